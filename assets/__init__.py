@@ -1,0 +1,1 @@
+"""Fonts, textures, demos and other data that ship with the package."""

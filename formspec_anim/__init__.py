@@ -1,0 +1,1 @@
+"""Draw, animate and check Luanti formspecs without the game."""

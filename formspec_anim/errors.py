@@ -1,0 +1,24 @@
+"""The exceptions that a caller can meet. A faulty form is not one: it gets diagnostics."""
+
+from collections.abc import Iterable
+
+
+class FormspecError(Exception):
+    """A call or an input is unusable. The message names the cause and is fit to show."""
+
+
+class LimitError(FormspecError):
+    """An input is past one of the limits in `limits.py`."""
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is most likely a misspelling of."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word[:100], list(choices), n=1)), None)
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A clause to end a message with, or "" when no choice is close."""
+    match = nearest(word, choices)
+    return "" if match is None else f"; did you mean `{match}`?"

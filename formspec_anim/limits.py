@@ -1,0 +1,24 @@
+"""Bounds on input, well above real use. Each is checked before the memory is taken."""
+
+from typing import NamedTuple
+
+from formspec_anim.errors import LimitError
+
+
+class Limit(NamedTuple):
+    most: int
+    of: str
+
+    def enforce(self, amount: int, subject: str) -> None:
+        if amount > self.most:
+            raise LimitError(f"{subject} is past the limit of {self.most:,} {self.of}")
+
+
+INPUT_BYTES = Limit(16 * 2**20, "bytes of input")
+ELEMENTS = Limit(100_000, "elements")
+SLOTS = Limit(100_000, "inventory slots")
+CONTAINER_DEPTH = Limit(256, "nested containers")
+TEXTURE_DEPTH = Limit(64, "nested texture groups")
+TEXTURE_PIXELS = Limit(64 * 2**20, "pixels in a texture")
+OUTPUT_PIXELS = Limit(32 * 2**20, "pixels of output")
+FRAMES = Limit(3_000, "frames")

@@ -1,0 +1,1 @@
+"""All that decides the picture besides the form: prepend, inventories, items and metadata."""
