@@ -1,0 +1,1 @@
+"""Finding textures, meshes and translations by file name, as the engine does."""

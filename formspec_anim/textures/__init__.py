@@ -1,0 +1,1 @@
+"""Texture strings: reading them, which needs no Pillow, and making their pixels."""

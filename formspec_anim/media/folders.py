@@ -1,0 +1,98 @@
+"""Which files a media folder offers, be it a mod, a modpack, a game or a plain folder."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+from formspec_anim.media.mods import is_mod, is_modpack, load_order, mods_in, settings_of
+
+IMAGE_EXTENSIONS = (".png", ".jpg", ".tga")
+MESH_EXTENSIONS = (".b3d", ".obj", ".x", ".gltf", ".glb")
+LOCALE_EXTENSIONS = (".tr", ".po")
+# A server sends no file whose name has other characters.
+SENDABLE_NAME = re.compile(r"[A-Za-z0-9_.-]+")
+
+_EXTENSIONS = IMAGE_EXTENSIONS + MESH_EXTENSIONS + LOCALE_EXTENSIONS
+_MOD_FOLDERS = ("textures", "media", "models", "locale")
+# A plain folder may be anything, even a home folder, so its walk stops early.
+_PLAIN_DEPTH = 4
+_PLAIN_ENTRIES = 50_000
+
+Index = dict[str, str]
+"""File name to path. Strings, because a game has thousands of files and a form uses a few."""
+
+
+class ShallowFolder(type(Path())):  # type: ignore[misc]  # Path itself is abstract before 3.12
+    """A folder that merely holds a form: its subfolders may have nothing to do with that form."""
+
+
+def _entries(folder: str | Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return sorted(entries, key=lambda entry: entry.name)
+    except OSError:
+        return []
+
+
+def _walk(root: Path, depth: float, budget: float) -> Iterator[os.DirEntry[str]]:
+    """The media files under `root`, shallow ones first."""
+    pending = deque([(str(root), 0)])
+    linked = {os.path.realpath(root)}
+    while pending and budget > 0:
+        folder, level = pending.popleft()
+        entries = _entries(folder)
+        budget -= len(entries)
+        for entry in entries:
+            try:
+                is_file, is_folder = entry.is_file(), entry.is_dir()
+            except OSError:  # a link to itself, or into a folder that we may not enter
+                continue
+            if is_file and entry.name.endswith(_EXTENSIONS):
+                yield entry
+            elif is_folder and level < depth and entry.name[0] not in "_.":
+                if entry.is_symlink():
+                    if (target := os.path.realpath(entry)) in linked:
+                        continue
+                    linked.add(target)
+                pending.append((entry.path, level + 1))
+
+
+def files_under(root: Path, depth: float = float("inf"), budget: float = float("inf")) -> Index:
+    return {entry.name: entry.path for entry in reversed(list(_walk(root, depth, budget)))}
+
+
+def _sent_from(folders: list[Path]) -> Index:
+    """What a server sends from these folders. The later one wins."""
+    return {
+        name: path
+        for folder in folders
+        for name, path in files_under(folder).items()
+        if SENDABLE_NAME.fullmatch(name)
+    }
+
+
+def _folders_of(mods: list[Path]) -> list[Path]:
+    return [mod / name for mod in mods for name in reversed(_MOD_FOLDERS)]
+
+
+def is_texture_pack(folder: Path) -> bool:
+    return os.path.isfile(folder / "texture_pack.conf")  # noqa: PTH113  # never raises
+
+
+def index_of(folder: Path) -> Index:
+    if isinstance(folder, ShallowFolder):
+        return files_under(folder, depth=0)
+    if is_texture_pack(folder):
+        return files_under(folder)
+    if (game := settings_of(folder / "game.conf")) is not None:
+        mods = load_order(mods_in(folder / "mods"), game.get("first_mod"), game.get("last_mod"))
+        return _sent_from([*_folders_of(mods), folder / "textures"])
+    if is_modpack(folder):
+        return _sent_from(_folders_of(load_order(mods_in(folder))))
+    if is_mod(folder):
+        return _sent_from(_folders_of([folder]))
+    # A folder of mods, such as a server's `mods`, has no file that marks it.
+    loose = files_under(folder, _PLAIN_DEPTH, _PLAIN_ENTRIES)
+    return loose | _sent_from(_folders_of(load_order(mods_in(folder))))

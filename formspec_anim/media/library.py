@@ -1,0 +1,91 @@
+"""All the media that a form can name, looked up by bare file name."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from formspec_anim import assets
+from formspec_anim.errors import FormspecError
+from formspec_anim.media.folders import (
+    IMAGE_EXTENSIONS,
+    LOCALE_EXTENSIONS,
+    Index,
+    ShallowFolder,
+    files_under,
+    index_of,
+    is_texture_pack,
+)
+from formspec_anim.media.mods import mod_of
+
+__all__ = ["Media", "default_folders", "mod_of"]
+
+_BASE_PACK = "textures/base/pack"
+
+
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112  # Path.is_dir raises where we may not look
+
+
+def default_folders(file: Path) -> list[Path]:
+    """The mod that holds `file`, else the file's folder and its `textures` and `models`."""
+    if mod := mod_of(file):
+        return [mod]
+    inner = (file.parent / name for name in ("textures", "models"))
+    return [ShallowFolder(file.parent), *filter(_is_folder, inner)]
+
+
+def _with_any_extension(index: Index, name: str) -> str | None:
+    """The client's own files answer to any image extension and to none; a server's do not."""
+    stem = name[:-4] if name.endswith(IMAGE_EXTENSIONS) else name
+    return next(filter(None, (index.get(stem + ending) for ending in IMAGE_EXTENSIONS)), None)
+
+
+class Media:
+    """The later folder wins, and the base textures lie below them all."""
+
+    def __init__(self, folders: Sequence[Path], luanti: Path | None = None) -> None:
+        for folder in folders:
+            if not _is_folder(folder):
+                fault = "is not a folder" if os.path.lexists(folder) else "does not exist"
+                raise FormspecError(f"the media folder {folder} {fault}")
+        if luanti is not None:
+            if not _is_folder(luanti):
+                raise FormspecError(f"the Luanti folder {luanti} does not exist")
+            for part in ("fonts", _BASE_PACK):
+                if not _is_folder(luanti / part):
+                    raise FormspecError(f"{luanti} is not a Luanti install: it has no {part}/")
+        self.folders = tuple(folders)
+        self.luanti = luanti
+        self.used: set[Path] = set()
+        self._found: dict[str, Path] = {}
+
+    @cached_property
+    def _layers(self) -> list[tuple[Index, bool]]:
+        """Each folder's files from the bottom up, and whether the client would own them."""
+        base = self.luanti / _BASE_PACK if self.luanti else Path(assets.__path__[0], "textures")
+        layers = [(index_of(folder), is_texture_pack(folder)) for folder in self.folders]
+        return [(files_under(base, depth=0), True), *layers]
+
+    def find(self, name: str) -> Path | None:
+        """The texture or mesh of this name. A name is only ever a key, never a path."""
+        if name in self._found:
+            return self._found[name]
+        for index, local in reversed(self._layers):
+            if found := (local and _with_any_extension(index, name)) or index.get(name):
+                path = self._found[name] = Path(found)
+                self.used.add(path)
+                return path
+        return None
+
+    def names(self) -> Iterable[str]:
+        every = {name for index, _ in self._layers for name in index}
+        return sorted(name for name in every if not name.endswith(LOCALE_EXTENSIONS))
+
+    def locale_files(self, language: str) -> list[Path]:
+        """The translation files of a language, in load order. A name counts only once."""
+        endings = tuple(f".{language}{extension}" for extension in LOCALE_EXTENSIONS)
+        files: Index = {}
+        for index, _ in self._layers:
+            files |= {name: path for name, path in index.items() if name.endswith(endings)}
+        return [Path(path) for path in files.values()]

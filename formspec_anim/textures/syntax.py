@@ -1,0 +1,86 @@
+"""What can be said of a texture string without its pixels, and so without Pillow."""
+
+import re
+from collections.abc import Iterator
+
+from formspec_anim.errors import nearest
+from formspec_anim.findings import Problem
+from formspec_anim.media.folders import IMAGE_EXTENSIONS, SENDABLE_NAME
+from formspec_anim.media.library import Media
+from formspec_anim.textures.arguments import MALFORMED
+from formspec_anim.textures.recipe import FILE, Recipe, Step, read_recipe
+from formspec_anim.textures.source import Piece, shown
+
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+
+
+def _steps(recipe: Recipe) -> Iterator[Step]:
+    pending = list(reversed(recipe))
+    while pending:
+        yield (step := pending.pop())
+        pending.extend(inner for chain in reversed(step.inputs) for inner in reversed(chain))
+
+
+def problems_in(texture: str) -> list[Problem]:
+    """The faults of a texture string, from which the formspec's escapes have been taken."""
+    return read_recipe(texture)[1]
+
+
+def files_in(texture: str) -> list[tuple[str, int]]:
+    """The file names with their offsets, but for text that `problems_in` calls no name at all."""
+    files = (step for step in _steps(read_recipe(texture)[0]) if step.action == FILE)
+    return [(step.values[0], step.offset) for step in files if step.values[1]]
+
+
+def lost_escapes(written: str) -> list[Problem]:
+    """Each `\\^` that was meant for a modifier's argument, but that the formspec uses up.
+
+    What is left is a sound texture, so this takes it as the form spells it. Offsets are into that.
+    """
+    if "\\^" not in written:
+        return []
+    carets = {escape.start(1) for escape in _ESCAPE.finditer(written) if escape[1] == "^"}
+    texture = Piece(written, range(len(written) + 1)).unescaped()
+    return [
+        Problem(
+            MALFORMED,
+            "warning",
+            "the formspec uses up this backslash, so what follows the `^` applies to the whole "
+            f"image and not to the texture inside `[{step.action}`",
+            texture.offsets[step.end] - 1,
+            "double the backslash, as `core.formspec_escape` does",
+        )
+        for step in _steps(read_recipe(texture.text)[0])
+        if step.inputs
+        and step.action not in ("group", "inventorycube")
+        and texture.offsets[step.end] in carets
+    ]
+
+
+def _meant(media: Media, name: str) -> str | None:
+    bare = name.strip().replace("\\", "/").rpartition("/")[2].lower()
+    stem = bare.rpartition(".")[0] or bare
+    names = {known.lower(): known for known in media.names()}
+    for guess in (bare, *(start + end for start in (bare, stem) for end in IMAGE_EXTENSIONS)):
+        if guess in names:
+            return names[guess]
+    # All names end alike, which would make any two short ones seem close.
+    stems = {known.rpartition(".")[0]: spelt for known, spelt in names.items()}
+    match = nearest(stem, stems)
+    return stems[match] if match else None
+
+
+def missing_file(media: Media, name: str) -> Problem:
+    places = [str(folder) for folder in media.folders]
+    searched = f"{', '.join(places)} or the base textures" if places else "the base textures"
+    hint = f"; did you mean `{meant}`?" if (meant := _meant(media, name)) else ""
+    if "/" in name:
+        help = "name the file alone, without its folder"
+    elif not SENDABLE_NAME.fullmatch(name):
+        help = "the name of a media file has only ASCII letters, digits, `_`, `.` and `-`"
+    elif not name.endswith(IMAGE_EXTENSIONS):
+        help = "the name needs its extension: `.png`, `.jpg` or `.tga`"
+    else:
+        help = "name the folder, mod or game that has it with --media"
+    message = f"texture {shown(name)} is not in {searched}{hint}"
+    return Problem("missing-texture", "warning", message, help=help)
