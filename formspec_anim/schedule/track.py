@@ -1,6 +1,14 @@
 """The timing of one animation."""
 
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
+
+
+@lru_cache(maxsize=256)
+def _starts(durations: tuple[int, ...]) -> tuple[int, ...]:
+    return (0, *accumulate(durations))
 
 
 class Track(NamedTuple):
@@ -10,3 +18,48 @@ class Track(NamedTuple):
     durations: tuple[int, ...]  # milliseconds above 0: one for all frames, or one for each
     oneshot: bool = False
     start: int = 0  # the frame shown at time 0, counted from 0
+
+    @property
+    def period(self) -> int:
+        """The milliseconds that all frames take together."""
+        return self._begin(self.frames)
+
+    @property
+    def fallback_frame(self) -> int:
+        """The frame that a client shows when it cannot animate."""
+        return self.frames - 1 if self.oneshot else self._first
+
+    def time_to(self, frame: int) -> int:
+        """When `frame` first appears, if it is not before the start frame."""
+        return self._begin(frame) - self._begin(self._first)
+
+    def frame_at(self, time: int) -> int:
+        """The frame shown at `time`, counted from 0."""
+        return self._locate(time)[0]
+
+    def next_change(self, time: int) -> int | None:
+        """The first time after `time` that shows another frame, if there is one."""
+        frame, position = self._locate(time)
+        if self.frames == 1 or (self.oneshot and frame == self.frames - 1):
+            return None
+        return time + self._begin(frame + 1) - position
+
+    @property
+    def _first(self) -> int:
+        return min(self.start, self.frames - 1)
+
+    def _begin(self, frame: int) -> int:
+        if len(self.durations) == 1:
+            return frame * self.durations[0]
+        return _starts(self.durations)[frame]
+
+    def _locate(self, time: int) -> tuple[int, int]:
+        """The frame at `time`, and the milliseconds since frame 0 began."""
+        position = time + self._begin(self._first)
+        if not self.oneshot:
+            position %= self.period
+        if len(self.durations) == 1:
+            frame = position // self.durations[0]
+        else:
+            frame = bisect_right(_starts(self.durations), position) - 1
+        return min(max(frame, 0), self.frames - 1), position

@@ -1,0 +1,111 @@
+"""Turning whole frames into the pixels that differ from the frame before."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial, reduce
+from typing import NamedTuple
+
+from PIL import Image, ImageChops
+
+from formspec_anim import limits
+from formspec_anim.export.frame import Frame
+from formspec_anim.export.memo import Memo
+from formspec_anim.export.pixels import fingerprint, is_opaque
+from formspec_anim.geometry import Rect
+
+PATCH_ROOM = 12 * 2**20  # bytes
+_NONZERO = [0] + [255] * 255
+
+Prepare = Callable[[Image.Image], Image.Image]
+
+
+class Patch(NamedTuple):
+    """The least rectangle around the pixels that changed in one area."""
+
+    key: Hashable  # equal for equal patches
+    rect: Rect
+    image: Image.Image  # all of `rect` after the change
+    mask: Image.Image | None  # 255 where a pixel changed; None in the first frame
+    opaque: bool  # all of `image` is
+    covers: bool  # the changed pixels are opaque, so drawing them over the old ones is enough
+
+    @property
+    def weight(self) -> int:
+        return self.rect.area * 5
+
+
+class Change(NamedTuple):
+    patches: tuple[Patch, ...]  # applied in order; the very first is the whole picture
+    duration: int
+
+
+def find_changes(
+    frames: Iterable[Frame], keep_repeats: bool, prepare: Prepare | None = None
+) -> Iterator[Change]:
+    """`prepare` adapts translucent pixels to the format before they are compared."""
+    memo: Memo[Patch | None] = Memo(PATCH_ROOM, lambda patch: patch.weight if patch else 0)
+    frames = iter(frames)
+    first = next(frames)
+    canvas = first.image.copy()
+    whole = Rect.at((0, 0), canvas.size)
+    pending = Change((whole_patch(whole, _prepared(canvas.copy(), prepare)),), first.duration)
+    for frame in frames:
+        patches = []
+        for area in (whole,) if frame.changed is None else frame.changed:
+            rect = whole.clipped(area)
+            if rect.empty:
+                continue
+            old, new = canvas.crop(rect), frame.image.crop(rect)
+            key = (rect, fingerprint(old), fingerprint(new))
+            if patch := memo.get(key, partial(_compare, key, rect, old, new, prepare)):
+                patches.append(patch)
+            canvas.paste(new, rect)
+        if patches or keep_repeats:
+            yield pending
+            pending = Change(tuple(patches), frame.duration)
+        else:
+            pending = Change(pending.patches, pending.duration + frame.duration)
+    yield pending
+
+
+def whole_patch(rect: Rect, image: Image.Image) -> Patch:
+    """A patch that replaces every pixel of `rect`."""
+    opaque = is_opaque(image)
+    return Patch((rect, fingerprint(image)), rect, image, None, opaque, opaque)
+
+
+def _prepared(image: Image.Image, prepare: Prepare | None) -> Image.Image:
+    return image if prepare is None or is_opaque(image) else prepare(image)
+
+
+def _compare(
+    key: Hashable, rect: Rect, old: Image.Image, new: Image.Image, prepare: Prepare | None
+) -> Patch | None:
+    new = _prepared(new, prepare)
+    difference = ImageChops.difference(_prepared(old, prepare), new)
+    box = difference.getbbox(alpha_only=False)
+    if box is None:
+        return None
+    mask = reduce(ImageChops.lighter, difference.crop(box).split()).point(_NONZERO)
+    image = new.crop(box)
+    opaque = is_opaque(image)
+    covers = opaque or ImageChops.subtract(mask, image.getchannel("A")).getbbox() is None
+    return Patch(key, Rect(*box).moved(*rect.corner), image, mask, opaque, covers)
+
+
+def keys(patches: Sequence[Patch]) -> Hashable:
+    return tuple(patch.key for patch in patches)
+
+
+def split_long(changes: Iterable[Change], storable: Callable[[int], int]) -> Iterator[Change]:
+    """Follow a change with empty ones where the format cannot store its duration.
+
+    `storable` gives the most of a duration that one frame can take.
+    """
+    for patches, duration in changes:
+        pieces = 0
+        while duration > 0 or not pieces:
+            piece = storable(duration)
+            yield Change(() if pieces else patches, piece)
+            duration -= piece
+            pieces += 1
+            limits.FRAMES.enforce(pieces, "a frame this long, split to fit the format,")

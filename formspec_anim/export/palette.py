@@ -1,0 +1,107 @@
+"""Choosing at most 256 colours, and mapping pixels onto them exactly.
+
+Pillow's `quantize(palette=...)` misses even colours that are in the palette, so pixels are
+looked up in a dictionary instead.
+"""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from PIL import Image
+
+Pixel = bytes  # red, green, blue, and an alpha of 0 or 255
+CLEAR: Pixel = bytes(4)
+_MOST_COUNTED = 2**15
+
+
+def count_colors(image: Image.Image) -> dict[Pixel, int]:
+    # Pillow allocates for the most colours that it is allowed to find.
+    found = image.getcolors(1024) or image.getcolors(image.width * image.height) or ()
+    return {bytes(color): count for count, color in found}
+
+
+class Histogram:
+    """How often each colour occurs. Past a bound, it forgets the rarest."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[Pixel] = Counter()
+
+    def add(self, counts: Mapping[Pixel, int]) -> None:
+        self.counts.update(counts)
+        if len(self.counts) > _MOST_COUNTED:
+            self.counts = Counter(dict(self.counts.most_common(_MOST_COUNTED // 2)))
+
+
+class Indexed(NamedTuple):
+    colors: tuple[Pixel, ...]
+    indices: bytes
+
+
+class Palette:
+    """One colour to show for each true colour, the same in every frame: so nothing flickers."""
+
+    def __init__(self, colors: Iterable[Pixel], stand_ins: Mapping[Pixel, Pixel] | None = None):
+        self.colors = tuple(sorted(colors))
+        self._stand_ins = stand_ins
+
+    @property
+    def exact(self) -> bool:
+        return self._stand_ins is None
+
+    def index(self, image: Image.Image) -> Indexed:
+        """The image in a table of only the colours that it needs."""
+        shown = self._shown(list(count_colors(image)))
+        colors = tuple(sorted(set(shown.values())))
+        places = {color: place for place, color in enumerate(colors)}
+        lookup = {
+            int.from_bytes(color, sys.byteorder): places[stand_in]
+            for color, stand_in in shown.items()
+        }.__getitem__
+        data, stride = image.tobytes(), image.width * 4
+        rows = [data[start : start + stride] for start in range(0, len(data), stride)]
+        # Flat panels and enlarged textures repeat most of their rows.
+        done = {row: bytes(map(lookup, memoryview(row).cast("I"))) for row in set(rows)}
+        return Indexed(colors, b"".join(map(done.__getitem__, rows)))
+
+    def _shown(self, colors: Sequence[Pixel]) -> dict[Pixel, Pixel]:
+        if self._stand_ins is None:
+            return {color: color for color in colors}
+        shown = {color: self._stand_ins[color] for color in colors if color in self._stand_ins}
+        if forgotten := [color for color in colors if color not in shown]:
+            shown.update(zip(forgotten, _nearest(forgotten, self.colors), strict=True))
+        return shown
+
+
+def reduced_palette(counts: Mapping[Pixel, int], size: int) -> Palette:
+    """The commonest colours stay exact, so that flat areas do; the rest share what is left."""
+    ranked = sorted(counts.keys() - {CLEAR}, key=lambda color: (-counts[color], color))
+    kept, rest = ranked[: size // 8], ranked[size // 8 :]
+    stand_ins = {color: color for color in kept}
+    groups = defaultdict(list)
+    grouped = _strip(rest).quantize(size - len(kept), Image.Quantize.MAXCOVERAGE)
+    for color, group in zip(rest, grouped.tobytes(), strict=True):
+        groups[group].append(color)
+    for members in groups.values():
+        stand_ins.update(dict.fromkeys(members, _mean(members, counts)))
+    return Palette(set(stand_ins.values()), stand_ins | {CLEAR: CLEAR})
+
+
+def _strip(colors: Sequence[Pixel]) -> Image.Image:
+    return Image.frombytes("RGB", (len(colors), 1), b"".join(colors), "raw", "RGBX")
+
+
+def _mean(colors: Sequence[Pixel], counts: Mapping[Pixel, int]) -> Pixel:
+    if len(colors) == 1:
+        return colors[0]
+    total = sum(counts[color] for color in colors)
+    sums = (sum(color[channel] * counts[color] for color in colors) for channel in range(4))
+    return bytes(round(channel / total) for channel in sums)
+
+
+def _nearest(colors: Sequence[Pixel], choices: Sequence[Pixel]) -> list[Pixel]:
+    holder = Image.new("P", (1, 1))
+    holder.putpalette(_strip(choices).tobytes())
+    places = _strip(colors).quantize(palette=holder, dither=Image.Dither.NONE).tobytes()
+    return [choices[place] for place in places]
