@@ -23,9 +23,9 @@ ADVANCES = {
 }
 
 
-def add_kern_table(font: TTFont) -> None:
+def add_kern_table(font: TTFont, source: TTFont) -> None:
     """FreeType, and so the client, reads kerning only from the old-style table."""
-    layout = font["GPOS"].table
+    layout = source["GPOS"].table
     features = [r.Feature for r in layout.FeatureList.FeatureRecord if r.FeatureTag == "kern"]
     lookups = sorted({index for feature in features for index in feature.LookupListIndex})
     pairs = KernTable_format_0()
@@ -47,10 +47,11 @@ def prepare(original: Path) -> TTFont:
     glyphs, metrics = font.getBestCmap(), font["hmtx"]
     monospaced = original.stem.startswith("Cousine")
     if monospaced:  # in the client even a combining mark takes a cell
-        advances = dict.fromkeys(glyphs, metrics["space"][0])
+        advances = dict.fromkeys(glyphs.keys() - {0}, metrics["space"][0])
     else:
         advances = ADVANCES.get(original.stem, {})
-        add_kern_table(font)
+        # The client's upright bold face has the kerning of the regular one.
+        add_kern_table(font, TTFont(str(original).replace("-Bold.ttf", "-Regular.ttf")))
     for code, advance in advances.items():
         metrics[glyphs[code]] = advance, metrics[glyphs[code]][1]
     # The client does no shaping, so it never reaches the layout tables or their glyphs.
