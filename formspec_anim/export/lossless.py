@@ -1,4 +1,4 @@
-"""What APNG and WebP share: each frame is one exact rectangle, drawn over the last or replacing it."""
+"""What APNG and WebP share: a frame is one exact rectangle, blended in or replacing the old."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial

@@ -7,7 +7,7 @@ looked up in a dictionary instead.
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from PIL import Image
 
@@ -19,7 +19,7 @@ _MOST_COUNTED = 2**15
 def count_colors(image: Image.Image) -> dict[Pixel, int]:
     # Pillow allocates for the most colours that it is allowed to find.
     found = image.getcolors(1024) or image.getcolors(image.width * image.height) or ()
-    return {bytes(color): count for count, color in found}
+    return {bytes(cast("tuple[int, ...]", color)): count for count, color in found}
 
 
 class Histogram:

@@ -30,12 +30,13 @@ def nearest_period(periods: Collection[int], longest: int) -> int:
     heapify(ends)
     high = max(periods)
     best = (inf, longest)
-    while ends[0][0] <= longest:
+    while True:
         low, period = ends[0]
         for middle in ((low + high) // 2, (low + high + 1) // 2):
             length = min(middle, longest)
             best = min(best, (max(high - length, length - low) / length, length))
+        if low >= longest:
+            return best[1]
         raised = max(low + period, high - high % period)
         heapreplace(ends, (raised, period))
         high = max(high, raised)
-    return best[1]
