@@ -1,0 +1,1 @@
+"""Node icons and `model[]`, drawn by a software rasteriser."""

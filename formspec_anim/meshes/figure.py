@@ -1,0 +1,24 @@
+"""What the painter knows of anything three-dimensional."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+from formspec_anim.findings import Problem
+from formspec_anim.geometry import Rect, Size
+from formspec_anim.schedule.track import Track
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class Figure(Protocol):
+    @property
+    def tracks(self) -> tuple[Track, ...]:
+        """Its animations; none if it is still."""
+
+    @property
+    def problems(self) -> tuple[Problem, ...]: ...
+
+    def draw(self, size: Size, window: Rect, frames: tuple[int, ...]) -> Image:
+        """The part `window` of a box of `size`, with straight alpha, at one frame per track."""
