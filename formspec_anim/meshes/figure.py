@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class Figure(Protocol):
+    """Hashable, so that what it draws can be kept."""
+
     @property
     def tracks(self) -> tuple[Track, ...]:
         """Its animations; none if it is still."""

@@ -25,10 +25,9 @@ from formspec_anim.meshes.raster import (
     Material,
     rasterize,
 )
-from formspec_anim.meshes.tiles import Reel, load_reel
+from formspec_anim.meshes.tiles import load_reel
 from formspec_anim.meshes.tint import item_color
 from formspec_anim.scene.items import ItemDef, ItemStack
-from formspec_anim.schedule.track import Track
 from formspec_anim.textures.store import Textures
 
 _VIEW = turn(X, Z, -45) @ turn(Y, Z, -30)
@@ -57,27 +56,33 @@ class _Coat(NamedTuple):
     recessed: bool = False
 
 
-class _Icon(NamedTuple):
-    shape: _Shape
-    coats: tuple[tuple[_Coat, Reel], ...]
-    alpha: str
-    color: Color
-    tracks: tuple[Track, ...]
-    problems: tuple[Problem, ...]
+class _Icon:
+    def __init__(
+        self, node: Node, shape: _Shape, coats: list[_Coat], color: Color, textures: Textures
+    ) -> None:
+        reels = [load_reel(coat.tile, textures) for coat in coats]
+        problems = [*node.problems, *(problem for reel in reels for problem in reel.problems)]
+        self.tracks = tuple(dict.fromkeys(reel.track for reel in reels if reel.track))
+        self.problems = tuple(dict.fromkeys(problems))
+        self._shape, self._color = shape, color
+        self._coats = tuple(zip(coats, reels, strict=True))
+        self._alpha = "clip" if node.build.drawtype == "airlike" else node.alpha
 
     def draw(self, size: Size, window: Rect, frames: tuple[int, ...]) -> Image.Image:
         shown = dict(zip(self.tracks, frames, strict=True))
-        materials = [self._material(coat, reel.frame(shown)) for coat, reel in self.coats]
+        materials = [self._material(coat, reel.frame(shown)) for coat, reel in self._coats]
         triangles, material_of = self._drawing_order()
-        corners = self.shape.corners[triangles]
-        return rasterize(corners, material_of, materials, size, window, blend=self.alpha == "blend")
+        corners = self._shape.corners[triangles]
+        return rasterize(
+            corners, material_of, materials, size, window, blend=self._alpha == "blend"
+        )
 
     def _material(self, coat: _Coat, image: Image.Image) -> Material:
         across, down = coat.tile.repeats
         return Material(
             image,
-            coat.tile.color or self.color,
-            _CUTOFFS["clip" if coat.overlay and self.alpha == "opaque" else self.alpha],
+            coat.tile.color or self._color,
+            _CUTOFFS["clip" if coat.overlay and self._alpha == "opaque" else self._alpha],
             ("repeat" if across else "clamp", "repeat" if down else "clamp"),
             coat.tile.culled,
             coat.recessed,
@@ -89,17 +94,17 @@ class _Icon(NamedTuple):
         The client draws in batches of one material, in which still textures of one size count as
         one. Only a translucent node shows that order; the others keep theirs, and so share more.
         """
-        numbers = np.array([coat.number for coat, _ in self.coats], np.intp)
-        triangles, coats = np.nonzero(self.shape.tiles[:, None] == numbers)
+        numbers = np.array([coat.number for coat, _ in self._coats], np.intp)
+        triangles, coats = np.nonzero(self._shape.tiles[:, None] == numbers)
         batches = [
             (coat.overlay, coat.recessed, coat.tile._replace(name=""), reel.image.size)
             if reel.track is None
             else (coat.overlay, coat.recessed, coat.tile)
-            for coat, reel in self.coats
+            for coat, reel in self._coats
         ]
         batch = np.array([batches.index(each) for each in batches], np.intp)
-        overlay = np.array([coat.overlay for coat, _ in self.coats], bool)
-        keys = (batch[coats], overlay[coats]) if self.alpha == "blend" else (overlay[coats],)
+        overlay = np.array([coat.overlay for coat, _ in self._coats], bool)
+        keys = (batch[coats], overlay[coats]) if self._alpha == "blend" else (overlay[coats],)
         order = np.lexsort(keys)
         return triangles[order], coats[order]
 
@@ -121,16 +126,7 @@ def node_icon(item: ItemDef, stack: ItemStack, textures: Textures) -> Figure:
             coats = _coats(node, shape)
     except LimitError as error:
         return Placeholder((too_large(error),))
-    reels = [load_reel(coat.tile, textures) for coat in coats]
-    problems = [*node.problems, *(problem for reel in reels for problem in reel.problems)]
-    return _Icon(
-        shape,
-        tuple(zip(coats, reels, strict=True)),
-        "clip" if node.build.drawtype == "airlike" else node.alpha,
-        item_color(item, stack, textures),
-        tuple(dict.fromkeys(reel.track for reel in reels if reel.track)),
-        tuple(dict.fromkeys(problems)),
-    )
+    return _Icon(node, shape, coats, item_color(item, stack, textures), textures)
 
 
 @lru_cache(maxsize=64)

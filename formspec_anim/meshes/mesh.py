@@ -112,13 +112,12 @@ def rest_surfaces(mesh: Mesh) -> list[tuple[Array, Array]]:
     ]
 
 
-def posed(part: Part, matrices: Array, unbinds: Array) -> Array:
-    """Where a part's vertices are in a pose."""
+def posed(part: Part, matrices: Array, moves: Array) -> Array:
+    """Where a part's vertices are in a pose. `moves` takes skinned ones there from the rest."""
     if part.joint is not None:
         return transformed(part.positions, matrices[part.joint])
     if part.skin is None:
         return part.positions
-    moves = unbinds @ matrices
     result: Array = part.positions * ~part.skin.weights.any(axis=1, keepdims=True)
     for joints, weights in zip(part.skin.joints.T, part.skin.weights.T, strict=True):
         if weights.any():

@@ -1,6 +1,6 @@
 """The mesh that `model[]` shows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,38 +21,49 @@ from formspec_anim.schedule.track import Track
 from formspec_anim.textures.store import Textures
 
 
-class _Model(NamedTuple):
-    mesh: Mesh  # with its parts in drawing order
-    materials: tuple[Material, ...]
-    unbinds: Array
-    bounds: tuple[Array, Array]
+class _Staging(NamedTuple):
     bearing: tuple[float, float]
     turn: Track | None
     playback: motion.Playback
     unclipped: Size | None
-    problems: tuple[Problem, ...]
 
-    @property
-    def tracks(self) -> tuple[Track, ...]:
-        return tuple(track for track in (self.turn, self.playback.track) if track)
+
+class _Model:
+    def __init__(
+        self,
+        mesh: Mesh,
+        images: Mapping[int, Image.Image],
+        staging: _Staging,
+        problems: tuple[Problem, ...],
+    ) -> None:
+        self.tracks = tuple(track for track in (staging.turn, staging.playback.track) if track)
+        self.problems = problems
+        self._staging, self._joints = staging, mesh.joints
+        # The client draws the parts that have no texture first.
+        self._parts = sorted(mesh.parts, key=lambda part: part.slot in images)
+        self._materials = [_material(part, images.get(part.slot)) for part in self._parts]
+        with np.errstate(all="ignore"):
+            self._unbinds, (low, high) = unbinding(mesh.joints), framed_bounds(mesh)
+            self._centre, self._extent = (low + high) / 2, high - low
 
     def draw(self, size: Size, window: Rect, frames: tuple[int, ...]) -> Image.Image:
-        parts = self.mesh.parts
-        material_of = np.arange(len(parts)).repeat([len(part.triangles) for part in parts])
+        counts = [len(part.triangles) for part in self._parts]
         with np.errstate(all="ignore"):
             corners = self._corners((max(size[0], 1), max(size[1], 1)), frames)
-        return rasterize(corners, material_of, self.materials, size, window)
+        return rasterize(
+            corners, np.arange(len(counts)).repeat(counts), self._materials, size, window
+        )
 
     def _corners(self, size: Size, frames: tuple[int, ...]) -> Array:
-        pitch, yaw = self.bearing
-        if self.turn:
-            yaw -= 360 * frames[0] / self.turn.frames
-        matrices = pose(self.mesh.joints, self.playback.at(frames[-1] if frames else 0))
-        low, high = self.bounds
-        away = camera.distance(high - low, size, self.unclipped or size)
+        (pitch, yaw), turn, playback, unclipped = self._staging
+        if turn:
+            yaw -= 360 * frames[0] / turn.frames
+        matrices = pose(self._joints, playback.at(frames[-1] if playback.track else 0))
+        moves = self._unbinds @ matrices
+        away = camera.distance(self._extent, size, unclipped or size)
         corners = []
-        for part in self.mesh.parts:
-            points = posed(part, matrices, self.unbinds) - (low + high) / 2
+        for part in self._parts:
+            points = posed(part, matrices, moves) - self._centre
             projected = camera.to_clip_space(points, pitch, yaw, away, size)
             vertices = np.column_stack([projected, part.uvs, np.ones(len(points))])
             corners.append(vertices[part.triangles])
@@ -80,32 +91,24 @@ def model_figure(
     loaded = load_mesh(mesh, textures.media)
     if isinstance(loaded, Problem):
         return Placeholder((loaded,))
-    # The client draws the parts that have no texture first.
-    parts = tuple(sorted(loaded.parts, key=lambda part: part.slot < len(skins)))
-    slots = sorted({part.slot for part in parts})
-    used = [textures.get(skins[slot]) for slot in slots if slot < len(skins)]
-    problems = [problem for texture in used for problem in texture.problems]
+    slots = sorted({part.slot for part in loaded.parts})
+    used = {slot: textures.get(skins[slot]) for slot in slots if slot < len(skins)}
+    problems = [problem for texture in used.values() for problem in texture.problems]
     if slots[-1] >= len(skins):
         message = f"`{mesh}` takes {slots[-1] + 1} textures, but the model gives {len(skins)}"
         problems.append(Problem("bad-mesh", "warning", message))
     end = last_frame(loaded.joints)
-    with np.errstate(all="ignore"):
-        unbinds, bounds = unbinding(loaded.joints), framed_bounds(loaded)
-    return _Model(
-        loaded._replace(parts=parts),
-        tuple(_material(part, skins, textures) for part in parts),
-        unbinds,
-        bounds,
+    staging = _Staging(
         camera.bearing(rotation),
         motion.turning(rate) if continuous else None,
         motion.playback(frame_range, frame_speed, end, rate, turns=continuous),
         unclipped,
-        tuple(dict.fromkeys(problems)),
     )
+    images = {slot: texture.image or UNBOUND for slot, texture in used.items()}
+    return _Model(loaded, images, staging, tuple(dict.fromkeys(problems)))
 
 
-def _material(part: Part, skins: Sequence[str], textures: Textures) -> Material:
-    if part.slot >= len(skins):
+def _material(part: Part, image: Image.Image | None) -> Material:
+    if image is None:
         return Material(Image.new("RGBA", (1, 1), part.color), culled=True)
-    image = textures.get(skins[part.slot]).image or UNBOUND
     return Material(image, cutoff=VISIBLE_TEXELS, wrap=part.wrap)

@@ -17,6 +17,8 @@ Wrap = Literal["repeat", "clamp", "mirror"]
 # The least alpha that is drawn.
 EVERY_TEXEL, VISIBLE_TEXELS, HALF_OPAQUE_TEXELS = 0, 1, 128
 
+# A sample exactly between two texels takes the later one, whatever our rounding errors are.
+_TIE = 1e-9
 _SHARED_TRIANGLES, _SHARED_PIXELS = 256, 128 * 128
 
 
@@ -114,7 +116,7 @@ def _channels(packed: Array) -> Array:
 
 def _texel(coordinate: Array, extent: Array, wraps: Sequence[Wrap], material: Array) -> Array:
     """The nearest texel along one axis."""
-    index: Array = np.floor(coordinate * extent)
+    index: Array = np.floor(coordinate * extent + _TIE)
     outside = np.flatnonzero((index < 0) | (index >= extent))
     if len(outside):
         stray, extent = index[outside], extent[outside]
