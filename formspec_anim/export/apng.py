@@ -32,7 +32,10 @@ def write_apng(file: BinaryIO, source: Source) -> None:
 
 
 def _compress(image: Image.Image) -> bytes:
-    return min(plain_data(image, _LEVEL), filtered_data(image, _LEVEL), key=len)
+    plain = plain_data(image, _LEVEL)
+    if image.getcolors(256):  # filters only help smooth pictures
+        return plain
+    return min(plain, filtered_data(image, _LEVEL), key=len)
 
 
 def _unit(duration: int) -> int | None:

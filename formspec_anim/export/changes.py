@@ -13,6 +13,7 @@ from formspec_anim.export.pixels import fingerprint, is_opaque
 from formspec_anim.geometry import Rect
 
 PATCH_ROOM = 12 * 2**20  # bytes
+_AREAS_REMEMBERED = 6
 _NONZERO = [0] + [255] * 255
 
 Prepare = Callable[[Image.Image], Image.Image]
@@ -38,30 +39,59 @@ class Change(NamedTuple):
     duration: int
 
 
+class _Canvas:
+    """The previous frame."""
+
+    def __init__(self, image: Image.Image, prepare: Prepare | None) -> None:
+        self.whole = Rect.at((0, 0), image.size)
+        self._image = image.copy()
+        self._prepare = prepare
+        self._patches: Memo[Patch | None] = Memo(PATCH_ROOM, lambda p: p.weight if p else 0)
+        # The same few areas change again and again; this saves reading their old pixels.
+        self._fingerprints: dict[Rect, int] = {}
+
+    def update(self, image: Image.Image, rect: Rect) -> Patch | None:
+        new = image.crop(rect)
+        before = self._fingerprints.get(rect) or fingerprint(self._image.crop(rect))
+        after = fingerprint(new)
+        if before == after:
+            return None
+        key = (rect, before, after)
+        patch = self._patches.get(key, partial(self._compare, key, rect, new))
+        self._image.paste(new, rect)
+        intact = [item for item in self._fingerprints.items() if not item[0].overlaps(rect)]
+        self._fingerprints = dict([(rect, after), *intact[:_AREAS_REMEMBERED]])
+        return patch
+
+    def _compare(self, key: Hashable, rect: Rect, new: Image.Image) -> Patch | None:
+        new = _prepared(new, self._prepare)
+        difference = ImageChops.difference(_prepared(self._image.crop(rect), self._prepare), new)
+        box = difference.getbbox(alpha_only=False)
+        if box is None:
+            return None
+        mask = reduce(ImageChops.lighter, difference.crop(box).split()).point(_NONZERO)
+        image = new.crop(box)
+        opaque = is_opaque(image)
+        covers = opaque or ImageChops.subtract(mask, image.getchannel("A")).getbbox() is None
+        return Patch(key, Rect(*box).moved(*rect.corner), image, mask, opaque, covers)
+
+
 def find_changes(
     frames: Iterable[Frame], keep_repeats: bool, prepare: Prepare | None = None
 ) -> Iterator[Change]:
     """`prepare` adapts translucent pixels to the format before they are compared."""
-    memo: Memo[Patch | None] = Memo(PATCH_ROOM, lambda patch: patch.weight if patch else 0)
     frames = iter(frames)
     first = next(frames)
-    canvas = first.image.copy()
-    whole = Rect.at((0, 0), canvas.size)
-    pending = Change((whole_patch(whole, _prepared(canvas.copy(), prepare)),), first.duration)
+    canvas = _Canvas(first.image, prepare)
+    whole = canvas.whole
+    pending = Change((whole_patch(whole, _prepared(first.image.copy(), prepare)),), first.duration)
     for frame in frames:
-        patches = []
-        for area in (whole,) if frame.changed is None else frame.changed:
-            rect = whole.clipped(area)
-            if rect.empty:
-                continue
-            old, new = canvas.crop(rect), frame.image.crop(rect)
-            key = (rect, fingerprint(old), fingerprint(new))
-            if patch := memo.get(key, partial(_compare, key, rect, old, new, prepare)):
-                patches.append(patch)
-            canvas.paste(new, rect)
+        rects = (whole,) if frame.changed is None else map(whole.clipped, frame.changed)
+        updates = (canvas.update(frame.image, rect) for rect in rects if not rect.empty)
+        patches = tuple(filter(None, updates))
         if patches or keep_repeats:
             yield pending
-            pending = Change(tuple(patches), frame.duration)
+            pending = Change(patches, frame.duration)
         else:
             pending = Change(pending.patches, pending.duration + frame.duration)
     yield pending
@@ -75,21 +105,6 @@ def whole_patch(rect: Rect, image: Image.Image) -> Patch:
 
 def _prepared(image: Image.Image, prepare: Prepare | None) -> Image.Image:
     return image if prepare is None or is_opaque(image) else prepare(image)
-
-
-def _compare(
-    key: Hashable, rect: Rect, old: Image.Image, new: Image.Image, prepare: Prepare | None
-) -> Patch | None:
-    new = _prepared(new, prepare)
-    difference = ImageChops.difference(_prepared(old, prepare), new)
-    box = difference.getbbox(alpha_only=False)
-    if box is None:
-        return None
-    mask = reduce(ImageChops.lighter, difference.crop(box).split()).point(_NONZERO)
-    image = new.crop(box)
-    opaque = is_opaque(image)
-    covers = opaque or ImageChops.subtract(mask, image.getchannel("A")).getbbox() is None
-    return Patch(key, Rect(*box).moved(*rect.corner), image, mask, opaque, covers)
 
 
 def keys(patches: Sequence[Patch]) -> Hashable:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from formspec_anim.export.changes import Change, split_long
+from formspec_anim.export.changes import Change, Patch, split_long
 
-SHORTEST = 2  # centiseconds; browsers play anything shorter as 10
+_SHORTEST = 2  # centiseconds; browsers play anything shorter as 10
 _LONGEST = 0xFFFF
+_HELD_BACK = 3  # the last frame may need time from the two before it
 
 
 class Delays:
@@ -18,38 +19,38 @@ class Delays:
         return split_long(self._rounded(changes), _storable)
 
     def _rounded(self, changes: Iterable[Change]) -> Iterator[Change]:
+        """A short frame is stretched at the cost of the next, or dropped if its time is up."""
         self.dropped = 0
-        elapsed = shown = 0
-        ready = short = None
-        for patches, duration in changes:
-            if short is not None:
-                patches = short.patches + patches
+        elapsed = shown = delay = 0
+        held: list[Change] = []
+        patches: tuple[Patch, ...] = ()
+        for number, change in enumerate(changes):
+            if delay > 0:
+                held.append(Change(patches, max(delay, _SHORTEST)))
+                shown += held[-1].duration
+                patches = ()
+            elif number:
                 self.dropped += 1
-            elapsed += duration
+            if len(held) == _HELD_BACK:
+                yield held.pop(0)
+            patches += change.patches
+            elapsed += change.duration
             # Rounding the running total, not each delay, keeps the error from adding up.
-            change = Change(patches, (elapsed + 5) // 10 - shown)
-            if change.duration < SHORTEST:
-                short = change
-                continue
-            if ready is not None:
-                yield ready
-            ready, short = change, None
-            shown += change.duration
-        if ready is not None and short is not None:
-            yield from self._ending(ready, short)
-        elif last := ready or short:
-            yield Change(last.patches, max(last.duration, SHORTEST))
+            delay = (elapsed + 5) // 10 - shown
+        yield from self._ending(held, Change(patches, delay))
 
-    def _ending(self, before: Change, last: Change) -> Iterator[Change]:
-        """A one-shot rests on its last frame, so that one takes its time from the one before."""
-        together = before.duration + last.duration
-        if together >= 2 * SHORTEST:
-            yield Change(before.patches, together - SHORTEST)
-            yield Change(last.patches, SHORTEST)
-        else:
+    def _ending(self, held: list[Change], last: Change) -> list[Change]:
+        """A one-shot rests on its last frame, so that one takes its time from those before."""
+        while last.duration < _SHORTEST and held:
+            before = held.pop()
+            together = before.duration + last.duration
+            if together >= 2 * _SHORTEST:
+                held.append(Change(before.patches, together - _SHORTEST))
+                break
             self.dropped += 1
-            yield Change(before.patches + last.patches, together)
+            last = Change(before.patches + last.patches, together)
+        return [*held, Change(last.patches, max(last.duration, _SHORTEST))]
 
 
 def _storable(delay: int) -> int:
-    return delay if delay <= _LONGEST else min(delay - SHORTEST, _LONGEST)
+    return delay if delay <= _LONGEST else min(delay - _SHORTEST, _LONGEST)

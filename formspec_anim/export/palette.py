@@ -14,11 +14,13 @@ from PIL import Image
 Pixel = bytes  # red, green, blue, and an alpha of 0 or 255
 CLEAR: Pixel = bytes(4)
 _MOST_COUNTED = 2**15
+_RUN_BYTES = 128
 
 
 def count_colors(image: Image.Image) -> dict[Pixel, int]:
     # Pillow allocates for the most colours that it is allowed to find.
-    found = image.getcolors(1024) or image.getcolors(image.width * image.height) or ()
+    bounds = (1024, _MOST_COUNTED, image.width * image.height)
+    found = next(filter(None, map(image.getcolors, bounds)))
     return {bytes(cast("tuple[int, ...]", color)): count for count, color in found}
 
 
@@ -39,6 +41,24 @@ class Indexed(NamedTuple):
     indices: bytes
 
 
+class _Runs(dict[bytes, bytes]):
+    """The indices of runs of pixels. Panels and enlarged textures repeat most of theirs."""
+
+    def __init__(self, places: Mapping[Pixel, int]) -> None:
+        self._places = {int.from_bytes(color, sys.byteorder): n for color, n in places.items()}
+
+    def join(self, data: bytes, step: int) -> bytes:
+        return b"".join([self[data[start : start + step]] for start in range(0, len(data), step)])
+
+    def __missing__(self, run: bytes) -> bytes:
+        if len(run) > _RUN_BYTES:
+            indices = self.join(run, _RUN_BYTES)
+        else:
+            indices = bytes(map(self._places.__getitem__, memoryview(run).cast("I")))
+        self[run] = indices
+        return indices
+
+
 class Palette:
     """One colour to show for each true colour, the same in every frame: so nothing flickers."""
 
@@ -55,15 +75,8 @@ class Palette:
         shown = self._shown(list(count_colors(image)))
         colors = tuple(sorted(set(shown.values())))
         places = {color: place for place, color in enumerate(colors)}
-        lookup = {
-            int.from_bytes(color, sys.byteorder): places[stand_in]
-            for color, stand_in in shown.items()
-        }.__getitem__
-        data, stride = image.tobytes(), image.width * 4
-        rows = [data[start : start + stride] for start in range(0, len(data), stride)]
-        # Flat panels and enlarged textures repeat most of their rows.
-        done = {row: bytes(map(lookup, memoryview(row).cast("I"))) for row in set(rows)}
-        return Indexed(colors, b"".join(map(done.__getitem__, rows)))
+        runs = _Runs({color: places[stand_in] for color, stand_in in shown.items()})
+        return Indexed(colors, runs.join(image.tobytes(), image.width * 4))
 
     def _shown(self, colors: Sequence[Pixel]) -> dict[Pixel, Pixel]:
         if self._stand_ins is None:

@@ -120,6 +120,10 @@ def test_gif_timing_never_drifts(durations):
         assert len(got) == len(durations)
 
 
+def test_gif_stretches_a_short_frame_when_there_is_time():
+    assert [ms for _, ms in played("gif", numbered([10, 90, 10, 50, 10]))] == [20, 80, 20, 30, 20]
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_durations_too_long_for_one_frame(kind):
     pictures = numbered([655_360, 70_010, 20_000_010, 20] + [65_537] * (kind != "gif"))
@@ -192,7 +196,7 @@ def test_gif_with_more_colors_than_it_counts():
 def test_gif_notes_translucency_and_short_frames(tmp_path):
     image = Image.new("RGBA", (2, 1), (1, 2, 3, 127))
     image.putpixel((1, 0), (1, 2, 3, 128))
-    frames = [Frame(Image.new("RGBA", (2, 1)), 5), Frame(image, 95)]
+    frames = [Frame(Image.new("RGBA", (2, 1)), 4), Frame(image, 96)]
     translucent, dropped = save(tmp_path / "a.gif", lambda: frames, loop=False)
     assert "translucent" in translucent and "1 frame was left out" in dropped
     assert merged(decode((tmp_path / "a.gif").read_bytes())) == [(b"\0\0\0\0\1\2\3\xff", 100)]
