@@ -10,6 +10,7 @@ from pathlib import Path
 
 from fontTools import subset
 from fontTools.ttLib import TTFont, newTable
+from fontTools.ttLib.tables._g_l_y_f import Glyph, GlyphCoordinates, flagOnCurve
 from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 
 ORIGINALS = Path("/usr/share/fonts/truetype/croscore")
@@ -21,6 +22,19 @@ ADVANCES = {
     "Arimo-Regular": {**_SEPARATORS, 0x02C6: 683, 0x045F: 1130},
     "Arimo-Bold": {**_SEPARATORS, 0x00B5: 1229, 0x1D0B: 1139},
 }
+# The automatic hinter's result depends on where an outline starts. For these letters that shows,
+# and the client's start is known.
+RESTARTED = {"Arimo-Regular": "2Fuz", "Arimo-Bold": "2FZ"}
+
+
+def restart_outline(glyph: Glyph) -> None:
+    """Start a glyph of one contour at the corner before its lowest, rightmost one."""
+    points, flags = list(glyph.coordinates), glyph.flags
+    corners = [index for index, flag in enumerate(flags) if flag & flagOnCurve]
+    lowest = min(corners, key=lambda index: (points[index][1], -points[index][0]))
+    start = corners[corners.index(lowest) - 1]
+    glyph.coordinates = GlyphCoordinates(points[start:] + points[:start])
+    glyph.flags = flags[start:] + flags[:start]
 
 
 def add_kern_table(font: TTFont, source: TTFont) -> None:
@@ -52,6 +66,8 @@ def prepare(original: Path) -> TTFont:
         advances = ADVANCES.get(original.stem, {})
         # The client's upright bold face has the kerning of the regular one.
         add_kern_table(font, TTFont(str(original).replace("-Bold.ttf", "-Regular.ttf")))
+    for letter in RESTARTED.get(original.stem, ""):
+        restart_outline(font["glyf"][glyphs[ord(letter)]])
     for code, advance in advances.items():
         metrics[glyphs[code]] = advance, metrics[glyphs[code]][1]
     # The client does no shaping, so it never reaches the layout tables or their glyphs.

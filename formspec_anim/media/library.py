@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 
-from formspec_anim import assets
-from formspec_anim.errors import FormspecError
+from formspec_anim.errors import FormspecError, nearest
 from formspec_anim.media.folders import (
     IMAGE_EXTENSIONS,
     LOCALE_EXTENSIONS,
@@ -21,6 +21,12 @@ from formspec_anim.media.mods import mod_of
 __all__ = ["Media", "default_folders", "mod_of"]
 
 _BASE_PACK = "textures/base/pack"
+# A guess compares with every name, so a form with thousands of bad ones gets only so many.
+_MOST_GUESSES = 100
+
+
+def _stand_ins() -> Path:
+    return Path(import_module("formspec_anim.assets").__path__[0], "textures")
 
 
 def _is_folder(path: Path) -> bool:
@@ -59,11 +65,12 @@ class Media:
         self.luanti = luanti
         self.used: set[Path] = set()
         self._found: dict[str, Path] = {}
+        self._guesses: dict[str, str | None] = {}
 
     @cached_property
     def _layers(self) -> list[tuple[Index, bool]]:
         """Each folder's files from the bottom up, and whether the client would own them."""
-        base = self.luanti / _BASE_PACK if self.luanti else Path(assets.__path__[0], "textures")
+        base = self.luanti / _BASE_PACK if self.luanti else _stand_ins()
         layers = [(index_of(folder), is_texture_pack(folder)) for folder in self.folders]
         return [(files_under(base, depth=0), True), *layers]
 
@@ -81,6 +88,21 @@ class Media:
     def names(self) -> Iterable[str]:
         every = {name for index, _ in self._layers for name in index}
         return sorted(name for name in every if not name.endswith(LOCALE_EXTENSIONS))
+
+    @cached_property
+    def _images_by_stem(self) -> dict[str, str]:
+        """Without the extension, which would make any two short names seem close."""
+        return {name[:-4].lower(): name for name in self.names() if name.endswith(IMAGE_EXTENSIONS)}
+
+    def nearest_image(self, name: str) -> str | None:
+        """The image that a name which was not found most likely stands for."""
+        bare = name.strip().replace("\\", "/").rpartition("/")[2].lower()
+        stem, images = bare.rpartition(".")[0] or bare, self._images_by_stem
+        if same := images.get(bare) or images.get(stem):
+            return same
+        if stem not in self._guesses and len(self._guesses) < _MOST_GUESSES:
+            self._guesses[stem] = images.get(nearest(stem, images) or "")
+        return self._guesses.get(stem)
 
     def locale_files(self, language: str) -> list[Path]:
         """The translation files of a language, in load order. A name counts only once."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import binascii
+import math
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -33,6 +34,11 @@ _BASE64 = re.compile(r"([A-Za-z0-9+/]*+)(=*+)")
 Values = tuple[Any, ...]
 
 
+def _about(meant: float, read: int) -> bool:
+    """Losing a fraction does no harm, and Lua's arithmetic leaves many."""
+    return math.isclose(meant, read, rel_tol=1e-6, abs_tol=1)
+
+
 class Cancelled(Exception):
     """The client gives this modifier up, and goes on with the image that it had."""
 
@@ -40,11 +46,13 @@ class Cancelled(Exception):
 class Arguments(Cursor):
     """Reads as leniently as the client, and notes where that is not what the author meant."""
 
-    def __init__(self, piece: Piece, modifier: Modifier, problems: list[Problem]) -> None:
+    def __init__(
+        self, piece: Piece, modifier: Modifier, has_base: bool, problems: list[Problem]
+    ) -> None:
         super().__init__(piece, len(modifier.prefix))
         self.modifier = modifier
         self.problems = problems
-        self.has_base = False
+        self.has_base = has_base
         self.inputs: list[Piece] = []
         self._faulty = False
 
@@ -64,7 +72,7 @@ class Arguments(Cursor):
         value, number = to_int(piece.text), leading_float(piece.text)
         if not piece.text:
             self.complain(piece, f"lacks its {what}, which the client takes to be 0")
-        elif number is None or number[1].strip(": ") or not abs(number[0] - value) < 1:
+        elif number is None or number[1].strip(": ") or not _about(number[0], value):
             self.complain(piece, f"has {shown(piece.text)} for its {what}, which reads as {value}")
         return value
 
@@ -136,6 +144,8 @@ def _combine(args: Arguments) -> Values:
     places = []
     while not args.done:
         x, y = args.until(","), args.until("=")
+        if x.text == ":0":  # a doubled colon makes any X read as 0, which is no harm to this one
+            x = x.cut(1, 2)
         if ":" in x.text.rstrip(":") or not y.text:
             # What stands before the next `X,Y=` is most often the tail of a nested modifier.
             stray = x.text.rpartition(":")[0] or x.text
@@ -175,6 +185,8 @@ def _transform(args: Arguments) -> Values:
         if code >= 4:
             flipped, turns = not flipped, -turns
         turns = (turns + code) % 4
+    if args.piece.text[args.position :].lower() in ("r0", "r360"):  # unknown, so rightly no turn
+        args.rest()
     return flipped, turns
 
 

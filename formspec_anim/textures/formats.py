@@ -38,11 +38,10 @@ def decode(data: bytes, name: str) -> Image.Image:
     raise Undecodable("it is not a PNG, JPEG or TGA file")
 
 
-def _admitted(file: ImageFile.ImageFile, name: str) -> ImageFile.ImageFile:
+def _check_size(file: Image.Image, name: str) -> None:
     admit(file.size, f"texture `{name}`")
     if max(file.size) > MAX_SIDE:
         raise Undecodable(f"the client loads no image with a side over {MAX_SIDE} pixels")
-    return file
 
 
 def _chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
@@ -71,7 +70,8 @@ def _png(data: bytes, name: str) -> Image.Image:
         if b"IDAT" not in info:
             info.setdefault(kind, chunk[8:-4])
     bare = b"".join(kept)
-    file = _admitted(PngImageFile(BytesIO(bare)), name)
+    file = PngImageFile(BytesIO(bare))
+    _check_size(file, name)
     depth, color_type = info[b"IHDR"][8:10]
     key = info.get(b"tRNS", b"")
     if color_type == _PALETTE:
@@ -123,14 +123,15 @@ def _jpeg(data: bytes, name: str) -> Image.Image:
     """The client repeats the samples of coarse colour planes, where Pillow smooths them."""
     from PIL.JpegImagePlugin import JpegImageFile, get_sampling
 
-    file = _admitted(JpegImageFile(BytesIO(data)), name)
+    file = JpegImageFile(BytesIO(data))
+    _check_size(file, name)
     if file.mode == "CMYK":  # the client also swaps red and blue here
         red, green, blue, black = ImageChops.invert(file).split()
         inks = [ImageChops.multiply(channel, black) for channel in (blue, green, red)]
         return Image.merge("RGB", inks).convert("RGBA")
     if get_sampling(file) != 2 or min(file.size) < 2:
         # The draft flag repeats samples too, but costs a level or two of precision.
-        file.decoderconfig = (1, any(layer[1:3] != (1, 1) for layer in getattr(file, "layer")))
+        file.decoderconfig = (1, any(layer[1:3] != (1, 1) for layer in file.layer))
         return file.convert("RGBA")
     # Decoded at half size, 4:2:0 colour planes come out exactly as they are stored.
     half = JpegImageFile(BytesIO(data))
@@ -162,7 +163,8 @@ def _tga(data: bytes, name: str) -> Image.Image:
     if kind not in (1, 2, 3, 10):
         raise Undecodable("of compressed TGA files, the client reads only those in true colour")
     # The client heeds the flag for top to bottom, but not the one for right to left.
-    file = _admitted(TgaImageFile(BytesIO(data[:17] + bytes([data[17] & ~0x10]) + data[18:])), name)
+    file = TgaImageFile(BytesIO(data[:17] + bytes([data[17] & ~0x10]) + data[18:]))
+    _check_size(file, name)
     image = file.convert("RGBA")
     if depth == 16 or (kind == 1 and data[7] == 16):
         # Five bits a colour, widened by repeating them; the top bit means opaque, not clear.

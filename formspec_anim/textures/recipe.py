@@ -20,6 +20,7 @@ from formspec_anim.textures.arguments import (
 from formspec_anim.textures.source import Piece, shown
 
 FILE = "file"
+"""Its values are the name, and whether a file could have such a name."""
 GROUP = "group"
 
 # One backslash before it protects a character, even if that backslash is itself escaped.
@@ -137,8 +138,7 @@ def _modifier(part: Piece, has_base: bool, depth: int, problems: list[Problem]) 
         problems.append(_unknown(part))
         return None
     modifier = _BY_NAME[prefix[0].strip("[:")]
-    args = Arguments(part, modifier, problems)
-    args.has_base = has_base
+    args = Arguments(part, modifier, has_base, problems)
     try:
         if modifier.needs_base and not has_base:
             help = f"put a texture before it: `name.png^{modifier.usage}`"

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from formspec_anim.errors import nearest
 from formspec_anim.findings import Problem
 from formspec_anim.media.folders import IMAGE_EXTENSIONS, SENDABLE_NAME
 from formspec_anim.media.library import Media
 from formspec_anim.textures.arguments import MALFORMED
-from formspec_anim.textures.recipe import FILE, Recipe, Step, read_recipe
+from formspec_anim.textures.recipe import FILE, GROUP, Recipe, Step, read_recipe
 from formspec_anim.textures.source import Piece, shown
 
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
@@ -40,7 +39,7 @@ def lost_escapes(written: str) -> list[Problem]:
     if "\\^" not in written:
         return []
     carets = {escape.start(1) for escape in _ESCAPE.finditer(written) if escape[1] == "^"}
-    texture = Piece(written, range(len(written) + 1)).unescaped()
+    texture = Piece.whole(written).unescaped()
     return [
         Problem(
             MALFORMED,
@@ -52,28 +51,15 @@ def lost_escapes(written: str) -> list[Problem]:
         )
         for step in _steps(read_recipe(texture.text)[0])
         if step.inputs
-        and step.action not in ("group", "inventorycube")
+        and step.action not in (GROUP, "inventorycube")
         and texture.offsets[step.end] in carets
     ]
-
-
-def _meant(media: Media, name: str) -> str | None:
-    bare = name.strip().replace("\\", "/").rpartition("/")[2].lower()
-    stem = bare.rpartition(".")[0] or bare
-    names = {known.lower(): known for known in media.names()}
-    for guess in (bare, *(start + end for start in (bare, stem) for end in IMAGE_EXTENSIONS)):
-        if guess in names:
-            return names[guess]
-    # All names end alike, which would make any two short ones seem close.
-    stems = {known.rpartition(".")[0]: spelt for known, spelt in names.items()}
-    match = nearest(stem, stems)
-    return stems[match] if match else None
 
 
 def missing_file(media: Media, name: str) -> Problem:
     places = [str(folder) for folder in media.folders]
     searched = f"{', '.join(places)} or the base textures" if places else "the base textures"
-    hint = f"; did you mean `{meant}`?" if (meant := _meant(media, name)) else ""
+    hint = f"; did you mean `{meant}`?" if (meant := media.nearest_image(name)) else ""
     if "/" in name:
         help = "name the file alone, without its folder"
     elif not SENDABLE_NAME.fullmatch(name):
