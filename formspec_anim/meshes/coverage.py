@@ -65,7 +65,7 @@ def fragments(triangles: Triangles, size: Size, window: Rect) -> Iterator[Fragme
         first_pixels, owners = y * window.width + left, source[triangle]
         for span, offset in enumerated(lengths, _BATCH):
             at = starts.take(span, axis=1) + steps.take(span, axis=1) * offset
-            depth = np.rint(at[0]).astype(np.int32)
+            depth = (at[0] + 0.5).astype(np.int32)
             yield Fragments(owners[span], first_pixels[span] + offset, depth, *(at[2:] / at[1]))
 
 

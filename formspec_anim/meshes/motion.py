@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from formspec_anim import limits
 from formspec_anim.errors import FormspecError
+from formspec_anim.geometry import f32
 from formspec_anim.schedule.track import Track
 
 TURN_MILLISECONDS = 12_000  # the client turns 30 degrees a second
@@ -41,7 +42,7 @@ def playback(
     frame_range: tuple[float, float] | None, speed: float, end: float, rate: float, *, turns: bool
 ) -> Playback:
     """Play a mesh whose last keyframe is at `end`."""
-    first, second = (0, math.inf) if frame_range is None else frame_range
+    first, second = (0, math.inf) if frame_range is None else map(f32, frame_range)
     if not math.isfinite(first) or math.isnan(second):
         return Playback(0)
     low, high = sorted((max(first, 0), max(second, 0)))
