@@ -50,7 +50,7 @@ def playback(
         return Playback(low)
     span, interval = high - low, _interval(rate, turns=turns)
     first = low + (first - low) % span if span < math.inf else low
-    if speed == 0 or not math.isfinite(speed):
+    if (speed := f32(speed)) == 0 or not math.isfinite(speed):
         return Playback(first)
     if span == math.inf:
         return _once(low, end, speed, interval) if speed > 0 else Playback(low)
