@@ -93,7 +93,8 @@ def reduced_palette(counts: Mapping[Pixel, int], size: int) -> Palette:
     kept, rest = ranked[: size // 8], ranked[size // 8 :]
     stand_ins = {color: color for color in kept}
     groups = defaultdict(list)
-    grouped = _strip(rest).quantize(size - len(kept), Image.Quantize.MAXCOVERAGE)
+    settled = 50 + len(rest) // 100  # k-means stops once fewer colours than this change group
+    grouped = _strip(rest).quantize(size - len(kept), Image.Quantize.MAXCOVERAGE, kmeans=settled)
     for color, group in zip(rest, grouped.tobytes(), strict=True):
         groups[group].append(color)
     for members in groups.values():
