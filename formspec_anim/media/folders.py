@@ -18,7 +18,7 @@ _EXTENSIONS = IMAGE_EXTENSIONS + MESH_EXTENSIONS + LOCALE_EXTENSIONS
 _MOD_FOLDERS = ("textures", "media", "models", "locale")
 # A plain folder may be anything, even a home folder, so its walk stops early.
 _PLAIN_DEPTH = 4
-_PLAIN_ENTRIES = 50_000
+_PLAIN_ENTRIES = 20_000
 
 Index = dict[str, str]
 """File name to path. Strings, because a game has thousands of files and a form uses a few."""

@@ -41,6 +41,8 @@ def picture(text):
         ("quad.png^[verticalframe:2:1", "bw"),
         ("quad.png^[verticalframe:2:-1", "bw"),
         ("quad.png^[verticalframe:0:0", "rg bw"),
+        ("quad.png^[verticalframe:9:7", "bw"),
+        ("quad.png^[sheet:5x5:4,0", "g"),
         ("quad.png^[sheet:2x2:1,0", "g"),
         ("quad.png^[sheet:2x2:2,0", "rg bw"),
         ("dot.png^quad.png", "rg bw"),
