@@ -1,8 +1,7 @@
-"""How each modifier reads its arguments, and what it has to say about bad ones."""
+"""Reading a modifier's arguments, and what there is to say about bad ones."""
 
 from __future__ import annotations
 
-import binascii
 import math
 import re
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 from formspec_anim.color import NAMED, Color, parse_color
 from formspec_anim.errors import did_you_mean
 from formspec_anim.findings import Problem, Severity
-from formspec_anim.geometry import Size, clamp
+from formspec_anim.geometry import Size
 from formspec_anim.numbers import leading_float, to_int
 from formspec_anim.textures.source import Cursor, Piece, shown
 
@@ -27,9 +26,6 @@ JPEG_SIGNATURE = b"\xff\xd8\xff"
 TGA_SIGNATURE = b"TRUEVISION-XFILE.\0"
 
 PLACEMENT = re.compile(r"-?\d{1,9},-?\d{1,9}=")
-_TURN = re.compile("[0-7]|i|r90|r180|r270|fx|fy", re.IGNORECASE | re.ASCII)
-_TURN_NAMES = {"i": 0, "r90": 1, "r180": 2, "r270": 3, "fx": 4, "fy": 6}
-_BASE64 = re.compile(r"([A-Za-z0-9+/]*+)(=*+)")
 
 Values = tuple[Any, ...]
 
@@ -116,176 +112,6 @@ class Arguments(Cursor):
             )
 
 
-def _nothing(args: Arguments) -> Values:
-    return ()
-
-
-def _color(args: Arguments) -> Values:
-    return (args.color(),)
-
-
-def _texture(args: Arguments) -> Values:
-    args.input(args.texture())
-    return ()
-
-
-def _crack(args: Arguments) -> Values:
-    opaque_only = args.until(":").text.startswith("o")
-    numbers = [1, args.number(":", "frame count"), args.number(":", "stage")]
-    if (third := args.until(":")).text:
-        numbers.append(args.integer(third, "stage"))
-    tiles, frames, stage = numbers[-3:]
-    return opaque_only, tiles % 256, frames, stage
-
-
-def _combine(args: Arguments) -> Values:
-    args.until(":")
-    size = args.size(checked=not args.has_base)
-    places = []
-    while not args.done:
-        x, y = args.until(","), args.until("=")
-        if x.text == ":0":  # a doubled colon makes any X read as 0, which is no harm to this one
-            x = x.cut(1, 2)
-        if ":" in x.text.rstrip(":") or not y.text:
-            # What stands before the next `X,Y=` is most often the tail of a nested modifier.
-            stray = x.text.rpartition(":")[0] or x.text
-            args.complain(x, f"has {shown(stray)} where `X,Y=texture` belongs", ESCAPE_HELP)
-        places.append((args.integer(x, "X"), args.integer(y, "Y")))
-        args.input(args.texture())
-    return size, tuple(places)
-
-
-def _fill(args: Arguments) -> Values:
-    args.until(":")
-    size = args.size()
-    start = args.position
-    first = args.until(",")
-    if color := parse_color(first.text):
-        return size, (0, 0), color
-    if args.done:
-        args.position = start
-        args.color()
-        raise args.cancel(args.rest(), "has text after its colour")
-    corner = args.integer(first, "X"), args.number(":", "Y")
-    if args.has_base and min(corner) < 0:
-        raise args.cancel(first, "has a negative position")
-    return size, corner, args.color()
-
-
-def _makealpha(args: Arguments) -> Values:
-    return args.number(",", "red"), args.number(",", "green"), args.integer(args.rest(), "blue")
-
-
-def _transform(args: Arguments) -> Values:
-    """Folds the list into a flip from left to right, or none, and then quarter turns."""
-    flipped, turns = False, 0
-    while word := _TURN.match(args.piece.text, args.position):
-        args.position = word.end()
-        code = int(word[0]) if word[0].isdigit() else _TURN_NAMES[word[0].lower()]
-        if code >= 4:
-            flipped, turns = not flipped, -turns
-        turns = (turns + code) % 4
-    if args.piece.text[args.position :].lower() in ("r0", "r360"):  # unknown, so rightly no turn
-        args.rest()
-    return flipped, turns
-
-
-def _inventorycube(args: Arguments) -> Values:
-    if args.has_base:
-        raise args.cancel(args.piece, "follows another image", "put it first, or in parentheses")
-    args.until("{")
-    for _ in range(3):
-        face = args.until("{")
-        args.input(Piece(face.text.replace("&", "^"), face.offsets))
-    return ()
-
-
-def _lowpart(args: Arguments) -> Values:
-    percent = clamp(args.number(":", "percentage"), 0, 100)
-    args.input(args.texture())
-    return (percent,)
-
-
-def _verticalframe(args: Arguments) -> Values:
-    piece = args.until(":")
-    count = args.integer(piece, "frame count")
-    if count <= 0:
-        args.complain(piece, f"has a frame count of {count}", "a strip has at least 1 frame")
-    count = count % 2**32 or 1
-    piece = args.until(":")
-    index = args.integer(piece, "frame")
-    if not 0 <= index < count:
-        fault = f"has no frame {index}, so the client shows the last one"
-        args.complain(piece, fault, f"the frames count from 0 to {count - 1}", "warning")
-    return count, min(index % 2**32, count - 1)
-
-
-def _colorize(args: Arguments) -> Values:
-    color, ratio = args.color(), args.until(":")
-    if ratio.text.isascii() and ratio.text.isdigit():
-        return color, clamp(to_int(ratio.text), 0, 255), False
-    if ratio.text not in ("", "alpha"):
-        fault = f"has the ratio {shown(ratio.text)}, which the client ignores"
-        args.complain(ratio, fault, "the ratio is a whole number from 0 to 255, or `alpha`")
-    return color, color.alpha, ratio.text == "alpha"
-
-
-def _resize(args: Arguments) -> Values:
-    args.until(":")
-    return (args.size(),)
-
-
-def _opacity(args: Arguments) -> Values:
-    piece = args.until(":")
-    ratio = args.integer(piece, "ratio")
-    if ratio == 0 and piece.text.strip("0. "):
-        fault = f"has the ratio {shown(piece.text)}, which reads as 0 and hides the image"
-        args.complain(piece, fault, "the ratio runs from 0 to 255, not to 1", "warning")
-    return (clamp(ratio, 0, 255),)
-
-
-def _invert(args: Arguments) -> Values:
-    channels = args.rest()
-    if not channels.text or channels.text.strip("rgba,: "):
-        args.complain(channels, "knows only the channels `r`, `g`, `b` and `a`")
-    return ("".join(channel for channel in "rgba" if channel in channels.text),)
-
-
-def _sheet(args: Arguments) -> Values:
-    columns, rows = args.size()
-    piece = args.until(",")
-    x, y = args.integer(piece, "X"), args.number(":", "Y")
-    if not (0 <= x < columns and 0 <= y < rows):
-        help = f"the tiles count from 0,0 to {columns - 1},{rows - 1}"
-        raise args.cancel(piece, f"has no tile {x},{y}", help)
-    return (columns, rows), (x, y)
-
-
-def _png(args: Arguments) -> Values:
-    blob = args.rest()
-    digits, padding = match.groups() if (match := _BASE64.fullmatch(blob.text)) else ("?", "")
-    lacking = "=" * (-len(digits) % 4)
-    data = b"" if len(lacking) == 3 else binascii.a2b_base64(digits + lacking)
-    # The client lets the padding be left out, but not be wrong, and wants spare bits to be zero.
-    canonical = binascii.b2a_base64(data, newline=False).decode()
-    if padding not in ("", lacking) or canonical != digits + lacking:
-        raise args.cancel(blob, "has malformed base64", "encode it with `core.encode_base64`")
-    if not data.startswith((PNG_SIGNATURE, JPEG_SIGNATURE)) and not data.endswith(TGA_SIGNATURE):
-        raise args.cancel(blob, "holds no PNG file", "make one with `core.encode_png`")
-    return (data,)
-
-
-def _hsl(args: Arguments) -> Values:
-    hue = clamp(args.number(":", "hue"), -180, 360)
-    saturation = args.optional("saturation", 0 if args.modifier.name == "hsl" else 50)
-    return hue, clamp(saturation, -100, 1000), clamp(args.optional("lightness", 0), -100, 100)
-
-
-def _contrast(args: Arguments) -> Values:
-    contrast, brightness = args.number(":", "contrast"), args.optional("brightness", 0)
-    return clamp(contrast, -127, 127), clamp(brightness, -127, 127)
-
-
 class Modifier(NamedTuple):
     prefix: str
     """The client knows a modifier by how it starts; only some need their colon for that."""
@@ -300,32 +126,3 @@ class Modifier(NamedTuple):
     @property
     def usage(self) -> str:
         return self.prefix + self.signature
-
-
-MODIFIERS = (
-    Modifier("[applyfiltersformesh", "", _nothing),
-    Modifier("[brighten", "", _nothing),
-    Modifier("[colorize:", "COLOR:RATIO", _colorize),
-    Modifier("[colorizehsl:", "HUE:SATURATION:LIGHTNESS", _hsl),
-    Modifier("[combine", ":WxH:X,Y=TEXTURE:X,Y=TEXTURE", _combine, needs_base=False),
-    Modifier("[contrast:", "CONTRAST:BRIGHTNESS", _contrast),
-    Modifier("[crack", ":FRAMES:STAGE", _crack),
-    Modifier("[fill", ":WxH:X,Y:COLOR", _fill, needs_base=False),
-    Modifier("[hardlight:", "TEXTURE", _texture),
-    Modifier("[hsl:", "HUE:SATURATION:LIGHTNESS", _hsl),
-    Modifier("[inventorycube", "{TOP{LEFT{RIGHT", _inventorycube, needs_base=False),
-    Modifier("[invert:", "rgba", _invert),
-    Modifier("[lowpart:", "PERCENT:TEXTURE", _lowpart, needs_base=False),
-    Modifier("[makealpha:", "R,G,B", _makealpha),
-    Modifier("[mask:", "TEXTURE", _texture),
-    Modifier("[multiply:", "COLOR", _color),
-    Modifier("[noalpha", "", _nothing),
-    Modifier("[opacity:", "RATIO", _opacity),
-    Modifier("[overlay:", "TEXTURE", _texture),
-    Modifier("[png:", "BASE64", _png, needs_base=False),
-    Modifier("[resize", ":WxH", _resize),
-    Modifier("[screen:", "COLOR", _color),
-    Modifier("[sheet:", "WxH:X,Y", _sheet),
-    Modifier("[transform", "FXR90", _transform),
-    Modifier("[verticalframe:", "COUNT:FRAME", _verticalframe),
-)

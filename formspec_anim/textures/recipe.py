@@ -11,12 +11,12 @@ from formspec_anim.findings import Problem
 from formspec_anim.textures.arguments import (
     ESCAPE_HELP,
     MALFORMED,
-    MODIFIERS,
     PLACEMENT,
     Arguments,
     Cancelled,
     Values,
 )
+from formspec_anim.textures.modifiers import MODIFIERS
 from formspec_anim.textures.source import Piece, shown
 
 FILE = "file"
