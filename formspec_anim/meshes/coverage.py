@@ -11,7 +11,7 @@ from formspec_anim.meshes.arrays import Array, enumerated
 
 _SUBPIXELS = 256
 _DEPTH_STEPS = 2**24 - 1
-_BATCH = 2**15
+_BATCH = 2**13
 # Geometry this far outside the window is cut off, which keeps edge arithmetic within 64 bits.
 _GUARD = 8192
 
@@ -64,9 +64,16 @@ def fragments(triangles: Triangles, size: Size, window: Rect) -> Iterator[Fragme
         starts = origin[:, triangle] + along_y[:, triangle] * y + steps * left
         first_pixels, owners = y * window.width + left, source[triangle]
         for span, offset in enumerated(lengths, _BATCH):
-            at = starts.take(span, axis=1) + steps.take(span, axis=1) * offset
-            depth = (at[0] + 0.5).astype(np.int32)
-            yield Fragments(owners[span], first_pixels[span] + offset, depth, *(at[2:] / at[1]))
+            along = offset.astype(np.float64)
+            depth, divisor, *rest = (
+                start[span] + step[span] * along for start, step in zip(starts, steps, strict=True)
+            )
+            yield Fragments(
+                owners[span],
+                first_pixels[span] + offset,
+                (depth + 0.5).astype(np.int32),
+                *(value / divisor for value in rest),
+            )
 
 
 def _cross(a: Array, b: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ EVERY_TEXEL, VISIBLE_TEXELS, HALF_OPAQUE_TEXELS = 0, 1, 128
 
 # A sample exactly between two texels takes the later one, whatever our rounding errors are.
 _TIE = 1e-9
-_SHARED_TRIANGLES, _SHARED_PIXELS = 256, 128 * 128
+_SHARED_TRIANGLES, _SHARED_BATCHES = 256, 2
 
 
 class Material(NamedTuple):
@@ -53,24 +54,30 @@ def rasterize(
     # A file may hold any numbers; those that overflow give wrong pixels, as in the client.
     with np.errstate(all="ignore"):
         for batch in _fragments(Triangles(corners, flags[:, 0], flags[:, 1]), size, window):
-            drawn, colors = atlas.shade(batch, material_of[batch.triangle])
-            (canvas.blend if blend else canvas.cover)(
-                batch.pixel[drawn], batch.depth[drawn], colors
-            )
+            material = material_of[batch.triangle]
+            texels, drawn = atlas.sample(batch, material)
+            if not blend:
+                drawn = drawn[canvas.claim(batch.pixel[drawn], batch.depth[drawn])]
+            colors = atlas.lit(texels[drawn], material[drawn], batch.brightness[drawn])
+            if blend:
+                canvas.blend(batch.pixel[drawn], batch.depth[drawn], colors)
+            else:
+                canvas.cover(batch.pixel[drawn], colors)
     return Image.frombytes("RGBA", (width, height), canvas.colors.tobytes())
 
 
 def _fragments(triangles: Triangles, size: Size, window: Rect) -> Iterable[Fragments]:
     """An inventory shows many icons of a few shapes, so small results are kept."""
-    if len(triangles.corners) > _SHARED_TRIANGLES or window.area > _SHARED_PIXELS:
-        return fragments(triangles, size, window)
+    batches = fragments(triangles, size, window)
+    if len(triangles.corners) > _SHARED_TRIANGLES:
+        return batches
     shared = _shelf(b"".join(array.tobytes() for array in triangles), size, window)
-    if shared:
-        return shared
-    batches = list(fragments(triangles, size, window))
-    if len(batches) == 1:
-        shared += batches
-    return batches
+    if not shared:
+        first = list(islice(batches, _SHARED_BATCHES + 1))
+        if len(first) > _SHARED_BATCHES:
+            return chain(first, batches)
+        shared += first
+    return shared
 
 
 @lru_cache(maxsize=32)
@@ -95,19 +102,21 @@ class _Atlas:
         self._cutoffs = np.array([each.cutoff for each in materials], np.uint8)
         self._tints = np.array([each.tint[:3] for each in materials], np.float32).T
 
-    def shade(self, batch: Fragments, material: Array) -> tuple[Array, Array]:
-        """The indices of the fragments that pass the alpha test, and their RGBA colours."""
-        width, height = self._sizes.take(material, axis=1)
+    def sample(self, batch: Fragments, material: Array) -> tuple[Array, Array]:
+        """Each fragment's texel, and the indices of those that pass the alpha test."""
+        width, height = (extents[material] for extents in self._sizes)
         column = _texel(batch.u, width, self._wraps[0], material)
         row = _texel(batch.v, height, self._wraps[1], material)
         index = (row * width + column).astype(np.intp) + self._starts[material]
         texels = self._texels.take(index, mode="clip")
-        drawn = np.flatnonzero(_channels(texels)[:, 3] >= self._cutoffs[material])
-        colors = _channels(texels[drawn])
-        light = self._tints.take(material[drawn], axis=1)
-        light *= batch.brightness[drawn].astype(np.float32)
-        colors.T[:3] = np.rint(np.rint(light) * colors.T[:3] / 255)
-        return drawn, colors
+        return texels, np.flatnonzero(_channels(texels)[:, 3] >= self._cutoffs[material])
+
+    def lit(self, texels: Array, material: Array, brightness: Array) -> Array:
+        """RGBA rows. The client rounds the lit tint to whole levels before it applies it."""
+        colors, brightness = _channels(texels), brightness.astype(np.float32)
+        for channel, tints in zip(colors.T[:3], self._tints, strict=True):
+            channel[:] = np.rint(np.rint(tints[material] * brightness) * channel / 255)
+        return colors
 
 
 def _channels(packed: Array) -> Array:
@@ -135,11 +144,15 @@ class _Canvas:
         self.colors = np.zeros(pixels, np.uint32)
         self._depths = np.full(pixels, 2**31 - 1, np.int32)
 
-    def cover(self, pixel: Array, depth: Array, colors: Array) -> None:
+    def claim(self, pixel: Array, depth: Array) -> Array:
+        """Enter fragments in the depth buffer, and tell which are the nearest so far."""
         np.minimum.at(self._depths, pixel, depth)
-        nearest = depth == self._depths[pixel]
+        nearest: Array = depth == self._depths[pixel]
+        return nearest
+
+    def cover(self, pixel: Array, colors: Array) -> None:
         colors[:, 3] = 255
-        self.colors[pixel[nearest]] = colors.view(np.uint32)[:, 0][nearest]
+        self.colors[pixel] = colors.view(np.uint32)[:, 0]
 
     def blend(self, pixel: Array, depth: Array, colors: Array) -> None:
         """The client writes depth here too and does not sort, so the order decides what shows."""
