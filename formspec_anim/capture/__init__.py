@@ -1,0 +1,1 @@
+"""Forms from whole games and mods, taken from the real Luanti server."""

@@ -1,0 +1,128 @@
+"""`formspec-anim capture`."""
+
+import math
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from formspec_anim.errors import FormspecError
+
+_PATH = click.Path(path_type=Path)
+
+
+def _pairs(
+    context: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> list[tuple[str, str]]:
+    parts = [value.partition("=") for value in values]
+    for value, (key, equals, _) in zip(values, parts, strict=True):
+        if not (key.strip() and equals):
+            raise click.BadParameter(f"{value!r} is not of the form {option.metavar}")
+    return [(key.strip(), value.strip()) for key, _, value in parts]
+
+
+def _seconds(context: click.Context, option: click.Parameter, value: float | None) -> float:
+    if value is not None and not 0 < value < math.inf:
+        raise click.BadParameter(f"{value:g} is not a positive number of seconds")
+    return value or 0
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Python dies of these signals on the spot, which would leave the server running."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    before = [signal.signal(number, lambda got, _: sys.exit(128 + got)) for number in numbers]
+    try:
+        yield
+    finally:
+        for number, handler in zip(numbers, before, strict=True):
+            signal.signal(number, handler)
+
+
+@click.command("capture", short_help="Save the forms of a game and its mods, using the server.")
+@click.option("--game", type=_PATH, required=True, metavar="DIR", help="A game's folder or name.")
+@click.option(
+    "--mod", "mods", type=_PATH, multiple=True, metavar="DIR", help="Add a mod or a modpack."
+)
+@click.option("-o", "--output", type=_PATH, required=True, metavar="OUT", help="A folder to fill.")
+@click.option("--only", multiple=True, metavar="MOD", help="Open only this mod's forms.")
+@click.option(
+    "--node",
+    "nodes",
+    multiple=True,
+    metavar="NAME",
+    help="Open only this node or item; * matches anything.",
+)
+@click.option("--give", multiple=True, metavar="ITEM", help="Give the player an item stack.")
+@click.option(
+    "--put",
+    multiple=True,
+    metavar="LIST=ITEM",
+    callback=_pairs,
+    help="Put an item stack in a list of each --node.",
+)
+@click.option(
+    "--seconds", type=float, callback=_seconds, help="Let each --node run this long, and record it."
+)
+@click.option(
+    "--setting",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_pairs,
+    help="A minetest.conf setting, such as creative_mode=true.",
+)
+@click.option("--server", type=_PATH, help="Luanti's server or client. Default: the one installed.")
+@click.option(
+    "--timeout",
+    type=float,
+    default=120,
+    show_default=True,
+    callback=_seconds,
+    help="Give up after this many seconds without progress.",
+)
+def command(
+    game: Path,
+    mods: tuple[Path, ...],
+    output: Path,
+    only: tuple[str, ...],
+    nodes: tuple[str, ...],
+    give: tuple[str, ...],
+    put: list[tuple[str, str]],
+    seconds: float,
+    settings: list[tuple[str, str]],
+    server: Path | None,
+    timeout: float,
+) -> None:
+    """Open the forms of a game and its mods in the real server, and save them.
+
+    A stand-in player in a throw-away world places and right-clicks each node and uses each item.
+    Each form becomes NAME.formspec and a scene file, ready for `render` and `check`.
+    Options that name a mod, node, item or setting can be repeated.
+    """
+    from formspec_anim.capture.tour import Plan, capture
+
+    if (put or seconds) and not nodes:
+        raise click.UsageError("--put and --seconds need --node, to say which node")
+    with _unwinding_on_signals():
+        haul = capture(
+            game,
+            output,
+            mods=mods,
+            plan=Plan(only, nodes, give, put, seconds),
+            program=server,
+            settings=dict(settings),
+            timeout=timeout,
+        )
+    for path in haul.written:
+        click.echo(path)
+    for reason in dict.fromkeys(miss.reason for miss in haul.missed):
+        names = ", ".join(miss.name for miss in haul.missed if miss.reason == reason)
+        click.echo(f"{names}: {reason}", err=True)
+    if haul.failure:
+        raise FormspecError(haul.failure)
+    if not haul.written:
+        raise FormspecError("no form was shown; `record` saves those that take real play to reach")

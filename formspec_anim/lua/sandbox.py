@@ -1,0 +1,155 @@
+"""One run of a Lua file in the subprocess, with its errors put into words."""
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib import resources, util
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from formspec_anim import files, limits
+from formspec_anim.errors import FormspecError, LimitError, did_you_mean
+from formspec_anim.scene.recording import Shot
+
+SECONDS = 5.0
+MEMORY = 256 * 2**20
+DEFAULT_DURATION = 2000
+DEFAULT_STEP = 50
+LONGEST_WAIT = 10_000  # for forms that `core.after` keeps sending
+
+_SHARED_WITH_THE_MOD = ("json", "looks", "mentions", "player_answers", "scene")
+_FORBIDDEN = {"io", "require", "dofile", "loadfile", "package", "debug", "python", "getfenv"}
+_USE_CAPTURE = "`formspec-anim capture` runs whole mods in the real server"
+
+
+class LuaError(FormspecError):
+    """The file's own code failed."""
+
+
+class Run(NamedTuple):
+    shown: list[tuple[str, Shot]]  # each with a name that the frames of one form share
+    length: int | None  # if time was cut off, or the caller chose how long it runs
+    inputs: list[str]  # the names of the inputs that can be made awkward
+    output: str
+
+
+def _modules() -> dict[str, str]:
+    assets = resources.files("formspec_anim.assets")
+    scripts = [script for script in assets.joinpath("lua").iterdir() if script.is_file()]
+    scripts += [assets / "capture_mod" / f"{name}.lua" for name in _SHARED_WITH_THE_MOD]
+    return {s.name[:-4]: s.read_text("utf-8") for s in scripts if s.name.endswith(".lua")}
+
+
+def _mod_name(path: Path) -> str:
+    for folder in path.absolute().parents:
+        if (folder / "mod.conf").is_file():
+            settings = files.read_bytes(folder / "mod.conf").decode("utf-8-sig", "replace")
+            name = re.search(r"(?m)^\s*name\s*=\s*(\w+)", settings)
+            return name[1] if name else folder.name
+    return path.absolute().parent.name
+
+
+def _ask_worker(path: Path, request: dict[str, Any]) -> list[dict[str, Any]]:
+    if util.find_spec("lupa") is None:
+        raise FormspecError(
+            f"running {path} needs the extra `lua`: in formspec-anim's folder, "
+            'run pip install ".[lua]"'
+        )
+    try:
+        question = json.dumps(request).encode()
+    except (TypeError, ValueError, RecursionError) as error:
+        raise FormspecError(f"the arguments for {path} are not JSON data: {error}") from None
+    command = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
+    try:
+        # Lua stops itself at SECONDS and says where it was, unless the file catches that error.
+        done = subprocess.run(command, input=question, capture_output=True, timeout=SECONDS * 2)
+    except subprocess.TimeoutExpired:
+        raise LimitError(f"{path}: still running after the time limit of {SECONDS:g} s") from None
+    try:
+        lines = done.stdout.decode(errors="replace").rstrip("\n").split("\n")
+        return [json.loads(line) for line in lines]
+    except ValueError:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise FormspecError(f"{path}: Lua stopped: {cause or done.returncode}") from None
+
+
+def _place(path: Path, line: int) -> str:
+    return f"{path}:{line}" if line > 0 else str(path)
+
+
+def _explained(path: Path, error: dict[str, Any]) -> FormspecError:
+    place, lacking = _place(path, error["line"]), error.get("lacking", "")
+    message = " ".join(error["message"].replace("<file>", str(path)).split())
+    if message == "not enough memory":
+        return LimitError(f"{place}: Lua is past the limit of {MEMORY // 2**20} MiB of memory")
+    if lacking in _FORBIDDEN:
+        message = f"`{lacking}` is not available: the file runs alone, with no access to others"
+    elif re.search("[.:]", lacking):
+        message = f"`{lacking}` is not available without the engine"
+    elif lacking:
+        message = f"`{lacking}` is not defined. If the engine or another file defines it"
+        return LuaError(f"{place}: {message}, {_USE_CAPTURE}")
+    return LuaError(f"{place}: {message}; {_USE_CAPTURE}" if lacking else f"{place}: {message}")
+
+
+def _function_names(source: str) -> list[str]:
+    found = re.findall(
+        r"\bfunction\s++([\w.:]++)\s*+\(|(?<![\w.])([\w.]++)\s*+=\s*+function\b", source
+    )
+    return list(dict.fromkeys(declared or assigned for declared, assigned in found))
+
+
+def run(
+    path: Path,
+    call: str | None,
+    arguments: Sequence[Any],
+    awkward: bool | str,
+    duration: int | None = None,
+    step: int | None = None,
+) -> Run:
+    """`awkward` is True for all inputs, or the name of one."""
+    source = files.read_text(path)
+    source = "--" + source if source.startswith("#") else source
+    returns = [match.start() for match in re.finditer(r"(?m)^return\b", source)]
+    report, *shots = _ask_worker(
+        path,
+        {
+            "source": source,
+            "mod": _mod_name(path),
+            "return_line": source.count("\n", 0, returns[-1]) + 1 if returns else 1,
+            "call": call,
+            "arguments": list(arguments),
+            "awkward": awkward,
+            "duration": duration,
+            "default_duration": DEFAULT_DURATION,
+            "longest_wait": LONGEST_WAIT,
+            "step": step or DEFAULT_STEP,
+            "frames": limits.FRAMES.most,
+            "slots": limits.SLOTS.most,
+            "seconds": SECONDS,
+            "memory": MEMORY,
+            "modules": _modules(),
+        },
+    )
+    if "error" in report:
+        raise _explained(path, report["error"])
+    if report.get("uncalled"):
+        hint = did_you_mean(call or "", _function_names(source))
+        raise FormspecError(f"{path} has no top-level function `{call}`{hint}")
+    if not shots:
+        if call:
+            raise LuaError(f"{path}: `{call}` returned no string and showed no form")
+        names = ", ".join(_function_names(source)[:8])
+        raise LuaError(
+            f"{path} returned no formspec and showed none"
+            + (f"; --call can name one of its functions: {names}" if names else "")
+        )
+    limits.FRAMES.enforce(len(shots), f"what {path} shows")
+    shown = []
+    for shot in shots:
+        limits.INPUT_BYTES.enforce(len(shot["formspec"]), f"a form from {path}")
+        origin = _place(path, shot["line"])
+        shown.append((shot["screen"], Shot(shot["time"], shot["formspec"], shot["scene"], origin)))
+    return Run(shown, report.get("length"), report["inputs"], report["output"])

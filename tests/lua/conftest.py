@@ -1,0 +1,12 @@
+import pytest
+
+
+@pytest.fixture
+def script(tmp_path):
+    pytest.importorskip("lupa", reason="the extra `lua` is not installed")
+
+    def write(source, encoding="utf-8"):
+        (tmp_path / "form.lua").write_bytes(source.encode(encoding))
+        return tmp_path / "form.lua"
+
+    return write
