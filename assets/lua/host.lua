@@ -100,6 +100,11 @@ function host.run_file()
 		environment[name] = value
 	end
 	environment._G, host.environment = environment, environment
+	if request.namespace and environment[request.mod] == nil then
+		environment[request.mod] = setmetatable({}, {__index = function(_, name)
+			return host.lacks(request.mod .. ".", tostring(name))
+		end})
+	end
 	function core.global_exists(name)
 		return rawget(environment, name) ~= nil
 	end

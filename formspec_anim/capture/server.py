@@ -18,6 +18,7 @@ _DEFAULTS = {
     "mg_name": "singlenode",
     "fixed_map_seed": "1",
     "chunksize": "1",
+    "random_mod_load_order": "false",  # on in debug builds
     "time_speed": "0",
     "dedicated_server_step": "0.02",
     "nodetimer_interval": "0.1",
@@ -101,7 +102,7 @@ def _text(path: Path) -> str:
 def logged_errors(world: Path) -> list[str]:
     """The server's error lines, without their stack traces."""
     lines = re.findall(r"(?m)^\S+ \S+ ERROR\[\w+\]: (.*)$", _text(world.parent / "server.log"))
-    trace = re.compile(r"stack traceback:|\t.*: in |\t\.\.\.|\t\(tail call\)|\s*$")
+    trace = re.compile(r"stack traceback:|\t|\s*$")
     return [line.strip() for line in lines if not trace.match(line)]
 
 

@@ -63,9 +63,9 @@ def _plain(message: str, sources: Mapping[Path, Path]) -> str:
     """One line, with the user's paths in the place of the temporary world's."""
     for link, source in sources.items():
         # Lua keeps only the end of a long path, after "...".
-        whole = str(link)
-        ends = "|".join(re.escape(whole[cut:]) for cut in range(len(whole) - len(link.name) + 1))
-        pattern = rf"(?:{re.escape(whole)}|\.\.\.(?:{ends}))(?=[/\\])"
+        ends = [path[cut:] for path in map(str, (link, source)) for cut in range(len(path) - 3)]
+        spellings = [str(link), *(f"...{end}" for end in ends)]
+        pattern = rf"(?:{'|'.join(map(re.escape, spellings))})(?=[/\\])"
         message = re.sub(pattern, str(source).replace("\\", r"\\"), message)
     return " ".join(message.partition("stack traceback:")[0].split())
 
@@ -82,10 +82,10 @@ def _failure(world: Path, events: list[Event], stalled_for: float | None) -> str
 
 
 def _check_start(world: Path, events: list[Event]) -> None:
-    # Older servers leave out a mod that lacks a dependency, and carry on.
-    for line in server.logged_errors(world):
-        if "has unsatisfied dependencies" in line:
-            raise FormspecError(f"{line}; add the missing mods with --mod")
+    # Older servers word this the first way, leave the mod out and carry on.
+    lack = re.compile(r'mod "\w+" has unsatisfied dependencies:|- \w+ is missing:')
+    if lacks := [line.lstrip("- ") for line in server.logged_errors(world) if lack.match(line)]:
+        raise FormspecError(f"{'; '.join(lacks)}; add the missing mods with --mod")
     if events and (unknown := events[-1].get("unknown")):
         hint = did_you_mean(unknown["name"], unknown["choices"])
         raise FormspecError(f"the game has no {unknown['kind']} `{unknown['name']}`{hint}")

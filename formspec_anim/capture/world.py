@@ -8,8 +8,8 @@ from pathlib import Path
 from formspec_anim import files
 from formspec_anim.errors import FormspecError
 
-# Of the mods that depend on nothing, the engine loads the last folder first. Ours must load
-# before any other takes its own reference to `core.show_formspec`.
+# Of the mods that depend on nothing, the engine loads the last in the alphabet first: by folder
+# in 5.6, by name later. Ours must load before another takes a reference to `core.show_formspec`.
 MOD_FOLDER = Path("worldmods", "zzz_formspec_anim_capture")
 RECORDINGS = "formspec_anim"
 

@@ -42,13 +42,13 @@ def _modules() -> dict[str, str]:
     return {s.name[:-4]: s.read_text("utf-8") for s in scripts if s.name.endswith(".lua")}
 
 
-def _mod_name(path: Path) -> str:
+def _mod_name(path: Path) -> str | None:
     for folder in path.absolute().parents:
         if (folder / "mod.conf").is_file():
             settings = files.read_bytes(folder / "mod.conf").decode("utf-8-sig", "replace")
             name = re.search(r"(?m)^\s*name\s*=\s*(\w+)", settings)
             return name[1] if name else folder.name
-    return path.absolute().parent.name
+    return None
 
 
 def _ask_worker(path: Path, request: dict[str, Any]) -> list[dict[str, Any]]:
@@ -87,7 +87,7 @@ def _explained(path: Path, error: dict[str, Any]) -> FormspecError:
     if lacking in _FORBIDDEN:
         message = f"`{lacking}` is not available: the file runs alone, with no access to others"
     elif re.search("[.:]", lacking):
-        message = f"`{lacking}` is not available without the engine"
+        message = f"`{lacking}` is not available to a file that runs alone"
     elif lacking:
         message = f"`{lacking}` is not defined. If the engine or another file defines it"
         return LuaError(f"{place}: {message}, {_USE_CAPTURE}")
@@ -113,11 +113,14 @@ def run(
     source = files.read_text(path)
     source = "--" + source if source.startswith("#") else source
     returns = [match.start() for match in re.finditer(r"(?m)^return\b", source)]
+    mod = _mod_name(path)
     report, *shots = _ask_worker(
         path,
         {
             "source": source,
-            "mod": _mod_name(path),
+            "mod": mod or path.absolute().parent.name,
+            # By custom, a mod's init.lua has made a global table of the mod's name.
+            "namespace": mod is not None and path.name != "init.lua",
             "return_line": source.count("\n", 0, returns[-1]) + 1 if returns else 1,
             "call": call,
             "arguments": list(arguments),

@@ -52,6 +52,15 @@ def test_call(script, source, call):
     assert forms(run_lua(script(source), call=call, arguments=['"é', {"n": [1, 7]}])) == ['"é7']
 
 
+def test_a_mod_s_file_finds_the_mod_s_table(script, tmp_path):
+    (tmp_path / "mod.conf").write_text("name = oven\n")
+    path = script("""function oven.get() return core.get_current_modname() end
+        function oven.hot() return "" .. oven.heat() end""")
+    assert forms(run_lua(path, call="oven.get")) == ["oven"]
+    with pytest.raises(FormspecError, match=r":2: `oven\.heat` is not available.*capture"):
+        run_lua(path, call="oven.hot")
+
+
 def test_stand_ins_by_parameter_name_and_by_placeholder(script):
     path = script("""function get(who, skipped, pos, name)
         return who:get_player_name() .. tostring(skipped) .. core.pos_to_string(pos) .. name end""")

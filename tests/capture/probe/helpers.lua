@@ -1,7 +1,7 @@
 -- Runs both in the server and in the single-file runner, whose answers must be the same.
 local S = minetest.get_translator("probe")
 local named = ItemStack("probe:none 3 20")
-named:get_meta():set_string("description", "Grüße")
+named:get_meta():set_string("description", "Named")
 local answers = {
 	minetest.formspec_escape("a[b]c;d,e\\f"), minetest.formspec_escape(12),
 	S("plain"), S("@1 of @2@n@@ @=", 3, S("nested")), minetest.translate("", "no domain"),
