@@ -15,6 +15,7 @@ from formspec_anim.meshes.mesh import (
     MeshError,
     Part,
     finite,
+    lenient,
     skin_of,
     smooth_normals,
 )
@@ -185,8 +186,8 @@ class _Reader:
         limits.MESH_VERTICES.enforce(len(rows), "it")
         self._vertices = _Vertices(
             transformed(finite(rows[:, :3]), matrix),
-            unit(np.nan_to_num(rows[:, 3:6]) @ matrix[:3, :3]) if flags & 1 else None,
-            finite(rows[:, uv_start:][:, :2])
+            unit(lenient(rows[:, 3:6]) @ matrix[:3, :3]) if flags & 1 else None,
+            lenient(rows[:, uv_start:][:, :2])
             if sets and set_size > 1
             else np.zeros((len(rows), 2)),
             np.full(len(rows), -1),
@@ -208,7 +209,7 @@ class _Reader:
             if vertices.normals is None
             else vertices.normals[used]
         )
-        uvs = finite(vertices.uvs[used] * brush.scale)
+        uvs = lenient(vertices.uvs[used] * brush.scale)
         slot = len(self._parts)
         self._parts.append(Part(positions, normals, uvs, triangles, slot, color=brush.color))
 

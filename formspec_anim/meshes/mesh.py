@@ -69,6 +69,11 @@ def finite(values: Array) -> Array:
     return narrow.astype(np.float64)
 
 
+def lenient(values: Array) -> Array:
+    """As `finite`, with 0 for what is not: exporters leave such normals and texture coordinates."""
+    return finite(np.nan_to_num(values.astype(np.float32), posinf=0, neginf=0))
+
+
 def skin_of(count: int, vertices: Array, joints: Array, weights: Array) -> Skin | None:
     """Keep the four strongest of each vertex's weights."""
     order = np.lexsort((-weights, vertices))

@@ -7,7 +7,7 @@ import numpy as np
 
 from formspec_anim import limits
 from formspec_anim.color import Color
-from formspec_anim.meshes.mesh import Budget, Mesh, MeshError, Part, face_normals, finite
+from formspec_anim.meshes.mesh import Budget, Mesh, MeshError, Part, face_normals, finite, lenient
 from formspec_anim.numbers import to_float, to_int
 
 _LINE = re.compile(r"[^\r\n]+")
@@ -98,12 +98,12 @@ def _part(group: _Group, slot: int) -> Part:
     listed_positions, listed_uvs, listed_normals = zip(*group.vertices, strict=True)
     mirror = (-1, 1, 1)
     positions = finite(np.array(listed_positions)) * mirror
-    uvs = finite(finite(np.array(listed_uvs)[:, :2]) * (1, -1) + (0, 1))
+    uvs = lenient(lenient(np.array(listed_uvs)[:, :2]) * (1, -1) + (0, 1))
     triangles = np.array(group.triangles)
     if None in listed_normals:
         # A vertex that faces share takes the normal of the last.
         normals = np.zeros_like(positions)
         normals[triangles.ravel()] = face_normals(positions, triangles).repeat(3, axis=0)
     else:
-        normals = finite(np.nan_to_num(np.array(listed_normals), posinf=0, neginf=0)) * mirror
+        normals = lenient(np.array(listed_normals)) * mirror
     return Part(positions, normals, uvs, triangles, slot, color=_UNTEXTURED)

@@ -78,6 +78,10 @@ def test_obj_indices_may_count_back_and_skip_fields():
     assert part.normals.tolist() == [[-1, 0, 0]] * 3
 
 
+def test_senseless_normals_and_texture_coordinates_are_tolerated(problems):
+    assert problems("a.obj", f"{POINTS}vt nan inf\nvn -nan 0 1e99\nf 1/1/1 2/1/1 3/1/1") == []
+
+
 def test_a_gltf_material_chooses_the_texture_and_its_wrapping():
     assert read_mesh(BOARDS["board.glb"], ".glb").parts[0].wrap == ("clamp", "repeat")
     data = edited("materials", 0, "pbrMetallicRoughness", "baseColorTexture", "index", 1)
