@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 
+from formspec_anim.data import data_path
 from formspec_anim.errors import FormspecError, nearest
 from formspec_anim.media.folders import (
     IMAGE_EXTENSIONS,
@@ -26,7 +26,7 @@ _MOST_GUESSES = 100
 
 
 def _stand_ins() -> Path:
-    return Path(import_module("formspec_anim.assets").__path__[0], "textures")
+    return data_path("assets", "textures")
 
 
 def _is_folder(path: Path) -> bool:
