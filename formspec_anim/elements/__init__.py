@@ -1,0 +1,1 @@
+"""One module for each family of elements: its signature, its place and its look."""

@@ -1,0 +1,1 @@
+"""Typed elements to widgets with pixel boxes, and widgets in a state to draw operations."""

@@ -1,0 +1,1 @@
+"""Draw operations, and the painter that turns them into pixels."""

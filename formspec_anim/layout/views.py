@@ -1,0 +1,41 @@
+"""Where each widget is in a given state, and which one the pointer is on."""
+
+from collections.abc import Iterable, Iterator
+
+from formspec_anim.geometry import Rect
+from formspec_anim.layout.arrange import Layout
+from formspec_anim.layout.state import Key, State
+from formspec_anim.layout.widget import View, Widget
+
+
+def views_of(layout: Layout, state: State) -> list[View]:
+    """All widgets from back to front, those that are clipped away too."""
+    window = layout.client.window
+    views = list(_walk(layout.widgets, state, layout.rect, layout.rect.clipped(window), window))
+    if state.open:
+        views.sort(key=lambda view: view.widget.key == state.open)
+    if state.pointer:
+        for index in reversed(range(len(views))):
+            if views[index].widget.holds(views[index], state.pointer):
+                views[index] = views[index]._replace(hovered=True)
+                break
+    return views
+
+
+def _walk(
+    widgets: Iterable[Widget], state: State, parent: Rect, clip: Rect, window: Rect
+) -> Iterator[View]:
+    for widget in widgets:
+        rect = widget.rect.moved(*parent.corner)
+        yield (view := View(widget, state, rect, window if widget.noclip else clip))
+        if widget.children:
+            content = widget.content(view)
+            yield from _walk(widget.children, state, content, content.clipped(view.clip), window)
+
+
+def hovered(views: list[View]) -> View | None:
+    return next((view for view in views if view.hovered), None)
+
+
+def view_of(views: list[View], key: Key | None) -> View | None:
+    return next((view for view in views if view.widget.key == key), None)

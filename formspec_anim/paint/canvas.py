@@ -1,0 +1,50 @@
+"""A picture that follows a changing display list, repainting only what changed."""
+
+from collections.abc import Sequence
+
+from PIL import Image
+
+from formspec_anim.color import Color
+from formspec_anim.geometry import Rect, union
+from formspec_anim.paint.ops import Op
+from formspec_anim.paint.painter import Painter
+
+# Each rectangle costs a pass over the display list, so many become one.
+_MOST_RECTANGLES = 24
+
+
+class Canvas:
+    def __init__(self, painter: Painter, area: Rect, backdrop: Color) -> None:
+        self._painter, self._area, self._backdrop = painter, area, backdrop
+        self._ops: Sequence[Op] = ()
+        self.image = Image.new("RGBA", area.size, backdrop)
+
+    def show(self, ops: Sequence[Op]) -> tuple[Rect, ...]:
+        """Update `image` in place, and return the rectangles of it that may have changed."""
+        area, changed = self._area, []
+        for rect in _merged([op.bounds.clipped(area) for op in _differing(self._ops, ops)]):
+            changed.append(rect.moved(-area.left, -area.top))
+            self.image.paste(self._painter.paint(ops, rect, self._backdrop), changed[-1])
+        self._ops = ops
+        return tuple(changed)
+
+
+def _differing(old: Sequence[Op], new: Sequence[Op]) -> list[Op]:
+    if len(old) == len(new):
+        return [op for pair in zip(old, new, strict=True) if pair[0] != pair[1] for op in pair]
+    shorter = min(len(old), len(new))
+    head = next((i for i in range(shorter) if old[i] != new[i]), shorter)
+    tail = next((i for i in range(shorter - head) if old[~i] != new[~i]), shorter - head)
+    return [*old[head : len(old) - tail], *new[head : len(new) - tail]]
+
+
+def _merged(rects: list[Rect]) -> list[Rect]:
+    merged: list[Rect] = []
+    for rect in dict.fromkeys(rect for rect in rects if not rect.empty):
+        while touching := [other for other in merged if other.overlaps(rect)]:
+            merged = [other for other in merged if other not in touching]
+            rect = union([rect, *touching])
+        merged.append(rect)
+        if len(merged) > _MOST_RECTANGLES:
+            return [union(rects)]
+    return merged
