@@ -1,1 +1,46 @@
-"""Draw, animate and check Luanti formspecs without the game."""
+"""Draw, animate and check Luanti formspecs without the game.
+
+All that is public is in `__all__`. The modules inside the package may change at any time.
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from formspec_anim.api import (
+        Animation,
+        Diagnostic,
+        Element,
+        FormspecError,
+        Frame,
+        animate,
+        parse,
+        register_element,
+        render,
+        save,
+    )
+else:
+
+    def __getattr__(name):
+        # On demand, so that a command loads only the stages that it runs.
+        if name not in __all__:
+            raise AttributeError(f"module 'formspec_anim' has no attribute {name!r}")
+        from formspec_anim import api
+
+        return getattr(api, name)
+
+    def __dir__():
+        return __all__
+
+
+__all__ = [
+    "Animation",
+    "Diagnostic",
+    "Element",
+    "FormspecError",
+    "Frame",
+    "animate",
+    "parse",
+    "register_element",
+    "render",
+    "save",
+]

@@ -1,0 +1,51 @@
+"""The command line. Each command is a module with a `command`, imported only when it is used."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from formspec_anim.errors import FormspecError
+
+COMMANDS = (
+    *("render", "check", "preview", "build", "init", "capture", "record"),
+    *("fmt", "parse", "convert", "rule", "anim", "demo"),
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"formspec_anim.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FormspecError as error:
+            click.echo(f"formspec-anim: error: {error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="formspec-anim", prog_name="formspec-anim")
+def cli() -> None:
+    """Draw, animate and check Luanti formspecs without the game.
+
+    Exit status: 0 done, 1 a check found a fault, 2 the call or an input file is unusable.
+    """
+
+
+def main() -> None:
+    # Our arrays are tiny: starting OpenBLAS's threads would cost more than all the sums.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in sys.stdout, sys.stderr:
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    cli(prog_name="formspec-anim")

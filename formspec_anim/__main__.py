@@ -1,0 +1,4 @@
+from formspec_anim.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""Any input to a film. With pipeline/frames.py, this is the whole pipeline."""
+
+from functools import lru_cache, partial
+from pathlib import Path
+
+from formspec_anim.geometry import union
+from formspec_anim.layout.display import Display
+from formspec_anim.lint.drawing import drawing_diagnostics
+from formspec_anim.paint.ops import Instant, Op, resolve
+from formspec_anim.pipeline.diagnostics import Diagnostic
+from formspec_anim.pipeline.film import Cut, Film, film_of, film_of_cuts
+from formspec_anim.pipeline.form import Form, lay_out, show, state_for
+from formspec_anim.pipeline.options import Options
+from formspec_anim.pipeline.setting import Setting, setting_for
+from formspec_anim.pipeline.source import Source, read_source
+from formspec_anim.schedule.plan import Playback, plan
+
+
+def load_film(given: str | Path, options: Options) -> Film:
+    """A string is a formspec, and a path is a file whose ending says what it holds."""
+    if isinstance(given, Path) and given.suffix.lower() in (".lua", ".recording"):
+        return _film_of_takes(given, options)
+    source = read_source(given) if isinstance(given, Path) else Source(given)
+    return _film_of_form(source, setting_for(source.file, options), options)
+
+
+def _stage(source: Source, setting: Setting, options: Options) -> tuple[Form, Display]:
+    form = lay_out(source, setting)
+    return form, show(form.layout, state_for(form.layout, options), options)
+
+
+def _film_of_form(source: Source, setting: Setting, options: Options) -> Film:
+    form, shown = _stage(source, setting, options)
+    return film_of(shown, drawing_diagnostics(form, shown))
+
+
+def _film_of_takes(path: Path, options: Options) -> Film:
+    from formspec_anim.pipeline.shots import takes_of
+
+    takes, animated, _ = takes_of(path, options)
+    if not animated:  # the form that was shown last is the one that the player sees
+        return _film_of_form(takes[-1].source, takes[-1].setting, options)
+
+    @lru_cache(maxsize=1)
+    def staged(index: int) -> tuple[Form, Display]:
+        return _stage(takes[index].source, takes[index].setting, options)
+
+    def ops(index: int, instant: Instant) -> list[Op]:
+        return resolve(staged(index)[1].ops, instant)
+
+    cuts, bounds = [], []
+    diagnostics: dict[tuple[str, str], Diagnostic] = {}
+    for index, take in enumerate(takes):
+        if take.duration < 1 and index < len(takes) - 1:
+            continue
+        form, shown = staged(index)
+        bounds.append(shown.bounds)
+        for each in drawing_diagnostics(form, shown):
+            diagnostics.setdefault((each.code, each.message), each)
+        # A form that is sent again starts its own animations again.
+        steps = plan(shown.tracks, Playback(max(take.duration, 1), loop=False)).steps
+        cuts += [Cut(step.duration, partial(ops, index, step.frames)) for step in steps]
+    return film_of_cuts(cuts, takes[0].setting.client, union(bounds), list(diagnostics.values()))

@@ -1,0 +1,79 @@
+"""What there is to see over time, before any pixel is painted."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from formspec_anim import limits
+from formspec_anim.geometry import Rect
+from formspec_anim.layout.client import Client
+from formspec_anim.layout.display import Display
+from formspec_anim.paint.ops import Op, resolve
+from formspec_anim.pipeline.diagnostics import Diagnostic
+from formspec_anim.schedule.plan import Playback, plan
+from formspec_anim.schedule.track import Track
+
+# Called when its frame is painted, so that memory does not grow with the number of frames.
+Ops = Callable[[], Sequence[Op]]
+
+
+class Cut(NamedTuple):
+    duration: int
+    ops: Ops
+
+
+class Reel(NamedTuple):
+    cuts: Sequence[Cut]
+    loop: bool
+    notes: tuple[str, ...] = ()
+
+
+class Film(NamedTuple):
+    client: Client
+    bounds: Rect
+    diagnostics: Sequence[Diagnostic]
+    at: Callable[[int], Sequence[Op]]
+    fallback: Ops  # what a client that cannot animate shows
+    play: Callable[[Playback], Reel]
+
+
+def ops_at(shown: Display, time: int) -> Sequence[Op]:
+    return resolve(shown.ops, {track: track.frame_at(time) for track in shown.tracks})
+
+
+def fallback_ops(shown: Display) -> Sequence[Op]:
+    return resolve(shown.ops, {track: track.fallback_frame for track in shown.tracks})
+
+
+def film_of(shown: Display, diagnostics: Sequence[Diagnostic]) -> Film:
+    """One form, in one state, with its animations."""
+
+    def play(playback: Playback) -> Reel:
+        steps, loop, notes = plan(shown.tracks, playback)
+        cuts = [Cut(step.duration, partial(resolve, shown.ops, step.frames)) for step in steps]
+        return Reel(cuts, loop, notes)
+
+    at, fallback = partial(ops_at, shown), partial(fallback_ops, shown)
+    return Film(shown.layout.client, shown.bounds, diagnostics, at, fallback, play)
+
+
+def film_of_cuts(
+    cuts: Sequence[Cut], client: Client, bounds: Rect, diagnostics: Sequence[Diagnostic]
+) -> Film:
+    """Cuts that are timed already, such as a recording's. They play like one looping animation."""
+    limits.FRAMES.enforce(len(cuts), "the animation")
+    track = Track(len(cuts), tuple(cut.duration for cut in cuts))
+
+    def play(playback: Playback) -> Reel:
+        played = track._replace(oneshot=playback.loop is False)
+        if len(cuts) == 1 and playback.duration is None:
+            playback = playback._replace(duration=max(round(track.period / playback.speed), 1))
+        steps, loop, notes = plan([played], playback._replace(oneshots="replay"))
+        return Reel(
+            [Cut(step.duration, cuts[step.frames[played]].ops) for step in steps], loop, notes
+        )
+
+    def at(time: int) -> Sequence[Op]:
+        return cuts[track.frame_at(time)].ops()
+
+    return Film(client, bounds, diagnostics, at, cuts[0].ops, play)

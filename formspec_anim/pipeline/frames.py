@@ -1,0 +1,90 @@
+"""From a film to pixels and files."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from PIL import Image
+
+from formspec_anim import limits
+from formspec_anim.color import CLEAR, Color, parse_color
+from formspec_anim.errors import FormspecError
+from formspec_anim.export.frame import Frame
+from formspec_anim.export.output import Kind, encode, output_kind, save
+from formspec_anim.export.source import Progress
+from formspec_anim.geometry import Rect
+from formspec_anim.paint.canvas import Canvas
+from formspec_anim.paint.painter import Painter
+from formspec_anim.pipeline.film import Cut, Film, Reel
+from formspec_anim.pipeline.options import Options
+from formspec_anim.schedule.plan import STILL_DURATION
+
+
+def area_of(film: Film, options: Options) -> Rect:
+    """The part of the window that is saved."""
+    return film.client.window if options.full_window or film.bounds.empty else film.bounds
+
+
+def backdrop_of(options: Options) -> Color:
+    if options.backdrop == "none":
+        return CLEAR
+    if (color := parse_color(options.backdrop)) is None:
+        raise FormspecError(
+            f"the backdrop must be a colour such as #4a6a8a or navy, or `none`, "
+            f"not `{options.backdrop}`"
+        )
+    return color
+
+
+def reel_of(film: Film, options: Options, *, still: bool = False) -> Reel:
+    if not options.client_support:
+        return Reel([Cut(STILL_DURATION, film.fallback)], loop=False)
+    if not still:
+        return film.play(options.playback)
+    if type(options.time) is not int or options.time < 0:
+        raise FormspecError(f"--time must be 0 or more whole milliseconds, not {options.time!r}")
+    return Reel([Cut(STILL_DURATION, partial(film.at, options.time))], loop=False)
+
+
+def frames_of(film: Film, reel: Reel, options: Options) -> Iterator[Frame]:
+    """Each frame has the same image, painted over."""
+    canvas = Canvas(Painter(film.client.textures), area_of(film, options), backdrop_of(options))
+    for index, cut in enumerate(reel.cuts):
+        changed = canvas.show(cut.ops())
+        yield Frame(canvas.image, cut.duration, changed if index else None)
+
+
+def still_of(film: Film, options: Options) -> Image.Image:
+    return next(frames_of(film, reel_of(film, options, still=True), options)).image
+
+
+def enlarged(image: Image.Image, options: Options) -> Image.Image:
+    """A copy at the options' scale."""
+    scale = options.scale
+    if type(scale) is not int or scale < 1:
+        raise FormspecError(f"--scale must be a whole number from 1 up, not {scale!r}")
+    limits.OUTPUT_PIXELS.enforce(image.width * image.height * scale**2, "the picture")
+    return image.resize((image.width * scale, image.height * scale), Image.Resampling.NEAREST)
+
+
+def save_film(
+    film: Film, target: Path, options: Options, progress: Progress | None = None
+) -> list[str]:
+    """Returns notes for the user."""
+    reel = reel_of(film, options, still=output_kind(target) == "png")
+    notes = save(
+        target,
+        partial(frames_of, film, reel, options),
+        loop=reel.loop,
+        scale=options.scale,
+        total=len(reel.cuts),
+        progress=progress,
+        keep_repeats=options.fps is not None,
+    )
+    return [*reel.notes, *notes]
+
+
+def encode_film(film: Film, kind: Kind, options: Options) -> bytes:
+    reel = reel_of(film, options, still=kind == "png")
+    frames, keep_repeats = partial(frames_of, film, reel, options), options.fps is not None
+    return encode(kind, frames, loop=reel.loop, scale=options.scale, keep_repeats=keep_repeats)
