@@ -1,7 +1,7 @@
 """Every kind of button."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from formspec_anim.color import CLEAR, WHITE
 from formspec_anim.elements.item_icon import definition_of, draw_stack
@@ -71,7 +71,7 @@ class PushButton(Widget):
 class Button(Element):
     """A button with a label."""
 
-    names = ("button", "button_exit")
+    names: ClassVar[tuple[str, ...]] = ("button", "button_exit")
     pos: Position
     size: Extent
     name: Name

@@ -11,6 +11,11 @@ from formspec_anim.geometry import Size
 Progress = Callable[[int, int], None]
 
 
+def check_scale(scale: int) -> None:
+    if type(scale) is not int or scale < 1:
+        raise FormspecError(f"--scale must be a whole number from 1 up, not {scale!r}")
+
+
 class Source(NamedTuple):
     frames: Callable[[], Iterable[Frame]]
     loop: bool
@@ -21,8 +26,7 @@ class Source(NamedTuple):
 
     def read(self, longest_side: int = 2**31 - 1) -> Iterator[Frame]:
         """Produce the frames, for a format that holds `longest_side` pixels each way."""
-        if type(self.scale) is not int or self.scale < 1:
-            raise FormspecError(f"--scale must be a whole number from 1 up, not {self.scale!r}")
+        check_scale(self.scale)
         size = None
         for done, frame in enumerate(self.frames(), 1):
             limits.FRAMES.enforce(done, "the animation")

@@ -1,6 +1,6 @@
 """Turns draw operations into pixels."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 
 from PIL import Image
 
@@ -17,7 +17,7 @@ _CACHED_PIXELS = 4 * 2**20
 class Painter:
     def __init__(self, textures: Textures) -> None:
         self._textures = textures
-        self._tiles: dict[Hashable, Image.Image | None] = {}
+        self._tiles: dict[object, Image.Image | None] = {}
         self._cached_pixels = 0
 
     def paint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
@@ -46,14 +46,14 @@ class Painter:
         if isinstance(op, Solid):
             # All that is visible at once, so that a repaint of a part gives the same pixels.
             whole = op.bounds.moved(-op.rect.left, -op.rect.top)
-            key = (op.figure, op.frames, size, whole)
+            key: object = (op.figure, op.frames, size, whole)
             tile = self._cached(key, lambda: op.figure.draw(size, whole, op.frames))
             return tile and tile.crop(window.moved(-whole.left, -whole.top))
         texture = self._textures.get(op.look.texture).image
         key = (op.look, size, window)
         return self._cached(key, lambda: texture and stretch(texture, op.look, size, window))
 
-    def _cached(self, key: Hashable, make: Callable[[], Image.Image | None]) -> Image.Image | None:
+    def _cached(self, key: object, make: Callable[[], Image.Image | None]) -> Image.Image | None:
         if key not in self._tiles:
             if self._cached_pixels > _CACHED_PIXELS:
                 self._tiles.clear()

@@ -11,7 +11,7 @@ from formspec_anim.color import CLEAR, Color, parse_color
 from formspec_anim.errors import FormspecError
 from formspec_anim.export.frame import Frame
 from formspec_anim.export.output import Kind, encode, output_kind, save
-from formspec_anim.export.source import Progress
+from formspec_anim.export.source import Progress, check_scale
 from formspec_anim.geometry import Rect
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.painter import Painter
@@ -60,9 +60,7 @@ def still_of(film: Film, options: Options) -> Image.Image:
 
 def enlarged(image: Image.Image, options: Options) -> Image.Image:
     """A copy at the options' scale."""
-    scale = options.scale
-    if type(scale) is not int or scale < 1:
-        raise FormspecError(f"--scale must be a whole number from 1 up, not {scale!r}")
+    check_scale(scale := options.scale)
     limits.OUTPUT_PIXELS.enforce(image.width * image.height * scale**2, "the picture")
     return image.resize((image.width * scale, image.height * scale), Image.Resampling.NEAREST)
 

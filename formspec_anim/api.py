@@ -1,0 +1,139 @@
+"""The public Python API. docs/api.md is its manual."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from formspec_anim.elements import registry
+from formspec_anim.elements.describe import parameters_of
+from formspec_anim.errors import FormspecError as FormspecError
+from formspec_anim.export.output import output_kind
+from formspec_anim.films import load_film
+from formspec_anim.pipeline import frames
+from formspec_anim.pipeline.diagnostics import Diagnostic as Diagnostic
+from formspec_anim.pipeline.film import Film
+from formspec_anim.pipeline.options import Options, PathName, options_from
+from formspec_anim.pipeline.source import read_source
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+@dataclass(frozen=True)
+class Element:
+    """One element of a form. `start` and `end` are character offsets into the form's text."""
+
+    name: str
+    # By name, as JSON values. None if the client drops the element.
+    parameters: Mapping[str, Any] | None
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One picture of an animation. The times are in milliseconds."""
+
+    image: Image
+    start: int
+    duration: int
+
+    def _repr_png_(self) -> bytes | None:
+        return self.image._repr_png_()
+
+
+class Animation:
+    """A form over time. Iterating paints one frame after another. Made by `animate`."""
+
+    def __init__(self, film: Film, options: Options) -> None:
+        self._film, self._options = film, options
+        self._reel = frames.reel_of(film, options)
+
+    @property
+    def duration(self) -> int:
+        """In milliseconds."""
+        return sum(cut.duration for cut in self._reel.cuts)
+
+    @property
+    def loop(self) -> bool:
+        return self._reel.loop
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """What `formspec-anim render` would print about the form."""
+        return list(self._film.diagnostics)
+
+    @property
+    def notes(self) -> list[str]:
+        """What it would print about the timing, such as that loops were retimed."""
+        return list(self._reel.notes)
+
+    def __len__(self) -> int:
+        return len(self._reel.cuts)
+
+    def __iter__(self) -> Iterator[Frame]:
+        start = 0
+        for frame in frames.frames_of(self._film, self._reel, self._options):
+            yield Frame(frames.enlarged(frame.image, self._options), start, frame.duration)
+            start += frame.duration
+
+    def save(self, path: PathName) -> None:
+        """Write a file whose name picks the format, as `render -o` does."""
+        frames.save_film(self._film, Path(path), self._options)
+
+    def _repr_html_(self) -> str:
+        from base64 import b64encode
+
+        data = b64encode(frames.encode_film(self._film, "apng", self._options)).decode()
+        return f'<img src="data:image/png;base64,{data}" alt="formspec">'
+
+
+def _given(form: PathName) -> str | Path:
+    if not isinstance(form, str | PathLike):
+        raise TypeError(f"a form is a str or a path, not {type(form).__name__}")
+    return form if isinstance(form, str) else Path(form)
+
+
+def parse(form: PathName) -> list[Element]:
+    """The elements of a formspec string, or of the file at a `Path`. No fault makes it raise."""
+    given = _given(form)
+    elements = registry.read(given if isinstance(given, str) else read_source(given).text)
+    return [
+        Element(each.node.name, parameters_of(each), each.node.text, *each.node.span)
+        for each in elements
+        if each.node.body is not None
+    ]
+
+
+def render(form: PathName, **options: Any) -> Image:
+    """A still of a formspec string, or of the file at a `Path`, as an RGBA image."""
+    chosen = options_from(options)
+    return frames.enlarged(frames.still_of(load_film(_given(form), chosen), chosen), chosen)
+
+
+def animate(form: PathName, **options: Any) -> Animation:
+    """The timed frames of a formspec string, or of the file at a `Path`."""
+    chosen = options_from(options)
+    return Animation(load_film(_given(form), chosen), chosen)
+
+
+def save(form: PathName, path: PathName, **options: Any) -> list[Diagnostic]:
+    """Do what `formspec-anim render FORM -o PATH` does, and return what it would print."""
+    chosen = options_from(options)
+    output_kind(Path(path))
+    film = load_film(_given(form), chosen)
+    frames.save_film(film, Path(path), chosen)
+    return list(film.diagnostics)
+
+
+def register_element(name: str, expand: Callable[[list[str]], str]) -> None:
+    """Add a custom element that stands for plain ones.
+
+    `expand` gets the parameters as they were written, escapes and all, and returns a formspec.
+    """
+    registry.register(name, expand)
