@@ -24,18 +24,43 @@ local function has_media(folder)
 	end
 end
 
--- Later folders win, so added mods follow the game's.
-local function media_folders()
-	local of_game, added = json.array(), {}
-	for _, mod in ipairs(core.get_modnames(true)) do
-		local path = core.get_modpath(mod)
-		if has_media(path) then
-			local inside = path:sub(1, #world + 1):gsub("\\", "/") == world:gsub("\\", "/") .. "/"
-			path = inside and ".." .. path:sub(#world + 1) or path
-			table.insert(path:find("[/\\]games?[/\\]") and of_game or added, path)
+local function slashed(path)
+	return (path:gsub("\\", "/"))
+end
+
+-- What lies in the world is named from the recordings' folder, so that the world can move.
+local function spelled(path)
+	local inside = (slashed(path) .. "/"):sub(1, #world + 1) == slashed(world) .. "/"
+	return slashed(inside and ".." .. path:sub(#world + 1) or path)
+end
+
+-- Before 5.7, only the paths of its mods tell where the game is. Debian's added mods lie in a
+-- folder of the same shape, /usr/share/games/minetest/mods.
+local function find_game()
+	if core.get_game_info then
+		return core.get_game_info().path
+	end
+	for _, mod in ipairs(core.get_modnames()) do
+		local folder = slashed(core.get_modpath(mod)):match("^(.*)/mods/") or ""
+		local installed = folder:find("/games/[^/]+$") and not folder:find("/share/games/[^/]+$")
+		if installed or folder == slashed(world) .. "/game" then
+			return folder
 		end
 	end
-	return table.insert_all(of_game, added)
+end
+
+-- The game, then the added mods.
+local function media_folders()
+	local game = find_game()
+	local folders = json.array({game and spelled(game)})
+	for _, mod in ipairs(core.get_modnames(true)) do
+		local path = core.get_modpath(mod)
+		local of_game = game and slashed(path):sub(1, #game + 1) == slashed(game) .. "/"
+		if not of_game and has_media(path) then
+			folders[#folders + 1] = spelled(path)
+		end
+	end
+	return folders
 end
 
 local header

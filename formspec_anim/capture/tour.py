@@ -119,8 +119,11 @@ def capture(
         _check_start(world, events)
         done = any("done" in event for event in events)
         failure = "" if done else _failure(world, events, None if ended else timeout)
+        media = list(sources.values())
+        if mods and (game / "textures").is_dir():
+            media.append(game / "textures")  # these win over any mod's
         return Haul(
-            export(world / RECORDINGS, out, list(sources.values())),
+            export(world / RECORDINGS, out, media),
             [Miss(e["missed"], _plain(e["reason"], sources)) for e in events if "missed" in e],
             _plain(failure, sources),
         )

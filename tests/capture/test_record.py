@@ -128,7 +128,7 @@ def test_a_real_player_is_recorded(world, probe, tmp_path):
     assert [shot.formspec for shot in pages] == [f"size[2,2]label[0,0;{n}]" for n in (1, 2, 3)]
     assert {shot.origin for shot in pages} == {"play/init.lua:5"}
     assert pages[0].scene["prepend"] == "bgcolor[#123]"
-    assert pages[0].scene["media"] == ["../worldmods/play"]
+    assert pages[0].scene["media"] == ["../game", "../worldmods/play"]
     assert read_recording(saved / "play_late.recording")[0].origin == "play/init.lua:11"
     assert read_recording(saved / "inventory.recording")[-1].origin == "probe/init.lua:6"
     assert read_recording(ticker)[-1].origin == "probe/init.lua:55"

@@ -1,0 +1,34 @@
+import json
+import subprocess
+import sys
+
+from PIL import Image
+
+
+def cli(*words):
+    command = [sys.executable, "-m", "formspec_anim", *map(str, words)]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_a_function_of_time_becomes_a_gif(script, tmp_path):
+    path = script("return function(t) return 'size[6,1]box[0,0;' .. 1 + t / 100 .. ',1;red]' end")
+    done = cli("render", path, "--duration", 400, "--fps", 10, "-o", tmp_path / "a.gif")
+    assert done.returncode == 0, done.stderr
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert (gif.n_frames, gif.info["duration"]) == (4, 100)
+
+
+def test_a_lua_error_is_one_line_and_exit_2(script, tmp_path):
+    done = cli("render", script("\nerror('oops')"), "-o", tmp_path / "a.png")
+    assert done.returncode == 2
+    assert done.stderr.splitlines()[0].endswith("form.lua:2: oops")
+    assert len(done.stderr.splitlines()) == 1
+
+
+def test_check_with_awkward_text(script):
+    path = script("function get(text) return 'size[6,2]label[0,0;' .. text .. ']' end")
+    words = ["check", path, "--call", "get", "--args", '["a"]', "--format", "json"]
+    assert cli(*words).returncode == 0
+    done = cli(*words, "--awkward-text")
+    assert done.returncode == 1
+    assert "missing-escape" in [finding["code"] for finding in json.loads(done.stdout)]
