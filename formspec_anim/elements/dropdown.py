@@ -136,6 +136,13 @@ class ComboBox(Chooser):
             return view.state._replace(open=None) if view.state.open else self._opened(view)
         return view.state
 
+    def wheel(self, view: View, notches: int) -> State | None:
+        if view.state.open != self.key:
+            return None
+        choice = view.value(self.first)
+        scroll = clamp(choice.scroll + notches * (self._row_height // 2), 0, self._hidden)
+        return view.with_value(choice._replace(scroll=scroll))
+
     def reveal(self, view: View, index: int) -> tuple[State, Point]:
         if view.state.open != self.key:
             view = view._replace(state=self._opened(view))

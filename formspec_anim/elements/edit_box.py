@@ -43,6 +43,14 @@ class EditBox(Widget):
         """The state in which the box holds `text`, with the cursor at its end."""
         return state.with_value(self.key, text)
 
+    def keyed(self, view: View, keys: str) -> State | None:
+        if not self.name:
+            return None
+        text = self.text_in(view.state)
+        for key in keys if isinstance(self, TextBox) else keys.replace("\n", ""):
+            text = text[:-1] if key == "\b" else text + key
+        return self.typed(view.state, text)
+
     def _frame(self, rect: Rect) -> Rect:
         return rect.inset(*_INSET) if self._border else rect
 

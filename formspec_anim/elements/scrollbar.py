@@ -16,6 +16,8 @@ from formspec_anim.syntax.kinds import Extent, Integer, Kind, Name, Position, ch
 from formspec_anim.syntax.signature import REPEATED, Since, Typed
 
 OPTIONS = {"min": 0, "max": 1000, "smallstep": 10, "largestep": 100, "thumbsize": 1}
+# In a state's values: how far from its middle the thumb is held. One mouse holds one thumb.
+_GRIP = ("grip", "", 0)
 
 
 class Range(NamedTuple):
@@ -131,12 +133,29 @@ class Bar(Widget):
         return super().holds(view, point) and self.range_in(view.state) is not None
 
     def press(self, view: View) -> State:
-        if (slider := self.slider(view)) is None or slider.thumb.holds(view.pointer):
+        if (slider := self.slider(view)) is None:
             return view.state
+        if slider.thumb.holds(view.pointer):
+            (x, y), (middle_x, middle_y) = view.pointer, slider.thumb.center
+            return view.state.with_value(_GRIP, (x - middle_x, y - middle_y))
         for rect, step in zip(slider.buttons, (-self.step, self.step), strict=False):
             if rect.holds(view.pointer):
-                return view.with_value(slider.position + step)
-        return view.with_value(slider.position_at(view.pointer))
+                return view.with_value(slider.position + step).with_value(_GRIP, None)
+        return view.with_value(slider.position_at(view.pointer)).with_value(_GRIP, (0, 0))
+
+    def move(self, view: View) -> State:
+        grip = view.state.values.get(_GRIP)
+        if not (view.held and grip and (slider := self.slider(view))):
+            return view.state
+        x, y = view.pointer
+        return view.with_value(slider.position_at((x - grip[0], y - grip[1])))
+
+    def wheel(self, view: View, notches: int) -> State | None:
+        """`view` may be that of the widget that the bar scrolls."""
+        if self.range_in(view.state) is None:
+            return None
+        step = -self.step if self.horizontal else self.step  # sic: as the client does
+        return view.state.with_value(self.key, self.position(view.state) + notches * step)
 
 
 def attach_bar(

@@ -1,4 +1,4 @@
-"""The mouse. Each function takes a state to the next."""
+"""The mouse and the keyboard. Each function takes a state to the next."""
 
 from formspec_anim.errors import FormspecError, did_you_mean
 from formspec_anim.geometry import Point
@@ -27,6 +27,23 @@ def press(layout: Layout, state: State) -> State:
 def release(layout: Layout, state: State) -> State:
     view = view_of(views_of(layout, state), state.held)
     return (view.widget.release(view) if view and view.hovered else state)._replace(held=None)
+
+
+def wheel(layout: Layout, state: State, notches: int) -> State:
+    """Scrolls the widget under the pointer, or else the nearest container around it."""
+    inner = None
+    for view in reversed(views_of(layout, state)):
+        if view.hovered or inner in view.widget.children:
+            if (scrolled := view.widget.wheel(view, notches)) is not None:
+                return move(layout, scrolled, view.pointer)
+            inner = view.widget
+    return state
+
+
+def keyed(layout: Layout, state: State, keys: str) -> State | None:
+    """None if what has the focus takes no text."""
+    view = view_of(views_of(layout, state), state.focus)
+    return view.widget.keyed(view, keys) if view else None
 
 
 def named(layout: Layout, state: State, name: str) -> View:

@@ -97,6 +97,14 @@ class Widget:
     def release(self, view: View) -> State:
         return view.state
 
+    def wheel(self, view: View, notches: int) -> State | None:
+        """Notches count toward the player. None leaves them to the container around."""
+        return self.scrollbar.wheel(view, notches) if self.scrollbar else None
+
+    def keyed(self, view: View, keys: str) -> State | None:
+        """`\\b` is Backspace. None from a widget that takes no text."""
+        return None
+
 
 class Drawing(Widget):
     """A widget that is only a look."""

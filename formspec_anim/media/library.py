@@ -104,6 +104,12 @@ class Media:
             self._guesses[stem] = images.get(nearest(stem, images) or "")
         return self._guesses.get(stem)
 
+    def languages(self) -> list[str]:
+        """The codes of the languages that there are translation files for."""
+        names = (name for index, _ in self._layers for name in index)
+        parts = (name.split(".") for name in names if name.endswith(LOCALE_EXTENSIONS))
+        return sorted({each[-2] for each in parts if len(each) > 2})
+
     def locale_files(self, language: str) -> list[Path]:
         """The translation files of a language, in load order. A name counts only once."""
         endings = tuple(f".{language}{extension}" for extension in LOCALE_EXTENSIONS)
