@@ -1,12 +1,16 @@
 """model[]."""
 
+import math
 from typing import Annotated
 
-from formspec_anim.color import CLEAR
+from formspec_anim.color import CLEAR, Color
+from formspec_anim.geometry import Rect
+from formspec_anim.layout import skin
 from formspec_anim.layout.builder import Builder
 from formspec_anim.layout.element import Element
-from formspec_anim.layout.pen import Pen
+from formspec_anim.layout.pen import Pen, Sheet
 from formspec_anim.layout.widget import Drawing, View
+from formspec_anim.paint.ops import Fill
 from formspec_anim.syntax.escapes import unescape
 from formspec_anim.syntax.kinds import (
     Extent,
@@ -19,6 +23,8 @@ from formspec_anim.syntax.kinds import (
     read_entries,
 )
 from formspec_anim.syntax.signature import Since
+
+_SHIFT_2D = 0.375  # the client moves all flat drawing by this much of a pixel
 
 
 class Model(Element):
@@ -45,7 +51,7 @@ class Model(Element):
             from formspec_anim.meshes.models import model_figure  # needs numpy
 
             figure = client.figure(
-                tuple(self.raws[3:]),
+                (*self.raws[3:], view.rect.size),
                 lambda: model_figure(
                     self.mesh,
                     self.textures,
@@ -55,10 +61,25 @@ class Model(Element):
                     frame_range=(frames[0], frames[1]) if len(frames) == 2 else None,
                     frame_speed=self.frame_speed,
                     rate=client.model_fps,
+                    unclipped=view.rect.size,
                 ),
             )
-            pen.fill(view.rect, style.color("bgcolor", CLEAR))
-            pen.figure(view.rect, figure)
+            # The client's viewport is the clipped box, so clipping shrinks a model.
+            if (background := style.color("bgcolor", CLEAR)) != CLEAR:
+                _draw_background(pen, view.clip, background)
+            pen.figure(view.clip, figure)
 
         rect = form.grid.image(self.pos, self.size)
         form.add(Drawing(self, rect, draw, self.name, noclip=style.flag("noclip")))
+
+
+def _draw_background(pen: Pen, box: Rect, color: Color) -> None:
+    """A sunken pane as large as the window, squeezed into `box`: only some of its edges survive."""
+    window, pane = pen.client.window, Sheet()
+    skin.deep_well(pen._replace(sheet=pane, clip=window), window, color)
+    scales = (box.width / window.width, box.height / window.height) * 2
+    for op in pane.ops:
+        assert isinstance(op, Fill)
+        edges = zip(op.bounds, scales, strict=True)
+        squeezed = Rect(*(math.ceil((edge + _SHIFT_2D) * scale - 0.5) for edge, scale in edges))
+        pen.within(box).fill(squeezed.moved(*box.corner), op.color)

@@ -51,15 +51,13 @@ def fragments(triangles: Triangles, size: Size, window: Rect) -> Iterator[Fragme
     shown = (area > 0) | ((area < 0) & ~triangles.culled[source])
     values, snapped, source = values[shown], snapped[shown], source[shown]
     snapped = np.where(area[shown, None, None] > 0, snapped, snapped[:, ::-1])
+    limits.MESH_FRAGMENTS.enforce(_cost(snapped, area[shown], window.size), "a model or node")
 
     origin, along_x, along_y = _gradients(values)
     slope = np.maximum(abs(along_x[0]), abs(along_y[0]))
     origin[0] += np.where(triangles.recessed[source], slope + 1, 0)
 
-    covered = 0
     for triangle, y, left, lengths in _spans(snapped, window.size):
-        covered += len(lengths) + int(lengths.sum())
-        limits.MESH_FRAGMENTS.enforce(covered, "a model or node")
         steps = along_x[:, triangle]
         starts = origin[:, triangle] + along_y[:, triangle] * y + steps * left
         first_pixels, owners = y * window.width + left, source[triangle]
@@ -74,6 +72,14 @@ def fragments(triangles: Triangles, size: Size, window: Rect) -> Iterator[Fragme
                 (depth + 0.5).astype(np.int32),
                 *(value / divisor for value in rest),
             )
+
+
+def _cost(snapped: Array, doubled_areas: Array, size: Size) -> int:
+    """About how many pixels the triangles cover; a row that covers none counts as one."""
+    inside = (snapped / _SUBPIXELS).clip(0, size)
+    widths, heights = (inside.max(axis=1) - inside.min(axis=1)).T
+    areas = abs(doubled_areas) / (2 * _SUBPIXELS**2)
+    return int((np.minimum(areas, widths * heights) + heights).sum())
 
 
 def _cross(a: Array, b: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, Protocol
 
 from formspec_anim.findings import Problem
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-class Figure(Protocol):
+class Figure(Hashable, Protocol):
     """Hashable, so that what it draws can be kept."""
 
     @property
