@@ -16,8 +16,9 @@ from formspec_anim.films import load_film
 from formspec_anim.pipeline import frames
 from formspec_anim.pipeline.diagnostics import Diagnostic as Diagnostic
 from formspec_anim.pipeline.film import Film
-from formspec_anim.pipeline.options import Options, PathName, options_from
+from formspec_anim.pipeline.options import Options, PathName
 from formspec_anim.pipeline.source import read_source
+from formspec_anim.project.config import options_for
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -99,6 +100,11 @@ def _given(form: PathName) -> str | Path:
     return form if isinstance(form, str) else Path(form)
 
 
+def _options(form: PathName, options: Mapping[str, Any]) -> Options:
+    given = _given(form)
+    return options_for(given if isinstance(given, Path) else None, options)
+
+
 def parse(form: PathName) -> list[Element]:
     """The elements of a formspec string, or of the file at a `Path`. No fault makes it raise."""
     given = _given(form)
@@ -112,19 +118,19 @@ def parse(form: PathName) -> list[Element]:
 
 def render(form: PathName, **options: Any) -> Image:
     """A still of a formspec string, or of the file at a `Path`, as an RGBA image."""
-    chosen = options_from(options)
+    chosen = _options(form, options)
     return frames.enlarged(frames.still_of(load_film(_given(form), chosen), chosen), chosen)
 
 
 def animate(form: PathName, **options: Any) -> Animation:
     """The timed frames of a formspec string, or of the file at a `Path`."""
-    chosen = options_from(options)
+    chosen = _options(form, options)
     return Animation(load_film(_given(form), chosen), chosen)
 
 
 def save(form: PathName, path: PathName, **options: Any) -> list[Diagnostic]:
     """Do what `formspec-anim render FORM -o PATH` does, and return what it would print."""
-    chosen = options_from(options)
+    chosen = _options(form, options)
     output_kind(Path(path))
     film = load_film(_given(form), chosen)
     frames.save_film(film, Path(path), chosen)

@@ -10,6 +10,7 @@ from formspec_anim.cli.progress import show_progress
 from formspec_anim.export.output import output_kind
 from formspec_anim.pipeline.diagnostics import visible
 from formspec_anim.pipeline.options import Options
+from formspec_anim.project.config import options_for
 
 _MOST_SHOWN = 50
 
@@ -34,7 +35,8 @@ def command(file: Path, output: Path, strict: bool, **values: Any) -> None:
 
     A faulty form is drawn as the client would draw it, and its faults are printed.
     """
-    if not render_file(file, output, Options(**shared.given_options(values))) and strict:
+    options = options_for(file, shared.given_options(values))
+    if not render_file(file, output, options) and strict:
         raise SystemExit(1)
 
 

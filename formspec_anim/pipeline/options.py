@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from formspec_anim.errors import FormspecError, did_you_mean
 from formspec_anim.geometry import Point, Size
 from formspec_anim.layout.client import DEFAULT_MODEL_FPS
+from formspec_anim.scene.scene import Scene
 from formspec_anim.schedule.plan import Playback
 
 PathName = str | PathLike[str]
@@ -45,6 +46,8 @@ class Options(NamedTuple):
     # A Lua file.
     call: str | None = None
     args: Sequence[Any] = ()
+    # Not for users to give: what their project fills in where the form's scene is silent.
+    beneath: Scene | None = None
 
     @property
     def playback(self) -> Playback:

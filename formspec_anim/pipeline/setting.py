@@ -42,6 +42,19 @@ def setting_for(file: Path | None, options: Options, own: Scene | None = None) -
 
 
 def scene_for(file: Path | None, options: Options, own: Scene | None = None) -> Scene:
+    scene = _own_scene(file, options, own)
+    if (beneath := options.beneath) is None:
+        return scene
+    return Scene(
+        scene.prepend or beneath.prepend,
+        beneath.inventories if scene.inventories is None else scene.inventories,
+        {**beneath.items, **scene.items},
+        beneath.metadata if scene.metadata is None else scene.metadata,
+        (*beneath.media, *scene.media),
+    )
+
+
+def _own_scene(file: Path | None, options: Options, own: Scene | None) -> Scene:
     if isinstance(options.scene, Mapping):
         return scene_from(options.scene, Path())
     if options.scene is not None:
