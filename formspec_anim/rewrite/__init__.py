@@ -1,0 +1,1 @@
+"""Formspecs to other formspecs that draw the same picture."""
