@@ -101,12 +101,8 @@ class Background(Element):
             x, y = form.grid.point(self.pos)
         else:
             x, y = (-to_int(value) for value in split(self.raws[0], ","))
-
-        def fit() -> None:
-            seen = form.rect.clipped(form.client.window)
-            behind.rect = seen.inset(x, y).moved(-form.rect.left, -form.rect.top)
-
-        form.finishers.append(fit)
+        seen = form.rect.clipped(form.client.window)
+        behind.rect = seen.inset(x, y).moved(-form.rect.left, -form.rect.top)
 
 
 class Box(Element):

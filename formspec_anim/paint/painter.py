@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from PIL import Image
 
 from formspec_anim.color import Color
-from formspec_anim.geometry import Rect
+from formspec_anim.geometry import Rect, Size
 from formspec_anim.paint.ops import Fill, Glyphs, Gradient, Op, Picture, Solid
 from formspec_anim.paint.stretch import stretch
 from formspec_anim.textures.store import Textures
@@ -15,8 +15,8 @@ _CACHED_PIXELS = 4 * 2**20
 
 
 class Painter:
-    def __init__(self, textures: Textures) -> None:
-        self._textures = textures
+    def __init__(self, textures: Textures, window: Size) -> None:
+        self._textures, self._window = textures, window
         self._tiles: dict[object, Image.Image | None] = {}
         self._cached_pixels = 0
 
@@ -42,16 +42,16 @@ class Painter:
             from formspec_anim.paint.gradient import shade  # needs numpy
 
             return shade(op, seen)
-        size, window = op.rect.size, seen.moved(-op.rect.left, -op.rect.top)
         if isinstance(op, Solid):
             # All that is visible at once, so that a repaint of a part gives the same pixels.
-            whole = op.bounds.moved(-op.rect.left, -op.rect.top)
-            key: object = (op.figure, op.frames, size, whole)
+            size, whole = op.rect.size, op.bounds.moved(-op.rect.left, -op.rect.top)
+            key = (op.figure, op.frames, size, whole)
             tile = self._cached(key, lambda: op.figure.draw(size, whole, op.frames))
-            return tile and tile.crop(window.moved(-whole.left, -whole.top))
-        texture = self._textures.get(op.look.texture).image
-        key = (op.look, size, window)
-        return self._cached(key, lambda: texture and stretch(texture, op.look, size, window))
+            return tile and tile.crop(seen.moved(-op.bounds.left, -op.bounds.top))
+        texture, (_, rect, look) = self._textures.get(op.look.texture).image, op
+        return self._cached(
+            (look, rect, seen), lambda: texture and stretch(texture, look, rect, seen, self._window)
+        )
 
     def _cached(self, key: object, make: Callable[[], Image.Image | None]) -> Image.Image | None:
         if key not in self._tiles:

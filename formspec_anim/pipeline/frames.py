@@ -48,7 +48,11 @@ def reel_of(film: Film, options: Options, *, still: bool = False) -> Reel:
 
 def frames_of(film: Film, reel: Reel, options: Options) -> Iterator[Frame]:
     """Each frame has the same image, painted over."""
-    canvas = Canvas(Painter(film.client.textures), area_of(film, options), backdrop_of(options))
+    canvas = Canvas(
+        Painter(film.client.textures, film.client.window.size),
+        area_of(film, options),
+        backdrop_of(options),
+    )
     for index, cut in enumerate(reel.cuts):
         changed = canvas.show(cut.ops())
         yield Frame(canvas.image, cut.duration, changed if index else None)
