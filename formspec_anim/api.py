@@ -1,8 +1,11 @@
-"""The public Python API. docs/api.md is its manual."""
+"""The public Python API. docs/api.md is its manual.
+
+What paints is imported where it is used, so that `check` and `parse` start without Pillow.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -11,14 +14,14 @@ from typing import TYPE_CHECKING, Any
 from formspec_anim.elements import registry
 from formspec_anim.elements.describe import parameters_of
 from formspec_anim.errors import FormspecError as FormspecError
-from formspec_anim.export.output import output_kind
 from formspec_anim.films import load_film
-from formspec_anim.pipeline import frames
+from formspec_anim.lint.inputs import check_input
+from formspec_anim.lint.run import LintOptions
 from formspec_anim.pipeline.diagnostics import Diagnostic as Diagnostic
 from formspec_anim.pipeline.film import Film
 from formspec_anim.pipeline.options import Options, PathName
 from formspec_anim.pipeline.source import read_source
-from formspec_anim.project.config import options_for
+from formspec_anim.project.config import lint_settings_for, options_for
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -52,6 +55,8 @@ class Animation:
     """A form over time. Iterating paints one frame after another. Made by `animate`."""
 
     def __init__(self, film: Film, options: Options) -> None:
+        from formspec_anim.pipeline import frames
+
         self._film, self._options = film, options
         self._reel = frames.reel_of(film, options)
 
@@ -78,6 +83,8 @@ class Animation:
         return len(self._reel.cuts)
 
     def __iter__(self) -> Iterator[Frame]:
+        from formspec_anim.pipeline import frames
+
         start = 0
         for frame in frames.frames_of(self._film, self._reel, self._options):
             yield Frame(frames.enlarged(frame.image, self._options), start, frame.duration)
@@ -85,10 +92,14 @@ class Animation:
 
     def save(self, path: PathName) -> None:
         """Write a file whose name picks the format, as `render -o` does."""
+        from formspec_anim.pipeline import frames
+
         frames.save_film(self._film, Path(path), self._options)
 
     def _repr_html_(self) -> str:
         from base64 import b64encode
+
+        from formspec_anim.pipeline import frames
 
         data = b64encode(frames.encode_film(self._film, "apng", self._options)).decode()
         return f'<img src="data:image/png;base64,{data}" alt="formspec">'
@@ -116,8 +127,29 @@ def parse(form: PathName) -> list[Element]:
     ]
 
 
+def check(
+    form: PathName,
+    *,
+    select: str | Sequence[str] = (),
+    ignore: str | Sequence[str] = (),
+    client: str | None = None,
+    **options: Any,
+) -> list[Diagnostic]:
+    """The faults of a formspec string, or of the file at a `Path`, in the order of its text.
+
+    `select` and `ignore` take codes and categories; `client` is the oldest to support, as "5.4".
+    """
+    given = _given(form)
+    own = {"select": select, "ignore": ignore, "client": client}
+    chosen = {name: value for name, value in own.items() if value not in (None, ())}
+    settings = lint_settings_for(given if isinstance(given, Path) else None)
+    return check_input(given, _options(form, options), LintOptions(**{**settings, **chosen}))
+
+
 def render(form: PathName, **options: Any) -> Image:
     """A still of a formspec string, or of the file at a `Path`, as an RGBA image."""
+    from formspec_anim.pipeline import frames
+
     chosen = _options(form, options)
     return frames.enlarged(frames.still_of(load_film(_given(form), chosen), chosen), chosen)
 
@@ -130,6 +162,9 @@ def animate(form: PathName, **options: Any) -> Animation:
 
 def save(form: PathName, path: PathName, **options: Any) -> list[Diagnostic]:
     """Do what `formspec-anim render FORM -o PATH` does, and return what it would print."""
+    from formspec_anim.export.output import output_kind
+    from formspec_anim.pipeline import frames
+
     chosen = _options(form, options)
     output_kind(Path(path))
     film = load_film(_given(form), chosen)

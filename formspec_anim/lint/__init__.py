@@ -1,0 +1,1 @@
+"""The linter: its rules, running them, and telling what they found."""

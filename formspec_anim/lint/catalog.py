@@ -1,0 +1,42 @@
+"""Every rule by its code, and the choosing of rules."""
+
+from collections.abc import Iterable
+
+from formspec_anim.errors import FormspecError, did_you_mean
+from formspec_anim.lint.rule import CATEGORIES, Rule
+from formspec_anim.lint.rules import structure
+
+# Of two causes that fit one element, the first in this order is told.
+_FAMILIES = (structure,)
+RULES = {
+    value.code: value
+    for family in _FAMILIES
+    for value in vars(family).values()
+    if isinstance(value, Rule)
+}
+
+
+def rule_named(code: str) -> Rule:
+    if code not in RULES:
+        raise FormspecError(_unknown(code, RULES))
+    return RULES[code]
+
+
+def codes_in(words: str | Iterable[str]) -> set[str]:
+    """The codes that some codes and categories stand for. A word may hold several, with commas."""
+    codes = set()
+    for word in filter(None, map(str.strip, ",".join(_listed(words)).split(","))):
+        if word not in RULES and word not in CATEGORIES:
+            raise FormspecError(_unknown(word, [*RULES, *CATEGORIES]))
+        codes |= {each.code for each in RULES.values() if word in (each.code, each.category)}
+    return codes
+
+
+def _listed(words: str | Iterable[str]) -> list[str]:
+    listed = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
+    return [str(word) for word in listed]
+
+
+def _unknown(word: str, choices: Iterable[str]) -> str:
+    hint = did_you_mean(word, choices) or "; `formspec-anim rule` lists them"
+    return f"there is no rule `{word}`{hint}"

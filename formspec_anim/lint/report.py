@@ -1,0 +1,89 @@
+"""Diagnostics as text: in full with an excerpt, on one line, as JSON, or for GitHub Actions."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Sequence
+from unicodedata import combining, east_asian_width
+
+from formspec_anim.pipeline.diagnostics import Diagnostic, visible
+
+# A form is often one long line, so an excerpt is a window on it.
+_WIDTH, _LEAD = 88, 40
+_CUT = "..."
+_JSON_KEYS = ("file", "line", "column", "offset", "severity", "code", "message", "help")
+
+
+def fixable(diagnostic: Diagnostic) -> bool:
+    return bool(diagnostic._finding and diagnostic._finding.fix)
+
+
+def _columns(text: str) -> int:
+    return sum(0 if combining(char) else 1 + (east_asian_width(char) in "WF") for char in text)
+
+
+def _excerpt(diagnostic: Diagnostic) -> tuple[str, str]:
+    """The text around the fault, and the carets that go under it."""
+    text, start = diagnostic._text, diagnostic.offset
+    end = diagnostic._finding.span.end if diagnostic._finding else start
+    line_start = start - diagnostic.column + 1
+    line_end = text.find("\n", start, start + _WIDTH + 1)
+    line_end = min(len(text), start + _WIDTH + 1) if line_end < 0 else line_end
+    left = max(line_start, min(start - _LEAD, line_end - _WIDTH))
+    right = min(line_end, left + _WIDTH)
+    before = _CUT * (left > line_start) + visible(text[left:start])
+    carets = "^" * max(_columns(visible(text[start : min(end, right)])), 1)
+    shown = before + visible(text[start:right]) + _CUT * (right < line_end)
+    return shown, " " * _columns(before) + carets
+
+
+def full_text(diagnostic: Diagnostic) -> str:
+    """The message, the place, an excerpt with carets, and the help."""
+    number, (shown, carets) = str(diagnostic.line), _excerpt(diagnostic)
+    margin, mark = " " * len(number), " [*]" * fixable(diagnostic)
+    lines = [
+        visible(f"{diagnostic.severity}[{diagnostic.code}]{mark}: {diagnostic.message}"),
+        visible(f"{margin}--> {diagnostic.file}:{number}:{diagnostic.column}"),
+        f"{margin} |",
+        f"{number} | {shown}",
+        f"{margin} | {carets}",
+    ]
+    return "\n".join([*lines, f"help: {visible(diagnostic.help)}"] if diagnostic.help else lines)
+
+
+def _json(diagnostics: Sequence[Diagnostic]) -> str:
+    records = (
+        json.dumps({key: getattr(each, key) for key in _JSON_KEYS} | {"fixable": fixable(each)})
+        for each in diagnostics
+    )
+    return "[\n  " + ",\n  ".join(records) + "\n]\n" if diagnostics else "[]\n"
+
+
+def _annotation(diagnostic: Diagnostic) -> str:
+    def escaped(text: str) -> str:
+        return visible(text).replace("%", "%25")
+
+    file = escaped(diagnostic.file).replace(":", "%3A").replace(",", "%2C")
+    level = "notice" if diagnostic.severity == "note" else diagnostic.severity
+    place = f"file={file},line={diagnostic.line},col={diagnostic.column}"
+    advice = f"%0Ahelp: {escaped(diagnostic.help)}" if diagnostic.help else ""
+    return f"::{level} {place},title={diagnostic.code}::{escaped(diagnostic.message)}{advice}\n"
+
+
+FORMATS: dict[str, Callable[[Sequence[Diagnostic]], str]] = {
+    "full": lambda diagnostics: "".join(f"{full_text(each)}\n\n" for each in diagnostics),
+    "concise": lambda diagnostics: "".join(f"{each}\n" for each in diagnostics),
+    "json": _json,
+    "github": lambda diagnostics: "".join(map(_annotation, diagnostics)),
+}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def summary(diagnostics: Sequence[Diagnostic], files: int) -> str:
+    counts = Counter(each.severity for each in diagnostics)
+    kinds = [counted(counts[kind], kind) for kind in ("error", "warning", "note") if counts[kind]]
+    text = f"Found {', '.join(kinds) or 'no faults'} in {counted(files, 'file')}."
+    fixes = sum(map(fixable, diagnostics))
+    return f"{text} --fix mends {fixes}." if fixes else text

@@ -1,0 +1,63 @@
+"""What a rule is. Its check's docstring is its manual page: a summary, then the explanation."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, NamedTuple
+
+from formspec_anim.findings import Edit, Finding, Severity, Span
+from formspec_anim.lint.subject import Subject
+
+Category = Literal["syntax", "meaning", "layout", "animation", "media"]
+CATEGORIES: tuple[Category, ...] = ("syntax", "meaning", "layout", "animation", "media")
+# How most examples start.
+HEAD = "formspec_version[6]size[8,5]"
+
+
+class Fault(NamedTuple):
+    span: Span
+    message: str
+    help: str = ""
+    edits: tuple[Edit, ...] = ()  # the likeliest mend
+    certain: bool = True  # only then is the mend offered as a fix
+    severity: Severity | None = None  # where it is not the rule's own
+
+
+Check = Callable[[Subject], Iterable[Fault]]
+
+
+class Rule(NamedTuple):
+    code: str
+    category: Category
+    severity: Severity  # the worst that it reports
+    check: Check
+    bad: str
+    good: str
+    # It names why an element was misread. The other rules then see the form with its mends.
+    cause: bool = False
+    # What the examples need: options of `check`, or the `command` that finds the fault.
+    given: Mapping[str, Any] = {}
+
+    @property
+    def summary(self) -> str:
+        return (self.check.__doc__ or "").partition("\n")[0]
+
+    @property
+    def explanation(self) -> str:
+        lines = (self.check.__doc__ or "").splitlines()[1:]
+        return "\n".join(map(str.strip, lines)).strip()
+
+    def finding(self, fault: Fault) -> Finding:
+        severity, fix = fault.severity or self.severity, fault.edits if fault.certain else ()
+        return Finding(self.code, severity, fault.message, fault.span, fault.help, fix)
+
+
+def rule(category: Category, severity: Severity, **more: Any) -> Callable[[Check], Rule]:
+    """Makes a rule of a check. Its code is the check's name, with dashes."""
+    return lambda check: Rule(check.__name__.replace("_", "-"), category, severity, check, **more)
+
+
+def relayed(subject: Subject, code: str) -> list[Fault]:
+    """What reading, laying out or drawing the form has found under a code."""
+    return [
+        Fault(each.span, each.message, each.help, each.fix, severity=each.severity)
+        for each in subject.reported.get(code, ())
+    ]

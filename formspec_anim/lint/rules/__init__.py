@@ -1,0 +1,1 @@
+"""Every rule, each with its check, its explanation and its examples."""

@@ -1,0 +1,92 @@
+"""Running the rules on a form."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from formspec_anim.errors import FormspecError
+from formspec_anim.findings import Finding
+from formspec_anim.lint.catalog import RULES, codes_in
+from formspec_anim.lint.edits import before_edits, compatible, edited
+from formspec_anim.lint.rule import Fault, Rule
+from formspec_anim.lint.subject import Subject
+from formspec_anim.pipeline.diagnostics import Diagnostic, locate
+from formspec_anim.pipeline.form import Form, lay_out
+from formspec_anim.pipeline.setting import Setting
+
+# Mending one fault can lay another bare, as in an element that a missing `]` had swallowed.
+_MOST_ROUNDS = 4
+_CAUSES = [each for each in RULES.values() if each.cause]
+
+
+class LintOptions(NamedTuple):
+    select: str | Sequence[str] = ()  # codes and categories; none means all
+    ignore: str | Sequence[str] = ()
+    client: str | None = None  # the oldest client to support, such as "5.4"
+    fixes: bool = True  # False where the form is not the text of a file, so none could be made
+
+    @property
+    def codes(self) -> set[str]:
+        """A rule that is selected by its own code outweighs its ignored category."""
+        selected, ignored = codes_in(self.select) or set(RULES), codes_in(self.ignore)
+        return (selected - ignored) | (_spelt_out(self.select) - _spelt_out(self.ignore))
+
+    @property
+    def minor(self) -> int | None:
+        if self.client is None:
+            return None
+        # Not a float: 5.10 would be 5.1.
+        text = self.client if isinstance(self.client, str) else ""
+        if not (match := re.fullmatch(r"5\.(\d{1,3})(\.\d+)?", text.strip(), re.ASCII)):
+            raise FormspecError(
+                f'the client must be a version from 5.0 on, as text like "5.4", not {self.client!r}'
+            )
+        return int(match[1])
+
+
+def _spelt_out(words: str | Sequence[str]) -> set[str]:
+    text = words if isinstance(words, str) else ",".join(words)
+    return set(map(str.strip, text.split(","))) & RULES.keys()
+
+
+def diagnose(form: Form, lint: LintOptions = LintOptions()) -> list[Diagnostic]:  # noqa: B008
+    """All that the chosen rules have to say, in the order of the text."""
+    codes = lint.codes
+    rules = [each for each in RULES.values() if each.code in codes]
+    found = findings_in(Subject(form, lint.minor), rules)
+    return locate(found if lint.fixes else (each._replace(fix=()) for each in found), form.source)
+
+
+def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> list[Finding]:
+    """One finding for each fault: the causes, then what remains once they are mended."""
+    causes = _causes(subject)
+    found = [each.finding(fault) for each, fault in causes.values() if each in rules]
+    edits = compatible(fault.edits for _, fault in causes.values())
+    if not edits or rounds == _MOST_ROUNDS:
+        rest = [each for each in rules if not each.cause]
+        return found + _unexplained(subject, rest, causes)
+    source, layout = subject.form.source, subject.layout
+    source = source._replace(text=edited(source.text, edits))
+    mended = Subject(lay_out(source, Setting(layout.client, layout.scene)), subject.client)
+    mended.painted = subject.painted
+    return found + before_edits(findings_in(mended, rules, rounds + 1), edits)
+
+
+def _causes(subject: Subject) -> dict[int, tuple[Rule, Fault]]:
+    """By the start of the element that each explains."""
+    causes: dict[int, tuple[Rule, Fault]] = {}
+    for each in _CAUSES:
+        for fault in each.check(subject):
+            causes.setdefault(subject.element_at(fault.span.start).node.start, (each, fault))
+    return causes
+
+
+def _unexplained(
+    subject: Subject, rules: Iterable[Rule], explained: Collection[int]
+) -> list[Finding]:
+    found = [each.finding(fault) for each in rules for fault in each.check(subject)]
+    if not explained:
+        return found
+    return [
+        each for each in found if subject.element_at(each.span.start).node.start not in explained
+    ]

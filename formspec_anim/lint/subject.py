@@ -1,0 +1,172 @@
+"""A form under examination, with the indexes that rules share. Each is built when first used."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from formspec_anim.errors import nearest
+from formspec_anim.findings import Finding, Span
+from formspec_anim.layout.element import Element, Skipped
+from formspec_anim.pipeline.form import Form
+from formspec_anim.syntax.escapes import split
+from formspec_anim.syntax.signature import Parameter
+
+T = TypeVar("T")
+E = TypeVar("E", bound=Element)
+
+# Looking for the nearest word is slow, and a form with more misspellings than this is no form.
+_MOST_SUGGESTIONS = 200
+
+
+class Value(NamedTuple):
+    """A parameter as it was written, or a part of one."""
+
+    element: Element
+    place: int  # among the element's parameters
+    raw: str
+    offset: int = 0  # into the parameter
+
+    @property
+    def parameter(self) -> Parameter:
+        return self.element.parameters[min(self.place, len(self.element.parameters) - 1)]
+
+    @property
+    def title(self) -> str:
+        return f"`{self.parameter.name}` of {self.element.node.name}[]"
+
+    @property
+    def span(self) -> Span:
+        return self.within(0, len(self.raw))
+
+    def within(self, start: int, end: int) -> Span:
+        before = _starts(self.element)[self.place]
+        return self.element.node.body_span(before + self.offset + start, end - start)
+
+    def part(self, start: int, end: int | None = None) -> "Value":
+        return Value(self.element, self.place, self.raw[start:end], self.offset + start)
+
+    def stripped(self) -> "Value":
+        start = len(self.raw) - len(self.raw.lstrip())
+        return self.part(start, start + len(self.raw.strip()))
+
+    def parts(self, separator: str = ",") -> list["Value"]:
+        parts, offset = [], self.offset
+        for raw in split(self.raw, separator):
+            parts.append(Value(self.element, self.place, raw, offset))
+            offset += len(raw) + 1
+        return parts
+
+
+def _starts(element: Element) -> list[int]:
+    """Where each parameter starts. Kept, as a style[] may have any number of them."""
+    if "starts" not in vars(element):
+        starts = vars(element)["starts"] = [0]
+        for raw in element.raws:
+            starts.append(starts[-1] + len(raw) + 1)
+    known: list[int] = vars(element)["starts"]
+    return known
+
+
+@cache
+def kinds_of(shape: type[Element]) -> tuple[str, ...]:
+    return tuple(parameter.kind.name for parameter in shape.parameters)
+
+
+def values_of(element: Element) -> list[Value]:
+    repeats = element.parameters and element.parameters[-1].repeated
+    raws = element.raws if repeats else element.raws[: len(element.parameters)]
+    return [Value(element, place, raw) for place, raw in enumerate(raws)]
+
+
+def value_of(element: Element, name: str) -> Value:
+    """The parameter of this name, which must have been given."""
+    place = [parameter.name for parameter in element.parameters].index(name)
+    return Value(element, place, element.raws[place])
+
+
+def quoted(text: str) -> str:
+    return f"`{text}`" if len(text) <= 40 else f"`{text[:37]}...`"
+
+
+class Subject:
+    def __init__(
+        self, form: Form, client: int | None = None, drawn: Iterable[Finding] | None = None
+    ) -> None:
+        """`client` is the x of 5.x. `drawn` is what painting found, where the form was painted."""
+        self.form, self.layout, self.text = form, form.layout, form.source.text
+        self.elements, self.client, self.painted = form.elements, client, drawn is not None
+        self.reported: dict[str, list[Finding]] = {}
+        for finding in *form.layout.findings, *(drawn or ()):
+            self.reported.setdefault(finding.code, []).append(finding)
+        self._shared: dict[Callable[..., Any], Any] = {}
+        self._suggestions = 0
+
+    def shared(self, survey: Callable[["Subject"], T]) -> T:
+        """The result of a survey that several rules need."""
+        if survey not in self._shared:
+            self._shared[survey] = survey(self)
+        result: T = self._shared[survey]
+        return result
+
+    @cached_property
+    def by_shape(self) -> dict[type[Element], list[Element]]:
+        shapes = defaultdict(list)
+        for element in self.elements:
+            shapes[type(element)].append(element)
+        return dict(shapes)
+
+    def each(self, *shapes: type[E]) -> list[E]:
+        """The elements of some classes, in the form's order."""
+        lists: list[Any] = [
+            found for shape, found in self.by_shape.items() if issubclass(shape, shapes)
+        ]
+        found: list[E] = [element for each in lists for element in each]
+        return sorted(found, key=lambda each: each.node.start) if len(lists) > 1 else found
+
+    def values(self, *kinds: str, holding: str = "") -> Iterator[Value]:
+        """The parameters of some kinds, in no order. `holding` is text that each must hold."""
+        if holding not in self.text:
+            return
+        for shape, elements in self.by_shape.items():
+            for place, kind in enumerate(kinds_of(shape)):
+                if kind in kinds:
+                    end = None if shape.parameters[place].repeated else place + 1
+                    for element in elements:
+                        for at, raw in enumerate(element.raws[place:end], place):
+                            if holding in raw:
+                                yield Value(element, at, raw)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [element.node.start for element in self.elements]
+
+    def element_at(self, offset: int) -> Element:
+        return self.elements[bisect_right(self._starts, offset) - 1]
+
+    @cached_property
+    def named(self) -> dict[str, list[Element]]:
+        """The elements that have each name, in the form's order."""
+        named = defaultdict(list)
+        for element in self.elements:
+            if name := vars(element).get("name"):
+                named[name].append(element)
+        return dict(named)
+
+    @cached_property
+    def dropped_words(self) -> set[str]:
+        """Any of these may be the name of an element that has been reported as dropped."""
+        bodies = (element.node.body or "" for element in self.each(Skipped))
+        return {word for body in bodies for word in split(body, ";")}
+
+    def nearest(self, word: str, choices: Iterable[str]) -> str | None:
+        self._suggestions += 1
+        if self._suggestions > _MOST_SUGGESTIONS:
+            return None
+        return nearest(word, (choice for choice, _ in zip(choices, range(500), strict=False)))
+
+    def suggestion(self, word: str, choices: Iterable[str]) -> str:
+        """A `help:` line, or "" when no choice is close."""
+        match = self.nearest(word, choices)
+        return f"did you mean `{match}`?" if match else ""
