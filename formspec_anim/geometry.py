@@ -10,14 +10,16 @@ from typing import NamedTuple
 Point = tuple[int, int]
 Size = tuple[int, int]
 
-_FLOAT = struct.Struct("f")
+_pack, _unpack = struct.Struct("f").pack, struct.Struct("f").unpack
 INT_MIN = -(2**31)
+# Rectangles are the hottest code there is: this spares a call, as `if` spares `min` and `max`.
+_new = tuple.__new__
 
 
 def f32(value: float) -> float:
     """Round to single precision: the client's truncations depend on it."""
     try:
-        rounded: float = _FLOAT.unpack(_FLOAT.pack(value))[0]
+        rounded: float = _unpack(_pack(value))[0]
     except OverflowError:
         return math.copysign(math.inf, value)
     return rounded
@@ -79,22 +81,25 @@ class Rect(NamedTuple):
         return 0 if self.empty else self.width * self.height
 
     def moved(self, x: int, y: int) -> Rect:
-        return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
+        left, top, right, bottom = self
+        return _new(Rect, (left + x, top + y, right + x, bottom + y))
 
     def inset(self, x: int, y: int) -> Rect:
         return Rect(self.left + x, self.top + y, self.right - x, self.bottom - y)
 
     def clipped(self, other: Rect) -> Rect:
         """The intersection; it may be empty."""
-        return Rect(
-            max(self.left, other.left),
-            max(self.top, other.top),
-            min(self.right, other.right),
-            min(self.bottom, other.bottom),
-        )
+        (left, top, right, bottom), (x0, y0, x1, y1) = self, other
+        left, top = left if left > x0 else x0, top if top > y0 else y0
+        right, bottom = right if right < x1 else x1, bottom if bottom < y1 else y1
+        return _new(Rect, (left, top, right, bottom))
 
     def overlaps(self, other: Rect) -> bool:
-        return not self.clipped(other).empty
+        (left, top, right, bottom), (x0, y0, x1, y1) = self, other
+        return (
+            left < x1 and x0 < right and top < y1 and y0 < bottom
+            and left < right and x0 < x1 and top < bottom and y0 < y1
+        )  # fmt: skip
 
     def holds(self, point: Point) -> bool:
         """The client's hit test, which counts the right and bottom edges as inside."""

@@ -14,10 +14,10 @@ _MOST_RECTANGLES = 24
 
 
 class Canvas:
-    def __init__(self, painter: Painter, area: Rect, backdrop: Color) -> None:
+    def __init__(self, painter: Painter, ops: Sequence[Op], area: Rect, backdrop: Color) -> None:
         self._painter, self._area, self._backdrop = painter, area, backdrop
-        self._ops: Sequence[Op] = ()
-        self.image = Image.new("RGBA", area.size, backdrop)
+        self._ops = ops
+        self.image = painter.paint(ops, area, backdrop)
 
     def show(self, ops: Sequence[Op]) -> tuple[Rect, ...]:
         """Update `image` in place, and return the rectangles of it that may have changed."""

@@ -1,13 +1,14 @@
 """Turns draw operations into pixels."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from PIL import Image
 
-from formspec_anim.color import Color
+from formspec_anim.color import BLACK, Color
 from formspec_anim.geometry import Rect, Size
 from formspec_anim.paint.ops import Fill, Glyphs, Gradient, Op, Picture, Solid
 from formspec_anim.paint.stretch import stretch
+from formspec_anim.paint.surface import Stamp, Surface
 from formspec_anim.textures.store import Textures
 
 _SHADOW_ALPHA = 127
@@ -22,22 +23,25 @@ class Painter:
 
     def paint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
         """The part `area` of the window."""
-        image = Image.new("RGBA", area.size, backdrop)
+        ops = [op for op in ops if op.bounds.overlaps(area)]
+        # The fills behind a form only change the backdrop's colour.
+        for first in ops[:2] if backdrop.alpha == 255 else ():
+            if not (isinstance(first, Fill) and first.bounds.covers(area)):
+                break
+            backdrop, ops = _blended(backdrop, first.color), ops[1:]
+        surface = Surface(area.size, backdrop)
         for op in ops:
-            if (seen := op.bounds.clipped(area)).empty:
-                continue
+            seen = op.bounds.clipped(area)
             box = seen.moved(-area.left, -area.top)
-            if isinstance(op, Glyphs):
-                _write(image, box, op, seen, opaque=backdrop.alpha == 255)
-            elif isinstance(op, Fill) and op.color.alpha == 255:
-                image.paste(op.color, box)
+            if isinstance(op, Fill):
+                surface.fill(box, op.color)
+            elif isinstance(op, Glyphs):
+                surface.stamp(box, _stamps(op, seen))
             elif tile := self._tile(op, seen):
-                image.paste(Image.alpha_composite(image.crop(box), tile), box)
-        return image
+                surface.blend(box, tile)
+        return surface.finished()
 
-    def _tile(self, op: Fill | Gradient | Picture | Solid, seen: Rect) -> Image.Image | None:
-        if isinstance(op, Fill):
-            return Image.new("RGBA", seen.size, op.color)
+    def _tile(self, op: Gradient | Picture | Solid, seen: Rect) -> Image.Image | None:
         if isinstance(op, Gradient):
             from formspec_anim.paint.gradient import shade  # needs numpy
 
@@ -63,19 +67,16 @@ class Painter:
         return self._tiles[key]
 
 
-def _write(image: Image.Image, box: Rect, op: Glyphs, seen: Rect, *, opaque: bool) -> None:
-    """Draws on a copy of the box, which is what clips the glyphs."""
-    patch, font = image.crop(box), op.font
-    shadow = Color(0, 0, 0, round(_SHADOW_ALPHA * op.color.alpha / 255))
-    for color, shift in (shadow, 1), (op.color, 0):
-        solid, top = color.with_alpha(255), op.top + shift - seen.top
+def _blended(below: Color, above: Color) -> Color:
+    pixel = Surface((1, 1), below)
+    pixel.fill(Rect(0, 0, 1, 1), above)
+    return Color(*pixel.finished().tobytes())
+
+
+def _stamps(op: Glyphs, seen: Rect) -> Iterator[Stamp]:
+    glyphs, masks, alpha = op.font.glyphs, op.font.masks, op.color.alpha
+    shadow = BLACK, round(_SHADOW_ALPHA * alpha / 255), 1
+    for color, strength, shift in shadow, (op.color.with_alpha(255), alpha, 0):
+        left, top = shift - seen.left, op.top + shift - seen.top
         for x, char in op.chars:
-            ink, mask = font.glyphs[char].ink, font.masks[char, color.alpha]
-            place = ink.moved(x + shift - seen.left, top)
-            if opaque:
-                patch.paste(solid, place, mask)
-            else:  # `paste` blends rightly over opaque pixels only
-                glyph = Image.new("RGBA", mask.size, solid)
-                glyph.putalpha(mask)
-                patch.paste(Image.alpha_composite(patch.crop(place), glyph), place)
-    image.paste(patch, box)
+            yield color, glyphs[char].ink.moved(x + left, top), masks[char, strength]

@@ -15,7 +15,7 @@ from formspec_anim.export.source import Progress, check_scale
 from formspec_anim.geometry import Rect
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.painter import Painter
-from formspec_anim.pipeline.film import Cut, Film, Reel
+from formspec_anim.pipeline.film import Cut, Film, Ops, Reel
 from formspec_anim.pipeline.options import Options
 from formspec_anim.schedule.plan import STILL_DURATION
 
@@ -48,14 +48,11 @@ def reel_of(film: Film, options: Options, *, still: bool = False) -> Reel:
 
 def frames_of(film: Film, reel: Reel, options: Options) -> Iterator[Frame]:
     """Each frame has the same image, painted over."""
-    canvas = Canvas(
-        Painter(film.client.textures, film.client.window.size),
-        area_of(film, options),
-        backdrop_of(options),
-    )
-    for index, cut in enumerate(reel.cuts):
-        changed = canvas.show(cut.ops())
-        yield Frame(canvas.image, cut.duration, changed if index else None)
+    painter, first = Painter(film.client.textures, film.client.window.size), reel.cuts[0]
+    canvas = Canvas(painter, first.ops(), area_of(film, options), backdrop_of(options))
+    yield Frame(canvas.image, first.duration)
+    for cut in reel.cuts[1:]:
+        yield Frame(canvas.image, cut.duration, canvas.show(cut.ops()))
 
 
 def still_of(film: Film, options: Options) -> Image.Image:
@@ -84,6 +81,15 @@ def save_film(
         keep_repeats=options.fps is not None,
     )
     return [*reel.notes, *notes]
+
+
+def snapshots_of(film: Film) -> list[tuple[Path, Film]]:
+    """The stills that a story asks for, each as a film for `save_film`."""
+
+    def still(ops: Ops) -> Film:
+        return film._replace(at=lambda _: ops(), fallback=ops, snapshots=())
+
+    return [(path, still(ops)) for path, ops in film.snapshots]
 
 
 def encode_film(film: Film, kind: Kind, options: Options) -> bytes:

@@ -1,7 +1,10 @@
 """Texture strings to images, each made once."""
 
 from collections import OrderedDict
+from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 from PIL import Image
@@ -36,29 +39,41 @@ def _placeholder() -> Image.Image:
     return Image.frombytes("RGBA", (16, 16), data)
 
 
+class _Made(NamedTuple):
+    texture: Texture
+    files: Mapping[str, bytes | None]  # what it was made of
+
+
 class _Recent:
     """The textures used last, up to a budget. The newest stays, however large it is."""
 
     def __init__(self) -> None:
-        self._entries: OrderedDict[str, tuple[Texture, int]] = OrderedDict()
+        self._entries: OrderedDict[str, tuple[_Made, int]] = OrderedDict()
         self._bytes = 0
+        self._lock = Lock()
 
-    def get(self, key: str) -> Texture | None:
-        if key not in self._entries:
-            return None
-        self._entries.move_to_end(key)
-        return self._entries[key][0]
+    def get(self, key: str) -> _Made | None:
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
 
-    def keep(self, key: str, texture: Texture) -> Texture:
-        cost = _ENTRY_BYTES + len(key)
-        if image := texture.image:
+    def keep(self, key: str, made: _Made) -> _Made:
+        cost = _ENTRY_BYTES + len(key) + sum(len(data or b"") for data in made.files.values())
+        if image := made.texture.image:
             image.readonly = 1
             cost += image.width * image.height * 4
-        self._entries[key] = texture, cost
-        self._bytes += cost
-        while self._bytes > _CACHE_BYTES and len(self._entries) > 1:
-            self._bytes -= self._entries.popitem(last=False)[1][1]
-        return texture
+        with self._lock:
+            self._bytes += cost - self._entries.pop(key, (made, 0))[1]
+            self._entries[key] = made, cost
+            while self._bytes > _CACHE_BYTES and len(self._entries) > 1:
+                self._bytes -= self._entries.popitem(last=False)[1][1]
+        return made
+
+
+# Sound textures outlive a rendering, and serve the next one whose files have the same bytes.
+_EARLIER = _Recent()
 
 
 class Textures:
@@ -69,25 +84,48 @@ class Textures:
 
     def get(self, texture: str) -> Texture:
         """The image, and those problems that `syntax.problems_in` cannot see without the files."""
-        if known := self._made.get(texture):
-            return known
-        builder = Builder(self._load)
+        made = self._made.get(texture) or self._made.keep(texture, self._make(texture))
+        return made.texture
+
+    def _make(self, texture: str) -> _Made:
+        earlier = _EARLIER.get(texture)
+        if earlier and all(self._unchanged(*file) for file in earlier.files.items()):
+            return earlier
+        files: dict[str, bytes | None] = {}
+
+        def load(name: str) -> tuple[Image.Image, Problem | None]:
+            file = self._files.get(name) or self._files.keep(name, self._decode(name))
+            files.update(file.files)
+            image, problems = file.texture
+            assert image is not None
+            return image, next(iter(problems), None)
+
+        builder = Builder(load)
         image = builder.build(read_recipe(texture)[0])
-        return self._made.keep(texture, Texture(image, tuple(builder.problems.values())))
+        made = _Made(Texture(image, tuple(builder.problems.values())), files)
+        return made if builder.problems else _EARLIER.keep(texture, made)
 
-    def _load(self, name: str) -> tuple[Image.Image, Problem | None]:
-        image, problems = self._files.get(name) or self._files.keep(name, self._read(name))
-        assert image is not None
-        return image, next(iter(problems), None)
-
-    def _read(self, name: str) -> Texture:
-        if (path := self.media.find(name)) is None:
-            return Texture(_placeholder(), (missing_file(self.media, name),))
+    def _unchanged(self, name: str, data: bytes | None) -> bool:
         try:
-            _FILE_BYTES.enforce(path.stat().st_size, str(path))
-            return Texture(decode(path.read_bytes(), name))
-        except (OSError, Undecodable) as error:
-            reason = error.strerror if isinstance(error, OSError) else error
-            message = f"texture `{name}` cannot be loaded from {path.parent}: {reason}"
-            problem = Problem("corrupt-texture", "warning", message, help="save it again as a PNG")
-            return Texture(_placeholder(), (problem,))
+            return (path := self.media.find(name)) is not None and _read(path) == data
+        except OSError:
+            return False
+
+    def _decode(self, name: str) -> _Made:
+        if (path := self.media.find(name)) is None:
+            problem = missing_file(self.media, name)
+        else:
+            try:
+                data = _read(path)
+                return _Made(Texture(decode(data, name)), {name: data})
+            except (OSError, Undecodable) as error:
+                reason = error.strerror if isinstance(error, OSError) else error
+                message = f"texture `{name}` cannot be loaded from {path.parent}: {reason}"
+                advice = "save it again as a PNG"
+                problem = Problem("corrupt-texture", "warning", message, help=advice)
+        return _Made(Texture(_placeholder(), (problem,)), {name: None})
+
+
+def _read(path: Path) -> bytes:
+    _FILE_BYTES.enforce(path.stat().st_size, str(path))
+    return path.read_bytes()

@@ -49,11 +49,22 @@ def test_drawing_leaves_the_cached_file_alone(save, textures, pixels, change):
 
 def test_the_cache_drops_what_was_used_longest_ago(textures, monkeypatch):
     monkeypatch.setattr(store, "_CACHE_BYTES", 100_000)
+    monkeypatch.setattr(store._EARLIER, "get", lambda texture: None)
     red, blue = textures.get("[fill:100x100:red"), textures.get("[fill:100x100:blue")
     assert textures.get("[fill:100x100:red") is red
     textures.get("[fill:100x100:lime")
     assert textures.get("[fill:100x100:red") is red
     assert textures.get("[fill:100x100:blue") is not blue
+
+
+def test_a_later_rendering_reuses_a_texture_only_while_its_files_are_the_same(tmp_path, save):
+    def image():
+        return store.Textures(Media([tmp_path])).get("a.png^[transformI").image
+
+    save("a.png", [[RED]])
+    assert image() is image()
+    save("a.png", [[(0, 0, 255, 255)]])
+    assert image().getpixel((0, 0)) == (0, 0, 255, 255)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,45 @@
+"""Pixels to blend onto. Over an opaque backdrop that takes a third of the time."""
+
+from collections.abc import Iterable
+
+from PIL import Image
+
+from formspec_anim.color import Color
+from formspec_anim.geometry import Rect, Size
+
+Stamp = tuple[Color, Rect, Image.Image]  # an opaque colour, where it goes, and its mask
+
+
+class Surface:
+    def __init__(self, size: Size, backdrop: Color) -> None:
+        self._opaque = backdrop.alpha == 255
+        self._image = Image.new("RGB" if self._opaque else "RGBA", size, backdrop)
+
+    def finished(self) -> Image.Image:
+        return self._image.convert("RGBA") if self._opaque else self._image
+
+    def fill(self, box: Rect, color: Color) -> None:
+        if color.alpha == 255:
+            self._image.paste(color, box)
+        else:
+            self.blend(box, Image.new("RGBA", box.size, color))
+
+    def blend(self, box: Rect, tile: Image.Image) -> None:
+        if self._opaque:
+            self._image.paste(tile, box, tile)
+        else:  # `paste` blends rightly over opaque pixels only
+            self._image.alpha_composite(tile, box.corner)
+
+    def stamp(self, box: Rect, stamps: Iterable[Stamp]) -> None:
+        """The stamps are placed from the corner of `box`, and clipped to it."""
+        patch = self._image.crop(box)
+        if self._opaque:
+            paste = patch.im.paste  # `Image.paste` takes five times as long to get there
+            for color, place, mask in stamps:
+                paste(color, place, mask.im)
+        else:
+            for color, place, mask in stamps:
+                tile = Image.new("RGBA", mask.size, color)
+                tile.putalpha(mask)
+                patch.paste(Image.alpha_composite(patch.crop(place), tile), place)
+        self._image.paste(patch, box)
