@@ -1,0 +1,12 @@
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_every_package_is_listed():
+    # One that is not listed works in a checkout and is absent from the wheel.
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    folders = {file.parent.relative_to(ROOT) for file in ROOT.glob("formspec_anim/**/*.py")}
+    found = {".".join(folder.parts) for folder in folders}
+    assert set(settings["packages"]) == found | set(settings["package-dir"])
