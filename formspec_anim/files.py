@@ -4,6 +4,7 @@ import codecs
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,6 +18,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_READ: ContextVar[list[Path]] = ContextVar("read")
 
 
 def encoding_of(data: bytes) -> str:
@@ -49,7 +51,18 @@ def decode(data: bytes, name: str) -> str:
     return text.replace("\r\n", "\n")
 
 
+@contextmanager
+def noting_reads() -> Iterator[list[Path]]:
+    """The files that are read within the block, for those who must know when one changes."""
+    token = _READ.set(read := list[Path]())
+    try:
+        yield read
+    finally:
+        _READ.reset(token)
+
+
 def read_bytes(path: Path) -> bytes:
+    _READ.get([]).append(path)
     try:
         with path.open("rb") as file:
             data = file.read(limits.INPUT_BYTES.most + 1)
@@ -87,3 +100,22 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as file:
         file.write(text.encode())
+
+
+def rewrite_text(path: Path, text: str) -> None:
+    """Replace a file's text, keeping its encoding, its byte order mark and its line ends."""
+    old = read_bytes(path)
+    encoding = encoding_of(old)
+    mark = next((mark for mark, _ in _MARKS if old.startswith(mark)), b"")
+    if mark:  # Python would write the machine's byte order, not the file's
+        order = "" if mark == codecs.BOM_UTF8 else "-le" if mark[0] == 0xFF else "-be"
+        encoding = encoding.removesuffix("-sig") + order
+    was = old.decode(encoding, errors="replace")
+    line_end = "\r" if "\r" in was and "\n" not in was else "\n"
+    if 2 * was.count("\r\n") > was.count("\n"):
+        line_end = "\r\n"
+    new = mark + text.replace("\n", line_end).encode(encoding)
+    if decode(new, str(path)) != text:
+        raise FormspecError(f"{path} is left as it is: its mixed line ends cannot be kept")
+    with replacing(path) as file:
+        file.write(new)

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim import limits
-from formspec_anim.files import decode, read_text
+from formspec_anim.errors import FormspecError
+from formspec_anim.files import decode, read_text, rewrite_text
+from formspec_anim.pipeline.pasted import unpasted
 
 STDIN = Path("-")
 
@@ -14,10 +16,27 @@ class Source(NamedTuple):
     text: str
     name: str = "<string>"  # for diagnostics
     file: Path | None = None  # its scene and its media are looked for around this
+    pasted: bool = False  # the file has quotes or escapes that `text` is rid of
 
 
 def read_source(path: Path) -> Source:
     if path == STDIN:
         data = sys.stdin.buffer.read(limits.INPUT_BYTES.most + 1)
-        return Source(decode(data, "<stdin>"), "<stdin>")
-    return Source(read_text(path), str(path), path)
+        source = Source(decode(data, "<stdin>"), "<stdin>")
+    else:
+        source = Source(read_text(path), str(path), path)
+    if (text := unpasted(source.text, source.name)) is None:
+        return source
+    # Lines and columns count in the form, not in the file, and the name says so.
+    return Source(text, f"{source.name}[unquoted]", source.file, pasted=True)
+
+
+def write_source(source: Source, text: str) -> None:
+    """Put new text in the file that `source` was read from, saved as the old text was."""
+    assert source.file is not None
+    if source.pasted:
+        raise FormspecError(
+            f"{source.file} is left as it is: it holds a string pasted from Lua or from a log. "
+            f"`formspec-anim fmt {source.file}` prints the plain form"
+        )
+    rewrite_text(source.file, text)

@@ -1,19 +1,14 @@
 """A game's look, read from its Lua source without running it."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim import files
 from formspec_anim.errors import FormspecError
+from formspec_anim.lua_strings import BadEscapeError, tokens_of, value_of
 
 # The mods that build the prepend in Minetest Game and in the MineClone family, in load order.
 _MODS = ("default", "mcl_init", "mcl_formspec", "mcl_formspec_prepend")
-_TOKEN = r"""(?xs)
-    --\[(?P<level>=*)\[.*?\](?P=level)\] | --[^\n]*
-  | (?P<token> \[(?P<depth>=*)\[.*?\](?P=depth)\] | "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+'
-             | \w++(?:\.\w++)*+ | \.\. | [=~<>]= | \S )"""
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
 class Theme(NamedTuple):
@@ -22,12 +17,10 @@ class Theme(NamedTuple):
 
 
 def _literal(token: str) -> str | None:
-    if len(token) < 2 or token[0] not in "\"'[":
+    try:
+        return value_of(token)
+    except BadEscapeError:
         return None
-    if token[0] == "[":
-        bracket = token.index("[", 1) + 1
-        return token[bracket:-bracket].removeprefix("\n")
-    return re.sub(r"(?s)\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1:-1])
 
 
 def _evaluate(tokens: list[str], at: int, known: dict[str, str]) -> str | None:
@@ -53,7 +46,7 @@ def _evaluate(tokens: list[str], at: int, known: dict[str, str]) -> str | None:
 
 def _prepend_in(source: str, known: dict[str, str]) -> str | None:
     """The last prepend that the source sets. Its string assignments are added to `known`."""
-    tokens = [match["token"] for match in re.finditer(_TOKEN, source) if match["token"]]
+    tokens = [match[0] for match in tokens_of(source)]
     prepend = None
     for at, token in enumerate(tokens):
         if token == "set_formspec_prepend":
