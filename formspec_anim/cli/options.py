@@ -81,6 +81,14 @@ picture_options = _group(
     _option("--outline", is_flag=True, help="Show each element's box and name, and the grid."),
     _option("--scale", type=int, metavar="N", help="Enlarge each pixel to N by N."),
 )
+playback_options = _group(
+    _option("--duration", type=int, metavar="MS", help="Default: one whole loop."),
+    _option("--speed", type=float, metavar="F", help="Play this many times as fast."),
+    _option("--loop/--once", "loop", default=None, help="Default: loop if an animation does."),
+    _option("--hold", type=int, default=0, metavar="MS", help="Rest on the last frame."),
+    _option("--fps", type=float, metavar="F", help="A constant frame rate, for video."),
+    _option("--oneshots", type=click.Choice(ONESHOT_MODES), help="One-shots among loops."),
+)
 time_options = _group(
     _option("--time", type=int, default=0, metavar="MS", help="The instant that a still shows."),
     _option(
@@ -91,13 +99,9 @@ time_options = _group(
         default=True,
         help="The still that a client shows when it cannot animate.",
     ),
-    _option("--duration", type=int, metavar="MS", help="Default: one whole loop."),
-    _option("--speed", type=float, metavar="F", help="Play this many times as fast."),
-    _option("--loop/--once", "loop", default=None, help="Default: loop if an animation does."),
-    _option("--hold", type=int, default=0, metavar="MS", help="Rest on the last frame."),
-    _option("--fps", type=float, metavar="F", help="A constant frame rate, for video."),
-    _option("--oneshots", type=click.Choice(ONESHOT_MODES), help="One-shots among loops."),
+    playback_options,
     _option("--model-fps", type=float, metavar="F", help="The frame rate of moving models."),
+    _option("--reset-inputs", is_flag=True, help="In a story, each new frame resets the inputs."),
 )
 
 

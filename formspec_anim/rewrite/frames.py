@@ -27,7 +27,8 @@ def plain_frames(text: str, playback: Playback) -> PlainFrames:
     elements = read(text)
     pieces: list[Piece] = []
     for is_text, run in groupby(pieces_of(elements), key=lambda piece: isinstance(piece, str)):
-        pieces += ["".join(map(str, run))] if is_text else run
+        group = list(run)
+        pieces += ["".join(map(str, group))] if is_text else group
     tracks = [piece.track for piece in pieces if not isinstance(piece, str)]
     steps, loop, notes = plan(tracks, playback)
     limits.FRAME_TEXT.enforce(len(text) * len(steps), "the animation")
