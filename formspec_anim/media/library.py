@@ -64,6 +64,7 @@ class Media:
         self.folders = tuple(folders)
         self.luanti = luanti
         self.used: set[Path] = set()
+        self.asked: set[str] = set()  # the names that were looked for, found or not
         self._found: dict[str, Path] = {}
         self._guesses: dict[str, str | None] = {}
 
@@ -78,6 +79,7 @@ class Media:
         """The texture or mesh of this name. A name is only ever a key, never a path."""
         if name in self._found:
             return self._found[name]
+        self.asked.add(name)
         for index, local in reversed(self._layers):
             if found := (local and _with_any_extension(index, name)) or index.get(name):
                 path = self._found[name] = Path(found)

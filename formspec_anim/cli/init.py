@@ -1,0 +1,38 @@
+"""`formspec-anim init`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from formspec_anim.cli.options import PATH
+from formspec_anim.errors import FormspecError
+from formspec_anim.files import write_text
+from formspec_anim.project.config import FILE_NAME
+
+
+@click.command("init", short_help=f"Write a first {FILE_NAME} for a mod.")
+@click.argument("folder", type=PATH, default=".")
+def command(folder: Path) -> None:
+    """Write FOLDER/formspec-anim.toml, with a picture for each form that is found there.
+
+    An existing file is never replaced.
+    """
+    from formspec_anim.project.starter import starter_for
+
+    if not folder.is_dir():
+        raise FormspecError(f"{folder} is not a folder")
+    if os.path.lexists(path := folder / FILE_NAME):
+        raise FormspecError(f"{path} exists already, and is left as it is")
+    text, pictures, advice = starter_for(folder)
+    write_text(path, text)
+    for line in advice:
+        click.echo(line, err=True)
+    if pictures:
+        plural = "s" * (pictures > 1)
+        click.echo(f"wrote {path} with {pictures} picture{plural}; next: formspec-anim build")
+    else:
+        click.echo(
+            f"wrote {path}, but found no form to list in it; "
+            "`formspec-anim capture` saves the forms of a running mod"
+        )

@@ -1,0 +1,23 @@
+"""What `build` hands to a worker process, and what comes back."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from formspec_anim.pipeline.options import Options
+from formspec_anim.project.stamps import Stamp
+
+
+class Job(NamedTuple):
+    source: Path
+    output: Path
+    options: Options
+    recipe: str
+    write: bool
+
+
+class Outcome(NamedTuple):
+    output: Path
+    stamp: Stamp | None = None  # None if the picture could not be made
+    stale: str | None = None  # how the file that was there differed
+    notes: tuple[str, ...] = ()
+    error: str = ""
