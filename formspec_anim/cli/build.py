@@ -20,7 +20,7 @@ from formspec_anim.project.config import FILE_NAME, find_config
 )
 def command(path: Path, check: bool, strict: bool, force: bool, jobs: int | None) -> None:
     """Make each [[picture]] of the formspec-anim.toml at or above PATH that is not up to date."""
-    from formspec_anim.project.build import build
+    from formspec_anim.pictures.build import build
     from formspec_anim.project.project import load_project
 
     project = load_project(_config_at(path))

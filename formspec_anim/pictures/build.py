@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from formspec_anim.errors import FormspecError
-from formspec_anim.project.outcome import Job, Outcome
+from formspec_anim.pictures.outcome import Job, Outcome
+from formspec_anim.pictures.stamps import Stamps, recipe_of
 from formspec_anim.project.project import Project
-from formspec_anim.project.stamps import Stamps, recipe_of
 
 
 def build(project: Project, *, write: bool, force: bool, workers: int | None) -> Iterator[Outcome]:
@@ -51,7 +51,7 @@ def _cores() -> int:
 
 
 def _attempt(job: Job) -> Outcome:
-    from formspec_anim.project.making import make
+    from formspec_anim.pictures.making import make
 
     try:
         return make(job)

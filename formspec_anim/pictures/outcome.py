@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from formspec_anim.pictures.stamps import Stamp
 from formspec_anim.pipeline.options import Options
-from formspec_anim.project.stamps import Stamp
 
 
 class Job(NamedTuple):

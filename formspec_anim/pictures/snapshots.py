@@ -10,10 +10,10 @@ from PIL import Image, ImageEnhance
 
 from formspec_anim import files
 from formspec_anim.films import load_film
+from formspec_anim.pictures.likeness import changed_pixels, difference
 from formspec_anim.pipeline.frames import save_film
 from formspec_anim.pipeline.options import PathName
 from formspec_anim.project.config import options_for
-from formspec_anim.project.likeness import changed_pixels, difference
 
 _ENDINGS = (".png", ".apng", ".gif", ".webp")
 _GAP = 8

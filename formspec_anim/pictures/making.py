@@ -10,10 +10,10 @@ from formspec_anim.errors import FormspecError
 from formspec_anim.export.output import output_kind
 from formspec_anim.export.sequence import MANIFEST
 from formspec_anim.films import load_film
+from formspec_anim.pictures.likeness import difference
+from formspec_anim.pictures.outcome import Job, Outcome
+from formspec_anim.pictures.stamps import stamp_of
 from formspec_anim.pipeline.frames import save_film
-from formspec_anim.project.likeness import difference
-from formspec_anim.project.outcome import Job, Outcome
-from formspec_anim.project.stamps import stamp_of
 
 _MOST_MESSAGES = 10
 
