@@ -77,11 +77,12 @@ class UnplacedField(Element):
 
     def _add_proceed(self, form: Builder, count: int) -> None:
         x, y = form.client.window.center
-        form.rect = Rect(x - 290, y - 150, x + 290, y + 120 + count * _ROW)
+        # The form grows for the button alone: fields from the fourth on stay clipped away.
+        form.pane = Rect(x - 290, y - 150, x + 290, y + 120 + count * _ROW)
+        shift = form.pane.left - form.rect.left, form.pane.top - form.rect.top
+        rect = _row(form, count, 140).moved(*shift)
         form.parents.clear()
-        form.add(
-            PushButton(self, _row(form, count, 140), "", "Proceed", Styles(), None, LAST_LAYER)
-        )
+        form.add(PushButton(self, rect, "", "Proceed", Styles(), None, LAST_LAYER)).noclip = True
 
 
 def _row(form: Builder, index: int, width: int) -> Rect:

@@ -4,35 +4,47 @@ import string
 
 from formspec_anim.numbers import to_int
 
-# By USB scancode, from 4 on.
-_SCANCODES = (
-    *string.ascii_uppercase,
-    *"1234567890",
-    *("Return", "Escape", "Backspace", "Tab", "Space"),
-    *"-=[]\\#;'`,./",
-    "CapsLock",
-    *(f"F{number}" for number in range(1, 13)),
-    *("PrintScreen", "ScrollLock", "Pause", "Insert", "Home", "PageUp", "Delete", "End"),
-    *("PageDown", "Right", "Left", "Down", "Up"),
-)
-_MODIFIERS = {"CONTROL": "Ctrl", "SHIFT": "Shift", "MENU": "Alt", "WIN": "GUI"}
-_BY_SCANCODE = dict(enumerate(_SCANCODES, 4)) | dict(
-    enumerate((f"{side} {key}" for side in ("Left", "Right") for key in _MODIFIERS.values()), 224)
-)
-_BY_NAME = (
-    {name.upper(): name for name in _SCANCODES}
-    | {f"KEY_{name}": name for name in _SCANCODES[:36]}
-    | {
-        side[0] + old: f"{side} {new}"
-        for side in ("Left", "Right")
-        for old, new in _MODIFIERS.items()
-    }
-    | {"BACK": "Backspace", "PRIOR": "PageUp", "NEXT": "PageDown", "CAPITAL": "CapsLock"}
-    | {"LBUTTON": "Left Click", "RBUTTON": "Right Click", "MBUTTON": "Middle Click"}
-)
+# By USB scancode: the key's symbol without `KEY_`, and its name.
+_KEYS: dict[int, tuple[str, str]] = {
+    **{code: (f"KEY_{c}", c) for code, c in enumerate(string.ascii_uppercase + "1234567890", 4)},
+    **{code: (f"F{n}", f"F{n}") for n, code in enumerate(range(58, 70), 1)},
+    **{code: (f"NUMPAD{n}", f"Numpad {n}") for code, n in enumerate("1234567890", 89)},
+    **{
+        code + shift: (side[0] + symbol, f"{side} {name}")
+        for shift, side in ((0, "Left"), (4, "Right"))
+        for code, (symbol, name) in enumerate(
+            [("CONTROL", "Control"), ("SHIFT", "Shift"), ("MENU", "Menu"), ("WIN", "Windows")], 224
+        )
+    },
+    **{
+        code: (way.upper(), f"{way} Arrow")
+        for code, way in enumerate(("Right", "Left", "Down", "Up"), 79)
+    },
+    40: ("RETURN", "Return Key"),
+    41: ("ESCAPE", "IME Escape"),
+    42: ("BACK", "Backspace"),
+    43: ("TAB", "Tab Key"),
+    44: ("SPACE", "Space"),
+    45: ("MINUS", "-"),
+    54: ("COMMA", ","),
+    55: ("PERIOD", "."),
+    57: ("CAPITAL", "Caps Lock"),
+    73: ("INSERT", "Insert"),
+    74: ("HOME", "Home Key"),
+    75: ("PRIOR", "Page Up"),
+    76: ("DELETE", "Delete Key"),
+    77: ("END", "End Key"),
+    78: ("NEXT", "Page Down"),
+}
+_MOUSE = dict(enumerate(("Left Click", "Middle Click", "Right Click", "Mouse X1", "Mouse X2"), 1))
 
 
 def key_name(symbol: str) -> str:
+    number = to_int(symbol.rpartition("_")[2])
     if symbol.startswith("SYSTEM_SCANCODE_"):
-        return _BY_SCANCODE.get(to_int(symbol.removeprefix("SYSTEM_SCANCODE_")), "")
-    return _BY_NAME.get(symbol.removeprefix("KEY_") if symbol[1:] else symbol.upper(), "")
+        return _KEYS[number][1] if number in _KEYS else f"Scancode: {number}"
+    if symbol.startswith("MOUSE_BUTTON_"):
+        return _MOUSE.get(number, f"Mouse Button {number}")
+    names = {f"KEY_{known}": name for known, name in _KEYS.values()}
+    # Any other text stands for the key of its first character.
+    return names.get(symbol, symbol[:1].upper())

@@ -34,7 +34,8 @@ class Layout(NamedTuple):
     scene: Scene
     header: Header
     grid: Grid
-    rect: Rect
+    rect: Rect  # what the widgets are placed in and clipped to
+    pane: Rect  # what is coloured; larger only where a Proceed button was added
     form_color: Color
     window_color: Color
     widgets: tuple[Widget, ...]  # from back to front
@@ -73,6 +74,7 @@ def arrange(
         header,
         Grid(form.units, header.real),
         form.rect,
+        form.pane,
         form.form_color if form.fills_form else CLEAR,
         form.window_color if form.fills_window else CLEAR,
         (*form.backgrounds, *form.widgets),

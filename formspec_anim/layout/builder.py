@@ -28,6 +28,7 @@ class Builder:
         self.header, self.client, self.scene = header, client, scene
         self.version = header.version
         self.units, self.rect = measure(header, client)
+        self.pane = self.rect
         self.grid = Grid(self.units, header.real)
         self.styles = Stylesheet()
         self.in_prepend = False

@@ -41,7 +41,7 @@ def display(layout: Layout, state: State) -> Display:
         tip(view, pen(view, window))
     for view in views:
         view.widget.draw_above(view, pen(view, window))
-    form = layout.rect.clipped(window)
+    form = layout.pane.clipped(window)
     fills = Fill(window, layout.window_color), Fill(form, layout.form_color)
     ops = (*(fill for fill in fills if fill.color.alpha), *sheet.ops)
     return Display(layout, ops, union([form, *(op.bounds for op in sheet.ops)]), sheet)

@@ -99,6 +99,11 @@ def test_a_form_with_no_size_gets_a_proceed_button():
     assert texts(layout_of("field[a;Label;Text]")) == ["Text", "Label", "Proceed"]
 
 
+def test_such_a_form_clips_its_fourth_field_away():
+    form = "".join(f"field[{name};;{name}]" for name in "abcd")
+    assert texts(layout_of(form)) == ["a", "b", "c", "Proceed"]
+
+
 def test_a_nameless_textarea_shows_its_label_as_its_text():
     assert alike("textarea[1,1;4,2;;Text;]", "textarea[1,1;4,2;;;Text]")
 

@@ -25,7 +25,7 @@ SIZED = "formspec_version[11]size[9.5,7.2]"
     ],
 )
 def test_the_forms_box(form, options, rect):
-    assert layout_of(form, **options).rect == rect
+    assert layout_of(form, **options).pane == rect
 
 
 def test_header_elements_count_only_in_their_order():
