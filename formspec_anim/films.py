@@ -18,6 +18,10 @@ from formspec_anim.schedule.plan import Playback, plan
 
 def load_film(given: str | Path, options: Options) -> Film:
     """A string is a formspec, and a path is a file whose ending says what it holds."""
+    if isinstance(given, Path) and given.suffix.lower() == ".story":
+        from formspec_anim.story.film import story_film
+
+        return story_film(given, options)
     if isinstance(given, Path) and given.suffix.lower() in (".lua", ".recording"):
         return _film_of_takes(given, options)
     source = read_source(given) if isinstance(given, Path) else Source(given)

@@ -104,7 +104,7 @@ def _library(data: dict[str, Any], path: Path) -> Library:
             raise FormspecError(f"`{table}` must be a table")
     ENTRIES.enforce(sum(len(data[table]) for table in _TABLES), "the library")
     sequences, activities, notes = {}, {}, []
-    for table, name in ((table, name) for table in _TABLES for name in data[table]):
+    for table, name in [(each, name) for each in _TABLES for name in data[each]]:
         try:
             _check_name(name)
             if table == "sequences":
@@ -199,9 +199,13 @@ def _remove(document: Any, table: str, name: str) -> str:
     del document[table][name]
     after: list[str] = document.as_string().splitlines(keepends=True)
     # tomlkit counts the comments above the next entry as the end of this one.
-    start = len(os.path.commonprefix([before, after]))
-    same_end = len(os.path.commonprefix([before[start:][::-1], after[start:][::-1]]))
+    start = _shared_lines(before, after)
+    same_end = _shared_lines(before[start:][::-1], after[start:][::-1])
     removed = before[start : len(before) - same_end]
     comments = [*takewhile(lambda line: line.lstrip()[:1] in ("", "#"), reversed(removed))]
     kept = "".join(reversed(comments)).lstrip("\n")
     return "".join([*after[:start], kept, *after[start:]])
+
+
+def _shared_lines(one: list[str], other: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))

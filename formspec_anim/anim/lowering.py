@@ -1,6 +1,6 @@
 """What plays on an element, as plain formspec text."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from formspec_anim.anim.performance import Performance, Prop
@@ -92,11 +92,12 @@ def emit(
 def _texture_of(element: Element) -> str:
     if isinstance(element, ModAnimation):
         return element.clip.texture
-    return element.texture if isinstance(element, _PICTURES) else ""
+    return element.texture if isinstance(element, AnimatedImage | Image | UnscaledImage) else ""
 
 
 def _box(element: Element, widget: Widget, grid: Grid) -> tuple[Pair, Pair]:
-    pos, size = getattr(element, "pos", ()), getattr(element, "size", ())
+    pos: Sequence[float] = getattr(element, "pos", ())
+    size: Sequence[float] = getattr(element, "size", ())
     if len(pos) == len(size) == 2:
         written = (pos[0], pos[1]), (size[0], size[1])
         if isinstance(element, _PICTURES) or grid.image(*written) == widget.rect:

@@ -1,7 +1,7 @@
 """`formspec-anim render`."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +11,9 @@ from formspec_anim.export.output import output_kind
 from formspec_anim.pipeline.diagnostics import visible
 from formspec_anim.pipeline.options import Options
 from formspec_anim.project.config import options_for
+
+if TYPE_CHECKING:
+    from formspec_anim.pipeline.film import Film
 
 _MOST_SHOWN = 50
 
@@ -43,10 +46,14 @@ def command(file: Path, output: Path, strict: bool, **values: Any) -> None:
 def render_file(file: Path, output: Path, options: Options) -> bool:
     """Whether the form had no error and no warning."""
     from formspec_anim.films import load_film
-    from formspec_anim.pipeline.frames import save_film
 
     output_kind(output)  # refuse an unknown type before any work
-    film = load_film(file, options)
+    return write_film(load_film(file, options), output, options)
+
+
+def write_film(film: "Film", output: Path, options: Options) -> bool:
+    from formspec_anim.pipeline.frames import save_film, snapshots_of
+
     for diagnostic in film.diagnostics[:_MOST_SHOWN]:
         advice = f"\n  help: {visible(diagnostic.help)}" if diagnostic.help else ""
         click.echo(f"{diagnostic}{advice}", err=True)
@@ -54,4 +61,6 @@ def render_file(file: Path, output: Path, options: Options) -> bool:
         click.echo(f"... and {more} more; `formspec-anim check` lists them all", err=True)
     for note in save_film(film, output, options, show_progress):
         click.echo(f"note: {note}", err=True)
+    for path, snapshot in snapshots_of(film):
+        save_film(snapshot, path, options)
     return all(diagnostic.severity == "note" for diagnostic in film.diagnostics)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim import limits
@@ -35,6 +36,7 @@ class Film(NamedTuple):
     at: Callable[[int], Sequence[Op]]
     fallback: Ops  # what a client that cannot animate shows
     play: Callable[[Playback], Reel]
+    snapshots: Sequence[tuple[Path, Ops]] = ()  # stills that are saved along with the film
 
 
 def ops_at(shown: Display, time: int) -> Sequence[Op]:
@@ -57,6 +59,17 @@ def film_of(shown: Display, diagnostics: Sequence[Diagnostic]) -> Film:
     return Film(shown.layout.client, shown.bounds, diagnostics, at, fallback, play)
 
 
+def timed(
+    durations: Sequence[int], playback: Playback
+) -> tuple[list[tuple[int, int, int]], bool, tuple[str, ...]]:
+    """Like `plan`, for frames that are timed already. A step is a start, a duration and a frame."""
+    track = Track(len(durations), tuple(durations), oneshot=playback.loop is False)
+    if track.frames == 1 and playback.duration is None and playback.speed > 0:
+        playback = playback._replace(duration=max(round(track.period / playback.speed), 1))
+    steps, loop, notes = plan([track], playback._replace(oneshots="replay"))
+    return [(start, duration, frames[track]) for start, duration, frames in steps], loop, notes
+
+
 def film_of_cuts(
     cuts: Sequence[Cut], client: Client, bounds: Rect, diagnostics: Sequence[Diagnostic]
 ) -> Film:
@@ -65,13 +78,8 @@ def film_of_cuts(
     track = Track(len(cuts), tuple(cut.duration for cut in cuts))
 
     def play(playback: Playback) -> Reel:
-        played = track._replace(oneshot=playback.loop is False)
-        if len(cuts) == 1 and playback.duration is None:
-            playback = playback._replace(duration=max(round(track.period / playback.speed), 1))
-        steps, loop, notes = plan([played], playback._replace(oneshots="replay"))
-        return Reel(
-            [Cut(step.duration, cuts[step.frames[played]].ops) for step in steps], loop, notes
-        )
+        steps, loop, notes = timed(track.durations, playback)
+        return Reel([Cut(duration, cuts[index].ops) for _, duration, index in steps], loop, notes)
 
     def at(time: int) -> Sequence[Op]:
         return cuts[track.frame_at(time)].ops()

@@ -46,6 +46,8 @@ class Options(NamedTuple):
     # A Lua file.
     call: str | None = None
     args: Sequence[Any] = ()
+    # A story.
+    reset_inputs: bool = False
     # Not for users to give: what their project fills in where the form's scene is silent.
     beneath: Scene | None = None
 

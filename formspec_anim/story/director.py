@@ -1,0 +1,235 @@
+"""Acts a whole story without drawing anything, and so finds all of its faults."""
+
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from formspec_anim.anim.film import missing_findings
+from formspec_anim.anim.library import load_library
+from formspec_anim.anim.lowering import spot_named
+from formspec_anim.anim.performance import resolve
+from formspec_anim.anim.reference import expanded, normalize, read_value
+from formspec_anim.elements.edit_box import EditBox
+from formspec_anim.elements.row_list import RowList
+from formspec_anim.errors import FormspecError, did_you_mean
+from formspec_anim.findings import Finding, Span
+from formspec_anim.geometry import Point
+from formspec_anim.layout import interact
+from formspec_anim.layout.client import Client
+from formspec_anim.layout.widget import Chooser, Widget
+from formspec_anim.limits import FRAMES
+from formspec_anim.pipeline.diagnostics import Diagnostic, locate, visible
+from formspec_anim.pipeline.options import Options
+from formspec_anim.pipeline.shots import Take
+from formspec_anim.pipeline.source import read_source
+from formspec_anim.schedule.plan import STILL_DURATION
+from formspec_anim.story.hand import GLIDE, KEY_DELAY, Hand
+from formspec_anim.story.pages import Page, client_for, inputs_of, library_file, takes_for
+from formspec_anim.story.script import Step, StepError, Word, blaming, read_steps
+from formspec_anim.story.slots import slot_named
+from formspec_anim.story.stage import Shot, Stage
+
+W = TypeVar("W", bound=Widget)
+_MOST_SHOWN = 50
+
+
+class StoryError(FormspecError):
+    """Its message has a line for each fault."""
+
+    def __init__(self, diagnostics: list[Diagnostic]) -> None:
+        lines = [visible(f"{d.file}:{d.line}:{d.column}: {d.message}") for d in diagnostics]
+        more = [f"... and {len(lines) - _MOST_SHOWN} more"] if lines[_MOST_SHOWN:] else []
+        super().__init__("\n".join(lines[:_MOST_SHOWN] + more))
+        self.diagnostics = diagnostics
+
+
+class Acted(NamedTuple):
+    client: Client
+    shots: list[Shot]
+    snapshots: dict[Path, Shot]
+    diagnostics: list[Diagnostic]  # of the story itself, and not of its forms
+
+
+def act(story: Path, options: Options) -> Acted:
+    """Raises StoryError if any step is faulty."""
+    if options.pointer or options.hover or options.pressed:
+        raise FormspecError(
+            "a story moves its own pointer: leave out --pointer, --hover, --pressed"
+        )
+    source = read_source(story)
+    steps, findings = read_steps(source.text)
+    director = _Director(story, steps, options)
+    diagnostics = locate([*findings, *director.act()], source)
+    if errors := [each for each in diagnostics if each.severity == "error"]:
+        raise StoryError(errors)
+    director.client.media.used.update(inputs_of(story, steps))
+    return Acted(director.client, director.stage.shots, director.snapshots, diagnostics)
+
+
+class _Director:
+    def __init__(self, story: Path, steps: list[Step], options: Options) -> None:
+        self._story, self._steps = story, steps
+        self._findings: list[Finding] = []
+        self._takes: dict[Span, list[Take]] = {}
+        for step in steps:
+            if step.verb == "show" and not step.faulty:
+                try:
+                    with blaming(step.words[0].span):
+                        self._takes[step.span] = takes_for(step, story, options)
+                except StepError as error:
+                    self._findings.append(error.finding)
+        self.client = client_for(story, (takes[0] for takes in self._takes.values()), options)
+        self.stage = Stage(reset_inputs=options.reset_inputs)
+        self.snapshots: dict[Path, Shot] = {}
+
+    def act(self) -> list[Finding]:
+        needy = [step for step in self._steps if step.verb != "pointer"]
+        if not needy or not (needy[0].verb == "show" or needy[0].faulty):
+            span = needy[0].span if needy else Span(0, 0)
+            self._findings.append(StepError("a story starts with `show FILE`", span).finding)
+        showing = False  # the steps for a form that could not be read are passed over
+        for step in self._steps:
+            if step.verb == "show":
+                showing = step.span in self._takes and self._attempt(step)
+            elif (showing or step.verb == "pointer") and not step.faulty:
+                self._attempt(step)
+            if len(self.stage.shots) > FRAMES.most:
+                return self._findings
+        if showing:
+            self._attempt(Step("wait", self._steps[-1].span, value=self._last_rest(needy)))
+        return self._findings
+
+    def _last_rest(self, steps: list[Step]) -> int:
+        """Unless the story says how long its end lasts, it lets the viewer see it."""
+        last = [step for step in steps if step.verb != "snapshot"][-1]
+        takes = self._takes.get(last.span)
+        if (last.verb == "wait" and last.value) or (takes and takes[-1].duration):
+            return 0
+        ends = (player.end - self.stage.time for player in self.stage.cast.players.values())
+        return max([0, *ends]) + STILL_DURATION
+
+    def _attempt(self, step: Step) -> bool:
+        try:
+            with blaming(step.words[0].span if step.words else step.span):
+                self._do(step, Hand(self.stage, step.options.get("in", GLIDE)))
+        except StepError as error:
+            self._findings.append(error.finding)
+            return False
+        while self.stage.started:
+            performance, _ = self.stage.started.popitem()
+            self._findings += missing_findings(performance, self.client.media, self._steps[0].span)
+        return True
+
+    def _do(self, step: Step, hand: Hand) -> None:
+        stage, words, options = self.stage, step.words, step.options
+        match step.verb:
+            case "show":
+                self._show(step)
+            case "wait":
+                stage.wait(step.value)
+            case "pointer":
+                stage.pointer_shown = step.value
+            case "hover":
+                hand.glide(self._point(words[0]))
+            case "click":
+                hand.click(self._point(words[0]) if words else None)
+            case "press":
+                for word in words:
+                    hand.glide(self._point(word))
+                hand.press()
+            case "release":
+                hand.release()
+            case "type":
+                box, delay = self._widget(step, EditBox), options.get("delay", KEY_DELAY)
+                hand.type(box, step.value, delay, clear=options.get("clear", False))
+            case "select":
+                chooser = self._widget(step, Chooser)
+                hand.select(chooser, _entry(chooser, words[1]))
+            case "toggle":
+                table = self._widget(step, RowList)
+                hand.toggle(table, _entry(table, words[1]))
+            case "scroll":
+                hand.scroll(self._widget(step, Widget), step.value)
+            case "put":
+                stage.put(
+                    {slot_named(stage.layout, stage.state, words[0].text).address: step.value}
+                )
+            case "play":
+                self._play(step)
+            case "stop":
+                spot_named(stage.page.spots, step.value)
+                stage.cast.players[step.value].stop(stage.time)
+            case "snapshot":
+                self.snapshots[self._story.parent / step.value] = stage.shot()
+
+    def _show(self, step: Step) -> None:
+        library = load_library(library_file(self._story, self._story.parent / step.value))
+        for index, (source, setting, duration) in enumerate(self._takes[step.span]):
+            page = Page(source, setting._replace(client=self.client))
+            if index:
+                self.stage.resend(page)
+            else:
+                self.stage.open(page, library, keep=step.options.get("keep", False))
+            self.stage.wait(duration)
+
+    def _play(self, step: Step) -> None:
+        (name, animation), stage = step.words, self.stage
+        spot_named(stage.page.spots, name.text)
+        given = dict(step.options)
+        for option, key in (
+            ("for", "duration"),
+            ("blend_in", "blend_in"),
+            ("blend_out", "blend_out"),
+        ):
+            if option in given:
+                given[key] = given.pop(option) / 1000
+        with blaming(animation.span):
+            normalized = normalize({**expanded(read_value(animation.text)), **given})
+            performance = resolve(normalized.complete(), stage.cast.library)
+        self._findings += [
+            *(Finding("adjusted-value", "note", note, animation.span) for note in normalized.notes),
+            *missing_findings(performance, self.client.media, animation.span),
+        ]
+        stage.cast.players[name.text].play(performance, stage.time)
+
+    def _widget(self, step: Step, kind: type[W]) -> W:
+        widget = interact.named(self.stage.layout, self.stage.state, step.words[0].text).widget
+        if not isinstance(widget, kind):
+            element = widget.element.node.name
+            raise FormspecError(f"`{step.verb}` does not work on `{widget.name}`, a {element}[]")
+        return widget
+
+    def _point(self, word: Word) -> Point:
+        layout, state = self.stage.layout, self.stage.state
+        if word.kind == "SLOT":
+            if (rect := slot_named(layout, state, word.text).rect).empty:
+                raise FormspecError(f"`{word.text}` is not visible, so nothing can point at it")
+            return rect.center
+        if word.kind in ("WORD", "STRING"):
+            return interact.aim(interact.named(layout, state, word.text))
+        across, down = map(float, word.text.replace("px", "").split(","))
+        x, y = int(across), int(down)
+        if word.kind == "PLACE":
+            x, y = layout.grid.point((across, down))
+            x, y = x + layout.rect.left, y + layout.rect.top
+        if not layout.client.window.holds((x, y)):
+            raise FormspecError(f"`{word.text}` is outside the window")
+        return x, y
+
+
+def _entry(chooser: Chooser, word: Word) -> int:
+    """A number counts from 1. A text is a whole entry, or a part of only one."""
+    entries = list(chooser.entries)
+    if word.kind == "WORD" and word.text.isascii() and word.text.isdigit():
+        if 1 <= (number := int(word.text[:10])) <= len(entries):
+            return number - 1
+        raise StepError(
+            f"`{chooser.name}` has entries 1 to {len(entries)}, not {number}", word.span
+        )
+    if word.text in entries:
+        return entries.index(word.text)
+    holders = [index for index, entry in enumerate(entries) if word.text in entry]
+    if len(holders) == 1:
+        return holders[0]
+    fault = "several entries with" if holders else "no entry"
+    hint = did_you_mean(word.text, entries)
+    raise StepError(f"`{chooser.name}` has {fault} `{word.text}`{hint}", word.span)

@@ -1,0 +1,61 @@
+"""A story as the plain formspecs that a server would send."""
+
+from pathlib import Path
+
+from formspec_anim import limits
+from formspec_anim.anim.lowering import edited, rewritten
+from formspec_anim.elements.animated import AnimatedImage
+from formspec_anim.elements.registry import read
+from formspec_anim.findings import Edit
+from formspec_anim.geometry import clamp
+from formspec_anim.pipeline.film import timed
+from formspec_anim.pipeline.options import Options
+from formspec_anim.rewrite.frames import PlainFrame, PlainFrames
+from formspec_anim.rewrite.pieces import pieces_of
+from formspec_anim.schedule.track import Track
+from formspec_anim.story.director import act
+from formspec_anim.story.film import periods
+
+_FRAME_START = 6  # the parameter's index
+
+
+def story_frames(path: Path, options: Options) -> PlainFrames:
+    """The forms and all that plays on them. The pointer and the inputs are the player's."""
+    shots = act(path, options).shots
+    texts: list[str] = []
+    durations: list[int] = []
+    last, size = None, 0
+    for shot in shots:
+        pieces = list(pieces_of(shot.page.form_with(shot.blends).elements))
+        tracks = [piece.track for piece in pieces if not isinstance(piece, str)]
+        for time, duration in periods(shot, tracks):
+            text = "".join(
+                piece if isinstance(piece, str) else piece.frame_source(piece.track.frame_at(time))
+                for piece in pieces
+            )
+            if text == last:
+                durations[-1] += duration
+                continue
+            limits.FRAME_TEXT.enforce(size := size + len(text), "the story")
+            texts.append(_resumed(last := text, time))
+            durations.append(duration)
+    steps, loop, notes = timed(durations, options.playback)
+    if any(shot.state.pointer or shot.state.values for shot in shots):
+        notes += ("the pointer and the inputs are left out: in the game they are the player's",)
+    frames = [PlainFrame(start, duration, texts[index]) for start, duration, index in steps]
+    return PlainFrames(frames, loop, notes)
+
+
+def _resumed(text: str, time: int) -> str:
+    """The client starts a strip again with each form it is sent, so start it where it was."""
+    edits = []
+    for element in read(text) if time and "animated_image" in text else ():
+        if isinstance(element, AnimatedImage) and element.frame_duration > 0 < element.frame_count:
+            first = clamp(element.frame_start, 1, element.frame_count) - 1
+            frame = Track(element.frame_count, (element.frame_duration,), start=first).frame_at(
+                time
+            )
+            if frame != first:
+                source = rewritten(element, {_FRAME_START: str(frame + 1)})
+                edits.append(Edit(element.node.span, source))
+    return edited(text, edits)
