@@ -21,6 +21,11 @@ function core.register_alias(alias, name)
 	core.registered_aliases[alias] = name
 end
 
+-- An item's definition calls this as it loads. Nobody eats here.
+function core.item_eat()
+	return function() end
+end
+
 function core.get_item_group(name, group)
 	local def = core.registered_items[name]
 	return def and def.groups[group] or 0

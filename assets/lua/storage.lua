@@ -175,6 +175,20 @@ function Inventory:add_item(list, item)
 	return rest
 end
 
+-- Takes from the last slots first. Returns what was taken.
+function Inventory:remove_item(list, item)
+	local wanted, taken = ItemStack(item), ItemStack()
+	for index = self:get_size(list), 1, -1 do
+		local held = self.lists[list][index]
+		if held.name == wanted.name and taken.count < wanted.count then
+			local part = held:take_item(wanted.count - taken.count)
+			part.count = part.count + taken.count
+			taken = part
+		end
+	end
+	return taken
+end
+
 local function count_of(inventory, list, name)
 	local count = 0
 	for _, held in ipairs(inventory.lists[list] or {}) do
