@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import PIL
 
-import formspec_anim
 from formspec_anim import files
 from formspec_anim.data import data_path
 from formspec_anim.errors import FormspecError
@@ -50,7 +49,7 @@ def _whole(path: Any) -> str:
 @cache
 def _program() -> str:
     """By content too: two installs from git may differ and have one version number."""
-    roots = Path(formspec_anim.__file__).parent, data_path("assets"), data_path("grammar")
+    roots = Path(__file__).parents[1], data_path("assets"), data_path("grammar")
     own = (path for root in roots for path in sorted(root.rglob("*.*")) if path.suffix != ".pyc")
     return _digest(f"{PIL.__version__} {[_digest_of(path) for path in own]}".encode())
 

@@ -11,7 +11,7 @@ _LOG_PREFIX = r"(?m)^(?:\d{4}-\d\d-\d\d \d\d:\d\d:\d\d: )(?:[A-Z]+)?\[[\w-]+\]: 
 # A formspec starts with an element's name. Lua has a quote or a long bracket before that.
 _OPENS_AS_FORM = r"\w++\[(?!\[|#\w++ ?\+ ?1\] ?=)"
 _OPENS_AS_LUA = r"""["']|\w++\[#|[^\[]*?["']\w+\[|[^\[]*+\[=*+\[\s*+[\w:]++\["""
-_WRITTEN_ESCAPE = r"(?<!\\)((?:\\\\)*+)\\(?:0?27|x1[bB]|u001[bB])(?=\([Tcb]@)"
+_WRITTEN_ESCAPE = r"(?<!\\)((?:\\\\)*+)\\(?:0?27|x1[bB]|u001[bB])"
 _ASSIGNMENT = r"(?:\s++|--[^\n]*+)*+(?:return\b|(?:local\s++)?[\w.]++\s*+=)"
 _JOINING = {"..", ",", ";", "(", ")", "{", "}", "table.concat"}
 
@@ -27,7 +27,7 @@ def unpasted(text: str, name: str) -> str | None:
         and re.match(_OPENS_AS_LUA, plain[:4096])
     ):
         return _joined_strings(plain if logged else text, name)
-    if "\\" in plain and "\x1b" not in plain and re.search(_WRITTEN_ESCAPE, plain):
+    if "@" in plain and "\x1b" not in plain and re.search(rf"{_WRITTEN_ESCAPE}\([Tcb]@", plain):
         from formspec_anim.lua_strings import BadEscapeError, unescaped
 
         try:

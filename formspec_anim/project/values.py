@@ -54,5 +54,6 @@ OPTION_TYPES: Mapping[str, Type] = {
     **dict.fromkeys(("prepend", "language", "hover", "backdrop", "oneshots", "call"), TEXT),
     **dict.fromkeys(("gui_scaling", "speed", "fps", "model_fps"), _NUMBER),
     **dict.fromkeys(("pressed", "full_window", "outline", "client_support", "loop"), _FLAG),
+    "reset_inputs": _FLAG,
     **dict.fromkeys(("time", "duration", "hold"), _MILLISECONDS),
 }

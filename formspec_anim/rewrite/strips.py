@@ -1,7 +1,7 @@
 """The frames of a mod-dialect animation, as the one vertical strip that the engine plays."""
 
 import re
-from math import gcd, lcm
+from math import gcd
 from typing import NamedTuple
 
 from formspec_anim.elements.animated import Clip
@@ -21,19 +21,22 @@ def strip_of(clip: Clip, textures: Textures) -> Strip:
     """The engine has one duration, so a longer frame is repeated."""
     frames = [clip.texture_of(frame) for frame in range(clip.frames)]
     sizes = [_size(frame, textures) for frame in frames]
-    # Enlarging by a whole factor leaves the picture as it was.
-    width, height = (lcm(*sides) for sides in zip(*sizes, strict=True))
+    width, height = map(max, zip(*sizes, strict=True))
+    for frame, (w, h) in zip(frames, sizes, strict=True):
+        # The client's [resize is exact only by a power of two.
+        if width % w or height % h or (width // w * (height // h)).bit_count() > 1:
+            raise FormspecError(
+                f"a strip's frames have one size, and `{frame}` is {w}x{h} pixels, which does "
+                f"not double up to {width}x{height}"
+            )
     step = gcd(*clip.durations)
     repeats = [duration // step for duration in clip.durations]
     repeats *= clip.frames // len(repeats)
     count = sum(repeats)
     if max(width, height * count) > _LONGEST_SIDE:
-        causes = (
-            f", as its durations have only {step} ms in common" * (count > clip.frames),
-            ", as its frames differ in size" * (len(set(sizes)) > 1),
-        )
+        cause = f", as its durations have only {step} ms in common" * (count > clip.frames)
         raise FormspecError(
-            f"its strip would be {count:,} frames of {width:,}x{height:,} pixels{''.join(causes)}; "
+            f"its strip would be {count:,} frames of {width:,}x{height:,} pixels{cause}; "
             f"most graphics cards take no texture with a side above {_LONGEST_SIDE:,}"
         )
     cells = []
