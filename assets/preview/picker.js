@@ -1,0 +1,133 @@
+// The library of named animations.
+
+import { $, ListBox, copy, highlighted, icon, isPressed, make, plural, prose } from "./dom.js";
+import { seconds, setPressed, setText, toast } from "./dom.js";
+import { call, known, on, refresh, wanted } from "./link.js";
+import { hint, selection } from "./selection.js";
+import { restart } from "./timeline.js";
+
+const THUMBNAIL = 32;
+const MOST_MISSING = 4;
+
+const entryOf = (text) => known.library?.entries.find((each) => each.reference === text);
+const entries = new ListBox($("entries"), { choose, activate: () => $("try").click() });
+
+function thumbnail(encoded) {
+  const canvas = make("canvas", "thumbnail");
+  canvas.width = canvas.height = THUMBNAIL;
+  const pixels = Uint8ClampedArray.from(atob(encoded), (char) => char.charCodeAt(0));
+  canvas.getContext("2d").putImageData(new ImageData(pixels, THUMBNAIL), 0, 0);
+  return canvas;
+}
+
+function summary({ frames, length, period }) {
+  const time = length === null ? `loops every ${seconds(period)}` : `lasts ${seconds(length)}`;
+  return `${plural(frames, "frame")}, ${time}`;
+}
+
+function choose(reference) {
+  $("reference").value = reference;
+  change();
+}
+
+function change() {
+  const [reference, trying] = [$("reference").value.trim(), isPressed($("try"))];
+  const pick = { reference, once: $("once").checked, element: $("spot").value, trying };
+  wanted.picker = $("library-panel").hidden ? undefined : pick;
+  entries.mark(reference);
+  showActions();
+  if (trying && wanted.picker) restart();
+  else refresh();
+}
+
+function showActions() {
+  const reference = $("reference").value.trim();
+  const [entry, name] = [entryOf(reference), $("name").value.trim()];
+  $("delete").hidden = !entry;
+  $("saving").hidden = $("once-label").hidden = !!entry || !reference;
+  $("save").disabled = !name;
+  $("try").disabled = $("spot").disabled = !$("spot").value;
+  setText($("save"), entryOf(name) ? "Replace" : "Save");
+  setText($("delete"), "Delete");
+}
+
+async function edit(action, name) {
+  try {
+    const notes = await (await call("library", { ...wanted.picker, action, name })).json();
+    toast([`${action === "save" ? "Saved" : "Deleted"} \`${name}\``, ...notes].join("; "));
+    $("name").value = "";
+    choose(action === "save" ? name : "");
+    $("entries").focus();
+  } catch (error) {
+    toast(error.message);
+    showActions();
+  }
+}
+
+function entryItem(reference) {
+  const entry = entryOf(reference);
+  const title = make("p", "", make("b", "", entry.name));
+  if (entry.kind === "activity") title.append(make("span", "badge", "activity"));
+  return [
+    thumbnail(entry.thumbnail),
+    make("div", "", title, make("p", "hint", summary(entry))),
+    entry.missing.length && make("span", "badge warning", `${entry.missing.length} missing`),
+  ];
+}
+
+on("library", ({ path, error, entries: all, spots }) => {
+  const references = all.map((entry) => entry.reference);
+  entries.fill(references, entryItem);
+  const advice = `No named animations yet. Write a clip below, and save it to \`${path}\`.`;
+  $("library-note").hidden = all.length > 0;
+  $("library-note").replaceChildren(make("span", error && "error", ...prose(error || advice)));
+  const chosen = $("spot").value;
+  $("spot").replaceChildren(...spots.map(([name]) => new Option(`on ${name}`, name)));
+  if (!spots.length) $("spot").append(new Option("No element to play on", ""));
+  if (spots.some(([name]) => name === chosen)) $("spot").value = chosen;
+  else followSelection();
+  if (wanted.picker?.element === $("spot").value) showActions();
+  else change();
+});
+
+on("look", (look) => {
+  $("look").hidden = !look || !!look.error;
+  $("look-error").hidden = !look?.error;
+  $("look-error").replaceChildren(...prose(look?.error ?? ""));
+  if ($("look").hidden) return;
+  const missing = look.missing.slice(0, MOST_MISSING).map((each) => `Missing ${each}`);
+  const more = look.missing.length - missing.length;
+  const remark = (severity) => (text) => make("li", "", icon(severity), make("span", "", ...prose(text)));
+  $("strip").replaceChildren(...look.thumbnails.map(thumbnail));
+  setText($("facts"), summary(look));
+  $("remarks").replaceChildren(
+    ...[...missing, ...(more ? [`and ${more} more`] : [])].map(remark("warning")),
+    ...look.notes.map(remark("note")),
+  );
+  $("emitted").replaceChildren(...highlighted(look.text));
+});
+
+function followSelection() {
+  const spot = known.library?.spots.find(([, number]) => number === selection.picked);
+  if (!spot || spot[0] === $("spot").value) return;
+  $("spot").value = spot[0];
+  change();
+}
+
+on("selection", followSelection);
+on("tab", change);
+$("reference").oninput = $("once").onchange = $("spot").onchange = change;
+$("spot").onpointerenter = () => hint(known.library.spots[$("spot").selectedIndex]?.[1]);
+$("spot").onpointerleave = () => hint(null);
+$("name").oninput = $("delete").onblur = showActions;
+$("name").onkeydown = (event) => event.key === "Enter" && $("save").click();
+$("save").onclick = () => edit("save", $("name").value.trim());
+$("copy-emitted").onclick = () => copy(known.look.text);
+$("try").onclick = () => {
+  setPressed($("try"), !isPressed($("try")));
+  change();
+};
+$("delete").onclick = () => {
+  if ($("delete").textContent === "Delete") setText($("delete"), "Really delete?");
+  else edit("delete", wanted.picker.reference);
+};

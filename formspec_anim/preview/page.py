@@ -1,0 +1,119 @@
+"""One tab of the browser: what it has open, and what it has been sent so far."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from formspec_anim.errors import FormspecError
+from formspec_anim.export.output import Kind
+from formspec_anim.paint.canvas import Canvas
+from formspec_anim.paint.painter import Painter
+from formspec_anim.pipeline.frames import backdrop_of, encode_film
+from formspec_anim.preview.loading import Loader
+from formspec_anim.preview.message import BadRequestError, Json, checked, field
+from formspec_anim.preview.picker import Pick, Picker
+from formspec_anim.preview.shows import NO_FORM, Forms, Movie
+
+# The options that the page may set. None of them names a file.
+SETTINGS: Mapping[str, type] = {
+    "window": str,
+    "gui_scaling": float,
+    "language": str,
+    "backdrop": str,
+    "outline": bool,
+    "full_window": bool,
+    "client_support": bool,
+}
+_DOWNLOADS: Mapping[str, Kind] = {"png": "png", "gif": "gif"}
+
+
+class Reply(NamedTuple):
+    header: Json
+    pixels: list[bytes]  # RGBA, for each of the header's `patches`
+
+
+def settings_in(message: Json) -> Json:
+    settings: Json = {}
+    for name, value in field(message, "settings", dict, {}).items():
+        if name not in SETTINGS:
+            raise BadRequestError(f"`{name}` is not a setting")
+        whole = SETTINGS[name] is float and type(value) is int  # JSON has no 1.0
+        settings[name] = checked(value, int if whole else SETTINGS[name], name)
+    return settings
+
+
+class Page:
+    def __init__(self, loader: Loader) -> None:
+        self.loader = loader
+        self._serial = 0
+        self._showing: Forms | Movie | None = None
+        self._picker: Picker | None = None
+        self._sent: Json = {}
+        self._canvas: tuple[object, Canvas] | None = None
+        self._setup: tuple[object, Json] = (None, {})
+
+    def sync(self, message: Json, given: Mapping[str, Any], common: Json) -> Reply:
+        """Applies the page's input, and answers with only what the page does not have yet."""
+        if field(message, "serial", int, 0) != self._serial:  # a reply was lost
+            self._sent, self._canvas = {}, None
+        self.loader.refresh({**given, **settings_in(message)}, field(message, "take", int, -1))
+        show, reply = self.loader.show, Reply({}, [])
+        parts = {**common, "shown": show is not None, "error": self.loader.error}
+        if show is None:
+            parts["form"] = NO_FORM
+        else:
+            try:
+                if "picker" in message:
+                    picker = self._picker_for(show)
+                    look, trial = picker.look(Pick.of(field(message, "picker", dict)))
+                    parts |= {"library": picker.listing, "look": look}
+                    show = trial or show
+                self._showing = show
+                for event in field(message, "events", list, []):
+                    if isinstance(show, Forms):
+                        show.react(checked(event, dict, "event"))
+                reply = self._paint(show, max(field(message, "time", int, 0), 0))
+                parts |= show.parts(playing=field(message, "playing", bool, False))
+                parts["setup"] = self._setup_of(show)
+            except BadRequestError:
+                raise
+            except FormspecError as error:
+                parts["error"], self._canvas = str(error), None
+        news = {name: part for name, part in parts.items() if self._lacks(name, part)}
+        self._sent |= parts
+        self._serial += 1
+        return Reply({**reply.header, "serial": self._serial, "parts": news}, reply.pixels)
+
+    def download(self, message: Json) -> bytes:
+        if (kind := _DOWNLOADS.get(field(message, "kind", str))) is None:
+            raise BadRequestError("a download is `png` or `gif`")
+        if (show := self._showing) is None:
+            raise FormspecError(self.loader.error or "there is no picture yet")
+        options = show.options._replace(time=field(message, "time", int, 0))
+        return encode_film(show.film(), kind, options)
+
+    def _lacks(self, name: str, part: object) -> bool:
+        return name not in self._sent or not (self._sent[name] is part or self._sent[name] == part)
+
+    def _picker_for(self, show: Forms | Movie) -> Picker:
+        if self._picker is None or self._picker.show is not show:
+            self._picker = Picker(self.loader.path, show)
+        return self._picker
+
+    def _setup_of(self, show: Forms | Movie) -> Json:
+        if self._setup[0] is not show:
+            settings = {name: getattr(show.options, name) for name in SETTINGS}
+            setup = {"settings": settings, "languages": show.client.media.languages()}
+            self._setup = show, setup | {"backdrop": backdrop_of(show.options)}
+        return self._setup[1]
+
+    def _paint(self, show: Forms | Movie, time: int) -> Reply:
+        """The whole window, so that a tooltip outside the form does not move the picture."""
+        client, moment, backdrop = show.client, show.moment(time), backdrop_of(show.options)
+        if self._canvas and self._canvas[0] == (client, backdrop):
+            patches = (canvas := self._canvas[1]).show(moment.ops)
+        else:
+            painter = Painter(client.textures, client.window.size)
+            canvas, patches = Canvas(painter, moment.ops, client.window, backdrop), (client.window,)
+            self._canvas = (client, backdrop), canvas
+        header = {"size": client.window.size, "patches": patches, "until": moment.until}
+        return Reply(header, [canvas.image.crop(rect).tobytes() for rect in patches])

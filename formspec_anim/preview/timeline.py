@@ -1,0 +1,75 @@
+"""The page's timeline: a row for each animation, with the times at which its frames begin."""
+
+from collections.abc import Sequence
+
+from formspec_anim import limits
+from formspec_anim.errors import LimitError
+from formspec_anim.layout.display import Display
+from formspec_anim.layout.views import views_of
+from formspec_anim.layout.widget import View
+from formspec_anim.paint.ops import Animated
+from formspec_anim.pipeline.form import Form
+from formspec_anim.preview.describe import numbers_of
+from formspec_anim.preview.message import Json
+from formspec_anim.schedule.plan import Playback, plan
+from formspec_anim.schedule.track import Track
+
+STILL: Json = {"length": 0, "rows": []}
+_MOST_ROWS = 40
+_ANIMATING = ("animated_image", "model")
+
+
+def track_of(durations: Sequence[int]) -> Track:
+    """Shots that follow each other, as the frames of one animation."""
+    return Track(len(durations), tuple(max(each, 1) for each in durations), oneshot=True)
+
+
+def timeline_of_shots(track: Track, label: str) -> Json:
+    row = _row(track, track.period, label, None) | {"oneshot": False}
+    return {"length": track.period, "rows": [row]} if track.frames > 1 else STILL
+
+
+def timeline_of_form(form: Form, shown: Display, duration: int | None) -> Json:
+    if not (tracks := [track for track in shown.tracks if track.frames > 1]):
+        return STILL
+    try:
+        last = plan(tracks, Playback(duration)).steps[-1]
+        length = last.start + last.duration
+    except LimitError:  # too many frames for a file, but not for a look
+        length = duration or max(track.period for track in tracks)
+    views, numbers = views_of(form.layout, form.layout.state), numbers_of(form)
+    rows: dict[tuple[Track, str], Json] = {}
+    animated = [op for op in shown.ops if isinstance(op, Animated)]
+    for op in animated[: 10 * _MOST_ROWS]:
+        owner = _owner(op, views)
+        element = owner.widget.element if owner else None
+        label = (owner.widget.name or _texture_or_type(owner)) if owner else "animation"
+        for track in op.tracks:
+            if track.frames > 1 and (track, label) not in rows and len(rows) < _MOST_ROWS:
+                rows[track, label] = _row(track, length, label, numbers.get(element))
+    return {"length": length, "rows": list(rows.values())}
+
+
+def _owner(op: Animated, views: list[View]) -> View | None:
+    """An operation does not know its widget, so we take the tightest one around it."""
+    return min(
+        (view for view in views if view.clip.covers(op.bounds)),
+        key=lambda view: (view.clip.area, view.widget.element.node.name not in _ANIMATING),
+        default=None,
+    )
+
+
+def _texture_or_type(view: View) -> str:
+    element = view.widget.element
+    source = getattr(element, "clip", element)
+    return str(getattr(source, "texture", element.node.name))[:100]
+
+
+def _row(track: Track, length: int, label: str, element: int | None) -> Json:
+    marks: list[tuple[int, int]] = []
+    time: int | None = 0
+    while time is not None and time < length and len(marks) < limits.FRAMES.most:
+        marks.append((time, track.frame_at(time) + 1))
+        time = track.next_change(time)
+    row = {"label": label, "element": element, "frames": track.frames, "oneshot": track.oneshot}
+    return row | {"marks": marks}
