@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from formspec_anim.anim.reference import NAME_BYTES, Reference, expanded, normalize, split_name
 from formspec_anim.errors import FormspecError, did_you_mean
-from formspec_anim.files import read_bytes, read_text, write_text
+from formspec_anim.files import read_text, rewrite_text, write_text
 from formspec_anim.limits import Limit
 from formspec_anim.media.mods import mod_of
 
@@ -163,8 +163,7 @@ def _edit(path: Path, change: Callable[[Any], str]) -> None:
         load_library(path)  # which says best what is wrong
         raise FormspecError(f"{path} is written in a way that cannot be edited") from None
     _parsed(text, path)
-    windows = path.exists() and b"\r\n" in read_bytes(path)
-    write_text(path, text.replace("\n", "\r\n") if windows else text)
+    (rewrite_text if path.exists() else write_text)(path, text)
 
 
 def _put(document: Any, table: str, name: str, entry: Mapping[str, Any]) -> str:
