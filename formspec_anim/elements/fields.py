@@ -12,6 +12,7 @@ from formspec_anim.layout.widget import LAST_LAYER
 from formspec_anim.syntax.escapes import unescape
 from formspec_anim.syntax.kinds import Extent, Flag, Ignored, Name, Position, Reference, Text
 from formspec_anim.syntax.signature import Since
+from formspec_anim.text.wrap import wrap_label
 
 _ROW = 60  # pixels for each field of a form with no size[]
 
@@ -21,11 +22,16 @@ def resolved(form: Builder, element: Element, parameter: str) -> str:
     return unescape(form.scene.resolve(element.argument(parameter).raw))
 
 
+def _add_wrapped(form: Builder, element: Element, label: str, rect: Rect, style: Style) -> None:
+    font = form.client.fonts.get(style.face)
+    text = wrap_label(form.client.styled(label), font, max(rect.width, 1))
+    add_label(form, element, text, rect, style, ("start", "start"), LAST_LAYER)
+
+
 def _add_caption(form: Builder, element: Element, label: str, below: Rect, style: Style) -> None:
     if label:
         rect = below._replace(top=below.top - form.client.font.line_height, bottom=below.top)
-        text = form.client.styled(label)
-        add_label(form, element, text, rect, style, ("start", "start"), LAST_LAYER)
+        _add_wrapped(form, element, label, rect, style)
 
 
 def _add_field(form: Builder, element: "Field | UnplacedField", rect: Rect) -> None:
@@ -36,8 +42,7 @@ def _add_field(form: Builder, element: "Field | UnplacedField", rect: Rect) -> N
         form.add(LineBox(element, rect, name, text, style, client))
         _add_caption(form, element, element.label, rect, style)
     else:
-        label = client.styled(element.label)
-        add_label(form, element, label, rect, style, ("start", "start"), LAST_LAYER)
+        _add_wrapped(form, element, element.label, rect, style)
 
 
 class Field(Element):

@@ -88,6 +88,9 @@ def flow(document: Document, width: int, client: Client) -> Page:
             line = [atom for atom in atoms[first:last] if not atom.side]
             placed += _set_line(line, Rect(left, y, right, y), align)
             y += height
+    written = (piece for paragraph in document.paragraphs for piece in paragraph.pieces)
+    order = {id(piece): index for index, piece in enumerate(written)}
+    placed.sort(key=lambda each: order[id(each.atom.piece)])  # a float lies over earlier words
     return Page(placed, max([y, *(rect.bottom for rect in floats)]) + margin)
 
 

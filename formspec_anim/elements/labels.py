@@ -94,7 +94,9 @@ class VerticalLabel(Element):
     def place(self, form: Builder) -> None:
         style, styled = form.styles.style("", "label", "vertlabel"), form.client.styled(self.text)
         count, font = len(styled.text), form.client.fonts.get(style.face)
-        marks = tuple((2 * offset, color) for offset, color in styled.marks)
+        # In the client, the style's colour reaches the first character only.
+        marks = tuple((2 * at, color) for at, color in styled.marks if at)
+        marks = (*styled.part(0, 1).marks, (1, styled.color_at(0, WHITE)), *marks)
         text = Styled("".join(f"{char}\n" for char in styled.text), marks)
         rect = form.grid.vertical_label(self.pos, count, font.line_height)
         add_label(form, self, text, rect, style, ("center", "center"), CONTROL_LAYER)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
-from formspec_anim.geometry import NOWHERE, Point, Rect, clamp, div, f32, trunc
+from formspec_anim.geometry import NOWHERE, Point, Rect, Size, clamp, div, f32, trunc
 from formspec_anim.layout import skin
 from formspec_anim.layout.builder import Builder
 from formspec_anim.layout.element import Element
@@ -99,6 +99,7 @@ class Bar(Widget):
 
     role = "control"
     horizontal = False
+    follows_edges = False
     arrows: bool | None = None
     start = 0
     step = OPTIONS["smallstep"]
@@ -112,6 +113,11 @@ class Bar(Widget):
     @property
     def length(self) -> int:
         return self.rect.width if self.horizontal else self.rect.height
+
+    def stretched(self, rect: Rect, growth: Size) -> Rect:
+        if not self.follows_edges:
+            return rect
+        return rect._replace(bottom=rect.bottom + growth[1]).moved(growth[0], 0)
 
     def rescale(self, new: Range) -> None:
         self.range_in = lambda _: new

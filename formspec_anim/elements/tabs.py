@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import Annotated, NamedTuple
 
 from formspec_anim.color import WHITE, Color
-from formspec_anim.geometry import Point, Rect, div
+from formspec_anim.geometry import Point, Rect, Size, div
 from formspec_anim.layout import skin
 from formspec_anim.layout.builder import Builder
 from formspec_anim.layout.element import Element
@@ -66,7 +66,7 @@ def _add_tabs(form: Builder, element: TabHeader | SizedTabHeader, width: int, he
     tabs = form.add(Tabs(element, rect, element.name, noclip=style.flag("noclip", True)))
     tabs.entries = [client.plain(caption) for caption in element.captions]
     tabs.widths = [client.font.measure(caption)[0] + 20 for caption in tabs.entries]
-    tabs.color, tabs.border = style.color("textcolor", WHITE), element.draw_border
+    tabs.color = style.color("textcolor", WHITE)
     tabs.arrow_width = min(client.scaled(15), tabs.rect.height)
     known = 1 <= element.current <= len(tabs.entries)
     tabs.first = tabs.showing(element.current - 1) if known else _Shown(0, 0)
@@ -80,7 +80,7 @@ class _Shown(NamedTuple):
 class Tabs(Chooser):
     widths: list[int]
     color: Color
-    border: bool
+    element: TabHeader | SizedTabHeader
     arrow_width: int
     first: _Shown
 
@@ -89,8 +89,8 @@ class Tabs(Chooser):
         return 2 + sum(self.widths) > self.rect.width
 
     def _arrows(self, rect: Rect) -> tuple[Rect, Rect]:
-        width, height = self.arrow_width, rect.height - 2
-        x, y = rect.right - int(2.5 * width) - 1, rect.top + 2 + rect.height // 2 - div(height, 2)
+        width, height = self.arrow_width, self.rect.height - 2
+        x, y = rect.right - int(2.5 * width) - 1, rect.top + 3 + height // 2 - div(height, 2)
         back = Rect.at((x, y), (width, height))
         return back, back.moved(width + 1, 0)
 
@@ -113,7 +113,7 @@ class Tabs(Chooser):
         return _Shown(current, leftmost)
 
     def _tabs(self, view: View) -> Iterator[tuple[int, Rect]]:
-        x, rect = view.rect.left + 2, view.rect
+        x, rect = view.rect.left + 2, Rect.at(view.rect.corner, self.rect.size)
         end = x + (self._room if self._overflows else rect.width)
         for index in range(view.value(self.first).leftmost, len(self.widths)):
             right = x + self.widths[index]
@@ -133,8 +133,7 @@ class Tabs(Chooser):
             skin.tab(pen, rect)
             caption = Styled(self.entries[index])
             pen.within(rect).caption(caption, rect, pen.client.font, self.color, centered=True)
-        if self.border:
-            pen.fill(view.rect._replace(top=view.rect.bottom - 1), skin.BEVEL.shadow)
+        self._draw_body(pen, view.rect, current)
         if self._overflows:
             directions: tuple[skin.Direction, ...] = ("left", "right")
             arrows = zip(self._arrows(view.rect), directions, self._can_scroll(shown), strict=True)
@@ -142,6 +141,23 @@ class Tabs(Chooser):
                 skin.button(pen, rect, pressed=enabled and view.held and rect.holds(view.pointer))
                 if enabled:
                     skin.arrow(pen.within(rect), rect.center, direction)
+
+    def stretched(self, rect: Rect, growth: Size) -> Rect:
+        return rect._replace(bottom=rect.bottom + growth[1])
+
+    def _draw_body(self, pen: Pen, rect: Rect, current: Rect | None) -> None:
+        """Unless scrolling has stretched the widget, all but the last line is clipped away."""
+        left, _, right, bottom = rect
+        top = rect.top + self.rect.height + 2
+        gap = (current.left - 1, current.right) if current else (right, right)
+        pen.fill(Rect(left, top - 1, gap[0], top), skin.BEVEL.light)
+        pen.fill(Rect(gap[1], top - 1, right, top), skin.BEVEL.light)
+        if self.element.draw_border:
+            pen.fill(Rect(left, top, left + 1, bottom), skin.BEVEL.light)
+            pen.fill(Rect(right - 1, top, right, bottom), skin.BEVEL.shadow)
+            pen.fill(rect._replace(top=bottom - 1), skin.BEVEL.shadow)
+        if not self.element.transparent:
+            pen.fill(Rect(left + 1, top, right - 1, bottom - 1), skin.BEVEL.face)
 
     def release(self, view: View) -> State:
         shown = view.value(self.first)

@@ -32,10 +32,13 @@ def plain_tooltip(form: Builder, text: str, *colors: Color) -> Draw | None:
         if x > last_x and y > last_y:  # in the corner it would lie under the pointer
             last_y -= height
         rect = Rect.at((min(x, last_x), min(y, last_y)), (width, height))
+        first = len(pen.sheet.ops)
         pen.fill(rect, styled.background or background)
         skin.flat_well(pen, rect, CLEAR)
         inner = rect._replace(left=rect.left + 2)
         pen.label(styled._replace(background=None), inner, font, color, ("center", "center"))
+        # The client draws a tooltip twice, which shows where a colour is not opaque.
+        pen.sheet.ops += pen.sheet.ops[first:]
 
     return draw if text else None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from formspec_anim.geometry import Rect
+from formspec_anim.geometry import Rect, Size
 from formspec_anim.layout.arrange import Layout
 from formspec_anim.layout.state import Key, State
 from formspec_anim.layout.widget import View, Widget
@@ -23,14 +23,21 @@ def views_of(layout: Layout, state: State) -> list[View]:
 
 
 def _walk(
-    widgets: Iterable[Widget], state: State, parent: Rect, clip: Rect, window: Rect
+    widgets: Iterable[Widget],
+    state: State,
+    parent: Rect,
+    clip: Rect,
+    window: Rect,
+    growth: Size = (0, 0),
 ) -> Iterator[View]:
     for widget in widgets:
-        rect = widget.rect.moved(*parent.corner)
+        rect = widget.stretched(widget.rect.moved(*parent.corner), growth)
         yield (view := View(widget, state, rect, window if widget.noclip else clip))
         if widget.children:
             content = widget.content(view)
-            yield from _walk(widget.children, state, content, content.clipped(view.clip), window)
+            grown = content.width - rect.width, content.height - rect.height
+            inner = content.clipped(view.clip)
+            yield from _walk(widget.children, state, content, inner, window, grown)
 
 
 def hovered(views: list[View]) -> View | None:

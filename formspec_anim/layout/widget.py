@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from formspec_anim.geometry import Point, Rect
+from formspec_anim.geometry import Point, Rect, Size
 from formspec_anim.layout.pen import Pen
 from formspec_anim.layout.state import Key, State
 from formspec_anim.syntax.signature import Typed
@@ -83,6 +83,10 @@ class Widget:
 
     def holds(self, view: View, point: Point) -> bool:
         return self.solid and not view.clip.empty and view.clip.holds(point)
+
+    def stretched(self, rect: Rect, growth: Size) -> Rect:
+        """Scrolling makes a container's content grow, and some widgets follow its far edges."""
+        return rect
 
     def content(self, view: View) -> Rect:
         """The box that the children are placed in."""

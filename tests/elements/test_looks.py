@@ -123,7 +123,12 @@ def test_items_have_tints_counts_and_wear():
     scene = {"items": ITEMS}
     assert pixel("item_image[1,1;1,1;t:dye]", scene=scene) == BLUE
     assert texts(layout_of(f"{REAL}item_image[1,1;1,1;t:gem 42]", scene=scene)) == ["42"]
-    assert ink("item_image[1,1;1,1;t:pick 1 30000]", scene=scene, backdrop="gray") == (56, 99, 102, 102)
+    assert ink("item_image[1,1;1,1;t:pick 1 30000]", scene=scene, backdrop="gray") == (
+        56,
+        99,
+        102,
+        102,
+    )
     assert pixel("item_image[1,1;1,1;t:pick 1 32768]", 60, 100, scene=scene) == (255, 201, 0, 255)
     assert codes(f"{REAL}item_image[1,1;1,1;t:other]", scene=scene) == ["unknown-item"]
 
@@ -175,3 +180,26 @@ def test_custom_elements_stand_for_plain_ones(clean_registry):
         draw("my:loop[]")
     with pytest.raises(FormspecError, match="built in"):
         formspec_anim.register_element("label", str)
+
+
+def test_a_fields_label_wraps():
+    assert texts(layout_of(f"{REAL}field[1,1;1.5,1;a;Rather long label;]")) == [
+        "Rather\nlong label"
+    ]
+
+
+def test_a_vertical_labels_style_colors_only_its_first_character():
+    styled = "style_type[vertlabel;textcolor=red]vertlabel[1,1;ab]"
+    assert alike(styled, "vertlabel[1,1;\x1b(c@red)a\x1b(c@white)b]")
+
+
+def test_a_translucent_tooltip_is_drawn_twice():
+    form = f"{CLEAR_FORM}tooltip[0,0;1,1;Text;#ff000080;white]"
+    assert draw(form, pointer=layout_of(form).rect.corner).getpixel((24, 24)) == (192, 0, 0, 255)
+
+
+def test_a_tables_scrollbar_does_not_move_with_a_horizontal_scroll_container():
+    table = "textlist[0,0;4,1;t;a,b,c,d,e;0;true]"
+    area = f"scroll_container[0,0;6,2;s;horizontal]{table}scroll_container_end[]"
+    first, scrolled = (ink(f"{area}scrollbar[20,0;4,1;horizontal;s;{n}]") for n in (0, 10))
+    assert first[2] == scrolled[2] == 212
