@@ -178,6 +178,7 @@ def _put(document: Any, table: str, name: str, entry: Mapping[str, Any]) -> str:
             return array
         return value
 
+    before = _lines(document)
     if table not in document:
         document[table] = tomlkit.table(is_super_table=True)
     if not isinstance(document[table].get(name), dict):
@@ -189,22 +190,37 @@ def _put(document: Any, table: str, name: str, entry: Mapping[str, Any]) -> str:
     for key, value in entry.items():
         if key not in old or old[key] != value:
             old[key] = item(value)
-    return tomlkit.dumps(document)
+    head, added, tail = _difference(_lines(document), before)
+    if not (tail and "".join(added).lstrip().startswith("[")):
+        return tomlkit.dumps(document)
+    comments = _last_comments(head)
+    entry_text = "\n" + "".join(added).strip() + "\n"
+    return "".join([*head[: len(head) - len(comments)], entry_text, *comments, *tail])
 
 
 def _remove(document: Any, table: str, name: str) -> str:
-    """Returns the text without the entry, but with the comments that follow it."""
-    before: list[str] = document.as_string().splitlines(keepends=True)
+    before = _lines(document)
     del document[table][name]
-    after: list[str] = document.as_string().splitlines(keepends=True)
-    # tomlkit counts the comments above the next entry as the end of this one.
-    start = _shared_lines(before, after)
-    same_end = _shared_lines(before[start:][::-1], after[start:][::-1])
-    removed = before[start : len(before) - same_end]
-    comments = [*takewhile(lambda line: line.lstrip()[:1] in ("", "#"), reversed(removed))]
-    kept = "".join(reversed(comments)).lstrip("\n")
-    return "".join([*after[:start], kept, *after[start:]])
+    _, removed, tail = _difference(before, after := _lines(document))
+    comments = "".join(_last_comments(removed)).lstrip("\n")
+    return "".join([*after[: len(after) - len(tail)], comments, *tail])
 
 
-def _shared_lines(one: list[str], other: list[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, one, other)))
+def _lines(document: Any) -> list[str]:
+    return str(document.as_string()).splitlines(keepends=True)
+
+
+def _difference(longer: list[str], shorter: list[str]) -> tuple[list[str], list[str], list[str]]:
+    """The lines of `longer` before, in and after the one stretch where the two differ."""
+
+    def shared(one: list[str], other: list[str]) -> int:
+        return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+    start = shared(longer, shorter)
+    end = len(longer) - shared(longer[start:][::-1], shorter[start:][::-1])
+    return longer[:start], longer[start:end], longer[end:]
+
+
+def _last_comments(lines: list[str]) -> list[str]:
+    """tomlkit counts the comments above the next entry as the end of the one before."""
+    return [*takewhile(lambda line: line.lstrip()[:1] in ("", "#"), reversed(lines))][::-1]

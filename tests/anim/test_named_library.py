@@ -27,6 +27,7 @@ durations = [200]
 oneshot = true
 speed = 2
 
+# Picks one.
 [activities.work]
 pool = ["spin", "work"]
 intro = "wake"
@@ -101,6 +102,7 @@ def test_saving_keeps_every_comment(path):
     assert library.sequences["é.new"]["props"] == [{"texture": "hat.png"}]
     assert library.activities["idle"].pool == ("é.new",)
     assert "clamped" in notes[0]
+    assert "\n\n# Picks one.\n[activities.work]" in path.read_text()
     assert all(line in path.read_text() for line in TEXT.splitlines() if "#" in line)
 
 
