@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -49,6 +50,24 @@ def decode(data: bytes, name: str) -> str:
     if "\n" not in text:
         return text.replace("\r", "\n")
     return text.replace("\r\n", "\n")
+
+
+def slip_at(text: str, line: int, column: int) -> str:
+    """A clause that names the likely cause of a JSON or TOML error at this place, or ""."""
+    *before, row = text.split("\n")[:line] or [""]
+    here, previous = row[column - 1 :], "\n".join([*before, row[: column - 1]]).rstrip()[-1:]
+    slips = (
+        (not text.strip(), "the file is empty"),
+        (here.startswith("```"), "take out the Markdown fence"),
+        (here.startswith(("//", "/*", "--", "#")), "it cannot have that comment"),
+        (
+            re.match(r",\s*([]}]|$)", here) or (previous == "," and here[:1] in ("]", "}")),
+            "take out the last comma",
+        ),
+        (re.match("[\u2018\u2019\u201c\u201d]", here), "use straight quotes, not curly ones"),
+        (re.match("[\xa0\u200b\ufeff]", here), "an invisible character stands there"),
+    )
+    return next((f"; {advice}" for found, advice in slips if found), "")
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 _TOKEN = r"""(?xs)
-    --\[(?P<level>=*)\[.*?\](?P=level)\] | --[^\n]*
+    --\[(?P<level>=*)\[.*?(?:\](?P=level)\]|\Z) | --[^\n]*
   | (?P<token> \[(?P<depth>=*)\[.*?\](?P=depth)\](?!\])  # forgives an element's `]` before `]]`
              | "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+'
              | \w++(?:\.\w++)*+ | \.\. | [=~<>]= | \S )"""

@@ -52,9 +52,9 @@ def test_assert_valid_shows_the_fault_and_lets_warnings_pass():
     with pytest.raises(AssertionError, match=r"(?s)unknown-element.*\^.*did you mean `label`"):
         assert_valid("size[2,2]labl[0,0;a]")
     assert_valid("size[2,2]labl[0,0;a]", ignore="unknown-element")
-    assert_valid("size[2,2]label[0,0;far too long a text for so small a form]")
+    assert_valid("size[2,2]image[0,0;1,1;gone.png]")
     with pytest.raises(AssertionError, match="warning"):
-        assert_valid("size[2,2]label[0,0;far too long a text for so small a form]", strict=True)
+        assert_valid("size[2,2]image[0,0;1,1;gone.png]", strict=True, media=".")
 
 
 def test_each_case_gets_a_file_of_its_own():

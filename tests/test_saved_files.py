@@ -36,6 +36,8 @@ PASTES = [
     repr(FORM),
     f'{LOG}"{BODY}"',
     LOG + FORM,
+    f"```\n{FORM}\n```",
+    f'```lua\n"{BODY}"\n```\n',
     f"[[{FORM}]]",
     f"return [=[\n{FORM}]=]",
     f'-- the form\nlocal fs = "size[3,2]" .. -- it\'s small\n\t"{BODY[9:]}"',
@@ -83,6 +85,22 @@ def test_windows_1252_is_named(name):
     message = run("render", "a.formspec", "-o", "a.png", status=2).stderr
     assert name in message
     assert "Windows-1252" in message
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.json", "", "the file is empty"),
+        ("a.json", "```json\n{}\n```", "Markdown fence"),
+        ("a.json", "{\n  // why\n}", "that comment"),
+        ("a.json", '{"prepend": "",\n}', "the last comma"),
+        ("formspec-anim.toml", "prepend = \u201cx\u201d", "straight quotes"),
+        ("formspec-anim.toml", "scale =\xa02", "invisible character"),
+    ],
+)
+def test_a_slip_of_the_editor_is_named(name, text, cause):
+    write(name, text)
+    assert cause in run("render", write("a.formspec", FORM), "-o", "a.png", status=2).stderr
 
 
 @pytest.mark.parametrize("paste", PASTES)

@@ -42,8 +42,8 @@ def command(path: Path, check: bool, strict: bool, force: bool, jobs: int | None
         said.update(stamp.messages)
         faulty |= stamp.faulty
         tally["up to date" if not stale else "stale" if check else "written"] += 1
-        if stale:
-            click.echo(f"{output} is stale: {stale}" if check else f"wrote {output}")
+        for file, reason in stale:
+            click.echo(f"{file} is stale: {reason}" if check else f"wrote {file}")
         for note in notes if stale and not check else ():
             click.echo(f"note: {output}: {note}", err=True)
     advice = "; run `formspec-anim build` and commit the result" * bool(tally["stale"])

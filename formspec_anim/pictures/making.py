@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from formspec_anim import files
 from formspec_anim.errors import FormspecError
@@ -13,35 +14,52 @@ from formspec_anim.films import load_film
 from formspec_anim.pictures.likeness import difference
 from formspec_anim.pictures.outcome import Job, Outcome
 from formspec_anim.pictures.stamps import stamp_of
-from formspec_anim.pipeline.frames import save_film
+from formspec_anim.pipeline.film import Film
+from formspec_anim.pipeline.frames import save_film, snapshots_of
 
 _MOST_MESSAGES = 10
 
 
+class _Written(NamedTuple):
+    files: list[Path]
+    stale: str | None
+    notes: list[str]
+
+
 def make(job: Job) -> Outcome:
-    """A file that already shows the picture is left alone, so that git sees no change."""
-    source, output, options, recipe, write = job
-    sequence = output_kind(output) == "sequence"
-    with TemporaryDirectory(prefix="formspec-anim-") as scratch, files.noting_reads() as read:
-        film, draft = load_film(source, options), Path(scratch, output.name)
-        notes = save_film(film, draft, options)
-        drafts = sorted(Path(scratch).iterdir())
-        made = [output.with_name(each.name) for each in drafts]
-        media, inputs = film.client.media, list(read)
-        if own := {path.resolve() for path in made} & {path.resolve() for path in media.used}:
-            raise FormspecError(f"{own.pop()} is one of the form's textures: name another output")
-        stale = next(filter(None, map(_difference, made, drafts)), None)
-        if stale and write and sequence:
-            save_film(film, output, options)  # which also clears away frames that are left over
-        elif stale and write:
-            with files.replacing(output) as file, draft.open("rb") as fresh:
-                shutil.copyfileobj(fresh, file)
+    source, output, options, recipe, _ = job
+    output_kind(output)  # refuse an unknown type before any work
+    with files.noting_reads() as read:
+        film = load_film(source, options)
+        targets = [(output, film), *snapshots_of(film)]
+        written = {target: _write(each, target, job) for target, each in targets}
     messages = [str(diagnostic) for diagnostic in film.diagnostics[:_MOST_MESSAGES]]
     if (more := len(film.diagnostics) - _MOST_MESSAGES) > 0:
         messages.append(f"... and {more} more; `formspec-anim check` lists them all")
     faulty = any(diagnostic.severity != "note" for diagnostic in film.diagnostics)
-    stamp = stamp_of(recipe, inputs, media, options, made)
-    return Outcome(output, stamp._replace(messages=messages, faulty=faulty), stale, tuple(notes))
+    made = [file for each in written.values() for file in each.files]
+    stamp = stamp_of(recipe, set(read) - set(made), film.client.media, options, made)
+    stale = tuple((target, each.stale) for target, each in written.items() if each.stale)
+    notes = tuple(written[output].notes)
+    return Outcome(output, stamp._replace(messages=messages, faulty=faulty), stale, notes)
+
+
+def _write(film: Film, output: Path, job: Job) -> _Written:
+    """A file that already shows the picture is left alone, so that git sees no change."""
+    with TemporaryDirectory(prefix="formspec-anim-") as scratch:
+        notes = save_film(film, draft := Path(scratch, output.name), job.options)
+        drafts = sorted(Path(scratch).iterdir())
+        made = [output.with_name(each.name) for each in drafts]
+        used = {path.resolve() for path in film.client.media.used}
+        if own := next((path for path in made if path.resolve() in used), None):
+            raise FormspecError(f"{own} is one of the form's textures: name another output")
+        stale = next(filter(None, map(_difference, made, drafts)), None)
+        if stale and job.write and output_kind(output) == "sequence":
+            save_film(film, output, job.options)  # which also clears away frames left over
+        elif stale and job.write:
+            with files.replacing(output) as file, draft.open("rb") as fresh:
+                shutil.copyfileobj(fresh, file)
+    return _Written(made, stale, notes)
 
 
 def _difference(old: Path, new: Path) -> str | None:

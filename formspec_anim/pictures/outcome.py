@@ -18,6 +18,7 @@ class Job(NamedTuple):
 class Outcome(NamedTuple):
     output: Path
     stamp: Stamp | None = None  # None if the picture could not be made
-    stale: str | None = None  # how the file that was there differed
+    # The output, and a story's snapshots: those that differed from their files, and how.
+    stale: tuple[tuple[Path, str], ...] = ()
     notes: tuple[str, ...] = ()
     error: str = ""

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import PIL
 
 from formspec_anim import files
+from formspec_anim.anim.library import library_path
 from formspec_anim.data import data_path
 from formspec_anim.errors import FormspecError
 from formspec_anim.media.folders import ShallowFolder
@@ -24,6 +25,7 @@ _FOLDER = ".formspec-anim-cache"
 class Stamp(NamedTuple):
     recipe: str  # the options, and this program
     files: Mapping[str, str | None]  # each one's digest; None for one that was not there
+    homes: Mapping[str, list[str]]  # where each text file has its media and its library
     folders: list[Any]  # of media, each with whether it is shallow
     found: Mapping[str, str | None]  # where each name of a texture or a mesh led
     locales: list[str]
@@ -55,8 +57,16 @@ def _program() -> str:
 
 
 def recipe_of(source: Path, options: Options) -> str:
-    parts = _program(), source, default_folders(source), options
+    parts = _program(), source, options
     return _digest(json.dumps(parts, default=_whole).encode())
+
+
+def _homes(texts: Iterable[str]) -> dict[str, list[str]]:
+    paths = {text: Path(text) for text in texts}
+    return {
+        text: [*map(_whole, default_folders(path)), _whole(library_path(path))]
+        for text, path in paths.items()
+    }
 
 
 def _lookups(media: Media, names: Iterable[str], options: Options) -> tuple[Any, Any]:
@@ -66,11 +76,12 @@ def _lookups(media: Media, names: Iterable[str], options: Options) -> tuple[Any,
 
 
 def stamp_of(
-    recipe: str, read: Iterable[Path], media: Media, options: Options, made: Iterable[Path]
+    recipe: str, read: Collection[Path], media: Media, options: Options, made: Iterable[Path]
 ) -> Stamp:
     """`read` are the text files that went into the picture, and `made` its own files."""
     paths = {*read, *media.used, *made}
-    paths |= {path.with_suffix(".json") for path in read}  # a scene counts as soon as it is there
+    # A scene or a library counts as soon as it is there.
+    paths |= {near for path in read for near in (path.with_suffix(".json"), library_path(path))}
     if media.luanti:
         paths |= set((media.luanti / "fonts").iterdir())
     if options.fallback_font:
@@ -78,7 +89,7 @@ def stamp_of(
     digests = {_whole(path): _digest_of(path) for path in paths}
     folders = [(_whole(folder), isinstance(folder, ShallowFolder)) for folder in media.folders]
     found, locales = _lookups(media, sorted(media.asked), options)
-    return Stamp(recipe, digests, folders, found, locales, [], False)
+    return Stamp(recipe, digests, _homes(map(_whole, read)), folders, found, locales, [], False)
 
 
 class Stamps:
@@ -103,6 +114,8 @@ class Stamps:
 
     def _holds(self, stamp: Stamp, options: Options) -> bool:
         if any(_digest_of(path) != digest for path, digest in stamp.files.items()):
+            return False
+        if _homes(stamp.homes) != stamp.homes:
             return False
         key = repr((stamp.folders, options.luanti))
         if key not in self._media:

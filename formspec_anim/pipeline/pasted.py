@@ -19,6 +19,9 @@ _JOINING = {"..", ",", ";", "(", ")", "{", "}", "table.concat"}
 def unpasted(text: str, name: str) -> str | None:
     """The form that `text` spells, or None if it is a formspec as it stands."""
     plain = text.lstrip()
+    if plain.startswith("```") and plain.rstrip().endswith("\n```"):
+        inner = plain.rstrip().removesuffix("```").partition("\n")[2]
+        return (not inner.lstrip().startswith("```") and unpasted(inner, name)) or inner
     if logged := plain[:1].isdigit() and re.match(_LOG_PREFIX, plain):
         plain = re.sub(_LOG_PREFIX, "", plain)
     if (

@@ -25,7 +25,8 @@ def read_source(path: Path) -> Source:
         source = Source(decode(data, "<stdin>"), "<stdin>")
     else:
         source = Source(read_text(path), str(path), path)
-    if (text := unpasted(source.text, source.name)) is None:
+    # A story has quotes and escapes of its own.
+    if path.suffix.lower() == ".story" or (text := unpasted(source.text, source.name)) is None:
         return source
     # Lines and columns count in the form, not in the file, and the name says so.
     return Source(text, f"{source.name}[unquoted]", source.file, pasted=True)

@@ -1,6 +1,7 @@
 """Reading formspec-anim.toml. docs/project.md states the format."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from formspec_anim.errors import FormspecError, did_you_mean
-from formspec_anim.files import read_text
+from formspec_anim.files import read_text, slip_at
 from formspec_anim.layout.window import read_window
 from formspec_anim.pipeline.options import Options
 from formspec_anim.project.values import OPTION_TYPES, PATH, TABLE, TEXT, TEXTS, WHOLE, Type
@@ -91,11 +92,14 @@ def load_project(path: Path) -> Project:
 
 
 def _parse(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         escape = "\\" in str(error).replace("\\n", "") or "hex value" in str(error)
         advice = "; a string in 'single quotes' keeps its backslashes" if escape else ""
+        if place := re.search(r"line (\d+), column (\d+)", str(error)):
+            advice = advice or slip_at(text, int(place[1]), int(place[2]))
         raise FormspecError(f"{path} is not valid TOML: {error}{advice}") from None
     except (RecursionError, ValueError):
         raise FormspecError(f"{path}: the TOML nests too deeply or has too long a number") from None

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from formspec_anim.errors import FormspecError
-from formspec_anim.files import read_text
+from formspec_anim.files import read_text, slip_at
 from formspec_anim.scene.items import ItemDef
 from formspec_anim.scene.schema import validate
 
@@ -53,11 +53,13 @@ def scene_from(data: Any, folder: Path, name: str = "the scene") -> Scene:
 
 
 def load_scene(path: Path) -> Scene:
+    text = read_text(path)
     try:
-        data = json.loads(read_text(path))
+        data = json.loads(text)
     except json.JSONDecodeError as error:
         raise FormspecError(
             f"{path}:{error.lineno}:{error.colno}: not valid JSON: {error.msg}"
+            f"{slip_at(text, error.lineno, error.colno)}"
         ) from None
     except (RecursionError, ValueError):
         raise FormspecError(f"{path}: the JSON nests too deeply or has too long a number") from None

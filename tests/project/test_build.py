@@ -99,6 +99,26 @@ def test_a_missing_texture_is_reported_each_time_until_it_appears():
     assert "wrote" in build("--strict").stdout
 
 
+def test_a_story_depends_on_the_forms_that_it_shows_and_makes_its_snapshots(drawn):
+    write("forms/a.formspec", FORM)
+    write("a.story", 'show "forms/a.formspec" # "main[1]"\nwait 100ms\nsnapshot still.png\n')
+    project(("a.story", "a.gif"))
+    assert "still.png is stale" in build("--check", status=1).stdout
+    assert not Path("still.png").exists()
+    assert "wrote still.png" in build().stdout
+    drawn.clear()
+    build()
+    assert drawn == []
+    for change in (
+        lambda: texture("forms/textures/a.png", "red"),
+        lambda: write("forms/a.json", '{"prepend": "bgcolor[blue]"}'),
+        lambda: write("forms/a.formspec", FORM.replace("Hi", "Ho")),
+        lambda: Path("still.png").unlink(),
+    ):
+        change()
+        assert "wrote still.png" in build().stdout
+
+
 def test_another_version_draws_again(built, drawn, monkeypatch):
     monkeypatch.setattr("formspec_anim.pictures.stamps._program", lambda: "another")
     assert build().stdout == "1 up to date\n"

@@ -123,6 +123,16 @@ def test_frames_as_json():
     }
 
 
+def test_a_story_gives_frames():
+    write("a.formspec", HEAD + DIAL)
+    story = write("a.story", "show a.formspec\nwait 300ms\n")
+    frames = json.loads(run("convert", story, "--to", "frames").stdout)["frames"]
+    assert [frame["formspec"] for frame in frames[:3]] == [
+        f"{HEAD}image[0,0;2,2;dial_{number}.png]" for number in (1, 2, 3)
+    ]
+    assert ".story file" in run("convert", story, "--to", "engine", status=2).stderr
+
+
 def test_an_expansion_cannot_swallow_what_follows(monkeypatch):
     monkeypatch.setattr(registry, "SHAPES", dict(registry.SHAPES))
     formspec_anim.register_element("m:open", lambda given: "label[0,0;a\\")
