@@ -36,7 +36,9 @@ def command(
     status 1. `formspec-anim rule` lists the rules; RULES are separated by commas.
     """
     given = shared.given_options(values)
-    chosen = {name: given.pop(name) for name in ("select", "ignore", "client") if name in given}
+    chosen: dict[str, Any] = {
+        name: given.pop(name) for name in ("select", "ignore", "client") if name in given
+    }
     files = list(dict.fromkeys(_files(paths)))
     if awkward_text and not any(file.suffix.lower() == ".lua" for file in files):
         raise FormspecError("--awkward-text needs a .lua file")
@@ -47,7 +49,7 @@ def command(
         try:  # one unusable file does not hide the faults of the others
             home = None if file == STDIN else file
             options = options_for(home, given)
-            lint = LintOptions(**{**lint_settings_for(home), **chosen}, fixes=home is not None)
+            lint = LintOptions(**dict(lint_settings_for(home)) | chosen, fixes=home is not None)
             if fix and home and not holds_takes(file):
                 from formspec_anim.lint.fixing import fix_file
 

@@ -30,6 +30,7 @@ from formspec_anim.layout.element import Element, Skipped
 from formspec_anim.syntax.parser import parse_nodes
 from formspec_anim.syntax.signature import NEWEST_VERSION, BadArgumentError
 from formspec_anim.syntax.tree import Node
+from formspec_anim.textures.source import shown
 
 _FAMILIES = (
     *(header, containers, style, images, animated, labels, buttons, fields, checkbox, dropdown),
@@ -99,7 +100,7 @@ class _Reader:
     def _element(self, node: Node) -> Element:
         name = node.name
         if node.body is None:
-            message = f"the client ignores `{_shortened(node.text)}`, which is not an element"
+            message = f"the client ignores {shown(node.text)}, which is not an element"
             stray = Finding("stray-text", "warning", message, node.span)
             return Skipped(node, stray if node.text else None)
         if name not in SHAPES:
@@ -124,16 +125,20 @@ class _Reader:
     def _unknown_element(self, node: Node) -> Finding:
         self._unknown += 1
         match = nearest(node.name, SHAPES) if self._unknown <= _MOST_SUGGESTIONS else None
-        message = f"`{_shortened(node.name)}` is not an element, so the client ignores it"
+        message = f"{shown(node.name)} is not an element, so the client ignores it"
         advice = f"did you mean `{match}`?" if match else ""
         return Finding("unknown-element", "error", message, node.span, advice)
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= 40 else f"{text[:37]}..."
-
-
 def _wrong_count(node: Node, shapes: list[type[Element]], count: int) -> Finding:
-    message = f"{node.name}[] cannot have {count} parameter{'s' * (count != 1)}; it is dropped"
+    fewest, most = min(s.counts.start for s in shapes), max(s.counts.stop for s in shapes) - 1
+    has = f"{node.name}[] has {count} parameter{'s' * (count != 1)}"
+    if count < fewest:
+        has += f" and needs {'at least ' * (fewest < most)}{fewest}"
+    elif count > most:
+        has += f" and takes {'at most ' * (fewest < most)}{most}"
+    else:
+        has += ", which fits none of its forms"
+    message = f"{has}, so the client drops it"
     advice = "write " + " or ".join(usage(node.name, shape) for shape in shapes)
     return Finding("parameter-count", "error", message, node.span, advice)

@@ -4,10 +4,26 @@ from collections.abc import Iterable
 
 from formspec_anim.errors import FormspecError, did_you_mean
 from formspec_anim.lint.rule import CATEGORIES, Rule
-from formspec_anim.lint.rules import structure
+from formspec_anim.lint.rules import (
+    animation,
+    brackets,
+    geometry,
+    markup,
+    media,
+    names,
+    separators,
+    structure,
+    styling,
+    texts,
+    values,
+    versions,
+)
 
 # Of two causes that fit one element, the first in this order is told.
-_FAMILIES = (structure,)
+_FAMILIES = (
+    *(brackets, animation, separators, structure, texts, values, markup, styling, names, versions),
+    *(geometry, media),
+)
 RULES = {
     value.code: value
     for family in _FAMILIES

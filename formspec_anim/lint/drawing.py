@@ -1,10 +1,20 @@
 """What `render` has to say about a form."""
 
 from formspec_anim.layout.display import Display, media_findings
+from formspec_anim.lint.catalog import RULES
+from formspec_anim.lint.run import findings_in
+from formspec_anim.lint.subject import Subject
 from formspec_anim.pipeline.diagnostics import Diagnostic, locate
 from formspec_anim.pipeline.form import Form
 
+# Painting has looked at the media already, and more closely than the rules do.
+_ERRORS = [each for each in RULES.values() if each.severity == "error" and each.category != "media"]
+
 
 def drawing_diagnostics(form: Form, shown: Display) -> list[Diagnostic]:
-    """All errors, and the warnings that explain a picture's faults."""
-    return locate([*form.layout.findings, *media_findings(shown)], form.source)
+    """All errors, and the warnings and notes that explain a picture's faults."""
+    subject = Subject(form)
+    errors = [each for each in findings_in(subject, _ERRORS) if each.severity != "warning"]
+    faulty = {subject.element_at(each.span.start).node.span for each in errors if each.span.end}
+    media = [*subject.reported.get("missing-frame", ()), *media_findings(shown)]
+    return locate([*errors, *(each for each in media if each.span not in faulty)], form.source)

@@ -37,6 +37,7 @@ def check_input(
         probed = awkward_text and given.suffix.lower() == ".lua" and "missing-escape" in lint.codes
         return _check_takes(given, options, lint) + (_escapes(given, options) if probed else [])
     source = read_source(given) if isinstance(given, Path) else Source(given)
+    lint = lint._replace(fixes=lint.fixes and not source.pasted)
     return diagnose(lay_out(source, setting_for(source.file, options)), lint)
 
 

@@ -28,9 +28,11 @@ class Rule(NamedTuple):
     code: str
     category: Category
     severity: Severity  # the worst that it reports
-    check: Check
+    doc: str
     bad: str
     good: str
+    # None where only painting the form or running its Lua finds the fault.
+    check: Check | None = None
     # It names why an element was misread. The other rules then see the form with its mends.
     cause: bool = False
     # What the examples need: options of `check`, or the `command` that finds the fault.
@@ -38,12 +40,15 @@ class Rule(NamedTuple):
 
     @property
     def summary(self) -> str:
-        return (self.check.__doc__ or "").partition("\n")[0]
+        return self.doc.partition("\n")[0]
 
     @property
     def explanation(self) -> str:
-        lines = (self.check.__doc__ or "").splitlines()[1:]
+        lines = self.doc.splitlines()[1:]
         return "\n".join(map(str.strip, lines)).strip()
+
+    def faults(self, subject: Subject) -> Iterable[Fault]:
+        return self.check(subject) if self.check else ()
 
     def finding(self, fault: Fault) -> Finding:
         severity, fix = fault.severity or self.severity, fault.edits if fault.certain else ()
@@ -52,11 +57,16 @@ class Rule(NamedTuple):
 
 def rule(category: Category, severity: Severity, **more: Any) -> Callable[[Check], Rule]:
     """Makes a rule of a check. Its code is the check's name, with dashes."""
-    return lambda check: Rule(check.__name__.replace("_", "-"), category, severity, check, **more)
+
+    def make(check: Check) -> Rule:
+        code, doc = check.__name__.replace("_", "-"), check.__doc__ or ""
+        return Rule(code, category, severity, doc, check=check, **more)
+
+    return make
 
 
 def relayed(subject: Subject, code: str) -> list[Fault]:
-    """What reading, laying out or drawing the form has found under a code."""
+    """What reading or laying out the form has found under a code."""
     return [
         Fault(each.span, each.message, each.help, each.fix, severity=each.severity)
         for each in subject.reported.get(code, ())

@@ -59,24 +59,29 @@ def diagnose(form: Form, lint: LintOptions = LintOptions()) -> list[Diagnostic]:
 
 def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> list[Finding]:
     """One finding for each fault: the causes, then what remains once they are mended."""
-    causes = _causes(subject)
-    found = [each.finding(fault) for each, fault in causes.values() if each in rules]
+    causes = _causes(subject, rules)
     edits = compatible(fault.edits for _, fault in causes.values())
     if not edits or rounds == _MOST_ROUNDS:
-        rest = [each for each in rules if not each.cause]
-        return found + _unexplained(subject, rest, causes)
-    source, layout = subject.form.source, subject.layout
+        told = [each.finding(fault) for each, fault in causes.values() if each in rules]
+        return told + _unexplained(subject, [each for each in rules if not each.cause], causes)
+    source, layout, made = subject.form.source, subject.layout, set(edits)
     source = source._replace(text=edited(source.text, edits))
     mended = Subject(lay_out(source, Setting(layout.client, layout.scene)), subject.client)
-    mended.painted = subject.painted
-    return found + before_edits(findings_in(mended, rules, rounds + 1), edits)
+    # A cause whose mend was not made is found again in the next round, if it still holds.
+    told = [
+        each.finding(fault)
+        for each, fault in causes.values()
+        if each in rules and not made.isdisjoint(fault.edits)
+    ]
+    return told + before_edits(findings_in(mended, rules, rounds + 1), edits)
 
 
-def _causes(subject: Subject) -> dict[int, tuple[Rule, Fault]]:
+def _causes(subject: Subject, rules: Collection[Rule]) -> dict[int, tuple[Rule, Fault]]:
     """By the start of the element that each explains."""
     causes: dict[int, tuple[Rule, Fault]] = {}
-    for each in _CAUSES:
-        for fault in each.check(subject):
+    # A mere suspicion that the user does not want to hear of must not change the other findings.
+    for each in (each for each in _CAUSES if each.severity == "error" or each in rules):
+        for fault in each.faults(subject):
             causes.setdefault(subject.element_at(fault.span.start).node.start, (each, fault))
     return causes
 
@@ -84,9 +89,15 @@ def _causes(subject: Subject) -> dict[int, tuple[Rule, Fault]]:
 def _unexplained(
     subject: Subject, rules: Iterable[Rule], explained: Collection[int]
 ) -> list[Finding]:
-    found = [each.finding(fault) for each in rules for fault in each.check(subject)]
-    if not explained:
-        return found
+    """Of an element that the client misreads, the place and the media are not worth a word."""
+    found = [
+        (each.category, each.finding(fault), subject.element_at(fault.span.start).node.start)
+        for each in rules
+        for fault in each.faults(subject)
+    ]
+    misread = {start for _, finding, start in found if finding.severity == "error"}
     return [
-        each for each in found if subject.element_at(each.span.start).node.start not in explained
+        finding
+        for category, finding, start in found
+        if start not in explained and not (category in ("layout", "media") and start in misread)
     ]

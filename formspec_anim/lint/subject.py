@@ -1,23 +1,27 @@
 """A form under examination, with the indexes that rules share. Each is built when first used."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from formspec_anim.elements.custom import Macro
 from formspec_anim.errors import nearest
 from formspec_anim.findings import Finding, Span
 from formspec_anim.layout.element import Element, Skipped
 from formspec_anim.pipeline.form import Form
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.signature import Parameter
+from formspec_anim.syntax.tree import Node
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Element)
 
 # Looking for the nearest word is slow, and a form with more misspellings than this is no form.
 _MOST_SUGGESTIONS = 200
+_NOTHING = Skipped(Node(0, "", None, False), None)
 
 
 class Value(NamedTuple):
@@ -51,6 +55,11 @@ class Value(NamedTuple):
         start = len(self.raw) - len(self.raw.lstrip())
         return self.part(start, start + len(self.raw.strip()))
 
+    def halves(self, separator: str) -> tuple["Value", "Value"]:
+        """Before and after the first separator. Without one, the second is empty."""
+        end = len(self.raw.partition(separator)[0])
+        return self.part(0, end), self.part(min(end + 1, len(self.raw)))
+
     def parts(self, separator: str = ",") -> list["Value"]:
         parts, offset = [], self.offset
         for raw in split(self.raw, separator):
@@ -69,7 +78,6 @@ def _starts(element: Element) -> list[int]:
     return known
 
 
-@cache
 def kinds_of(shape: type[Element]) -> tuple[str, ...]:
     return tuple(parameter.kind.name for parameter in shape.parameters)
 
@@ -86,19 +94,13 @@ def value_of(element: Element, name: str) -> Value:
     return Value(element, place, element.raws[place])
 
 
-def quoted(text: str) -> str:
-    return f"`{text}`" if len(text) <= 40 else f"`{text[:37]}...`"
-
-
 class Subject:
-    def __init__(
-        self, form: Form, client: int | None = None, drawn: Iterable[Finding] | None = None
-    ) -> None:
-        """`client` is the x of 5.x. `drawn` is what painting found, where the form was painted."""
+    def __init__(self, form: Form, client: int | None = None) -> None:
+        """`client` is the x of the oldest 5.x to support."""
         self.form, self.layout, self.text = form, form.layout, form.source.text
-        self.elements, self.client, self.painted = form.elements, client, drawn is not None
+        self.elements, self.client = form.elements, client
         self.reported: dict[str, list[Finding]] = {}
-        for finding in *form.layout.findings, *(drawn or ()):
+        for finding in form.layout.findings:
             self.reported.setdefault(finding.code, []).append(finding)
         self._shared: dict[Callable[..., Any], Any] = {}
         self._suggestions = 0
@@ -125,31 +127,53 @@ class Subject:
         found: list[E] = [element for each in lists for element in each]
         return sorted(found, key=lambda each: each.node.start) if len(lists) > 1 else found
 
-    def values(self, *kinds: str, holding: str = "") -> Iterator[Value]:
-        """The parameters of some kinds, in no order. `holding` is text that each must hold."""
-        if holding not in self.text:
-            return
+    @cached_property
+    def _places(self) -> dict[str, list[tuple[list[Element], int, int | None]]]:
+        """For each kind of parameter, the elements that have it, and from where to where."""
+        places = defaultdict(list)
         for shape, elements in self.by_shape.items():
-            for place, kind in enumerate(kinds_of(shape)):
-                if kind in kinds:
-                    end = None if shape.parameters[place].repeated else place + 1
-                    for element in elements:
-                        for at, raw in enumerate(element.raws[place:end], place):
-                            if holding in raw:
-                                yield Value(element, at, raw)
+            for place, each in enumerate(shape.parameters):
+                places[each.kind.name].append(
+                    (elements, place, None if each.repeated else place + 1)
+                )
+        return dict(places)
+
+    def values(
+        self, *kinds: str, holding: str = "", unless: re.Pattern[str] | None = None
+    ) -> list[Value]:
+        """The parameters of some kinds that hold a text and do not match a pattern, unsorted."""
+        places = (each for kind in kinds for each in self._places.get(kind, ()))
+        return [
+            Value(element, at, raw)
+            for elements, start, end in (places if holding in self.text else ())
+            for element in elements
+            for at, raw in enumerate(element.raws[start:end], start)
+            if holding in raw and not (unless and unless.fullmatch(raw))
+        ]
 
     @cached_property
     def _starts(self) -> list[int]:
         return [element.node.start for element in self.elements]
 
     def element_at(self, offset: int) -> Element:
-        return self.elements[bisect_right(self._starts, offset) - 1]
+        """An empty form can still have findings, which come of its prepend."""
+        return self.elements[bisect_right(self._starts, offset) - 1] if self.elements else _NOTHING
+
+    @cached_property
+    def expanded(self) -> Sequence[Element]:
+        """The elements, with the plain ones that each custom element stands for."""
+
+        def plain(elements: Iterable[Element]) -> Iterator[Element]:
+            for element in elements:
+                yield from plain(element.expansion) if isinstance(element, Macro) else (element,)
+
+        return list(plain(self.elements)) if self.each(Macro) else self.elements
 
     @cached_property
     def named(self) -> dict[str, list[Element]]:
         """The elements that have each name, in the form's order."""
         named = defaultdict(list)
-        for element in self.elements:
+        for element in self.expanded:
             if name := vars(element).get("name"):
                 named[name].append(element)
         return dict(named)

@@ -1,24 +1,233 @@
 """Elements that the client drops or skips, the header, and containers."""
 
+import re
 from collections.abc import Iterator
 
+from formspec_anim.elements.header import RealCoordinates, Size
+from formspec_anim.elements.registry import SHAPES
+from formspec_anim.findings import Edit, Span
+from formspec_anim.layout.arrange import read_header
+from formspec_anim.layout.element import Element, Skipped
+from formspec_anim.layout.header import HEADER_ORDER
 from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
-from formspec_anim.lint.subject import Subject
+from formspec_anim.lint.subject import Subject, kinds_of
+from formspec_anim.lint.trial import MOST_TRIED, insertion, is_known, mends
+from formspec_anim.syntax.tree import Node
+from formspec_anim.textures.source import shown
+
+_RANKS = {"formspec_version": 0} | {
+    name: rank for rank, names in enumerate(HEADER_ORDER, 1) for name in names
+}
+_BALANCE = ("unclosed-container", "unmatched-container-end")
+_CONTAINERS = ("container", "scroll_container", "container_end", "scroll_container_end")
+
+
+def _renamed(subject: Subject, node: Node) -> Fault | None:
+    letters = re.sub(r"[^a-z\d]", "", node.name.lower())
+    same = [name for name in SHAPES if name.replace("_", "") == letters]
+    # Two letters that changed places are nearer than any other name, which difflib cannot see.
+    same += [name for name in SHAPES if sorted(name) == sorted(node.name)]
+    name = next(iter(same), None) or subject.nearest(node.name, SHAPES)
+    if name is None:
+        return None
+    edit = Edit(node.name_span, name)
+    message = f"{shown(node.name)} is not an element, so the client ignores it"
+    fits = mends(node, edit)
+    return Fault(edit.span, message, f"did you mean `{name}`?", (edit,) * fits, bool(same))
+
+
+def _prefixed(node: Node) -> Fault | None:
+    """Text between two elements becomes part of the second one's name."""
+    text, start = node.name, node.span.start
+    for at in range(max(len(text) - 32, 1), len(text)):
+        junk = text[:at]
+        if text[at:] in SHAPES and re.search(r"([^a-zA-Z_:]|nil|true|false)$", junk[-5:]):
+            span = Span(start, start + len(junk.rstrip()))
+            message = (
+                f"{shown(junk.strip())} becomes part of the name of the {text[at:]}[] after it, "
+                "so the client ignores that element"
+            )
+            advice = "remove it; only white space may stand between elements"
+            return Fault(span, message, advice, (Edit(span, ""),), not junk.strip(",;. \t\r\n"))
+    return None
+
+
+@rule("syntax", "error", cause=True, bad=HEAD + "lable[1,1;Hi]", good=HEAD + "label[1,1;Hi]")
+def unknown_element(subject: Subject) -> Iterator[Fault]:
+    """No element has this name, so the client ignores it.
+
+    The name is misspelt, or text before it has become part of it: a formspec has no comments,
+    and nothing but white space may stand between two elements.
+    """
+    for count, fault in enumerate(relayed(subject, "unknown-element")):
+        node = subject.element_at(fault.span.start).node
+        # Else it is in the prepend, or in what a custom element stands for.
+        if fault.severity == "error" and not is_known(node) and count < MOST_TRIED:
+            yield _prefixed(node) or _renamed(subject, node) or fault
+        else:
+            yield fault
 
 
 @rule("syntax", "error", bad=HEAD + "button[1,1;3,1;OK]", good=HEAD + "button[1,1;3,1;ok;OK]")
 def parameter_count(subject: Subject) -> Iterator[Fault]:
-    """An element has too few or too many parameters."""
+    """An element has too few or too many parameters, so the client drops it.
+
+    Some counts are right only in real coordinates, or from some formspec version on. Where the
+    count is wrong because of an unescaped character or a missing bracket, that is told instead.
+    """
     yield from relayed(subject, "parameter-count")
 
 
 @rule("syntax", "error", bad=HEAD + "label[1;Hi]", good=HEAD + "label[1,1;Hi]")
 def bad_parameter(subject: Subject) -> Iterator[Fault]:
-    """A parameter has the wrong form."""
+    """A parameter has a form that makes the client drop its element.
+
+    A position or a size needs exactly two numbers, and a style's property needs its `=`.
+    """
     yield from relayed(subject, "bad-parameter")
 
 
-@rule("syntax", "error", bad=HEAD + "lable[1,1;Hi]", good=HEAD + "label[1,1;Hi]")
-def unknown_element(subject: Subject) -> Iterator[Fault]:
-    """No element has this name."""
-    yield from relayed(subject, "unknown-element")
+@rule("syntax", "warning", bad=HEAD + "box[1,1;2,2;red]]", good=HEAD + "box[1,1;2,2;red]")
+def stray_text(subject: Subject) -> Iterator[Fault]:
+    """Text that is no element, which the client skips.
+
+    It does no harm where it stands, but is often the remains of a mistake.
+    """
+    for fault in relayed(subject, "stray-text"):
+        text = subject.text[fault.span.start : fault.span.end]
+        # One `]` more may have been meant as the last character of a text.
+        certain = text.strip() in (",", ";", ";]")
+        yield fault._replace(help="remove it", edits=(Edit(fault.span, ""),), certain=certain)
+
+
+@rule("syntax", "warning", bad="invsize[6,4;]", good="size[6,4;]")
+def deprecated_element(subject: Subject) -> Iterator[Fault]:
+    """invsize[] is an old name of size[].
+
+    It works, but the client logs a warning each time.
+    """
+    for node in (each.node for each in subject.each(Size) if each.node.name == "invsize"):
+        edits = (Edit(node.name_span, "size"),)
+        yield Fault(node.name_span, "invsize[] is deprecated", "write size[]", edits)
+
+
+@rule(
+    "syntax",
+    "error",
+    bad=HEAD + "label[1,1;Hi]position[0.2,0.5]",
+    good=HEAD + "position[0.2,0.5]label[1,1;Hi]",
+)
+def header_order(subject: Subject) -> Iterator[Fault]:
+    """An element of the header stands where the client does not look for it.
+
+    The client reads formspec_version[], size[], position[], anchor[], padding[] and no_prepend[]
+    only at the very start, in that order and with nothing between them. One that merely repeats
+    what the header says is a warning, and so is a late formspec_version[] in a form that has
+    real_coordinates[true].
+    """
+    if not (faults := relayed(subject, "header-order")):
+        return
+    header = subject.elements[: read_header(subject.elements)[1]]
+    taken = {_RANKS[each.node.name]: each.node for each in header}
+    first = subject.element_at(0)
+    previous = first.node.end if isinstance(first, Skipped) and first.node.name in _RANKS else -1
+    made_real = any(each.real for each in subject.each(RealCoordinates))
+    for fault in faults:
+        node = subject.element_at(fault.span.start).node
+        if node.name not in _RANKS or fault.severity == "note":
+            yield fault
+            continue
+        follows, previous, rank = node.start == previous, node.end, _RANKS[node.name]
+        if rank in taken:
+            message = f"the header has a {node.name}[] already, so the client ignores this one"
+            harmless = node.body == taken[rank].body
+            yield Fault(fault.span, message, "keep one", severity="warning" if harmless else None)
+        elif not follows:  # else it is out of place only because the one before it is
+            at = max((each.end for other, each in taken.items() if other < rank), default=0)
+            moved = insertion(at, node.text), Edit(Span(node.start, node.end), "")
+            # The form may have been drawn for the legacy coordinates that it has had.
+            sized = rank == 0 and subject.layout.header.size is not None
+            fault = fault._replace(edits=moved, certain=node.closed and not sized)
+            yield fault._replace(severity="warning") if sized and made_real else fault
+
+
+def containers_are_broken(subject: Subject) -> bool:
+    """Then elements are in other containers than their author meant."""
+    return not subject.reported.keys().isdisjoint(_BALANCE)
+
+
+def header_is_broken(subject: Subject) -> bool:
+    """Then nothing is where its author meant it to be, and the layout is not worth a word."""
+    names = {each.node.name for each in subject.each(Skipped)}
+    faults = subject.reported.get("header-order", ())
+    names |= {subject.element_at(f.span.start).node.name for f in faults if f.severity == "error"}
+    sized = subject.layout.header.size is not None
+    return "formspec_version" in names or not (sized or names.isdisjoint(HEADER_ORDER[0]))
+
+
+@rule("syntax", "warning", bad="label[1,1;Hi]", good="size[4,3]label[1,1;Hi]")
+def missing_size(subject: Subject) -> Iterator[Fault]:
+    """Elements have positions, but the form has no size[].
+
+    The client logs a warning and draws them in a box of a fixed size, at the scale of whatever
+    form it showed before. Only a form of fields without positions needs no size[].
+    """
+    if subject.layout.header.size is None and not header_is_broken(subject):
+        placed = (each for each in subject.elements if "position" in kinds_of(type(each)))
+        first = next((each for each in placed if "background" not in each.node.name), None)
+        if first and first.node.name not in _RANKS:
+            message = f"{first.node.name}[] has a position, but the form has no size[]"
+            yield Fault(first.node.span, message, "start the form with size[W,H]")
+
+
+def _unbalanced(subject: Subject) -> set[Element]:
+    """The containers and ends at fault. The client stumbles over their neighbours too."""
+    stack: list[Element] = []
+    guilty = set()
+    for element in (each for each in subject.elements if each.node.name in _CONTAINERS):
+        kind = element.node.name.removesuffix("_end")
+        if kind == element.node.name:
+            stack.append(element)
+        elif any(each.node.name == kind for each in stack[-8:]):
+            while (inner := stack.pop()).node.name != kind:
+                guilty.add(inner)
+        else:
+            guilty.add(element)
+            del stack[-1:]
+    return guilty | set(stack)
+
+
+def _container_faults(subject: Subject) -> dict[str, list[Fault]]:
+    told = {code: relayed(subject, code) for code in _BALANCE}
+    if not any(told.values()):
+        return told
+    guilty = _unbalanced(subject)
+    kept = {
+        code: [f for f in faults if subject.element_at(f.span.start) in guilty]
+        for code, faults in told.items()
+    }
+    dropped = any(each.node.name in _CONTAINERS for each in subject.each(Skipped))
+    return kept if dropped or any(kept.values()) else told
+
+
+@rule(
+    "syntax",
+    "error",
+    bad=HEAD + "container[1,1]label[0,0;Hi]",
+    good=HEAD + "container[1,1]label[0,0;Hi]container_end[]",
+)
+def unclosed_container(subject: Subject) -> Iterator[Fault]:
+    """A container[] or scroll_container[] has no end.
+
+    The client logs an error, and moves or clips all that follows.
+    """
+    yield from subject.shared(_container_faults)["unclosed-container"]
+
+
+@rule("syntax", "error", bad=HEAD + "label[1,1;Hi]container_end[]", good=HEAD + "label[1,1;Hi]")
+def unmatched_container_end(subject: Subject) -> Iterator[Fault]:
+    """An end has no container of its kind to end.
+
+    container_end[] ends a container[], and scroll_container_end[] a scroll_container[].
+    """
+    yield from subject.shared(_container_faults)["unmatched-container-end"]

@@ -1,0 +1,169 @@
+"""Numbers, colours, flags and words that the client reads as something else than was meant."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from formspec_anim.color import NAMED, parse_color
+from formspec_anim.elements.header import BackgroundColor
+from formspec_anim.elements.model import Model
+from formspec_anim.elements.tooltips import AreaTooltip, Tooltip
+from formspec_anim.findings import Edit
+from formspec_anim.lint.rule import Fault
+from formspec_anim.lint.subject import Subject, Value
+from formspec_anim.numbers import is_yes, leading_float
+from formspec_anim.textures.source import shown
+
+Judge = Callable[[Value], Iterable[Fault]]
+
+_PLAIN = re.compile(r"-?\d{1,9}(?:\.\d*)?(?:,-?\d{1,9}(?:\.\d*)?)?", re.ASCII)
+_FLAGS = ("true", "false", "yes", "no", "y", "n")
+_NIL_HELP = "a Lua value was nil when the form was built"
+# Where an index or a speed is nil, 0 is as good as leaving it out.
+_ZERO_IS_NONE = ("selected", "start", "value", "frame_speed", "frame_range", "rotation")
+COLOR_HELP = "write `#RGB`, `#RGBA`, `#RRGGBB`, `#RRGGBBAA` or a CSS name"
+
+
+def number(value: Value) -> Iterator[Fault]:
+    text, found = value.raw.strip(), leading_float(value.raw)
+    title, span = value.title, value.span
+    if not text:
+        return
+    if found is None:
+        advice = _NIL_HELP if text == "nil" else "write a number"
+        harmless = text == "nil" and value.parameter.name in _ZERO_IS_NONE
+        message = f"{title} has {shown(text)} for a number, which the client reads as 0"
+        yield Fault(span, message, advice, severity="warning" if harmless else "error")
+    elif math.isnan(found[0]) or (math.isinf(found[0]) and not isinstance(value.element, Model)):
+        message = f"{title} has {shown(text)}, so what the client draws is undefined"
+        yield Fault(span, message, "look for a division by zero", severity="error")
+    elif rest := found[1].rstrip("; \t\n\r"):
+        message = f"{title} has {shown(text)}, which the client reads as {found[0]:g}"
+        misread = re.match(r"[-+*/,;: ]+[\w(.]|\.\.", rest)
+        advice = "write one number; the client does no arithmetic and knows no units"
+        yield Fault(span, message, advice, severity="error" if misread else "warning")
+
+
+def numbers(value: Value, counts: Sequence[int] = ()) -> Iterator[Fault]:
+    if not value.raw or _PLAIN.fullmatch(value.raw):
+        return
+    parts = value.parts()
+    if counts and len(parts) not in counts:
+        wanted = " or ".join(map(str, counts))
+        message = f"{value.title} has {len(parts)} numbers where the client takes {wanted}"
+        yield Fault(value.span, message, "write a decimal point as `.`", severity="error")
+        return
+    for part in parts:
+        if not part.raw.strip():
+            message = f"{value.title} lacks a number, which the client takes to be 0"
+            yield Fault(value.span, message, severity="warning")
+            return
+        for fault in number(part):
+            yield fault
+            return
+
+
+def _form_size(value: Value) -> Iterator[Fault]:
+    parts = value.parts()
+    yield from numbers(value.part(0, len(",".join(part.raw for part in parts[:2]))))
+    if len(parts) == 3 and parts[2].raw.strip("; \n") not in ("true", "false", ""):
+        message = f"the client takes {shown(parts[2].raw)} for `fixed_size`, and so for false"
+        yield Fault(parts[2].span, message, "write size[W,H] or size[W,H,true]", severity="error")
+
+
+def color(value: Value) -> Iterator[Fault]:
+    drops = isinstance(value.element, Tooltip | AreaTooltip) and value.parameter.name != "text"
+    if parse_color(value.raw) or not (value.raw or drops):
+        return
+    effect = "drops the tooltip" if drops else "ignores it"
+    message = f"{shown(value.raw) if value.raw else 'nothing'} is no colour, so the client {effect}"
+    bare = "".join(value.raw.split()).strip("\"'")
+    spellings = bare, "#" + bare.lower().removeprefix("0x").lstrip("#")
+    if meant := next(filter(parse_color, spellings), None):
+        # 0xAARRGGBB has its alpha at the other end.
+        edits, certain = (Edit(value.span, meant),), len(bare) != 10
+        yield Fault(value.span, message, f"write `{meant}`", edits, certain, "error")
+    else:
+        advice = _NIL_HELP if bare == "nil" else COLOR_HELP
+        # A box with no colour is what the author asked for.
+        unseen = value.element.node.name == "box" and bare in ("none", "transparent")
+        yield Fault(value.span, message, advice, severity="warning" if unseen else "error")
+
+
+def color_suggestion(subject: Subject, fault: Fault) -> Fault:
+    written = subject.text[fault.span.start : fault.span.end].lower()
+    wordy = fault.help == COLOR_HELP and written[:1].isalpha()
+    return fault._replace(help=(wordy and subject.suggestion(written, NAMED)) or fault.help)
+
+
+def flag(value: Value) -> Iterator[Fault]:
+    word = value.raw.strip().lower()
+    if word and word not in _FLAGS and not word.isdigit():
+        message = f"{value.title} is {shown(value.raw)}, which the client takes for false"
+        advice = _NIL_HELP if word == "nil" else "write `true` or `false`"
+        yield Fault(value.span, message, advice, severity="warning" if word == "nil" else "error")
+
+
+def _exact_flag(value: Value) -> Iterator[Fault]:
+    """The client compares these with one spelling, and takes all else for the opposite."""
+    if value.raw in ("", "true", "false"):
+        return
+    read, meant = getattr(value.element, value.parameter.name), is_yes(value.raw)
+    if faults := list(flag(value)):
+        taken = faults[0].message.removesuffix("false") + str(read).lower()
+        yield faults[0]._replace(message=taken)
+    elif read != meant:
+        word = str(meant).lower()
+        message = f"{value.title} must be exactly `{word}`; {shown(value.raw)} is the opposite"
+        yield Fault(
+            value.span, message, f"write `{word}`", (Edit(value.span, word),), True, "error"
+        )
+
+
+def one_of(value: Value, words: Sequence[str], title: str = "") -> Iterator[Fault]:
+    if value.raw not in words:
+        message = f"{title or value.title} cannot be {shown(value.raw) if value.raw else 'empty'}"
+        tidy = value.raw.strip().lower()
+        edits = (Edit(value.span, tidy),) if tidy in words else ()
+        yield Fault(value.span, message, "write " + " or ".join(f"`{w}`" for w in words), edits)
+
+
+def _choice(value: Value) -> Iterator[Fault]:
+    if isinstance(value.element, BackgroundColor) and not any(flag(value)):
+        return
+    for fault in one_of(value, value.parameter.kind.name.split(" or ")):
+        yield fault._replace(severity="warning" if value.raw in ("", "nil") else "error")
+
+
+# For each kind of parameter, the rule that reports it and its judge.
+_JUDGES: dict[str, tuple[str, Judge]] = {
+    "position": ("bad-number", lambda value: numbers(value, (2,))),
+    "size": ("bad-number", numbers),
+    "counts": ("bad-number", numbers),
+    "numbers": ("bad-number", numbers),
+    "middle": ("bad-number", lambda value: numbers(value, (1, 2, 4))),
+    "form size": ("bad-number", _form_size),
+    "number": ("bad-number", number),
+    "integer": ("bad-number", number),
+    "color": ("bad-color", color),
+    "flag": ("bad-keyword", flag),
+    "true or false": ("bad-keyword", _exact_flag),
+    "vertical or horizontal": ("bad-keyword", _choice),
+    "true or false or both or neither": ("bad-keyword", _choice),
+}
+# All but the odd position or size is plain, and is let through without a closer look.
+_MOSTLY_PLAIN = ("position", "size", "counts")
+
+
+def faults_of(value: Value) -> Iterable[Fault]:
+    judged = _JUDGES.get(value.parameter.kind.name)
+    return judged[1](value) if judged else ()
+
+
+def misfits(subject: Subject) -> dict[str, list[Fault]]:
+    """By the code that reports them."""
+    found: dict[str, list[Fault]] = {code: [] for code, _ in _JUDGES.values()}
+    for kind, (code, judge) in _JUDGES.items():
+        for value in subject.values(kind, unless=_PLAIN if kind in _MOSTLY_PLAIN else None):
+            found[code] += judge(value)
+    return found

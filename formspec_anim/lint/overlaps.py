@@ -1,0 +1,46 @@
+"""Finding the boxes that lie over a box, at a cost that does not grow with their number."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from typing import Generic, TypeVar
+
+from formspec_anim.geometry import Rect
+
+T = TypeVar("T")
+
+# So many boxes of a size in one place are a pile, and to find one of them is enough.
+_MOST_IN_A_CELL = 12
+
+
+def _level(rect: Rect) -> int:
+    return max(rect.size).bit_length()
+
+
+def _cells(rect: Rect, level: int) -> Iterator[tuple[int, int, int]]:
+    for x in range(rect.left >> level, (rect.right - 1 >> level) + 1):
+        for y in range(rect.top >> level, (rect.bottom - 1 >> level) + 1):
+            yield level, x, y
+
+
+class Overlaps(Generic[T]):
+    """Each box goes into a grid whose cells are about its size, so it touches at most four."""
+
+    def __init__(self) -> None:
+        self._levels: set[int] = set()
+        self._cells: dict[tuple[int, int, int], deque[tuple[Rect, T]]] = defaultdict(
+            lambda: deque(maxlen=_MOST_IN_A_CELL)
+        )
+
+    def add(self, rect: Rect, item: T) -> None:
+        self._levels.add(level := _level(rect))
+        for cell in _cells(rect, level):
+            self._cells[cell].append((rect, item))
+
+    def over(self, rect: Rect) -> Iterator[tuple[int, T]]:
+        """Those that could cover a quarter of it, with the area that they do. Some come twice."""
+        least = _level(rect) - 2
+        for level in sorted(level for level in self._levels if level >= least):
+            for cell in _cells(rect, level):
+                for other, item in reversed(self._cells.get(cell, ())):
+                    if area := other.clipped(rect).area:
+                        yield area, item

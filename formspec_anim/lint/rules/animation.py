@@ -1,0 +1,155 @@
+"""animated_image[], in both dialects."""
+
+import re
+from collections.abc import Iterator
+
+from formspec_anim.elements.animated import AnimatedImage, ModAnimation
+from formspec_anim.findings import Edit, Span
+from formspec_anim.layout.element import Skipped
+from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
+from formspec_anim.lint.rules.media import WITH_MEDIA, media_is_known
+from formspec_anim.lint.subject import Subject, value_of
+from formspec_anim.syntax.escapes import split
+from formspec_anim.syntax.tree import Node
+from formspec_anim.textures.source import shown
+from formspec_anim.textures.syntax import files_in
+
+_STRIP = HEAD + "animated_image[1,1;2,2;;air.png;%s]"
+_CLIP = HEAD + "animated_image[1,1;2,2;%s]"
+_DECIMAL = re.compile(r"\s*(\d{1,6}\.?\d*|\.\d+)\s*", re.ASCII)
+# No screen shows a frame as brief as this, so the number was not meant as milliseconds.
+_TOO_BRIEF = 5
+_RESET = (
+    *("button", "button_exit", "button_url", "button_url_exit", "button_key", "image_button"),
+    *("image_button_exit", "item_image_button", "field", "pwdfield", "textarea"),
+)
+
+
+def _timing(node: Node) -> list[tuple[str, Span]]:
+    """The frame count and the durations of the mod's dialect, even where that is dropped."""
+    raws = split(node.body or "", ";")
+    if node.name != "animated_image" or len(raws) not in (3, 4) or ":" not in raws[2]:
+        return []
+    start = len(raws[0]) + len(raws[1]) + 2 + raws[2].rindex(":") + 1
+    words = re.finditer(r"[^,\\]+", raws[2].rpartition(":")[2])
+    return [(word[0], node.body_span(start + word.start(), len(word[0]))) for word in words]
+
+
+@rule("animation", "error", cause=True, bad=_STRIP % "4;0.25", good=_STRIP % "4;250")
+def duration_in_seconds(subject: Subject) -> Iterator[Fault]:
+    """A frame's duration seems to be in seconds, but is read as whole milliseconds.
+
+    The engine reads `0.25` as 0 and never animates, which is a warning. The mod's dialect drops
+    an element with a duration below 1, which is an error. A whole number below 5 is suspect too.
+    """
+    for each in subject.each(AnimatedImage, ModAnimation, Skipped):
+        timing = _timing(each.node)[1:]
+        if isinstance(each, AnimatedImage) and not each.texture.isdigit():  # else they shifted
+            timing = [(each.raws[5], value_of(each, "frame_duration").span)]
+        numbers = [(float(raw), span) for raw, span in timing if _DECIMAL.fullmatch(raw)]
+        if numbers and all(0 < number < _TOO_BRIEF for number, _ in numbers):
+            edits = tuple(Edit(span, str(max(round(n * 1000), _TOO_BRIEF))) for n, span in numbers)
+            number, span = numbers[0]
+            dropped, certain = isinstance(each, Skipped), min(numbers)[0] < 1
+            effect = "the element is dropped" if dropped else f"it reads as {int(number)} ms"
+            message = f"a duration is in milliseconds and {number:g} looks like seconds; {effect}"
+            advice = f"write {edits[0].replacement}"
+            yield Fault(span, message, advice, edits, certain, None if dropped else "warning")
+
+
+@rule(
+    "animation", "error", cause=True, bad=_CLIP % "dial:3,100,50", good=_CLIP % "dial:3,100,50,400"
+)
+def duration_count(subject: Subject) -> Iterator[Fault]:
+    """A list of durations has the wrong length, so the element is dropped.
+
+    The mod's dialect takes one duration for all frames, or exactly one for each.
+    """
+    for each in subject.each(Skipped):
+        timing = _timing(each.node)
+        if len(timing) > 2 and all(_DECIMAL.fullmatch(raw) for raw, _ in timing):
+            frames, given = int(float(timing[0][0])), len(timing) - 1
+            if frames != given:
+                message = f"there are {given} durations for {frames} frames; the element is dropped"
+                span = Span(timing[1][1].start, timing[-1][1].end)
+                yield Fault(span, message, f"give one duration, or {frames}")
+
+
+@rule("animation", "warning", bad=_STRIP % "4;250;7", good=_STRIP % "4;250;3")
+def bad_frame_number(subject: Subject) -> Iterator[Fault]:
+    """The frame count or duration of a strip is below 1, or it starts past its last frame.
+
+    The client shows a still, or starts at the last frame. Frames count from 1.
+    """
+    for each in subject.each(AnimatedImage):
+        count, duration = value_of(each, "frame_count"), value_of(each, "frame_duration")
+        if each.frame_count < 1 and re.fullmatch(r"[-\d.]*", count.raw):
+            message = f"a strip of {each.frame_count} frames is shown whole, as a still"
+            yield Fault(count.span, message, "give the number of frames in the strip")
+        elif each.frame_duration < 0 < each.frame_count - 1 or not duration.raw:
+            yield Fault(duration.span, "the image never animates", "give a duration of 1 or more")
+        elif each.frame_start > each.frame_count > 0:
+            message = f"there is no frame {each.frame_start} of {each.frame_count} to start at"
+            yield Fault(value_of(each, "frame_start").span, message)
+
+
+@rule("animation", "warning", bad=_STRIP % "5;250", good=_STRIP % "4;250")
+def uneven_strip(subject: Subject) -> Iterator[Fault]:
+    """The height of a strip does not divide into its frame count.
+
+    The client rounds each frame's height down, so the picture creeps from frame to frame. Frames
+    lie one below the other; the engine cannot play a strip that lies sideways.
+    """
+    client = subject.layout.client
+    for each in subject.each(AnimatedImage):
+        count, files = each.frame_count, files_in(each.texture)
+        if count < 2 or not all(client.media.find(name) for name, _ in files):
+            continue
+        image, problems = client.textures.get(each.texture)
+        if image is None or problems:
+            continue
+        width, height = image.size
+        sideways = width == height * count
+        if sideways or height % count:
+            fault = "lie side by side in" if sideways else "do not divide the height of"
+            message = f"{count} frames {fault} {shown(each.texture)}, which is {width}x{height}"
+            advice = f"it has {height // width} square frames" * (
+                height > width and not height % width
+            )
+            advice = "put the frames one below the other" if sideways else advice
+            yield Fault(value_of(each, "frame_count").span, message, advice)
+
+
+@rule("animation", "warning", bad=_CLIP % "dial:4,100", good=_CLIP % "dial:3,100", given=WITH_MEDIA)
+def missing_frame(subject: Subject) -> Iterator[Fault]:
+    """No media folder has the texture of a frame.
+
+    In the mod's dialect, frame 1 of `dial` is `dial_1.png`, or the number takes the place of a
+    `%s`. Like missing-texture, `check` reports this only when it knows media folders.
+    """
+    for fault in relayed(subject, "missing-frame"):
+        if subject.shared(media_is_known):
+            yield fault
+
+
+@rule(
+    "animation",
+    "warning",
+    bad=_CLIP % "dial:3,100" + "field[4,1;3,1;who;Name;]",
+    good=_STRIP % "4;100" + "field[4,1;3,1;who;Name;]",
+)
+def input_resets(subject: Subject) -> Iterator[Fault]:
+    """A form has buttons or fields, and an animation in the mod's dialect.
+
+    The mod redraws the whole form for each frame. That empties fields, and loses a click whose
+    button was down at the time. list[] is not affected, and nor is the engine's dialect.
+    """
+    for clip in [each for each in subject.each(ModAnimation) if each.clip.frames > 1][:1]:
+        inputs = [e for e in subject.elements if e.node.name in _RESET and vars(e).get("name")]
+        if inputs:
+            more = f" and {len(inputs) - 1} more" * (len(inputs) > 1)
+            message = (
+                "each frame redraws the form, which resets "
+                f"{inputs[0].node.name}[] {shown(vars(inputs[0])['name'])}{more}"
+            )
+            yield Fault(clip.node.span, message, "`formspec-anim convert --to engine` avoids that")

@@ -1,0 +1,189 @@
+"""Brackets that are missing, or that end an element too early."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from formspec_anim.elements.registry import SHAPES
+from formspec_anim.findings import Edit, Span
+from formspec_anim.layout.element import Element, Skipped
+from formspec_anim.lint.edits import edited
+from formspec_anim.lint.rule import HEAD, Fault, rule
+from formspec_anim.lint.subject import Subject, kinds_of
+from formspec_anim.lint.trial import (
+    MOST_TRIED,
+    TEXT_KINDS,
+    has_slipped,
+    insertion,
+    is_known,
+    is_sound,
+    mends,
+    suspects,
+)
+from formspec_anim.syntax.tree import Node
+from formspec_anim.textures.source import shown
+
+_AFTER_WORD = re.compile(r"\[(?<=\w\[)")
+_LONGEST_NAME = 32
+_MOST_OPENINGS = 8
+
+
+def _swallowed(node: Node) -> Iterator[tuple[int, str]]:
+    """Where in a body another element seems to start, and its name."""
+    body = node.body or ""
+    for opening in islice(_AFTER_WORD.finditer(body), _MOST_OPENINGS):
+        end = opening.start()
+        for start in range(max(end - _LONGEST_NAME, 0), end):
+            if body[start:end] in SHAPES:
+                yield start, body[start:end]
+
+
+def _swallowers(subject: Subject) -> list[Element]:
+    elements = (each for each in subject.elements if _AFTER_WORD.search(each.node.body or ""))
+    return list(islice((each for each in elements if is_known(each.node)), MOST_TRIED))
+
+
+def _ends_in_escaped_bracket(text: str) -> bool:
+    return text.rstrip().endswith("\\]")
+
+
+@rule(
+    "syntax",
+    "error",
+    cause=True,
+    bad=HEAD + "label[1,1;Saved in C:\\]button[1,2;3,1;ok;OK]",
+    good=HEAD + "label[1,1;Saved in C:\\\\]button[1,2;3,1;ok;OK]",
+)
+def trailing_backslash(subject: Subject) -> Iterator[Fault]:
+    """A text ends in `\\`, which escapes the `]` or `;` after it.
+
+    The element then runs on into the next parameter or element, and the client drops or
+    misreads both. Pass text through `core.formspec_escape`, which doubles the backslash.
+    """
+
+    def fault(at: int, sign: str, certain: bool) -> Fault:
+        message = f"this `\\` escapes the `{sign}` that should end the text"
+        advice = "write `\\\\` for a backslash, as core.formspec_escape() does"
+        return Fault(Span(at, at + 2), message, advice, (insertion(at, "\\"),), certain)
+
+    if "\\" not in subject.text:
+        return
+    for node in (each.node for each in (*subject.shared(_swallowers), *subject.elements[-1:])):
+        body = node.body or ""
+        ends = [start for start, _ in _swallowed(node)] + [len(body)] * (not node.closed)
+        for head in (body[:end].rstrip() for end in ends):
+            tail = body[len(head) :] + "]" * node.closed
+            if _ends_in_escaped_bracket(head) and is_sound(f"{node.name}[{head[:-1]}\\]{tail}"):
+                yield fault(node.body_span(len(head) - 2, 0).start, "]", node.closed)
+    for node in (each.node for each in subject.shared(suspects)):
+        escapes = (each for each in re.finditer(r"\\.", node.body or "") if each[0] == "\\;")
+        places = [node.body_span(each.start(), 0).start for each in islice(escapes, 8)]
+        if found := [at for at in places if mends(node, insertion(at, "\\"))]:
+            yield fault(found[-1], ";", False)
+
+
+def _opened(node: Node) -> Edit | None:
+    """The mend of stray text that is an element without its `[`."""
+    text, start = node.text, node.span.start
+    for end in range(min(len(text), _LONGEST_NAME), 0, -1):
+        if node.closed and text[:end] in SHAPES:
+            edit = Edit(Span(start + end, start + end + text.startswith(("(", "{"), end)), "[")
+            if mends(node, edit):
+                return edit
+    return None
+
+
+@rule(
+    "syntax",
+    "error",
+    cause=True,
+    bad=HEAD + "label[1,1;Nothing herebutton[1,2;3,1;ok;OK]",
+    good=HEAD + "label[1,1;Nothing here]button[1,2;3,1;ok;OK]",
+)
+def missing_bracket(subject: Subject) -> Iterator[Fault]:
+    """An element lacks its `]` or its `[`.
+
+    Without a `]` it swallows the next element, and the client drops or misreads both. Without a
+    `[` the client skips it. The last element of a form works without its `]` until something is
+    appended, so that is only a warning.
+    """
+    for element in subject.shared(_swallowers):
+        node, body = element.node, element.node.body or ""
+        guesses = []
+        for start, name in _swallowed(node):
+            head, tail = body[:start].rstrip(), body[start:]
+            sound = is_sound(f"{node.name}[{head}]") + is_sound(f"{tail}]")
+            if (sound == 2 and "\\]" not in tail) or (
+                sound and element in subject.shared(suspects)
+            ):
+                guesses.append((sound, node.body_span(len(head), 0).start, name))
+        if guesses:
+            sound, at, name = max(guesses, key=lambda guess: guess[0])
+            message = f"{node.name}[] lacks its `]`, so it swallows the {name}[] after it"
+            edits = (insertion(at, "]"),)
+            yield Fault(Span(at, at + 1), message, f"put `]` before `{name}[`", edits, sound == 2)
+    for node in [each.node for each in subject.each(Skipped)][:MOST_TRIED]:
+        if node.body is None and (edit := _opened(node)):
+            message = f"{shown(node.text)} lacks its `[`, so the client skips it"
+            yield Fault(node.span, message, "put `[` after the element's name", (edit,))
+    for node in (each.node for each in subject.elements[-1:] if not each.node.closed):
+        if is_known(node) and not (text := node.text.rstrip()).endswith("\\"):
+            end = node.span.start + len(text)
+            message = f"the last element, {node.name}[], lacks its `]`"
+            edits, certain = (insertion(end, "]"),), not _ends_in_escaped_bracket(text)
+            yield Fault(Span(end - 1, end), message, "add it", edits, certain, "warning")
+
+
+def _runs(subject: Subject) -> Iterator[list[Element]]:
+    """Each known element that debris follows, with the debris up to its last stray `]`."""
+    run: list[Element] = []
+    length = 0
+    for element in subject.elements:
+        if is_known(element.node):
+            if length:
+                yield run[:length]
+            run, length = [element], 0
+        elif run:
+            run.append(element)
+            if element.node.body is None and element.node.closed:
+                length = len(run)
+    if length:
+        yield run[:length]
+
+
+@rule(
+    "syntax",
+    "error",
+    cause=True,
+    bad=HEAD + "label[1,1;Harbour [east] pier]",
+    good=HEAD + "label[1,1;Harbour \\[east\\] pier]",
+)
+def unescaped_bracket(subject: Subject) -> Iterator[Fault]:
+    """A `]` in a text ends the element early.
+
+    The client cuts the text there and skips the rest, or drops the element if that leaves it
+    short of parameters. A player who can choose the text can add elements to the form. Pass text
+    through `core.formspec_escape`.
+    """
+    if not any(each.node.body is None and each.node.closed for each in subject.each(Skipped)):
+        return
+    for element, *debris in islice(_runs(subject), MOST_TRIED):
+        node, end = element.node, debris[-1].node.end
+        inner = [each.node.end - 1 for each in (element, *debris[:-1])]
+        start, rest = node.span.start, subject.text[node.end : end]
+        joined = edited(subject.text[start:end], (insertion(at - start, "\\") for at in inner))
+        sound, dropped = is_sound(joined), isinstance(element, Skipped) or has_slipped(element)
+        kinds = {kind for shape in SHAPES[node.name] for kind in kinds_of(shape)}
+        opens = re.search(r"(?<![\\^])\[", node.body or "") is not None
+        meant = dropped or opens or any(map(str.isalnum, rest))
+        if debris[0].node.body is None and _opened(debris[0].node):
+            continue
+        if meant and (not kinds.isdisjoint(TEXT_KINDS) or (sound and dropped)):
+            effect = "drops it" if dropped else f"skips {shown(rest)}"
+            yield Fault(
+                Span(inner[0], inner[0] + 1),
+                f"this `]` ends {node.name}[] early, so the client {effect}",
+                "write `\\]` in text, as core.formspec_escape() does",
+                tuple(insertion(at, "\\") for at in inner),
+                sound and (opens or dropped),
+            )

@@ -1,0 +1,207 @@
+"""Textures, meshes, items and glyphs."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from formspec_anim.elements.animated import ModAnimation
+from formspec_anim.findings import Problem, Span
+from formspec_anim.lint.rule import HEAD, Fault, Rule, rule
+from formspec_anim.lint.rules.markup import markups_of
+from formspec_anim.lint.styles import settings_of
+from formspec_anim.lint.subject import Subject, Value, value_of
+from formspec_anim.media.folders import IMAGE_EXTENSIONS, SENDABLE_NAME, ShallowFolder
+from formspec_anim.syntax.escapes import unescape
+from formspec_anim.textures.source import Piece, shown
+from formspec_anim.textures.syntax import files_in, lost_escapes, missing_file, problems_in
+
+_FILE_ALONE = re.compile(r"[\w.-]*", re.ASCII)
+_COMBINED = "image[1,1;2,2;[combine:32x16:0,0=air.png:16,0=air.png%s^[transformFX]"
+_MODEL = HEAD + "model[1,1;3,3;boat;%s;air.png]"
+_AIR = HEAD + "image[1,1;2,2;air.png]"
+WITH_MEDIA = {"media": "."}
+
+
+class Named(NamedTuple):
+    """A texture string, and where the form has it."""
+
+    texture: str
+    value: Value
+
+    def span_at(self, offset: int, length: int | None = None) -> Span:
+        written = Piece.whole(self.value.raw).unescaped()
+        if written.text != self.texture:
+            return self.value.span
+        start = min(offset, max(len(self.texture) - 1, 0))
+        end = len(self.texture) if length is None else min(start + length, len(self.texture))
+        return self.value.within(written.offsets[start], written.offsets[end])
+
+
+def textures_of(subject: Subject) -> list[Named]:
+    """Every texture that the form names, shown or not, but for the mod dialect's frames."""
+    values = subject.values("texture")
+    values += (part for value in subject.values("textures") for part in value.parts())
+    values += (
+        v for _, _, v, facts in subject.shared(settings_of) if facts and facts.kind == "texture"
+    )
+    for column in subject.values("column", holding="image"):
+        options = (option.halves("=") for option in column.parts()[1:])
+        values += (value for key, value in options if key.raw.isdigit())
+    named = [Named(unescape(value.raw), value) for value in values if value.raw]
+    for markup in subject.shared(markups_of) if "<img" in subject.text else ():
+        images = (tag for tag in markup.document.tags if tag.name == "img")
+        named += (Named(tag.attributes["name"], markup.tag_at(tag.offset)) for tag in images)
+    return named
+
+
+def _fault(span: Span, problem: Problem) -> Fault:
+    return Fault(span, problem.message, problem.help, severity=problem.severity)
+
+
+@rule("syntax", "error", bad=HEAD + _COMBINED % "\\", good=HEAD + _COMBINED % "\\\\")
+def malformed_texture(subject: Subject) -> Iterator[Fault]:
+    """A texture's modifiers are misspelt, lack arguments, or are escaped wrongly.
+
+    The client skips the modifier or drops the image. Inside a modifier's argument `^` and `:`
+    need a backslash, and the formspec needs that backslash doubled.
+    """
+    clips = subject.each(ModAnimation)
+    frames = [Named(each.clip.texture_of(0), value_of(each, "clip")) for each in clips]
+    known: dict[str, list[Problem]] = {}
+    for named in *subject.shared(textures_of), *frames:
+        texture, value = named
+        if _FILE_ALONE.fullmatch(texture):
+            continue
+        if texture not in known:
+            known[texture] = problems_in(texture)
+        if lost := lost_escapes(value.raw) if value.parameter.kind.name != "hypertext" else []:
+            fault = _fault(value.within(lost[0].offset, lost[0].offset + 2), lost[0])
+            yield fault._replace(severity="error") if known[texture] else fault
+        else:
+            for problem in sorted(known[texture], key=lambda each: each.severity != "error")[:1]:
+                yield _fault(named.span_at(problem.offset), problem)
+
+
+def media_is_known(subject: Subject) -> bool:
+    """A form's own folder counts only if it has images other than pictures of its forms."""
+    for folder in subject.layout.client.media.folders:
+        if not isinstance(folder, ShallowFolder):
+            return True
+        try:
+            names = os.listdir(folder)  # noqa: PTH208
+        except OSError:
+            continue
+        forms = {name.rpartition(".")[0] for name in names if not name.endswith(IMAGE_EXTENSIONS)}
+        if any(name.endswith(IMAGE_EXTENSIONS) and name[:-4] not in forms for name in names):
+            return True
+    return False
+
+
+@rule("media", "warning", bad=HEAD + "image[1,1;2,2;boat.png]", good=_AIR, given=WITH_MEDIA)
+def missing_texture(subject: Subject) -> Iterator[Fault]:
+    """No media folder has this texture.
+
+    The client logs an error and draws a random colour. `check` looks only when it knows media
+    folders: from --media, a scene, a project, the mod that holds the file, or textures beside it.
+    A name that no file can have, such as one with a folder or without an extension, always counts.
+    """
+    media, told = subject.layout.client.media, set()
+    first_uses: dict[str, Named] = {}
+    for named in sorted(
+        subject.shared(textures_of), key=lambda each: each.value.element.node.start
+    ):
+        first_uses.setdefault(named.texture, named)
+    for named in first_uses.values():
+        for name, offset in files_in(named.texture):
+            if name in told or media.find(name):
+                continue
+            told.add(name)
+            possible = SENDABLE_NAME.fullmatch(name) and name.endswith(IMAGE_EXTENSIONS)
+            if subject.shared(media_is_known) or not possible or media.find(name.lower()):
+                yield _fault(named.span_at(offset, len(name)), missing_file(media, name))
+
+
+@rule("media", "error", bad=_MODEL % "raft.obj", good=_MODEL % "boat.obj", given=WITH_MEDIA)
+def missing_mesh(subject: Subject) -> Iterator[Fault]:
+    """No media folder has the mesh of a model[].
+
+    The client logs an error and drops the model. For `render` that is an error. For `check` it
+    is a warning, when media folders are known, as another mod may bring the mesh.
+    """
+    for value in subject.values("mesh"):
+        name = unescape(value.raw)
+        if subject.shared(media_is_known) and not subject.layout.client.media.find(name):
+            advice = "name the folder, mod or game that has it with --media"
+            yield Fault(value.span, f"there is no mesh {shown(name)}", advice, severity="warning")
+
+
+@rule("media", "warning", bad=HEAD + "label[1,1;\u6e2f]", good=HEAD + "label[1,1;Harbour]")
+def missing_glyph(subject: Subject) -> Iterator[Fault]:
+    """No font at hand has a character, so it is drawn as a box.
+
+    The client may well have it in its fallback font, so `check` gives only a note. Name that
+    font with --fallback-font, or a Luanti install with --luanti.
+    """
+    if subject.text.isascii():
+        return
+    for value in subject.values("text", "entries", "hypertext"):
+        if not value.raw.isascii():
+            glyphs = subject.layout.client.font.glyphs
+            lacking = (at for at, char in enumerate(value.raw) if glyphs[char].missing)
+            if (at := next(lacking, None)) is not None:
+                message = f"no font has U+{ord(value.raw[at]):04X}, so its width is a guess"
+                advice = "name a font that has it with --fallback-font, or use --luanti"
+                yield Fault(value.within(at, at + 1), message, advice, severity="note")
+
+
+_RENDERED = {"command": "render"}
+UNKNOWN_ITEM = Rule(
+    "unknown-item",
+    "media",
+    "note",
+    """The scene does not define an item, so it is drawn as an unknown item.
+
+    Add it to the scene's `items`, or let `formspec-anim capture` write the scene.
+    """,
+    bad=HEAD + "item_image[1,1;1,1;boats:boat]",
+    good=HEAD + "item_image[1,1;1,1;air]",
+    given=_RENDERED,
+)
+CORRUPT_TEXTURE = Rule(
+    "corrupt-texture",
+    "media",
+    "warning",
+    """A texture's file cannot be decoded.
+
+    The client treats it as missing. Save it again as a PNG.
+    """,
+    bad=HEAD + "image[1,1;2,2;cut_short.png]",
+    good=_AIR,
+    given=_RENDERED | WITH_MEDIA,
+)
+BAD_MESH = Rule(
+    "bad-mesh",
+    "media",
+    "error",
+    """A mesh cannot be loaded, or does not suit its use.
+
+    A file that cannot be read is an error. Too few textures for a model, or a fault in a node's
+    definition, is a warning.
+    """,
+    bad=_MODEL % "cut_short.obj",
+    good=_MODEL % "boat.obj",
+    given=_RENDERED | WITH_MEDIA,
+)
+UNSUPPORTED_MESH = Rule(
+    "unsupported-mesh",
+    "media",
+    "warning",
+    """The client draws this mesh, but `render` does not.
+
+    It is in the DirectX .x format, or past one of the limits on meshes.
+    """,
+    bad=_MODEL % "boat.x",
+    good=_MODEL % "boat.obj",
+    given=_RENDERED | WITH_MEDIA,
+)

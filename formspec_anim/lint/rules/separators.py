@@ -1,0 +1,203 @@
+"""`;` and `,` where the other, or no separator at all, was meant."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from formspec_anim.color import parse_color
+from formspec_anim.elements.animated import AnimatedImage
+from formspec_anim.elements.fields import UnplacedField
+from formspec_anim.elements.model import Model
+from formspec_anim.elements.registry import SHAPES
+from formspec_anim.findings import Edit, Span
+from formspec_anim.layout.element import Element, Skipped
+from formspec_anim.lint.rule import HEAD, Fault, rule
+from formspec_anim.lint.subject import Subject, kinds_of, value_of
+from formspec_anim.lint.trial import TEXT_KINDS, bare, has_slipped, insertion, mends, suspects
+from formspec_anim.syntax.escapes import split
+from formspec_anim.syntax.tree import Node
+from formspec_anim.textures.source import shown
+
+_MOST_SEPARATORS = 16
+_NUMBERS_IN = {"position": 2, "size": 2, "form size": 2, "numbers": 2, "number": 1, "integer": 1}
+_NUMBER_LIST = re.compile(r"\s*-?[\d.]+(,\s*-?[\d.]+){1,3};?\s*", re.ASCII)
+_MEDIA_FILE = re.compile(r"\.(png|jpe?g|tga|obj|b3d|gltf|glb|x)\b")
+
+
+def _points(node: Node, offset: int, raw: str, wanted: int) -> list[tuple[Edit, ...]]:
+    """The ways to turn commas into points that leave `wanted` numbers, the likeliest first."""
+    if not _NUMBER_LIST.fullmatch(raw) or (extra := raw.count(",") + 1 - wanted) < 1:
+        return []
+    commas = list(re.finditer(r"(?<![\d.])(\d+),(?=(\d+)(?![\d.]))", raw))
+    commas.sort(key=lambda comma: (comma[1] != "0", not comma[2].endswith("5")))
+    ways = (sorted(comma.end() - 1 for comma in way) for way in combinations(commas, extra))
+    return [
+        tuple(Edit(node.body_span(offset + at, 1), ".") for at in way)
+        for way in ways
+        if len(way) == 1 or "," in raw[way[0] + 1 : way[1]]
+    ]
+
+
+@rule(
+    "syntax",
+    "error",
+    cause=True,
+    bad=HEAD + "button[0,5,1,5;3,1;ok;OK]",
+    good=HEAD + "button[0.5,1.5;3,1;ok;OK]",
+)
+def decimal_comma(subject: Subject) -> Iterator[Fault]:
+    """A number has a comma for its decimal point.
+
+    The client takes the comma for the start of another number. It drops the element, or in
+    size[] and container[] reads the wrong numbers.
+    """
+    for node in (element.node for element in subject.shared(suspects)):
+        for shape in SHAPES[node.name]:
+            raws, offset, choices = shape.cut(node.body or ""), 0, []
+            for kind, raw in zip(kinds_of(shape), raws, strict=False):
+                if kind in _NUMBERS_IN and (ways := _points(node, offset, raw, _NUMBERS_IN[kind])):
+                    choices.append(ways)
+                offset += len(raw) + 1
+            edits = tuple(edit for ways in choices for edit in ways[0])
+            if edits and shape.accepts(len(raws)) and mends(node, *edits):
+                swaps = _swaps(node)
+                yield Fault(
+                    edits[0].span,
+                    f"this comma starts another number, so {node.name}[] has one too many",
+                    "write a decimal point as `.`" + ", and `;` between parameters" * bool(swaps),
+                    edits,
+                    not swaps and all(len(ways) == 1 for ways in choices),
+                )
+
+
+def _swaps(node: Node) -> list[tuple[Edit, ...]]:
+    """The changes of one separator for another that make an element sound."""
+    body, start = node.body or "", node.body_span(0, 0).start
+    guesses: list[tuple[Edit, ...]] = []
+    for span in islice(bare(node, ",;.:"), _MOST_SEPARATORS):
+        at = span.start - start
+        before, sign, after = body[:at], body[at], body[at + 1 :]
+        in_numbers = before[-1:].isdigit() and re.match(r" ?-?\d", after)
+        if sign != "," and in_numbers:
+            guesses.append((Edit(span, ","),))
+        # A comma with a space after it is more likely prose, unless a keyword follows.
+        prose = after[:1] == " " and not re.match(r" +(true|false|both|neither|[#\d]|\w+=)", after)
+        if sign in ",:" and not prose:
+            guesses.append((Edit(Span(span.start, span.end + (after[:1] == " ")), ";"),))
+    pairs = list(islice(re.finditer(r"-?[\d.]+(;)-?[\d.]+(?:;|$)", body[:200]), 2))
+    guesses.append(tuple(Edit(node.body_span(pair.start(1), 1), ",") for pair in pairs))
+    return [edits for edits in dict.fromkeys(guesses) if edits and mends(node, *edits)]
+
+
+@rule(
+    "syntax",
+    "error",
+    cause=True,
+    bad=HEAD + "bgcolor[#2040, true]",
+    good=HEAD + "bgcolor[#2040;true]",
+)
+def wrong_separator(subject: Subject) -> Iterator[Fault]:
+    """A `,` stands where a `;` belongs, or the reverse.
+
+    `;` goes between parameters, and `,` between the numbers or entries of one parameter.
+    """
+    for node in (element.node for element in subject.shared(suspects)):
+        if swaps := _swaps(node):
+            span, sign = swaps[0][0]
+            between = "parameters" if sign == ";" else "the numbers of a pair"
+            message = f"{node.name}[] has `{subject.text[span.start]}` between {between}"
+            # In a list or a text, a comma may as well belong where it is.
+            certain = len(swaps) == 1 and not (sign == ";" and _takes_text(node))
+            span = Span(span.start, span.start + 1)
+            yield Fault(span, message, f"write `{sign}`", swaps[0], certain)
+
+
+def _takes_text(node: Node) -> bool:
+    return any(kind in TEXT_KINDS for shape in SHAPES[node.name] for kind in kinds_of(shape))
+
+
+def _is_parameter(raw: str) -> bool:
+    return raw in ("true", "false") or raw.isdigit() or (raw[:1] == "#" and bool(parse_color(raw)))
+
+
+def _rejoinings(element: Element) -> list[tuple[Edit, ...]]:
+    """The ways to make an element sound by escaping `;` in one text, the likeliest last."""
+    node, found = element.node, []
+    raws, signs = split(node.body or "", ";"), list(bare(node, ";"))
+    for shape in SHAPES[node.name]:
+        kinds = kinds_of(shape)
+        for count in filter(shape.accepts, range(min(len(raws), len(kinds) + 1))):
+            for place in (place for place in range(count) if kinds[place] in TEXT_KINDS):
+                end = place + len(raws) - count
+                pieces = raws[place + 1 : end + 1]
+                edits = tuple(insertion(sign.start, "\\") for sign in signs[place:end])
+                prose = any(re.search(r"[\s,]", piece) for piece in pieces)
+                likely = prose or (isinstance(element, Skipped) and not _is_parameter(pieces[-1]))
+                if likely and mends(node, *edits):
+                    found.append((pieces[0][:1] == " ", count, place, edits))
+    found.sort()
+    return [edits for spaced, count, _, edits in found if (spaced, count) == found[-1][:2]]
+
+
+@rule(
+    "syntax",
+    "error",
+    cause=True,
+    bad=HEAD + "button[1,1;5,1;go;Rest; then sail]",
+    good=HEAD + "button[1,1;5,1;go;Rest\\; then sail]",
+)
+def unescaped_semicolon(subject: Subject) -> Iterator[Fault]:
+    """A `;` in a text starts another parameter.
+
+    The client then drops the element, or takes the rest of the text for the next parameter. Pass
+    text through `core.formspec_escape`.
+    """
+    for element in subject.shared(suspects):
+        if ways := _rejoinings(element):
+            node, at = element.node, ways[-1][0].span.start
+            effect = "drops" if isinstance(element, Skipped) else "misreads"
+            last = subject.text[at + 1 : node.end] in ("]", "")
+            yield Fault(
+                Span(at, at + 1),
+                f"this `;` starts another parameter, so the client {effect} {node.name}[]",
+                "remove it, or " * last + "write `\\;` in text, as core.formspec_escape() does",
+                ways[-1],
+                len(ways) == 1 and not last,
+            )
+
+
+@rule(
+    "syntax",
+    "error",
+    cause=True,
+    bad=HEAD + "field[1,1;5,0.8;who;Name]",
+    good=HEAD + "field[1,1;5,0.8;who;Name;]",
+)
+def missing_parameter(subject: Subject) -> Iterator[Fault]:
+    """A parameter is left out, so the others shift and the client misreads them.
+
+    A field[] or textarea[] needs its default even when that is empty, or it becomes the field
+    without a position. An animated_image[] or model[] needs its name, which may be empty.
+    """
+    for field in filter(has_slipped, subject.each(UnplacedField)):
+        node, end = field.node, field.node.body_span(len(field.node.body or ""), 0).start
+        message = (
+            f"{node.name}[] lacks its last parameter, so the client makes it a field without a "
+            f"position, named {shown(field.name)}"
+        )
+        advice = f"write {node.name}[X,Y;W,H;name;label;default], even if the default is empty"
+        edits = (insertion(end, ";" * (5 - len(field.raws))),)
+        yield Fault(node.span, message, advice, edits, len(field.raws) == 4)
+    for each in subject.each(AnimatedImage, Model):
+        name, taken = value_of(each, "name"), each.raws[3]
+        shifted = (
+            taken.isdigit() if isinstance(each, AnimatedImage) else "png" in taken or not taken
+        )
+        if shifted and _MEDIA_FILE.search(name.raw):
+            yield Fault(
+                name.span,
+                f"{each.node.name}[] lacks its name, so the client takes {shown(name.raw)} for "
+                f"that, and {shown(taken)} for the {each.parameters[3].name}",
+                "put a name, which may be empty, and a `;` before it",
+                (insertion(name.span.start, ";"),),
+            )

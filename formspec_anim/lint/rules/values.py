@@ -1,0 +1,155 @@
+"""Numbers, colours, keywords, options and inventory locations."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from formspec_anim.elements.scrollbar import OPTIONS, ScrollbarOptions
+from formspec_anim.elements.table_rows import ALIGNMENTS, COLUMN_TYPES
+from formspec_anim.findings import Edit
+from formspec_anim.lint import misfits
+from formspec_anim.lint.misfits import Judge
+from formspec_anim.lint.rule import HEAD, Fault, rule
+from formspec_anim.lint.styles import is_heeded, settings_of
+from formspec_anim.lint.subject import Subject, Value
+from formspec_anim.textures.source import shown
+
+_BAR_OPTIONS: dict[str, Judge] = dict.fromkeys(OPTIONS, misfits.number) | {
+    "arrows": lambda value: misfits.one_of(
+        value.stripped(), ("show", "hide", "default"), "`arrows`"
+    )
+}
+_TABLE_COLORS = ("color", "background", "highlight", "highlight_text")
+_TABLE_OPTIONS: dict[str, Judge] = dict.fromkeys(_TABLE_COLORS, misfits.color) | {
+    "border": misfits.flag,
+    "opendepth": misfits.number,
+}
+_COLUMN_OPTIONS: dict[str, Judge] = dict.fromkeys(("width", "padding", "span"), misfits.number) | {
+    "align": lambda value: misfits.one_of(value, ALIGNMENTS, "`align`"),
+    "tooltip": lambda value: (),
+}
+_LOCATION = re.compile(
+    r"context|current_name|(undefined|current_player)(:.*)?|(player|detached):.+"
+)
+_NODE = re.compile(r"nodemeta:(\s*[-+]?\d+(\.0*)?\s*,){2}\s*[-+]?\d+(\.0*)?\s*")
+_LOCATIONS = ("context", "current_player", "player", "nodemeta", "detached")
+
+
+@rule("syntax", "error", bad=HEAD + "box[1,1;nan,1;red]", good=HEAD + "box[1,1;2,1;red]")
+def bad_number(subject: Subject) -> Iterator[Fault]:
+    """Something else stands where a number belongs, such as `nil`, `nan` or `1+2`.
+
+    The client reads as much of it as looks like a number, or else 0, and logs nothing. Where
+    that is most likely what was meant, as with `2px` or a selection of `nil`, it is a warning.
+    """
+    yield from subject.shared(misfits.misfits)["bad-number"]
+
+
+@rule("syntax", "error", bad=HEAD + "box[1,1;2,1;ff8800]", good=HEAD + "box[1,1;2,1;#ff8800]")
+def bad_color(subject: Subject) -> Iterator[Fault]:
+    """A colour that the client cannot read.
+
+    A colour is `#RGB`, `#RGBA`, `#RRGGBB`, `#RRGGBBAA` or a CSS name, which may end in `#AA`.
+    The client ignores anything else, and drops a tooltip[] that has it. This covers styles and
+    table options, and as a warning `core.colorize`.
+    """
+    faults = list(subject.shared(misfits.misfits)["bad-color"])
+    for setting in subject.shared(settings_of):
+        if setting.facts and setting.facts.kind in ("color", "colors"):
+            parts = setting.value.parts() if setting.facts.kind == "colors" else [setting.value]
+            found = (fault for part in parts for fault in misfits.color(part))
+            faults += (fault for fault in found if is_heeded(subject, setting))
+    for option in subject.values("option", holding="="):
+        name, value = option.halves("=")
+        if option.element.node.name == "tableoptions" and name.raw in _TABLE_COLORS:
+            faults += misfits.color(value)
+    for text in subject.values("text", holding="\x1b("):
+        for escape in re.finditer(r"\x1b\([cb]@([^)\x1b]*)\)", text.raw):
+            unread = misfits.color(text.part(*escape.span(1)))
+            faults += (fault._replace(severity="warning") for fault in unread)
+    yield from (misfits.color_suggestion(subject, fault) for fault in faults)
+
+
+@rule(
+    "syntax",
+    "error",
+    bad=HEAD + "checkbox[1,1;pvp;Fight;1]",
+    good=HEAD + "checkbox[1,1;pvp;Fight;true]",
+)
+def bad_keyword(subject: Subject) -> Iterator[Fault]:
+    """A flag or an orientation is none of the words that the client knows.
+
+    The client falls back on a default and logs nothing. checkbox[] and tabheader[] take only
+    `true` and `false`; other flags also take `yes`, `no` and numbers.
+    """
+    yield from subject.shared(misfits.misfits)["bad-keyword"]
+
+
+def _option(subject: Subject, option: Value, known: Mapping[str, Judge]) -> Iterator[Fault]:
+    name, value = option.halves("=")
+    if name.raw not in known:
+        if option.raw.strip():
+            message = f"{option.element.node.name}[] has no option {shown(name.raw)}"
+            advice = subject.suggestion(name.raw, known)
+            if not advice and name.raw == option.raw and option.offset:
+                advice = "write `\\,` for a comma in a tooltip or a texture"
+            yield Fault(name.span, f"{message}, so the client ignores it", advice)
+    elif name.raw == option.raw:
+        yield Fault(name.span, f"the option `{name.raw}` has no value", f"write {name.raw}=VALUE")
+    elif known[name.raw] is not misfits.color:
+        yield from (fault._replace(severity=None) for fault in known[name.raw](value))
+
+
+@rule(
+    "syntax",
+    "warning",
+    bad=HEAD + "scrollbaroptions[largesteps=5]scrollbar[1,1;0.4,3;vertical;bar;0]",
+    good=HEAD + "scrollbaroptions[largestep=5]scrollbar[1,1;0.4,3;vertical;bar;0]",
+)
+def bad_option(subject: Subject) -> Iterator[Fault]:
+    """scrollbaroptions[], tableoptions[] or tablecolumns[] has an unknown option or value.
+
+    The client ignores the option, and takes a column of an unknown type for text.
+    """
+    for option in subject.values("option"):
+        for_bars = isinstance(option.element, ScrollbarOptions)
+        yield from _option(subject, option, _BAR_OPTIONS if for_bars else _TABLE_OPTIONS)
+    for column in subject.values("column"):
+        kind, *options = column.parts()
+        if column.raw:
+            yield from misfits.one_of(kind, COLUMN_TYPES, "a column's type")
+        for option in options:
+            if not (kind.raw == "image" and option.halves("=")[0].raw.isdigit()):
+                yield from _option(subject, option, _COLUMN_OPTIONS)
+
+
+@rule(
+    "syntax",
+    "error",
+    bad=HEAD + "list[current_payer;main;1,1;4,1;]",
+    good=HEAD + "list[current_player;main;1,1;4,1;]",
+)
+def bad_inventory_location(subject: Subject) -> Iterator[Fault]:
+    """list[] or listring[] names no inventory that can exist.
+
+    A location is `context`, `current_player`, `player:NAME`, `nodemeta:X,Y,Z` or
+    `detached:NAME`. Any other kind disconnects the player, with a message that blames the
+    server's version.
+    """
+    for value in subject.values("inventory location", unless=_LOCATION):
+        kind, _ = value.halves(":")
+        if kind.raw == "nodemeta":
+            if not _NODE.fullmatch(value.raw):
+                message = f"{shown(value.raw)} is no node's position, so the client takes another"
+                plain = value.raw.replace("(", "").replace(")", "")
+                edits = (Edit(value.span, plain),) if _NODE.fullmatch(plain) else ()
+                yield Fault(value.span, message, "write nodemeta:X,Y,Z, in whole numbers", edits)
+        elif kind.raw in ("player", "detached"):
+            message = f"{shown(value.raw)} lacks a name, so the client finds no inventory"
+            yield Fault(value.span, message, f"write {kind.raw}:NAME")
+        else:
+            message = f"{shown(value.raw)} is no inventory location; it disconnects the player"
+            tidy = kind.raw.strip().lower()
+            edits = (Edit(kind.span, tidy),) if tidy in _LOCATIONS and tidy != kind.raw else ()
+            advice = subject.suggestion(tidy, _LOCATIONS) if edits or tidy not in _LOCATIONS else ""
+            usual = "write context, current_player, player:NAME, nodemeta:X,Y,Z or detached:NAME"
+            yield Fault(value.span, message, advice or usual, edits)

@@ -1,0 +1,158 @@
+"""Features that the declared version, or the oldest client to support, does not have."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from formspec_anim.elements.animated import ModAnimation
+from formspec_anim.elements.custom import Macro
+from formspec_anim.elements.header import FormspecVersion
+from formspec_anim.elements.registry import SHAPES
+from formspec_anim.findings import Span
+from formspec_anim.lint.rule import HEAD, Fault, rule
+from formspec_anim.lint.rules.media import textures_of
+from formspec_anim.lint.styles import SELECTOR_LISTS_SINCE, STATES_SINCE, selectors_of, settings_of
+from formspec_anim.lint.subject import Subject, Value
+from formspec_anim.syntax.signature import ALWAYS, NEWEST_VERSION, Since
+
+_ELEMENTS_SINCE = {"background9": Since(1)}  # where one class serves several names
+_MODIFIERS_SINCE = {"png": Since(5)} | dict.fromkeys(
+    ("colorizehsl", "contrast", "fill", "hardlight", "hsl", "overlay", "screen"), Since(8)
+)
+# The engine's list of formspec versions leaves these out, and games use them under any version.
+_UNVERSIONED = (
+    *("model", "set_focus", "button_url", "button_url_exit", "button_key"),
+    *("animated_image", "hypertext", "scrollbaroptions", "scroll_container_end"),
+)
+# It names styles only from this client on.
+_STYLES_VERSIONED = Since(6)
+_CENTERED = "size[8,5]style_type[label;halign=center]label[1,1;6,1;Round over]"
+_OLD_CLIENT = {"client": "5.4"}
+
+
+class Feature(NamedTuple):
+    span: Span
+    title: str
+    since: Since
+    versioned: bool = True  # a form that uses it is expected to declare its version
+
+
+def _of_elements(subject: Subject) -> Iterator[Feature]:
+    for shape, elements in subject.by_shape.items():
+        newer = [(at, each) for at, each in enumerate(shape.parameters) if each.since > shape.since]
+        for element in elements:
+            name = element.node.name
+            if (since := _ELEMENTS_SINCE.get(name, shape.since)) > ALWAYS:
+                older = any(other.since < shape.since for other in SHAPES[name])
+                sized = " with a size" * (older and name != "animated_image")
+                yield Feature(
+                    element.node.name_span, f"{name}[]{sized}", since, name not in _UNVERSIONED
+                )
+            for at, parameter in newer:
+                if at < len(element.raws) and parameter.since > since:
+                    value = Value(element, at, element.raws[at])
+                    span = value.span if value.raw else value.within(-1, 0)
+                    yield Feature(span, value.title, parameter.since, name != "model")
+
+
+def _of_styles(subject: Subject) -> Iterator[Feature]:
+    for name, key, _, facts in subject.shared(settings_of):
+        if facts:
+            title, versioned = f"the style property `{name}`", facts.since >= _STYLES_VERSIONED
+            yield Feature(key.stripped().span, title, facts.since, versioned)
+    for selectors in subject.shared(selectors_of).values():
+        for second in selectors[1:2]:
+            yield Feature(second.whole.span, "a list of selectors", SELECTOR_LISTS_SINCE, False)
+        for state in (state for each in selectors if each.works for state in each.states):
+            since = STATES_SINCE[state.raw]
+            title = f"the style state `{state.raw}`"
+            yield Feature(state.span, title, since, since >= _STYLES_VERSIONED)
+
+
+def _of_textures(subject: Subject) -> Iterator[Feature]:
+    for named in subject.shared(textures_of):
+        for word in re.finditer(r"\[(\w+)", named.texture):
+            if since := _MODIFIERS_SINCE.get(word[1]):
+                span = named.span_at(word.start(), len(word[0]))
+                yield Feature(span, f"the texture modifier `{word[0]}`", since, False)
+                break
+
+
+def _features(subject: Subject) -> list[Feature]:
+    """The first use of each."""
+    every = sorted([*_of_elements(subject), *_of_styles(subject), *_of_textures(subject)])
+    return sorted({feature.title: feature for feature in reversed(every)}.values())
+
+
+@rule(
+    "meaning",
+    "warning",
+    bad="formspec_version[9]" + _CENTERED,
+    good="formspec_version[11]" + _CENTERED,
+)
+def newer_than_version(subject: Subject) -> Iterator[Fault]:
+    """A feature is newer than the formspec_version[] that the form declares.
+
+    A current client shows it all the same. But the version is what tells an older client to
+    pass over what it does not know, and what a server compares with a player's
+    `formspec_version`. A form that declares none is left alone, and so is a feature that the
+    engine's own list of versions does not name, such as model[].
+    """
+    declared = subject.layout.header.version
+    if declared < 2:
+        return
+    for element in subject.each(FormspecVersion)[:1] if declared > NEWEST_VERSION else ():
+        message = f"the newest formspec version known here is {NEWEST_VERSION}, not {declared}"
+        yield Fault(element.node.span, message)
+    for span, title, since, versioned in subject.shared(_features):
+        refused = subject.client is not None and since.minor > subject.client
+        if versioned and since.version > declared and not refused and "bgcolor[]" not in title:
+            message = (
+                f"{title} needs Luanti 5.{since.minor}, which is newer than version {declared}"
+            )
+            yield Fault(span, message, f"start the form with formspec_version[{since.version}]")
+
+
+@rule(
+    "meaning",
+    "error",
+    bad=HEAD + "image[1,1;2,2;air.png;4]",
+    good=HEAD + "image[1,1;2,2;air.png]",
+    given=_OLD_CLIENT,
+)
+def newer_than_client(subject: Subject) -> Iterator[Fault]:
+    """The client given with --client does not know a feature.
+
+    It drops or ignores the element, parameter, style property, state or texture modifier. Each
+    feature is reported once, where it is first used.
+    """
+    if subject.client is None:
+        return
+    told = set()
+    for span, title, since, _ in subject.shared(_features):
+        element = subject.element_at(span.start)
+        if since.minor > subject.client and element not in told:
+            if span == element.node.name_span:  # then its parts are no news
+                told.add(element)
+            message = f"{title} needs Luanti 5.{since.minor}, so 5.{subject.client} cannot show it"
+            yield Fault(span, message)
+
+
+@rule(
+    "animation",
+    "error",
+    bad=HEAD + "animated_image[1,1;2,2;dial:3,100]",
+    good=HEAD + "animated_image[1,1;2,2;;air.png;4;100]",
+    given=_OLD_CLIENT,
+)
+def mod_dialect(subject: Subject) -> Iterator[Fault]:
+    """With --client: an element that only the formspec_anim mod understands.
+
+    A client that gets the form as it stands drops the mod's animated_image[] and custom
+    elements. Without --client they are valid.
+    """
+    for each in subject.each(ModAnimation, Macro) if subject.client is not None else ():
+        engine = isinstance(each, ModAnimation) and (subject.client or 0) >= 2
+        message = f"this {each.node.name}[] needs the formspec_anim mod; a plain client drops it"
+        advice = f"rewrite it with `formspec-anim convert --to {'engine' if engine else 'lua'}`"
+        yield Fault(each.node.span, message, advice)

@@ -1,0 +1,148 @@
+"""What the client knows of styles: the types, and each property's value, types and first client."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from formspec_anim.layout.element import Element
+from formspec_anim.lint.subject import Subject, Value
+from formspec_anim.syntax.signature import Since
+
+BUTTONS = (
+    *("button", "button_exit", "button_url", "button_url_exit", "button_key"),
+    *("image_button", "item_image_button"),
+)
+_FIELDS = ("field", "pwdfield", "textarea")
+_TEXTS = (*BUTTONS, *_FIELDS, "label", "vertlabel")
+_FONTS = (*_TEXTS, "table", "textlist")
+TYPES = (
+    *(*_FONTS, "image", "animated_image", "item_image", "box", "checkbox", "dropdown", "list"),
+    *("model", "scrollbar", "tabheader", "hypertext", "hypertip"),
+)
+_PARENTS = dict.fromkeys(BUTTONS[1:5], "button") | {
+    "image_button_exit": "image_button",
+    "item_image_button": "image_button",
+    "animated_image": "image",
+    "pwdfield": "field",
+    "vertlabel": "label",
+}
+
+
+class Facts(NamedTuple):
+    kind: str
+    since: Since
+    types: tuple[str, ...]  # those that it does something to
+
+
+PROPERTIES = {
+    "alpha": Facts("flag", Since(1), BUTTONS),
+    "bgcolor": Facts("color", Since(1), (*BUTTONS, "model", "hypertip")),
+    "bgcolor_hovered": Facts("color", Since(2), BUTTONS),
+    "bgcolor_pressed": Facts("color", Since(2), BUTTONS),
+    "bgimg": Facts("texture", Since(1), (*BUTTONS, "hypertip")),
+    "bgimg_hovered": Facts("texture", Since(2), BUTTONS),
+    "bgimg_middle": Facts("insets", Since(2), (*BUTTONS, "hypertip")),
+    "bgimg_pressed": Facts("texture", Since(1), BUTTONS),
+    "border": Facts("flag", Since(1), (*BUTTONS, *_FIELDS, "hypertip")),
+    "bordercolors": Facts("colors", Since(4), ("box",)),
+    "borderwidths": Facts("insets", Since(4), ("box",)),
+    "colors": Facts("colors", Since(4), ("box",)),
+    "content_offset": Facts("pair", Since(3), BUTTONS),
+    "fgimg": Facts("texture", Since(2), ("image_button",)),
+    "fgimg_hovered": Facts("texture", Since(2), ("image_button",)),
+    "fgimg_middle": Facts("insets", Since(6), ("image_button",)),
+    "fgimg_pressed": Facts("texture", Since(2), ("image_button",)),
+    "font": Facts("font", Since(4), _FONTS),
+    "font_size": Facts("font size", Since(4), _FONTS),
+    "halign": Facts("halign", Since(17), (*_FIELDS, "label")),
+    "noclip": Facts("flag", Since(1), TYPES),
+    "padding": Facts("insets", Since(3), BUTTONS),
+    "size": Facts("pair", Since(4), ("list",)),
+    "sound": Facts("sound", Since(4), (*BUTTONS, "checkbox", "dropdown", "tabheader", "hypertext")),
+    "spacing": Facts("pair", Since(4), ("list",)),
+    "textcolor": Facts("color", Since(1), (*_TEXTS, "tabheader")),
+    "valign": Facts("valign", Since(17), (*_FIELDS, "label")),
+}
+STATES_SINCE = {"default": Since(3), "hovered": Since(3), "pressed": Since(3), "focused": Since(8)}
+SELECTOR_LISTS_SINCE = Since(2)
+
+
+def types_of(element: Element) -> list[str]:
+    """The types by which style_type[] reaches an element."""
+    name = element.node.name
+    return [each for each in (name, _PARENTS.get(name)) if each and each in TYPES]
+
+
+class Setting(NamedTuple):
+    """One `name=value` of a style."""
+
+    name: str
+    key: Value
+    value: Value
+    facts: Facts | None
+
+
+def settings_of(subject: Subject) -> list[Setting]:
+    settings = []
+    for written in subject.values("property"):
+        key, value = written.halves("=")
+        name = key.raw.strip().lower()
+        settings.append(Setting(name, key, value.stripped(), PROPERTIES.get(name)))
+    return settings
+
+
+class Selector(NamedTuple):
+    whole: Value
+    target: str
+    states: list[Value]
+
+    @property
+    def by_type(self) -> bool:
+        return self.whole.element.node.name == "style_type"
+
+    @property
+    def works(self) -> bool:
+        return all(state.raw in STATES_SINCE for state in self.states)
+
+
+def selectors_of(subject: Subject) -> dict[Element, list[Selector]]:
+    """For each style[] and style_type[], in the form's order."""
+    rules: dict[Element, list[Selector]] = {}
+    for written in subject.values("selectors"):
+        for whole in map(Value.stripped, written.parts()):
+            target, rest = whole.halves(":")
+            states = rest.parts("+") if ":" in whole.raw else []
+            rules.setdefault(written.element, []).append(Selector(whole, target.raw, states))
+    return rules
+
+
+def targets_of(subject: Subject) -> dict[tuple[bool, str], list[Element]]:
+    """What each selector reaches, by whether it is a type, and by its word."""
+    targets = defaultdict(list, {(False, name): each for name, each in subject.named.items()})
+    for element in subject.expanded:
+        for kind in types_of(element):
+            targets[True, kind].append(element)
+        if element.node.name == "image" and (texture := vars(element).get("texture")):
+            targets[False, texture] = [element]  # the client knows an image by its texture
+    return dict(targets)
+
+
+def reached(subject: Subject, selector: Selector) -> list[Element]:
+    return subject.shared(targets_of).get((selector.by_type, selector.target), [])
+
+
+def types_styled(subject: Subject) -> dict[Element, set[str]]:
+    """For each style, the types that it selects; all of them, where that is not known."""
+
+    def of(selector: Selector) -> set[str]:
+        if selector.by_type:
+            return {selector.target} if selector.target in TYPES else set(TYPES)
+        namesakes = reached(subject, selector)[:20]
+        return {kind for element in namesakes for kind in types_of(element)} or set(TYPES)
+
+    rules = subject.shared(selectors_of).items()
+    return {style: set().union(*map(of, selectors)) for style, selectors in rules}
+
+
+def is_heeded(subject: Subject, setting: Setting) -> bool:
+    types = subject.shared(types_styled)[setting.key.element]
+    return setting.facts is not None and not types.isdisjoint(setting.facts.types)

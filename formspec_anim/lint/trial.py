@@ -1,0 +1,77 @@
+"""Finding a cause by trial: a guess at the mend counts if the client would read the result."""
+
+import re
+from collections.abc import Iterator
+
+from formspec_anim.elements.fields import UnplacedField
+from formspec_anim.elements.registry import SHAPES, read
+from formspec_anim.errors import FormspecError
+from formspec_anim.findings import Edit, Span
+from formspec_anim.layout.element import Element, Skipped
+from formspec_anim.lint.edits import edited
+from formspec_anim.lint.misfits import faults_of, misfits
+from formspec_anim.lint.subject import Subject, values_of
+from formspec_anim.syntax.tree import Node
+
+TEXT_KINDS = ("text", "entries", "hypertext")
+# Trials are slow. Past this many faults of a kind, the symptom is told and not its cause.
+MOST_TRIED = 300
+_NUMBERS = re.compile(r"\s*-?[\d.]+(\s*,\s*-?[\d.]+)+\s*")
+
+
+def has_slipped(element: Element) -> bool:
+    """A field[] that lacks a parameter is taken for the shape without a position."""
+    return isinstance(element, UnplacedField) and bool(_NUMBERS.fullmatch(element.name))
+
+
+def is_sound(text: str) -> bool:
+    try:
+        elements = read(text)
+    except FormspecError:
+        return False
+    return not any(map(_is_faulty, elements))
+
+
+def _is_faulty(element: Element) -> bool:
+    if isinstance(element, Skipped) or has_slipped(element):
+        return True
+    faults = (fault for value in values_of(element) for fault in faults_of(value))
+    return any(fault.severity == "error" for fault in faults)
+
+
+def mends(node: Node, *edits: Edit) -> bool:
+    """Whether some edits, in order, make an element sound."""
+    start = node.span.start
+    inner = (Edit(Span(span.start - start, span.end - start), text) for span, text in edits)
+    return is_sound(edited(node.text, inner))
+
+
+def suspects(subject: Subject) -> dict[Element, None]:
+    """The known elements that the client drops or misreads."""
+    spans = [
+        fault.span
+        for faults in subject.shared(misfits).values()
+        for fault in faults
+        if fault.severity == "error"
+    ]
+    found = [
+        *(element for element in subject.each(Skipped) if is_known(element.node)),
+        *filter(has_slipped, subject.each(UnplacedField)),
+        *(subject.element_at(span.start) for span in spans),
+    ]
+    return dict.fromkeys(found[:MOST_TRIED])
+
+
+def is_known(node: Node) -> bool:
+    return node.body is not None and node.name in SHAPES
+
+
+def bare(node: Node, characters: str) -> Iterator[Span]:
+    """Where a body has one of some characters with no backslash before it."""
+    for match in re.finditer(rf"\\.|([{re.escape(characters)}])", node.body or "", re.DOTALL):
+        if match[1]:
+            yield node.body_span(match.start(), 1)
+
+
+def insertion(at: int, text: str) -> Edit:
+    return Edit(Span(at, at), text)
