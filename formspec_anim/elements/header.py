@@ -170,7 +170,7 @@ class SetFocus(Element):
     """Gives the focus to an element that follows."""
 
     names = ("set_focus",)
-    since = Since(3)
+    since = Since(4)
     target: Reference
     force: Flag = False
 

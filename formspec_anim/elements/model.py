@@ -41,7 +41,7 @@ class Model(Element):
     continuous: Flag = False
     mouse_control: Flag = True
     frame_range: Numbers = ()
-    frame_speed: Number = 0.0
+    frame_speed: Annotated[Number, Since(5)] = 0.0
 
     def place(self, form: Builder) -> None:
         style, client = form.styles.style(self.name, "model"), form.client
