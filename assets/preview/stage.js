@@ -20,6 +20,15 @@ function place(node, [left, top, right, bottom]) {
   for (const [side, pixels] of Object.entries(box)) node.style[side] = `${pixels * zoom}px`;
 }
 
+/** Centres the form, unless that bares an edge of a window which could fill the stage. */
+function indent(room, start, length, window) {
+  const centred = (room - length * zoom) / 2;
+  const filling = Math.min(Math.max(centred, room - (window - start) * zoom), start * zoom);
+  const wanted = window * zoom >= room ? filling : centred;
+  // On whole pixels, or the browser would blur the picture.
+  return Math.floor(Math.max(Math.min(wanted, 2 * centred - MARGIN), MARGIN));
+}
+
 function arrange() {
   if (!known.form || !picture.width) return;
   const [left, top, right, bottom] = known.form.bounds;
@@ -31,12 +40,10 @@ function arrange() {
   const fit = Math.min(room(stage.offsetWidth) / width, room(stage.offsetHeight) / height, 1);
   zoom = +$("zoom").value || fit;
   setText($("zoom").options[0], `Fit, ${Math.round(100 * fit)}%`);
-  // On whole pixels, or the browser would blur the picture.
-  const centring = (outer, inner) => Math.max(Math.floor((outer - inner * zoom) / 2), MARGIN);
   $("frame").style.width = `${Math.floor(width * zoom)}px`;
   $("frame").style.height = `${Math.floor(height * zoom)}px`;
-  $("room").style.paddingLeft = `${centring(stage.offsetWidth, width)}px`;
-  $("room").style.paddingTop = `${centring(stage.offsetHeight, height)}px`;
+  $("room").style.paddingLeft = `${indent(stage.offsetWidth, x, width, picture.width)}px`;
+  $("room").style.paddingTop = `${indent(stage.offsetHeight, y, height, picture.height)}px`;
   place($("screen"), [-x, -y, picture.width - x, picture.height - y]);
   picture.classList.toggle("sharp", zoom >= 1);
   showMarks();
@@ -148,15 +155,16 @@ picture.addEventListener("wheel", turnWheel, { passive: false });
 on("settled", () => {
   const held = waiting ?? [];
   waiting = null;
-  for (const key of held) stage.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  for (const key of held) {
+    stage.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+  }
 });
 stage.onkeydown = (event) => {
   const keys = { Backspace: "\b", Enter: "\n" }[event.key] ?? event.key;
   const isCommand = event.metaKey || (event.ctrlKey && !event.altKey); // AltGr is Ctrl+Alt
-  if (event.key === "Escape" && known.typing) send({ type: "blur" });
-  else if ([...keys].length > 1 || isCommand) return;
-  else if (waiting) waiting.push(event.key);
-  else if (known.typing) send({ type: "keys", keys });
+  if (isCommand || ([...keys].length > 1 && keys !== "Escape")) return;
+  if (waiting) waiting.push(event.key);
+  else if (known.typing) send(keys === "Escape" ? { type: "blur" } : { type: "keys", keys });
   else return;
   event.preventDefault();
 };

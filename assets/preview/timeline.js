@@ -6,7 +6,7 @@ import { known, on, refresh, tick } from "./link.js";
 import { hint, select } from "./selection.js";
 
 const MOST_CELLS = 400; // more would be thinner than a pixel or two
-const MOST_NUMBERED = 48;
+const LEAST_NUMBERED = 2.4; // per cent of the timeline
 
 let playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 let rows = [];
@@ -65,9 +65,10 @@ function showTime() {
 function rowOf(row, length) {
   const marks = row.marks.length > MOST_CELLS ? [] : row.marks;
   const cells = marks.map(([start, frame], index) => {
-    const cell = make("span", "cell", marks.length <= MOST_NUMBERED && `${frame}`);
+    const width = (100 * ((marks[index + 1]?.[0] ?? length) - start)) / length;
+    const cell = make("span", "cell", width >= LEAST_NUMBERED && `${frame}`);
     cell.style.left = `${(100 * start) / length}%`;
-    cell.style.width = `${(100 * ((marks[index + 1]?.[0] ?? length) - start)) / length}%`;
+    cell.style.width = `${width}%`;
     return cell;
   });
   const counter = make("span", "counter");

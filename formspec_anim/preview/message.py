@@ -14,6 +14,10 @@ class BadRequestError(FormspecError):
     """No page of ours would send this."""
 
 
+class NotListedError(FormspecError):
+    """A page asks for a file that this server does not preview."""
+
+
 def checked(value: object, kind: type[T], name: str) -> T:
     if not isinstance(value, kind) or type(value) is not kind:
         raise BadRequestError(f"`{name}` must be of the type {kind.__name__}")

@@ -7,16 +7,15 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from formspec_anim.anim.film import film_playing
 from formspec_anim.anim.library import Library, delete_entry, library_path, load_library, save_entry
-from formspec_anim.anim.lowering import emit, spots_of
+from formspec_anim.anim.lowering import Spot, emit, spots_of
 from formspec_anim.anim.performance import Performance, files_of, resolve
 from formspec_anim.anim.reference import SEQUENCE, expanded, normalize, read_value
 from formspec_anim.errors import FormspecError
 from formspec_anim.layout.client import Client
 from formspec_anim.preview.describe import numbers_of
 from formspec_anim.preview.message import BadRequestError, Json, field
-from formspec_anim.preview.shows import Forms, Movie
+from formspec_anim.preview.shows import Forms, Movie, Trial
 
 _THUMBNAIL = (32, 32)
 _MOST_THUMBNAILS = 24
@@ -56,15 +55,16 @@ class Picker:
         self._spots, numbers = {}, {}
         if isinstance(show, Forms):
             self._spots, numbers = spots_of(show.form.layout), numbers_of(show.form)
+        likeliest = sorted(self._spots.items(), key=lambda each: _unlikeliness(each[1]))
         self.listing: Json = {
             "path": str(self._library.path),
             "error": error,
             "entries": self._entries(),
-            "spots": [[name, numbers.get(spot.element)] for name, spot in self._spots.items()],
+            "spots": [[name, numbers.get(spot.element)] for name, spot in likeliest],
         }
-        self._last: tuple[Pick, Json | None, Movie | None] | None = None
+        self._last: tuple[Pick, Json | None, Trial | None] | None = None
 
-    def look(self, pick: Pick) -> tuple[Json | None, Movie | None]:
+    def look(self, pick: Pick) -> tuple[Json | None, Trial | None]:
         """What there is to say about a reference, and the form with it playing if that is asked."""
         if self._last is None or self._last[0] != pick:
             try:
@@ -88,7 +88,7 @@ class Picker:
             entries.append(entry | _facts(performance, client))
         return entries
 
-    def _look(self, pick: Pick) -> tuple[Json, Movie | None]:
+    def _look(self, pick: Pick) -> tuple[Json, Trial | None]:
         normalized, show = normalize(pick.value), self.show
         performance = resolve(normalized.complete(), self._library)
         spot, clip = self._spots.get(pick.element), performance.main.clip
@@ -99,12 +99,14 @@ class Picker:
             "notes": [*normalized.notes, *notes],
             "thumbnails": [_thumbnail(show.client, clip.texture_of(frame)) for frame in frames],
         }
-        if not (pick.trying and spot and isinstance(show, Forms)):
-            return look, None
-        # A form from Lua or a recording brings a scene that its file's name does not lead to.
-        options = show.options._replace(beneath=show.form.layout.scene)
-        film = film_playing(show.form.source, pick.element, performance, options)
-        return look, Movie(film, show.options, pick.element, over=show)
+        if pick.trying and spot and isinstance(show, Forms):
+            return look, Trial(show, pick.element, performance)
+        return look, None
+
+
+def _unlikeliness(spot: Spot) -> tuple[bool, bool]:
+    kind = spot.element.node.name
+    return kind != "animated_image", "image" not in kind
 
 
 def _facts(performance: Performance, client: Client) -> Json:

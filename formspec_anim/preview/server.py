@@ -14,8 +14,8 @@ from typing import Any
 
 from formspec_anim.data import data_path
 from formspec_anim.errors import FormspecError
-from formspec_anim.preview.message import BadRequestError, Json, checked
-from formspec_anim.preview.workspace import NotListedError, Workspace
+from formspec_anim.preview.message import BadRequestError, Json, NotListedError, checked
+from formspec_anim.preview.workspace import Workspace
 
 HOST = "127.0.0.1"
 # Tried first, so that an open tab finds the next preview, and keeps its colour scheme.

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from formspec_anim.anim.film import film_playing
+from formspec_anim.anim.performance import Performance
 from formspec_anim.films import load_film
 from formspec_anim.geometry import NOWHERE
 from formspec_anim.layout.display import Display
@@ -37,19 +39,18 @@ class Moment(NamedTuple):
 
 
 class Movie:
-    """A story, or an animation that is tried `over` a form. The page's pointer does nothing."""
+    """A story has a pointer of its own, so the page's does nothing."""
 
-    def __init__(
-        self, film: Film, options: Options, label: str = "story", over: "Forms | None" = None
-    ) -> None:
+    def __init__(self, film: Film, options: Options) -> None:
         self.client, self.options, self._film = film.client, options, film
-        self._cuts = film.play(Playback()).cuts
+        self._cuts = film.play(Playback(loop=False)).cuts
         self._track = timeline.track_of([cut.duration for cut in self._cuts])
-        diagnostics = describe.diagnostics_of(film.diagnostics, None)
-        outline = NO_FORM | {"bounds": film.bounds, "diagnostics": diagnostics}
-        parts = over.parts(playing=False) if over else {"form": outline, "boxes": {}}
-        times = timeline.timeline_of_shots(self._track, label)
-        self._parts = parts | {"form": parts["form"] | {"timeline": times}, "typing": False}
+        outline = NO_FORM | {
+            "bounds": film.bounds,
+            "diagnostics": describe.diagnostics_of(film.diagnostics, None),
+            "timeline": timeline.timeline_of_shots(self._track, "story"),
+        }
+        self._parts: Json = {"form": outline, "boxes": {}, "typing": False}
 
     def moment(self, time: int) -> Moment:
         if not self.options.client_support:
@@ -152,3 +153,16 @@ class Forms:
             "diagnostics": describe.diagnostics_of(diagnose(form, self._lint), form),
             "timeline": times,
         }
+
+
+class Trial(Movie):
+    """A form with a named animation playing on one of its elements."""
+
+    def __init__(self, forms: Forms, element: str, performance: Performance) -> None:
+        # A form from Lua or a recording brings a scene that its file's name does not lead to.
+        options = forms.options._replace(beneath=forms.form.layout.scene)
+        super().__init__(film_playing(forms.form.source, element, performance, options), options)
+        times = timeline.timeline_of_trial(performance, self._track.period, element)
+        outline = forms.parts(playing=False)["form"] | {"timeline": times}
+        boxes = describe.boxes_of(forms.form, forms.form.layout.state)
+        self._parts |= {"form": outline, "boxes": boxes}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from formspec_anim import limits
+from formspec_anim.anim.performance import Performance
 from formspec_anim.errors import LimitError
 from formspec_anim.layout.display import Display
 from formspec_anim.layout.views import views_of
@@ -27,6 +28,21 @@ def track_of(durations: Sequence[int]) -> Track:
 def timeline_of_shots(track: Track, label: str) -> Json:
     row = _row(track, track.period, label, None) | {"oneshot": False}
     return {"length": track.period, "rows": [row]} if track.frames > 1 else STILL
+
+
+def timeline_of_trial(performance: Performance, length: int, label: str) -> Json:
+    marks: list[tuple[int, int]] = []
+    time: int | None = 0
+    while time is not None and time < min(performance.length or length, length):
+        intro = performance.intro if time < performance.main_start else None
+        clock, start = (
+            (intro.clock, 0) if intro else (performance.main.clock, performance.main_start)
+        )
+        marks.append((time, clock.frame_at(time - start) + 1))
+        time = performance.next_change(time)
+    frames, once = performance.main.clip.frames, performance.length is not None
+    row = {"label": label, "element": None, "frames": frames, "oneshot": once, "marks": marks}
+    return {"length": length, "rows": [row]}
 
 
 def timeline_of_form(form: Form, shown: Display, duration: int | None) -> Json:

@@ -50,6 +50,11 @@ def walk(root: Path) -> Iterator[tuple[Path, list[str]]]:
         yield folder, names
 
 
+def _existing(folder: Path) -> Path:
+    """The folder, or the one that it would appear in."""
+    return next(filter(os.path.isdir, (folder, *folder.parents)), folder)
+
+
 def _changed_since(folders: Iterable[Path], time: float) -> Iterator[Path]:
     for folder in folders:
         for entry in _entries(folder):
@@ -82,7 +87,7 @@ class Watcher:
     def cover(self, folders: Iterable[Path], since: float) -> None:
         """Watch these real folders too. Changes in them from `since` on are not missed."""
         with self._lock:
-            new = {folder for folder in set(folders) - self._folders if os.path.isdir(folder)}  # noqa: PTH112
+            new = set(map(_existing, set(folders) - self._folders)) - self._folders
             if not new or self._closed:
                 return
             self._folders |= new

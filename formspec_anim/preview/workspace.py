@@ -8,12 +8,14 @@ from typing import Any
 
 from formspec_anim.errors import FormspecError
 from formspec_anim.files import read_bytes
+from formspec_anim.pipeline.setting import setting_for
 from formspec_anim.preview.inputs import KINDS, Listing, listing_of, spellings
 from formspec_anim.preview.loading import Loader
-from formspec_anim.preview.message import Json, field
+from formspec_anim.preview.message import Json, NotListedError, field
 from formspec_anim.preview.page import Page, Reply
 from formspec_anim.preview.picker import edit_library
 from formspec_anim.preview.watch import Watcher, real
+from formspec_anim.project.config import options_for
 
 _MOST_PAGES = 8  # each holds a window of pixels; one that is dropped starts afresh
 
@@ -21,6 +23,7 @@ _MOST_PAGES = 8  # each holds a window of pixels; one that is dropped starts afr
 class Workspace:
     def __init__(self, root: Path, given: Mapping[str, Any]) -> None:
         """`given` holds the options of the command line."""
+        setting_for(None, options_for(None, given))  # no save could mend a fault in these
         self._root, self._given = root, given
         self._pages: dict[str, Page] = {}
         self._renderer = threading.Lock()
@@ -74,7 +77,7 @@ class Workspace:
     def _page(self, message: Json) -> tuple[str, Page]:
         """A file's name is only ever a key of the listing, never a path."""
         files, key = self._listed().files, field(message, "page", str)
-        name = field(message, "file", str, "") or next(iter(files), "")
+        name = field(message, "file", str, "") or min(files, key=_is_program, default="")
         page = self._pages.get(key)
         # An open file stays open while it is missing, as it is in the middle of some saves.
         if page is None or page.loader.path != files.get(name, self._root / name):
@@ -95,5 +98,6 @@ class Workspace:
                 self._news.notify_all()
 
 
-class NotListedError(FormspecError):
-    pass
+def _is_program(name: str) -> bool:
+    """A folder opens on a plain form if it has one."""
+    return not name.lower().endswith(".formspec")
