@@ -122,6 +122,7 @@ def test_any_quoted_form_is_read_back(form):
         ('fs[#fs + 1] = "size[3,2]"', "what `fs` does"),
         (r'"label[0,0;a\;b]"', "Lua has no escape"),
         ('"size[3,2]', "is not closed"),
+        pytest.param('"size[3,2]"' + ",," * 50_000, "limit of 100,000", id="endless"),
     ],
 )
 def test_a_paste_that_cannot_be_read_is_called_what_it_is(paste, fault):
@@ -147,9 +148,9 @@ def test_a_formspec_is_not_taken_for_a_paste(form):
     assert unpasted(form, "") is None
 
 
-@pytest.mark.parametrize("words", [("fmt", "--write"), ("check", "--fix")])
-def test_a_pasted_file_is_never_rewritten(words):
+def test_a_pasted_file_is_never_rewritten():
     paste = '"invsize[3,2]" .. -- keep me\n"labl[0,0;a;b]field[0,1;2,1;n;l;a;b]"'
     form = write("a.formspec", paste)
-    assert "pasted from Lua" in run(*words, form, status=2).stderr
+    assert "pasted from Lua" in run("fmt", "--write", form, status=2).stderr
+    assert "a.formspec[unquoted]:1:1" in run("check", "--fix", form, status=1).stdout
     assert form.read_text() == paste

@@ -13,6 +13,7 @@ _OPENS_AS_FORM = r"\w++\[(?!\[|#\w++ ?\+ ?1\] ?=)"
 _OPENS_AS_LUA = r"""["']|\w++\[#|[^\[]*?["']\w+\[|[^\[]*+\[=*+\[\s*+[\w:]++\["""
 _WRITTEN_ESCAPE = r"(?<!\\)((?:\\\\)*+)\\(?:0?27|x1[bB]|u001[bB])"
 _ASSIGNMENT = r"(?:\s++|--[^\n]*+)*+(?:return\b|(?:local\s++)?[\w.]++\s*+=)"
+_MOST_TOKENS = 100_000
 _JOINING = {"..", ",", ";", "(", ")", "{", "}", "table.concat"}
 
 
@@ -53,7 +54,9 @@ def _joined_strings(source: str, name: str) -> str:
 
     strings: list[str] = []
     target = re.match(_ASSIGNMENT, source)
-    for token in tokens_of(source, target.end() if target else 0):
+    for number, token in enumerate(tokens_of(source, target.end() if target else 0), 1):
+        if number > _MOST_TOKENS:
+            raise refusal(token, f"it is past the limit of {_MOST_TOKENS:,} pieces")
         word = token[0]
         try:
             value = value_of(word)
