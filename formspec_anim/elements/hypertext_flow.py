@@ -135,6 +135,6 @@ def _set_line(line: list[Atom], rect: Rect, align: str) -> list[Placed]:
     placed = []
     for atom in line:
         corner = trunc(x), baseline + atom.descent - atom.height if atom.font else rect.top
-        x = f32(x + atom.width + (stretch if atom.piece.kind == "space" else 0))
+        x = f32(f32(x + atom.width) + (stretch if atom.piece.kind == "space" else 0))
         placed.append(Placed(atom, Rect.at(corner, atom[1:3]), trunc(x - corner[0])))
     return placed
