@@ -57,7 +57,7 @@ def _timed_saves(form: Path, port: int) -> list[float]:
         while True:
             _next_event(events)
             reply = _sync(line, reply["serial"])
-            if label in json.dumps(reply["parts"]) and reply["patches"]:
+            if label in json.dumps(reply["parts"]) and reply["frames"][0]["patches"]:
                 break
         times.append(time.perf_counter() - start)
     events.close()

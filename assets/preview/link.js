@@ -3,9 +3,10 @@
 
 import { clock } from "./clock.js";
 
+const AHEAD = 250; // milliseconds of frames that are kept ready
+
 const page = crypto.randomUUID();
 const listeners = {};
-const buffer = document.createElement("canvas");
 
 /** What the page asks for, and the newest of each part that the server has sent. */
 export const wanted = { file: "", take: -1, settings: {}, picker: undefined };
@@ -16,8 +17,8 @@ let serial = 0;
 let busy = false;
 let stale = false;
 let stream = null;
-let until = Infinity; // the clock's reading at which the picture changes by itself
-let early = null; // a frame that waits in the buffer for its time
+const queue = []; // frames that wait for their time; each is a change to the one before
+let until = Infinity; // the clock's reading at which the last of them ends
 
 export function on(name, listener) {
   (listeners[name] ??= []).push(listener);
@@ -40,7 +41,7 @@ export async function call(path, message) {
 /** Draw again, as soon as the line is free. */
 export function refresh() {
   stale = true;
-  pump();
+  if (!busy) request(clock.reading, 0);
 }
 
 export function send(event) {
@@ -55,30 +56,27 @@ export function open(file) {
   refresh();
 }
 
-/** Called for each frame of the display. */
+/** Called for each frame of the display while the clock runs. */
 export function tick() {
-  if (early && clock.reading >= early.reading) present(early);
-  pump();
+  while (queue[0]?.reading <= clock.reading) emit("picture", queue.shift());
+  if (!busy && until < clock.reading + AHEAD) request(Math.max(until, clock.reading), AHEAD);
 }
 
-function pump() {
-  if (busy) return;
-  if (stale) request(clock.reading);
-  else if (clock.running && !early && until < Infinity) request(Math.max(until, clock.reading));
-}
-
-async function request(reading) {
+async function request(reading, ahead) {
   const time = clock.timeAt(reading);
-  const message = { ...wanted, serial, time, events, playing: clock.running };
-  const ahead = !stale;
-  [busy, stale, early, events, until] = [true, false, null, [], Infinity];
+  const end = Math.min(time + ahead, clock.length);
+  const message = { ...wanted, serial, time, end, events, playing: clock.running };
+  [busy, stale, events, until] = [true, false, [], Infinity];
   try {
-    const frame = { ...(await receive(await call("sync", message))), reading, time };
-    if (frame.parts.place && frame.parts.place.file !== known.place?.file) clock.set({ time: 0 });
-    Object.assign(known, frame.parts);
-    for (const [name, part] of Object.entries(frame.parts)) emit(name, part);
-    if (frame.size && ahead && reading > clock.reading) early = frame;
-    else if (frame.size) present(frame);
+    const { parts, frames } = await receive(await call("sync", message));
+    for (const frame of frames) {
+      queue.push({ ...frame, reading: reading + frame.time - time });
+      until = reading + Math.min(frame.until ?? Infinity, clock.length || Infinity) - time;
+    }
+    if (parts.place && parts.place.file !== known.place?.file) clock.set({ time: 0 });
+    Object.assign(known, parts);
+    for (const [name, part] of Object.entries(parts)) emit(name, part);
+    if (!ahead) for (const frame of queue.splice(0)) emit("picture", frame);
   } catch (error) {
     serial = 0;
     if (error.cause === 404) emit("unlisted");
@@ -87,29 +85,21 @@ async function request(reading) {
   }
   busy = false;
   if (!events.length) emit("settled");
-  pump();
+  if (stale) refresh();
 }
 
 async function receive(response) {
   const data = await response.arrayBuffer();
   let offset = 4 + new DataView(data).getUint32(0);
-  const frame = JSON.parse(new TextDecoder().decode(data.slice(4, offset)));
-  serial = frame.serial;
-  if (frame.size && `${frame.size}` !== `${[buffer.width, buffer.height]}`) {
-    [buffer.width, buffer.height] = frame.size;
-  }
-  for (const [left, top, right, bottom] of frame.patches ?? []) {
+  const reply = JSON.parse(new TextDecoder().decode(data.slice(4, offset)));
+  const patch = ([left, top, right, bottom]) => {
     const pixels = new Uint8ClampedArray(data, offset, 4 * (right - left) * (bottom - top));
-    buffer.getContext("2d").putImageData(new ImageData(pixels, right - left), left, top);
     offset += pixels.length;
-  }
-  return frame;
-}
-
-function present(frame) {
-  const end = Math.min(frame.until ?? Infinity, clock.length || Infinity);
-  [early, until] = [null, frame.reading + end - frame.time];
-  emit("picture", { buffer, time: frame.time });
+    return [new ImageData(pixels, right - left), left, top];
+  };
+  const frame = (each) => ({ ...each, size: reply.size, patches: each.patches.map(patch) });
+  serial = reply.serial;
+  return { parts: reply.parts, frames: (reply.frames ?? []).map(frame) };
 }
 
 /** A hidden tab lets go of its stream, because a browser allows only six for one server. */

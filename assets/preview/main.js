@@ -27,7 +27,7 @@ const KEYS = [
   ["Outline", { o: click("outline") }],
   ["Whole window", { w: click("full_window") }],
   ["Reset the form", { r: click("reset") }],
-  ["Zoom in, out, to fit", { "+": () => zoomBy(1), "-": () => zoomBy(-1), 0: () => zoomBy(0) }],
+  ["Zoom to fit, in, out", { 0: () => zoomBy(0), "+": () => zoomBy(1), "-": () => zoomBy(-1) }],
   ["Diagnostics, elements, animations", { 1: () => focusTab(0), 2: () => focusTab(1), 3: () => focusTab(2) }],
   ["Choose in a list", { ArrowUp: null, ArrowDown: null }],
   ["Click the element, or try the animation", { Enter: null }],

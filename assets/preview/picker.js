@@ -114,7 +114,12 @@ function followSelection() {
   change();
 }
 
-on("selection", followSelection);
+let followed = null;
+
+on("selection", () => {
+  if (followed !== selection.picked) followSelection();
+  followed = selection.picked;
+});
 on("tab", change);
 $("reference").oninput = $("once").onchange = $("spot").onchange = change;
 $("spot").onpointerenter = () => hint(known.library.spots[$("spot").selectedIndex]?.[1]);

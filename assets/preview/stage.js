@@ -140,8 +140,9 @@ picture.onpointerdown = (event) => {
 picture.onpointerup = (event) => event.button || release();
 
 function turnWheel(event) {
-  // A picture that is larger than the stage pans with Shift.
-  if (!event.ctrlKey && (event.shiftKey || isPicking(event) || !event.deltaY)) return;
+  // Over what does not scroll, the wheel pans a picture that is larger than the stage.
+  const pans = stage.scrollHeight > stage.clientHeight && !known.scrolls;
+  if (!event.ctrlKey && (pans || event.shiftKey || isPicking(event) || !event.deltaY)) return;
   event.preventDefault();
   wheeled += event.deltaMode ? event.deltaY * WHEEL_NOTCH : event.deltaY;
   if (Math.abs(wheeled) < WHEEL_NOTCH) return;
@@ -173,14 +174,12 @@ document.addEventListener("paste", (event) => {
   if (known.typing) send({ type: "keys", keys: event.clipboardData.getData("text") });
 });
 
-on("picture", ({ buffer, time }) => {
-  if (picture.width !== buffer.width || picture.height !== buffer.height) {
-    [picture.width, picture.height] = [buffer.width, buffer.height];
+on("picture", ({ size: [width, height], patches, time }) => {
+  if (picture.width !== width || picture.height !== height) {
+    Object.assign(picture, { width, height });
     arrange();
   }
-  const context = picture.getContext("2d");
-  context.globalCompositeOperation = "copy";
-  context.drawImage(buffer, 0, 0);
+  for (const patch of patches) picture.getContext("2d").putImageData(...patch);
   picture.dataset.time = time;
 });
 on("typing", (typing) => ($("typing").hidden = !typing));

@@ -51,8 +51,8 @@ function showTime() {
   const { time, length } = clock;
   const [now, all] = [time, length].map((each) => (each / 1000).toFixed(3));
   setText($("clock"), length ? `${now} / ${all} s` : "Nothing moves");
-  $("playhead").style.left = `${(100 * time) / (length || 1)}%`;
-  if (+$("scrub").value !== time) $("scrub").value = time;
+  $("playhead").style.translate = `${(100 * time) / (length || 1)}%`;
+  if (!clock.running) $("scrub").value = time;
   for (const row of rows) {
     const index = row.marks.findLastIndex(([start]) => start <= time);
     if (index === row.index || index < 0) continue;
@@ -95,7 +95,7 @@ on("setup", () => adjust({}));
 $("play").onclick = toggle;
 $("back").onclick = () => step(-1);
 $("forward").onclick = () => step(1);
-$("scrub").oninput = () => seek(+$("scrub").value);
+$("scrub").oninput = $("scrub").onclick = () => seek(+$("scrub").value);
 $("speed").onchange = () => adjust({ rate: +$("speed").value });
 
 requestAnimationFrame(function frame() {

@@ -34,8 +34,12 @@ def react(layout: Layout, state: State, event: Json) -> State:
             raise BadRequestError(f"`{unknown}` is not an event")
 
 
-def is_typing(layout: Layout, state: State) -> bool:
-    return state.caret and interact.keyed(layout, state, "") is not None
+def wants(layout: Layout, state: State) -> Json:
+    """Whether keys and the wheel are for the form. Else they are the page's own."""
+    return {
+        "typing": state.caret and interact.keyed(layout, state, "") is not None,
+        "scrolls": state.pointer is not None and interact.wheel(layout, state, 0) is not state,
+    }
 
 
 def _under(layout: Layout, state: State) -> Key | None:

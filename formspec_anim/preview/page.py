@@ -1,11 +1,16 @@
 """One tab of the browser: what it has open, and what it has been sent so far."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from time import monotonic
 from typing import Any, NamedTuple
+
+from PIL.Image import Image
 
 from formspec_anim.errors import FormspecError
 from formspec_anim.export.output import Kind
+from formspec_anim.geometry import Rect
 from formspec_anim.paint.canvas import Canvas
+from formspec_anim.paint.ops import Op
 from formspec_anim.paint.painter import Painter
 from formspec_anim.pipeline.frames import backdrop_of, encode_film
 from formspec_anim.preview.loading import Loader
@@ -23,12 +28,13 @@ SETTINGS: Mapping[str, type] = {
     "full_window": bool,
     "client_support": bool,
 }
+_BATCH_SECONDS = 0.03  # the pointer waits while frames are made ahead of their time
 _DOWNLOADS: Mapping[str, Kind] = {"png": "png", "gif": "gif"}
 
 
 class Reply(NamedTuple):
     header: Json
-    pixels: list[bytes]  # RGBA, for each of the header's `patches`
+    pixels: list[bytes]  # RGBA, for each patch of each of the header's frames
 
 
 def settings_in(message: Json) -> Json:
@@ -71,7 +77,8 @@ class Page:
                 for event in field(message, "events", list, []):
                     if isinstance(show, Forms):
                         show.react(checked(event, dict, "event"))
-                reply = self._paint(show, max(field(message, "time", int, 0), 0))
+                time = max(field(message, "time", int, 0), 0)
+                reply = self._frames(show, time, field(message, "end", int, 0))
                 parts |= show.parts(playing=field(message, "playing", bool, False))
                 parts["setup"] = self._setup_of(show)
             except BadRequestError:
@@ -106,14 +113,24 @@ class Page:
             self._setup = show, setup | {"backdrop": backdrop_of(show.options)}
         return self._setup[1]
 
-    def _paint(self, show: Forms | Movie, time: int) -> Reply:
+    def _frames(self, show: Forms | Movie, start: int, end: int) -> Reply:
+        """The frame at `start`, and as many of those before `end` as are quickly made."""
+        frames, pixels = [], []
+        time, deadline = start, monotonic() + _BATCH_SECONDS
+        while True:
+            ops, until = show.moment(time)
+            image, patches = self._paint(show, ops)
+            frames.append({"time": time, "until": until, "patches": patches})
+            pixels += [image.crop(rect).tobytes() for rect in patches]
+            if until is None or until >= end or monotonic() > deadline:
+                return Reply({"size": image.size, "frames": frames}, pixels)
+            time = until
+
+    def _paint(self, show: Forms | Movie, ops: Sequence[Op]) -> tuple[Image, Sequence[Rect]]:
         """The whole window, so that a tooltip outside the form does not move the picture."""
-        client, moment, backdrop = show.client, show.moment(time), backdrop_of(show.options)
+        client, backdrop = show.client, backdrop_of(show.options)
         if self._canvas and self._canvas[0] == (client, backdrop):
-            patches = (canvas := self._canvas[1]).show(moment.ops)
-        else:
-            painter = Painter(client.textures, client.window.size)
-            canvas, patches = Canvas(painter, moment.ops, client.window, backdrop), (client.window,)
-            self._canvas = (client, backdrop), canvas
-        header = {"size": client.window.size, "patches": patches, "until": moment.until}
-        return Reply(header, [canvas.image.crop(rect).tobytes() for rect in patches])
+            return self._canvas[1].image, self._canvas[1].show(ops)
+        canvas = Canvas(Painter(client.textures, client.window.size), ops, client.window, backdrop)
+        self._canvas = (client, backdrop), canvas
+        return canvas.image, [client.window]

@@ -50,7 +50,7 @@ class Movie:
             "diagnostics": describe.diagnostics_of(film.diagnostics, None),
             "timeline": timeline.timeline_of_shots(self._track, "story"),
         }
-        self._parts: Json = {"form": outline, "boxes": {}, "typing": False}
+        self._parts: Json = {"form": outline, "boxes": {}, "typing": False, "scrolls": False}
 
     def moment(self, time: int) -> Moment:
         if not self.options.client_support:
@@ -108,8 +108,8 @@ class Forms:
         if not self._boxes or self._boxes[0] is not form or self._boxes[1] is not values:
             state = self.state if form is self.form else form.layout.state
             self._boxes = form, values, describe.boxes_of(form, state)
-        typing = hand.is_typing(self.form.layout, self.state)
-        return {"form": self._outline, "boxes": self._boxes[2], "typing": typing}
+        wants = hand.wants(self.form.layout, self.state)
+        return {"form": self._outline, "boxes": self._boxes[2], **wants}
 
     def film(self) -> Film:
         """As the player left it, but for the pointer."""

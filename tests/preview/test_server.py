@@ -41,6 +41,10 @@ def request(server, method, path, body=None, headers=None):
         connection.close()
 
 
+def patches_of(reply):
+    return [patch for frame in reply.get("frames", ()) for patch in frame["patches"]]
+
+
 class Tab:
     def __init__(self, server, name="tab", **asked):
         self.server, self.asked = server, {"page": name, "serial": 0, **asked}
@@ -59,7 +63,7 @@ class Tab:
         if "size" in reply and (not self.picture or list(self.picture.size) != reply["size"]):
             self.picture = Image.new("RGBA", reply["size"])
         pixels = BytesIO(body[start:])
-        for left, top, right, bottom in reply.get("patches", ()):
+        for left, top, right, bottom in patches_of(reply):
             size = right - left, bottom - top
             patch = Image.frombytes("RGBA", size, pixels.read(4 * size[0] * size[1]))
             self.picture.paste(patch, (left, top))
@@ -88,18 +92,26 @@ def form(folder):
 def test_the_pixels_are_the_renderers_after_any_number_of_patches(serve, form):
     form.write_text(f"{HEAD}animated_image[0,0;2,2;lamp:3,100]button[0,2;4,2;b;Go]tooltip[b;Tip]")
     tab = Tab(serve(form))
-    assert tab.sync(time=150)["until"] == 200
+    assert tab.sync(time=150)["frames"][0]["until"] == 200
     tab.sync(time=250, events=[{"type": "move", "x": 640, "y": 400}, {"type": "rest"}])
     wanted = formspec_anim.render(form, time=250, pointer=(640, 400), full_window=True)
     assert tab.picture.tobytes() == wanted.convert("RGBA").tobytes()
     # Files as new as these are read once more, in case they were saved while the watch began.
     again = (tab.sync(time=299) for _ in range(3))
-    assert ([], {}) in ((reply["patches"], reply["parts"]) for reply in again)
+    assert ([], {}) in ((patches_of(reply), reply["parts"]) for reply in again)
+
+
+def test_frames_are_sent_ahead_of_their_time(serve, form, monkeypatch):
+    monkeypatch.setattr("formspec_anim.preview.page._BATCH_SECONDS", 60)
+    form.write_text(f"{HEAD}animated_image[0,0;4,4;lamp:3,100,50,400]")
+    frames = (tab := Tab(serve(form))).sync(time=20, end=550)["frames"]
+    assert [(each["time"], each["until"]) for each in frames] == [(20, 100), (100, 150), (150, 550)]
+    assert tab.middle == BLUE
 
 
 def test_a_page_that_lost_a_reply_gets_everything(serve, form):
     reply = Tab(serve(form)).sync(serial=0)
-    assert reply["patches"] == [[0, 0, 1280, 720]]
+    assert patches_of(reply) == [[0, 0, 1280, 720]]
     assert "form" in reply["parts"]
 
 
@@ -221,7 +233,7 @@ def test_a_recording_plays(serve, folder):
     write_recording(file := folder / "a.recording", shots)
     tab = Tab(serve(file))
     assert tab.parts["form"]["timeline"]["rows"][0]["marks"] == [[0, 1], [300, 2]]
-    assert (tab.sync(time=299)["until"], tab.middle) == (300, RED)
+    assert (tab.sync(time=299)["frames"][0]["until"], tab.middle) == (300, RED)
     tab.sync(time=300)
     assert tab.middle == BLUE
 
