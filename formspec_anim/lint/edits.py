@@ -17,7 +17,8 @@ def compatible(mends: Iterable[Sequence[Edit]]) -> list[Edit]:
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
     """`edits` are in order and do not overlap."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for (start, end), replacement in edits:
         pieces += text[done:start], replacement
         done = end

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from formspec_anim.errors import FormspecError
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.pipeline.diagnostics import Diagnostic, locate
 from formspec_anim.pipeline.form import lay_out
@@ -36,6 +37,8 @@ def check_input(
     if isinstance(given, Path) and holds_takes(given):
         probed = awkward_text and given.suffix.lower() == ".lua" and "missing-escape" in lint.codes
         return _check_takes(given, options, lint) + (_escapes(given, options) if probed else [])
+    if isinstance(given, Path) and given.suffix.lower() == ".story":
+        raise FormspecError(f"{given} is a story, which `render` checks; give `check` its forms")
     source = read_source(given) if isinstance(given, Path) else Source(given)
     lint = lint._replace(fixes=lint.fixes and not source.pasted)
     return diagnose(lay_out(source, setting_for(source.file, options)), lint)

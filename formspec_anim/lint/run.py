@@ -16,6 +16,7 @@ from formspec_anim.pipeline.setting import Setting
 
 # Mending one fault can lay another bare, as in an element that a missing `]` had swallowed.
 _MOST_ROUNDS = 4
+_MOST_READ_AGAIN = 20_000  # elements
 _CAUSES = [each for each in RULES.values() if each.cause]
 
 
@@ -61,7 +62,7 @@ def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> l
     """One finding for each fault: the causes, then what remains once they are mended."""
     causes = _causes(subject, rules)
     edits = compatible(fault.edits for _, fault in causes.values())
-    if not edits or rounds == _MOST_ROUNDS:
+    if not edits or rounds == _MOST_ROUNDS or rounds * len(subject.elements) > _MOST_READ_AGAIN:
         told = [each.finding(fault) for each, fault in causes.values() if each in rules]
         return told + _unexplained(subject, [each for each in rules if not each.cause], causes)
     source, layout, made = subject.form.source, subject.layout, set(edits)

@@ -1,6 +1,8 @@
 """What the client knows of styles: the types, and each property's value, types and first client."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from formspec_anim.layout.element import Element
@@ -104,15 +106,17 @@ class Selector(NamedTuple):
         return all(state.raw in STATES_SINCE for state in self.states)
 
 
+def _selectors(written: Value) -> list[Selector]:
+    selectors = []
+    for whole in map(Value.stripped, written.parts()):
+        target, rest = whole.halves(":")
+        selectors.append(Selector(whole, target.raw, rest.parts("+") if ":" in whole.raw else []))
+    return selectors
+
+
 def selectors_of(subject: Subject) -> dict[Element, list[Selector]]:
     """For each style[] and style_type[], in the form's order."""
-    rules: dict[Element, list[Selector]] = {}
-    for written in subject.values("selectors"):
-        for whole in map(Value.stripped, written.parts()):
-            target, rest = whole.halves(":")
-            states = rest.parts("+") if ":" in whole.raw else []
-            rules.setdefault(written.element, []).append(Selector(whole, target.raw, states))
-    return rules
+    return {written.element: _selectors(written) for written in subject.values("selectors")}
 
 
 def targets_of(subject: Subject) -> dict[tuple[bool, str], list[Element]]:
@@ -130,7 +134,7 @@ def reached(subject: Subject, selector: Selector) -> list[Element]:
     return subject.shared(targets_of).get((selector.by_type, selector.target), [])
 
 
-def types_styled(subject: Subject) -> dict[Element, set[str]]:
+def types_styled(subject: Subject) -> Callable[[Element], set[str]]:
     """For each style, the types that it selects; all of them, where that is not known."""
 
     def of(selector: Selector) -> set[str]:
@@ -139,10 +143,9 @@ def types_styled(subject: Subject) -> dict[Element, set[str]]:
         namesakes = reached(subject, selector)[:20]
         return {kind for element in namesakes for kind in types_of(element)} or set(TYPES)
 
-    rules = subject.shared(selectors_of).items()
-    return {style: set().union(*map(of, selectors)) for style, selectors in rules}
+    return cache(lambda style: set().union(*map(of, _selectors(Value(style, 0, style.raws[0])))))
 
 
 def is_heeded(subject: Subject, setting: Setting) -> bool:
-    types = subject.shared(types_styled)[setting.key.element]
+    types = subject.shared(types_styled)(setting.key.element)
     return setting.facts is not None and not types.isdisjoint(setting.facts.types)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from formspec_anim.elements.animated import ModAnimation
@@ -68,19 +69,24 @@ def malformed_texture(subject: Subject) -> Iterator[Fault]:
     """
     clips = subject.each(ModAnimation)
     frames = [Named(each.clip.texture_of(0), value_of(each, "clip")) for each in clips]
-    known: dict[str, list[Problem]] = {}
     for named in *subject.shared(textures_of), *frames:
         texture, value = named
         if _FILE_ALONE.fullmatch(texture):
             continue
-        if texture not in known:
-            known[texture] = problems_in(texture)
-        if lost := lost_escapes(value.raw) if value.parameter.kind.name != "hypertext" else []:
-            fault = _fault(value.within(lost[0].offset, lost[0].offset + 2), lost[0])
-            yield fault._replace(severity="error") if known[texture] else fault
-        else:
-            for problem in sorted(known[texture], key=lambda each: each.severity != "error")[:1]:
-                yield _fault(named.span_at(problem.offset), problem)
+        written = "" if value.parameter.kind.name == "hypertext" else value.raw
+        lost, worst = _problems(texture, written)
+        if lost:  # whatever else is wrong most likely follows from it
+            fault = _fault(value.within(lost.offset, lost.offset + 2), lost)
+            yield fault._replace(severity=worst.severity) if worst else fault
+        elif worst:
+            yield _fault(named.span_at(worst.offset), worst)
+
+
+@lru_cache(maxsize=256)  # each frame of an animation asks again
+def _problems(texture: str, written: str) -> tuple[Problem | None, Problem | None]:
+    """The first escape that the formspec uses up, and the worst fault of what is left."""
+    worst = min(problems_in(texture), key=lambda each: each.severity != "error", default=None)
+    return next(iter(lost_escapes(written)), None), worst
 
 
 def media_is_known(subject: Subject) -> bool:

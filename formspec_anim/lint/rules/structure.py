@@ -32,7 +32,7 @@ def _renamed(subject: Subject, node: Node) -> Fault | None:
         return None
     edit = Edit(node.name_span, name)
     message = f"{shown(node.name)} is not an element, so the client ignores it"
-    fits = mends(node, edit)
+    fits = bool(same) or mends(node, edit)
     return Fault(edit.span, message, f"did you mean `{name}`?", (edit,) * fits, bool(same))
 
 

@@ -202,7 +202,7 @@ def ineffective_style(subject: Subject) -> Iterator[Fault]:
     """
     styled = subject.shared(types_styled)
     for style, selectors in subject.shared(selectors_of).items():
-        types = styled[style]
+        types = styled(style)
         stateful = all(s.works and any(t.raw != "default" for t in s.states) for s in selectors)
         if stateful and types.isdisjoint(BUTTONS):
             message = f"{min(types)}[] has no states, so this style does nothing"
@@ -210,7 +210,7 @@ def ineffective_style(subject: Subject) -> Iterator[Fault]:
     for setting in subject.shared(settings_of):
         name, key, value, facts = setting
         if facts and value.raw and not is_heeded(subject, setting):
-            types = styled[key.element]
+            types = styled(key.element)
             heeded = (each for each, other in PROPERTIES.items() if min(types) in other.types)
             message = f"`{name}` does nothing to {min(types)}[]"
             yield Fault(key.stripped().span, message, f"it heeds {', '.join(heeded)}")

@@ -1,0 +1,67 @@
+"""Each rule's own examples, and the page that is made of them."""
+
+import re
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import formspec_anim
+from formspec_anim.lint.catalog import RULES
+from formspec_anim.lint.inputs import check_input
+from formspec_anim.lint.manual import page
+from formspec_anim.lint.run import LintOptions
+from formspec_anim.pipeline.options import Options
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("media")
+    for frame in 1, 2, 3:
+        Image.new("RGB", (4, 4)).save(folder / f"dial_{frame}.png")
+    (folder / "boat.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    (folder / "boat.x").write_text("xof 0303txt 0032\n")
+    (folder / "cut_short.obj").write_text("v 0 0 0\n")
+    (folder / "cut_short.png").write_bytes((folder / "dial_1.png").read_bytes()[:20])
+    return folder
+
+
+def codes(rule, example, folder):
+    given = dict(rule.given)
+    if "media" in given:
+        given["media"] = folder
+    if given.pop("command", None) == "render":
+        found = formspec_anim.animate(example, **given).diagnostics
+    elif given.pop("lua", False):
+        pytest.importorskip("lupa")
+        (path := folder / "form.lua").write_text(example)
+        probe = given.pop("awkward_text")
+        found = check_input(path, Options(**given), LintOptions(), awkward_text=probe)
+    else:
+        found = formspec_anim.check(example, **given)
+    return [each.code for each in found]
+
+
+@pytest.mark.parametrize("code", RULES)
+def test_the_bad_example_has_that_fault_alone_and_the_good_one_has_none(code, folder):
+    rule = RULES[code]
+    assert codes(rule, rule.bad, folder) == [code]
+    assert codes(rule, rule.good, folder) == []
+    assert rule.summary.endswith(".")
+    assert rule.explanation
+
+
+def test_the_page_is_up_to_date():
+    """`python -m formspec_anim.lint.manual` rewrites it."""
+    assert (ROOT / "docs/rules.md").read_text(encoding="utf-8") == page()
+
+
+def test_every_code_that_a_stage_reports_is_a_rule():
+    reported = re.compile(r'"([a-z]+(?:-[a-z]+)+)",\s+"(?:error|warning|note)"')
+    stages = ("elements", "layout", "textures", "meshes", "text", "lua")
+    files = (file for stage in stages for file in (ROOT / "formspec_anim" / stage).glob("*.py"))
+    found = {code for file in files for code in reported.findall(file.read_text("utf-8"))}
+    assert len(found) > 10
+    assert found <= RULES.keys()
