@@ -4,6 +4,7 @@
 import { clock } from "./clock.js";
 
 const AHEAD = 250; // milliseconds of frames that are kept ready
+const SLOW = 400; // milliseconds after which the page says that it waits
 
 const page = crypto.randomUUID();
 const listeners = {};
@@ -67,6 +68,7 @@ async function request(reading, ahead) {
   const end = Math.min(time + ahead, clock.length);
   const message = { ...wanted, serial, time, end, events, playing: clock.running };
   [busy, stale, events, until] = [true, false, [], Infinity];
+  const slow = setTimeout(() => emit("slow", true), SLOW);
   try {
     const { parts, frames } = await receive(await call("sync", message));
     for (const frame of frames) {
@@ -83,6 +85,8 @@ async function request(reading, ahead) {
     else if (error.cause) emit("error", (known.error = error.message));
     else console.error(error); // if the server has gone, the stream says so
   }
+  clearTimeout(slow);
+  emit("slow", false);
   busy = false;
   if (!events.length) emit("settled");
   if (stale) refresh();

@@ -82,7 +82,8 @@ on("connected", (connected) => {
   $("link").className = connected ? "live" : "lost";
   setText($("link"), connected ? "Live" : "The server has stopped");
 });
-on("shown", (shown) => ($("stage").hidden = !shown));
+on("shown", (shown) => ($("room").hidden = !shown));
+on("slow", (slow) => ($("slow").hidden = !slow));
 on("error", (error) => {
   $("banner").hidden = !error;
   setText($("banner-title"), known.shown ? "This is the last good picture" : "There is no picture yet");
