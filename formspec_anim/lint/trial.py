@@ -10,18 +10,17 @@ from formspec_anim.findings import Edit, Span
 from formspec_anim.layout.element import Element, Skipped
 from formspec_anim.lint.edits import edited
 from formspec_anim.lint.misfits import faults_of, misfits
-from formspec_anim.lint.subject import Subject, values_of
+from formspec_anim.lint.subject import Subject, kinds_of, values_of
 from formspec_anim.syntax.tree import Node
 
 TEXT_KINDS = ("text", "entries", "hypertext")
 # Trials are slow. Past this many faults of a kind, the symptom is told and not its cause.
 MOST_TRIED = 300
-_NUMBERS = re.compile(r"\s*-?[\d.]+(\s*,\s*-?[\d.]+)+\s*")
 
 
 def has_slipped(element: Element) -> bool:
     """A field[] that lacks a parameter is taken for the shape without a position."""
-    return isinstance(element, UnplacedField) and bool(_NUMBERS.fullmatch(element.name))
+    return isinstance(element, UnplacedField) and "," in element.name
 
 
 def is_sound(text: str) -> bool:
@@ -64,6 +63,11 @@ def suspects(subject: Subject) -> dict[Element, None]:
 
 def is_known(node: Node) -> bool:
     return node.body is not None and node.name in SHAPES
+
+
+def takes(node: Node, *kinds: str) -> bool:
+    """Whether any shape of a known element has a parameter of one of some kinds."""
+    return any(kind in kinds for shape in SHAPES[node.name] for kind in kinds_of(shape))
 
 
 def bare(node: Node, characters: str) -> Iterator[Span]:

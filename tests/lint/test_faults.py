@@ -27,6 +27,7 @@ FAULTS = {
         "pwdfield[1,1;4,1;n;a»;b]",
         "dropdown[1,1;4,0.8;d;a»;b,c;1]",
         "textlist[1,1;4,2;d;a»;b,c]",
+        "dropdown[1,1;4,0.8;d;a,oak»;birch;1]",
         "table[1,1;4,2;d;a»;b,c;1]",
         "tabheader[0,0;t;a»;b,c;1]",
         "checkbox[1,1;c;Rest»; sail]",
@@ -44,6 +45,10 @@ FAULTS = {
         "label[1,1;C:»\\]" + OK,
         "label[1,1;C:»\\]",
         "field[1,1;3,1;n;C:»\\;x]",
+    ],
+    ("warning", "trailing-backslash"): [
+        "checkbox[1,1;c;C:»\\;true]",
+        "textlist[1,1;4,2;d;a,b»\\;2]",
     ],
     ("error", "missing-bracket"): [
         "!size[8,5»label[1,1;x]",
@@ -81,10 +86,12 @@ FAULTS = {
     ],
     ("error", "missing-parameter"): [
         "»textarea[1,1;4,2;n;Notes]",
+        "»field[1,1;who;Name;]",
         "model[1,1;2,2;»a.b3d;air.png;0,0]",
     ],
     ("error", "parameter-count"): [
         "»button[1,1;3,1;ok]tooltip[ok;x]",
+        "»dropdown[1,1;4,0.8;oak,birch;1]",
         "»image_button[1,1;2,1;air.png;n;a;true]",
         OK + "»tooltip[ok;a;#fff]",
         "!size[8,5]»label[1,1;5,1;x]",
@@ -95,6 +102,7 @@ FAULTS = {
     ],
     ("error", "bad-number"): [
         "label[»nil,1;Hi]",
+        "field[»nil,1;4,0.8;a;Name;Sam]",
         "label[1,»inf;Hi]",
         "label[»1+2,1;Hi]",
         "list[context;main;1,1;»nan,1;]",

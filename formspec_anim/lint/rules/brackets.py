@@ -19,6 +19,7 @@ from formspec_anim.lint.trial import (
     is_sound,
     mends,
     suspects,
+    takes,
 )
 from formspec_anim.syntax.tree import Node
 from formspec_anim.textures.source import shown
@@ -58,7 +59,8 @@ def trailing_backslash(subject: Subject) -> Iterator[Fault]:
     """A text ends in `\\`, which escapes the `]` or `;` after it.
 
     The element then runs on into the next parameter or element, and the client drops or
-    misreads both. Pass text through `core.formspec_escape`, which doubles the backslash.
+    misreads both. Pass text through `core.formspec_escape`, which doubles the backslash. Where
+    only an optional parameter seems to be swallowed, this is a warning.
     """
 
     def fault(at: int, sign: str, certain: bool) -> Fault:
@@ -80,6 +82,13 @@ def trailing_backslash(subject: Subject) -> Iterator[Fault]:
         places = [node.body_span(each.start(), 0).start for each in islice(escapes, 8)]
         if found := [at for at in places if mends(node, insertion(at, "\\"))]:
             yield fault(found[-1], ";", False)
+    for value in subject.values(*TEXT_KINDS, holding="\\;"):
+        optional = kinds_of(type(value.element))[len(value.element.raws) :][:1]
+        eaten = re.search(r"(?<!\\)\\;(?:(\d+)|true|false)$", value.raw)
+        last = value.place == len(value.element.raws) - 1
+        if last and eaten and optional == (("integer",) if eaten[1] else ("true or false",)):
+            at = value.within(*eaten.span()).start
+            yield fault(at, ";", False)._replace(severity="warning")
 
 
 def _opened(node: Node) -> Edit | None:
@@ -173,12 +182,11 @@ def unescaped_bracket(subject: Subject) -> Iterator[Fault]:
         start, rest = node.span.start, subject.text[node.end : end]
         joined = edited(subject.text[start:end], (insertion(at - start, "\\") for at in inner))
         sound, dropped = is_sound(joined), isinstance(element, Skipped) or has_slipped(element)
-        kinds = {kind for shape in SHAPES[node.name] for kind in kinds_of(shape)}
         opens = re.search(r"(?<![\\^])\[", node.body or "") is not None
         meant = dropped or opens or any(map(str.isalnum, rest))
         if debris[0].node.body is None and _opened(debris[0].node):
             continue
-        if meant and (not kinds.isdisjoint(TEXT_KINDS) or (sound and dropped)):
+        if meant and (takes(node, *TEXT_KINDS) or (sound and dropped)):
             effect = "drops it" if dropped else f"skips {shown(rest)}"
             yield Fault(
                 Span(inner[0], inner[0] + 1),

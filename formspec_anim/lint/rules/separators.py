@@ -13,7 +13,15 @@ from formspec_anim.findings import Edit, Span
 from formspec_anim.layout.element import Element, Skipped
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, kinds_of, value_of
-from formspec_anim.lint.trial import TEXT_KINDS, bare, has_slipped, insertion, mends, suspects
+from formspec_anim.lint.trial import (
+    TEXT_KINDS,
+    bare,
+    has_slipped,
+    insertion,
+    mends,
+    suspects,
+    takes,
+)
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.tree import Node
 from formspec_anim.textures.source import shown
@@ -74,6 +82,8 @@ def _swaps(node: Node) -> list[tuple[Edit, ...]]:
     """The changes of one separator for another that make an element sound."""
     body, start = node.body or "", node.body_span(0, 0).start
     guesses: list[tuple[Edit, ...]] = []
+    box = re.match(r"[-\d.]+(,)[-\d.]+;[-\d.]+(,)[-\d.]+;", body)
+    paired = (box.start(1), box.start(2)) if box else ()
     for span in islice(bare(node, ",;.:"), _MOST_SEPARATORS):
         at = span.start - start
         before, sign, after = body[:at], body[at], body[at + 1 :]
@@ -82,7 +92,8 @@ def _swaps(node: Node) -> list[tuple[Edit, ...]]:
             guesses.append((Edit(span, ","),))
         # A comma with a space after it is more likely prose, unless a keyword follows.
         prose = after[:1] == " " and not re.match(r" +(true|false|both|neither|[#\d]|\w+=)", after)
-        if sign in ",:" and not prose:
+        listed = takes(node, "entries") and not re.match(r" ?(\d|true|false)", after)
+        if sign in ",:" and at not in paired and not prose and not listed:
             guesses.append((Edit(Span(span.start, span.end + (after[:1] == " ")), ";"),))
     pairs = list(islice(re.finditer(r"-?[\d.]+(;)-?[\d.]+(?:;|$)", body[:200]), 2))
     guesses.append(tuple(Edit(node.body_span(pair.start(1), 1), ",") for pair in pairs))
@@ -107,13 +118,9 @@ def wrong_separator(subject: Subject) -> Iterator[Fault]:
             between = "parameters" if sign == ";" else "the numbers of a pair"
             message = f"{node.name}[] has `{subject.text[span.start]}` between {between}"
             # In a list or a text, a comma may as well belong where it is.
-            certain = len(swaps) == 1 and not (sign == ";" and _takes_text(node))
+            certain = len(swaps) == 1 and not (sign == ";" and takes(node, *TEXT_KINDS))
             span = Span(span.start, span.start + 1)
             yield Fault(span, message, f"write `{sign}`", swaps[0], certain)
-
-
-def _takes_text(node: Node) -> bool:
-    return any(kind in TEXT_KINDS for shape in SHAPES[node.name] for kind in kinds_of(shape))
 
 
 def _is_parameter(raw: str) -> bool:
@@ -132,7 +139,8 @@ def _rejoinings(element: Element) -> list[tuple[Edit, ...]]:
                 pieces = raws[place + 1 : end + 1]
                 edits = tuple(insertion(sign.start, "\\") for sign in signs[place:end])
                 prose = any(re.search(r"[\s,]", piece) for piece in pieces)
-                likely = prose or (isinstance(element, Skipped) and not _is_parameter(pieces[-1]))
+                pushed = isinstance(element, Skipped) or "".join(raws[end + 1 : end + 2]).isdigit()
+                likely = prose or (pushed and not _is_parameter(pieces[-1]))
                 if likely and mends(node, *edits):
                     found.append((pieces[0][:1] == " ", count, place, edits))
     found.sort()
@@ -182,11 +190,12 @@ def missing_parameter(subject: Subject) -> Iterator[Fault]:
     for field in filter(has_slipped, subject.each(UnplacedField)):
         node, end = field.node, field.node.body_span(len(field.node.body or ""), 0).start
         message = (
-            f"{node.name}[] lacks its last parameter, so the client makes it a field without a "
+            f"{node.name}[] lacks a parameter, so the client makes it a field without a "
             f"position, named {shown(field.name)}"
         )
         advice = f"write {node.name}[X,Y;W,H;name;label;default], even if the default is empty"
-        edits = (insertion(end, ";" * (5 - len(field.raws))),)
+        edits: tuple[Edit, ...] = (insertion(end, ";" * (5 - len(field.raws))),)
+        edits = edits if mends(node, *edits) else ()
         yield Fault(node.span, message, advice, edits, len(field.raws) == 4)
     for each in subject.each(AnimatedImage, Model):
         name, taken = value_of(each, "name"), each.raws[3]
