@@ -76,9 +76,9 @@ class LineBox(EditBox):
         pen.within(frame).caption(Styled(shown + self._caret(view)), line, self._font, self._color)
 
     def _scroll(self, view: View, text: str) -> int:
-        """Keeps the cursor in sight. For the first text, the client does it before styling."""
+        """Keeps the cursor in sight. Until the box changes or moves, as if it had no style."""
         font, room = self._client.font, view.rect.inset(*_INSET).width
-        if self.key in view.state.values:
+        if self.key in view.state.values or any(view.growth):
             font, room = self._font, self._frame(view.rect).width
             if self._align[0] != "start":
                 return 0

@@ -89,7 +89,8 @@ class RowList(Chooser):
             pen.fill(rect, colors.background)
         inner = rect.inset(1, 1)
         if self.range_in(view.state):
-            inner = inner._replace(right=rect.right - pen.client.scrollbar_width)
+            rect = rect._replace(right=rect.right - pen.client.scrollbar_width)
+            inner = inner._replace(right=rect.right + view.growth[0])  # up to the scrollbar
         pen, visible = pen.within(inner), self._visible(selection)
         top = rect.top - self.scrollbar.position(view.state)
         first, last = ((y - top) // self._height for y in (pen.clip.top, pen.clip.bottom - 1))

@@ -86,11 +86,13 @@ class Slider(NamedTuple):
         directions: tuple[skin.Direction, ...] = (
             ("left", "right") if self.horizontal else ("up", "down")
         )
+        enabled = self.range.least != self.range.most
+        held &= enabled
         for rect, direction in zip(self.buttons, directions, strict=False):
             hovered = pointer is not None and rect.holds(pointer)
             gain = (skin.PRESS_GAIN if held else skin.HOVER_GAIN) if hovered else 1
             skin.button(pen, rect, skin.BEVEL.brightened(gain), pressed=hovered and held)
-            if self.range.least != self.range.most:
+            if enabled:
                 skin.arrow(pen.within(rect), rect.center, direction)
 
 

@@ -32,7 +32,7 @@ def _walk(
 ) -> Iterator[View]:
     for widget in widgets:
         rect = widget.stretched(widget.rect.moved(*parent.corner), growth)
-        yield (view := View(widget, state, rect, window if widget.noclip else clip))
+        yield (view := View(widget, state, rect, window if widget.noclip else clip, growth))
         if widget.children:
             content = widget.content(view)
             grown = content.width - rect.width, content.height - rect.height

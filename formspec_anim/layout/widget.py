@@ -19,6 +19,7 @@ class View(NamedTuple):
     state: State
     rect: Rect  # in the window
     outer: Rect  # what the parent lets it draw in
+    growth: Size = (0, 0)  # of the parent's content, by scrolling
     hovered: bool = False
 
     @property

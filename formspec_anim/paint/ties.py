@@ -20,7 +20,7 @@ def rounded_down(
 ) -> tuple[Rect, ...]:
     """The parts of `seen` where a tie along `axis` goes to the earlier texel."""
     texels, pixels = source.size[axis], target.size[axis]
-    if texels <= 0 or texels % 8:
+    if not texels or texels % 8:
         return ()
     ties = [
         (pixel, texel)
