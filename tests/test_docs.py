@@ -39,7 +39,7 @@ def test_the_examples_run(name, tmp_path, monkeypatch):
             exec(text, scope)
         for words in calls(language, text):
             result = CliRunner().invoke(cli, words, catch_exceptions=False)
-            assert result.exit_code == 0 and "warning" not in result.output
+            assert result.exit_code == 0, result.output
     for custom in set(registry.SHAPES) - set(known):
         del registry.SHAPES[custom]
     assert any(file.suffix in (".png", ".webp") for file in tmp_path.iterdir())

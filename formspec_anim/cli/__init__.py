@@ -1,5 +1,7 @@
 """The command line. Each command is a module with a `command`, imported only when it is used."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -43,6 +45,10 @@ def cli() -> None:
 
 
 def main() -> None:
+    # Most of a short run is imports, which leave no garbage: searching for it, as they go and
+    # again at the exit, takes a fifth of the time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Our arrays are tiny: starting OpenBLAS's threads would cost more than all the sums.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in sys.stdout, sys.stderr:

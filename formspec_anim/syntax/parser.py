@@ -1,5 +1,8 @@
 """Runs grammar/formspec.lark."""
 
+import os
+import sys
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -27,9 +30,15 @@ class _Nodes:
 
 @cache
 def _parser() -> Lark:
-    # Not `cache=True`: that unpickles a file from the shared temporary folder.
-    source = data_path("grammar", "formspec.lark").read_text(encoding="utf-8")
-    return Lark(source, parser="lalr", transformer=_Nodes())
+    grammar = data_path("grammar", "formspec.lark")
+    # Reading a grammar takes Lark as long as a form takes to draw. Its tables are a pickle, so they
+    # are kept with our bytecode, which is as trusted, and not in the shared temporary folder.
+    tables = grammar.parent / "__pycache__" / f"formspec.{sys.implementation.cache_tag}.tables"
+    with suppress(OSError):
+        tables.parent.mkdir(exist_ok=True)
+    usable = os.access(tables.parent, os.W_OK)
+    source = grammar.read_text(encoding="utf-8")
+    return Lark(source, parser="lalr", transformer=_Nodes(), cache=usable and str(tables))
 
 
 def parse_nodes(text: str) -> tuple[Node, ...]:
