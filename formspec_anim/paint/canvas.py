@@ -24,7 +24,7 @@ class Canvas:
         area, changed = self._area, []
         for rect in _merged([op.bounds.clipped(area) for op in _differing(self._ops, ops)]):
             changed.append(rect.moved(-area.left, -area.top))
-            self.image.paste(self._painter.paint(ops, rect, self._backdrop), changed[-1])
+            self.image.paste(self._painter.repaint(ops, rect, self._backdrop), changed[-1])
         self._ops = ops
         return tuple(changed)
 

@@ -12,14 +12,44 @@ from formspec_anim.paint.surface import Stamp, Surface
 from formspec_anim.textures.store import Textures
 
 _SHADOW_ALPHA = 127
-_CACHED_PIXELS = 4 * 2**20
+
+
+class _Tiles:
+    """Images that were made before. When it is full, it starts again."""
+
+    _MOST_PIXELS = 4 * 2**20
+
+    def __init__(self) -> None:
+        self._entries: dict[object, tuple[Image.Image, object]] = {}
+        self._pixels = 0
+
+    def get(
+        self, key: object, make: Callable[[], Image.Image], source: Image.Image | None = None
+    ) -> Image.Image:
+        """A key may hold the `id` of `source`, which is then kept alive with the entry."""
+        if (entry := self._entries.get(key)) is None:
+            if self._pixels > self._MOST_PIXELS:
+                self._entries, self._pixels = {}, 0
+            entry = self._entries[key] = make(), source
+            self._pixels += sum(
+                each.width * each.height + 256 for each in (entry[0], source) if each
+            )
+        return entry[0]
+
+
+# Textures outlive a rendering, and so does their stretching.
+_STRETCHED = _Tiles()
 
 
 class Painter:
     def __init__(self, textures: Textures, window: Size) -> None:
         self._textures, self._window = textures, window
-        self._tiles: dict[object, Image.Image | None] = {}
-        self._cached_pixels = 0
+        self._tiles = _Tiles()
+
+    def repaint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
+        """Like `paint`, for what an animation comes back to. The image is not the caller's own."""
+        seen = tuple(op for op in ops if op.bounds.overlaps(area))
+        return self._tiles.get((seen, area, backdrop), lambda: self.paint(seen, area, backdrop))
 
     def paint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
         """The part `area` of the window."""
@@ -50,21 +80,16 @@ class Painter:
             # All that is visible at once, so that a repaint of a part gives the same pixels.
             size, whole = op.rect.size, op.bounds.moved(-op.rect.left, -op.rect.top)
             key = (op.figure, op.frames, size, whole)
-            tile = self._cached(key, lambda: op.figure.draw(size, whole, op.frames))
-            return tile and tile.crop(seen.moved(-op.bounds.left, -op.bounds.top))
-        texture, (_, rect, look) = self._textures.get(op.look.texture).image, op
-        return self._cached(
-            (look, rect, seen), lambda: texture and stretch(texture, look, rect, seen, self._window)
+            tile = self._tiles.get(key, lambda: op.figure.draw(size, whole, op.frames))
+            return tile.crop(seen.moved(-op.bounds.left, -op.bounds.top))
+        (_, rect, look), window = op, self._window
+        if (texture := self._textures.get(look.texture).image) is None:
+            return None
+        return _STRETCHED.get(
+            (id(texture), look, rect, seen, window),
+            lambda: stretch(texture, look, rect, seen, window),
+            texture,
         )
-
-    def _cached(self, key: object, make: Callable[[], Image.Image | None]) -> Image.Image | None:
-        if key not in self._tiles:
-            if self._cached_pixels > _CACHED_PIXELS:
-                self._tiles.clear()
-                self._cached_pixels = 0
-            tile = self._tiles[key] = make()
-            self._cached_pixels += tile.width * tile.height if tile else 1
-        return self._tiles[key]
 
 
 def _blended(below: Color, above: Color) -> Color:

@@ -11,6 +11,8 @@ Stamp = tuple[Color, Rect, Image.Image]  # an opaque colour, where it goes, and 
 
 
 class Surface:
+    """It pastes through `im`, since `Image.paste` takes longer to get there than a glyph does."""
+
     def __init__(self, size: Size, backdrop: Color) -> None:
         self._opaque = backdrop.alpha == 255
         self._image = Image.new("RGB" if self._opaque else "RGBA", size, backdrop)
@@ -20,13 +22,13 @@ class Surface:
 
     def fill(self, box: Rect, color: Color) -> None:
         if color.alpha == 255:
-            self._image.paste(color, box)
+            self._image.im.paste(color, box)
         else:
             self.blend(box, Image.new("RGBA", box.size, color))
 
     def blend(self, box: Rect, tile: Image.Image) -> None:
         if self._opaque:
-            self._image.paste(tile, box, tile)
+            self._image.im.paste(tile.im, box, tile.im)
         else:  # `paste` blends rightly over opaque pixels only
             self._image.alpha_composite(tile, box.corner)
 
@@ -34,7 +36,7 @@ class Surface:
         """The stamps are placed from the corner of `box`, and clipped to it."""
         patch = self._image.crop(box)
         if self._opaque:
-            paste = patch.im.paste  # `Image.paste` takes five times as long to get there
+            paste = patch.im.paste
             for color, place, mask in stamps:
                 paste(color, place, mask.im)
         else:
