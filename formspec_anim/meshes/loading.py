@@ -20,7 +20,7 @@ _FORMATS = ".obj, .b3d, .gltf or .glb"
 def load_mesh(name: str, media: Media) -> Mesh | Problem:
     if (path := media.find(name)) is None:
         hint = "give the folder that holds it with --media"
-        return Problem("missing-mesh", "error", f"there is no mesh `{name}`", help=hint)
+        return Problem("missing-mesh", "warning", f"there is no mesh `{name}`", help=hint)
     if path.suffix.lower() == ".x":
         message = f"`{name}` is in the DirectX .x format, which is not drawn here"
         hint = f"Luanti still draws it; to see it here, convert it to {_FORMATS}"

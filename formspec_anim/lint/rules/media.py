@@ -128,18 +128,18 @@ def missing_texture(subject: Subject) -> Iterator[Fault]:
                 yield _fault(named.span_at(offset, len(name)), missing_file(media, name))
 
 
-@rule("media", "error", bad=_MODEL % "raft.obj", good=_MODEL % "boat.obj", given=WITH_MEDIA)
+@rule("media", "warning", bad=_MODEL % "raft.obj", good=_MODEL % "boat.obj", given=WITH_MEDIA)
 def missing_mesh(subject: Subject) -> Iterator[Fault]:
     """No media folder has the mesh of a model[].
 
-    The client logs an error and drops the model. For `render` that is an error. For `check` it
-    is a warning, when media folders are known, as another mod may bring the mesh.
+    The client logs an error and drops the model. Like missing-texture, `check` reports this only
+    when it knows media folders.
     """
     for value in subject.values("mesh"):
         name = unescape(value.raw)
         if subject.shared(media_is_known) and not subject.layout.client.media.find(name):
             advice = "name the folder, mod or game that has it with --media"
-            yield Fault(value.span, f"there is no mesh {shown(name)}", advice, severity="warning")
+            yield Fault(value.span, f"there is no mesh {shown(name)}", advice)
 
 
 @rule("media", "warning", bad=HEAD + "label[1,1;\u6e2f]", good=HEAD + "label[1,1;Harbour]")
