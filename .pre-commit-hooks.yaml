@@ -3,7 +3,7 @@
   description: Find the faults in Luanti formspecs.
   entry: formspec-anim check
   language: python
-  files: \.(formspec|recording)$
+  files: \.(formspec|recording|story)$
 
 - id: formspec-fmt
   name: formspec-anim fmt --check

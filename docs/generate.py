@@ -11,6 +11,7 @@ from formspec_anim import limits
 from formspec_anim.cli import cli
 from formspec_anim.elements.registry import SHAPES, usage
 from formspec_anim.layout.window import PRESETS
+from formspec_anim.lint.manual import ordered, section
 
 DOCS = Path(__file__).parent
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -69,11 +70,18 @@ def commands() -> str:
     return "\n".join(sections(cli, click.Context(cli, info_name="formspec-anim")))
 
 
+def rules() -> str:
+    rows = ((f"[{r.code}](#{r.code})", r.category, r.severity, r.summary) for r in ordered())
+    index = _table(("Code", "Category", "Severity", "Fault"), rows)
+    return "\n".join([index, *map(section, ordered())])
+
+
 _TABLES: dict[str, Callable[[], str]] = {
     "windows": windows,
     "elements": elements,
     "limits": _limits,
     "commands": commands,
+    "rules": rules,
 }
 
 

@@ -11,11 +11,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from formspec_anim.checks import check_input
 from formspec_anim.elements import registry
 from formspec_anim.elements.describe import parameters_of
 from formspec_anim.errors import FormspecError as FormspecError
-from formspec_anim.films import load_film
-from formspec_anim.lint.inputs import check_input
+from formspec_anim.films import load_film, write_film
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.pipeline.diagnostics import Diagnostic as Diagnostic
 from formspec_anim.pipeline.film import Film
@@ -92,9 +92,7 @@ class Animation:
 
     def save(self, path: PathName) -> None:
         """Write a file whose name picks the format, as `render -o` does."""
-        from formspec_anim.pipeline import frames
-
-        frames.save_film(self._film, Path(path), self._options)
+        write_film(self._film, Path(path), self._options)
 
     def _repr_html_(self) -> str:
         from base64 import b64encode
@@ -111,9 +109,12 @@ def _given(form: PathName) -> str | Path:
     return form if isinstance(form, str) else Path(form)
 
 
+def _file(given: str | Path) -> Path | None:
+    return given if isinstance(given, Path) else None
+
+
 def _options(form: PathName, options: Mapping[str, Any]) -> Options:
-    given = _given(form)
-    return options_for(given if isinstance(given, Path) else None, options)
+    return options_for(_file(_given(form)), options)
 
 
 def parse(form: PathName) -> list[Element]:
@@ -142,8 +143,8 @@ def check(
     given = _given(form)
     own = {"select": select, "ignore": ignore, "client": client}
     chosen = {name: value for name, value in own.items() if value not in (None, ())}
-    settings = lint_settings_for(given if isinstance(given, Path) else None)
-    return check_input(given, _options(form, options), LintOptions(**{**settings, **chosen}))
+    lint = LintOptions(**{**lint_settings_for(_file(given)), **chosen})
+    return check_input(given, _options(form, options), lint)
 
 
 def render(form: PathName, **options: Any) -> Image:
@@ -163,12 +164,11 @@ def animate(form: PathName, **options: Any) -> Animation:
 def save(form: PathName, path: PathName, **options: Any) -> list[Diagnostic]:
     """Do what `formspec-anim render FORM -o PATH` does, and return what it would print."""
     from formspec_anim.export.output import output_kind
-    from formspec_anim.pipeline import frames
 
     chosen = _options(form, options)
     output_kind(Path(path))
     film = load_film(_given(form), chosen)
-    frames.save_film(film, Path(path), chosen)
+    write_film(film, Path(path), chosen)
     return list(film.diagnostics)
 
 

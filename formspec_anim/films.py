@@ -1,8 +1,10 @@
 """Any input to a film. With pipeline/frames.py, this is the whole pipeline."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
 
+from formspec_anim.endings import STORY, WITH_TAKES, ending_of
 from formspec_anim.geometry import union
 from formspec_anim.layout.display import Display
 from formspec_anim.lint.drawing import drawing_diagnostics
@@ -18,14 +20,26 @@ from formspec_anim.schedule.plan import Playback, plan
 
 def load_film(given: str | Path, options: Options) -> Film:
     """A string is a formspec, and a path is a file whose ending says what it holds."""
-    if isinstance(given, Path) and given.suffix.lower() == ".story":
+    if isinstance(given, Path) and ending_of(given) == STORY:
         from formspec_anim.story.film import story_film
 
         return story_film(given, options)
-    if isinstance(given, Path) and given.suffix.lower() in (".lua", ".recording"):
+    if isinstance(given, Path) and ending_of(given) in WITH_TAKES:
         return _film_of_takes(given, options)
     source = read_source(given) if isinstance(given, Path) else Source(given)
     return _film_of_form(source, setting_for(source.file, options), options)
+
+
+def write_film(
+    film: Film, target: Path, options: Options, progress: Callable[[int, int], None] | None = None
+) -> list[str]:
+    """Saves it with the snapshots that a story asks for. Returns notes for the user."""
+    from formspec_anim.pipeline.frames import save_film, snapshots_of
+
+    notes = save_film(film, target, options, progress)
+    for path, snapshot in snapshots_of(film):
+        save_film(snapshot, path, options)
+    return notes
 
 
 def _stage(source: Source, setting: Setting, options: Options) -> tuple[Form, Display]:

@@ -27,10 +27,9 @@ def assert_valid(form: str | PathLike[str], *, strict: bool = False, **options: 
     """Fail if `formspec_anim.check` finds an error, or with `strict` a warning."""
     __tracebackhide__ = True
     from formspec_anim import check
-    from formspec_anim.lint.report import FORMATS
+    from formspec_anim.lint.report import FORMATS, failing
 
-    failing = ("error", "warning") if strict else ("error",)
-    if faults := [each for each in check(form, **options) if each.severity in failing]:
+    if faults := failing(check(form, **options), strict=strict):
         raise AssertionError(f"the formspec is not valid\n\n{FORMATS['full'](faults).rstrip()}")
 
 

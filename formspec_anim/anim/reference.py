@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from formspec_anim import limits
 from formspec_anim.errors import FormspecError, did_you_mean
+from formspec_anim.project.values import json_in
 
 # In canonical form. Its kind shows in which of the keys `texture`, `name` and `activity` it has.
 Reference = dict[str, Any]
@@ -66,10 +67,7 @@ def read_value(text: str) -> object:
     """What a command line or a story spells: JSON, or else a bare name or clip."""
     if not text.lstrip().startswith(("{", '"')) and text.strip() not in ("null", "[]"):
         return text
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise FormspecError(f"the reference is not valid JSON: {error}") from None
+    return json_in(text, "the reference")
 
 
 def normalize(value: object) -> Normalized:

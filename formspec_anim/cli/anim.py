@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from formspec_anim.anim import library as libraries
+from formspec_anim.anim.editing import delete_entry, save_entry
 from formspec_anim.anim.reference import Reference, normalize, read_value
+from formspec_anim.cli import messages
 from formspec_anim.cli import options as shared
+from formspec_anim.cli.drawing import draw
 from formspec_anim.errors import FormspecError
 from formspec_anim.pipeline.diagnostics import visible
 from formspec_anim.project.config import options_for
@@ -37,15 +39,10 @@ def _pair(ctx: click.Context, param: click.Parameter, text: str) -> tuple[float,
     return x, y
 
 
-def _say(notes: Iterable[str]) -> None:
-    for note in notes:
-        click.echo(f"note: {visible(note)}", err=True)
-
-
 def _reference(text: str) -> Reference:
     normalized = normalize(read_value(text))
     reference = normalized.complete()
-    _say(normalized.notes)
+    messages.note(*normalized.notes)
     return reference
 
 
@@ -65,7 +62,7 @@ _library_option = click.option(
     "--library",
     type=shared.PATH,
     metavar="FILE|DIR",
-    help="Default: the animations.toml of the mod that holds the current folder.",
+    help="The library. Default: the animations.toml of the mod that holds the current folder.",
 )
 
 
@@ -79,11 +76,18 @@ def command() -> None:
 
 @command.command("list")
 @_library_option
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    show_default=True,
+    help="How the entries are printed.",
+)
 def list_entries(library: Path | None, style: str) -> None:
     """List the sequences and activities."""
     path, sequences, activities, notes = libraries.load_library(_library_file(library))
-    _say(notes if path.exists() else [f"{path} does not exist"])
+    messages.note(*(notes if path.exists() else [f"{path} does not exist"]))
     pools = {
         name: {key: value for key, value in activity._asdict().items() if value}
         for name, activity in activities.items()
@@ -111,7 +115,7 @@ def save(
         raise FormspecError("give either a CLIP, or --pool with an optional --intro")
     names = [each.strip() for each in (pool or "").split(",")]
     value = {"pool": names, "intro": intro} if clip is None else read_value(clip)
-    _say(libraries.save_entry(path := _library_file(library), name, value))
+    messages.note(*save_entry(path := _library_file(library), name, value))
     click.echo(f"saved `{name}` in {path}")
 
 
@@ -120,14 +124,14 @@ def save(
 @_library_option
 def delete(name: str, library: Path | None) -> None:
     """Delete an activity, or else a sequence. seq:NAME forces the sequence."""
-    libraries.delete_entry(path := _library_file(library), name)
+    delete_entry(path := _library_file(library), name)
     click.echo(f"deleted `{name}` from {path}")
 
 
 @command.command()
 @click.argument("reference", required=False)
 @_library_option
-@shared.setting_options
+@shared.options("media", "theme", "luanti")
 def check(reference: str | None, library: Path | None, **values: Any) -> None:
     """Report which frames and props are in the media.
 
@@ -144,7 +148,7 @@ def check(reference: str | None, library: Path | None, **values: Any) -> None:
             click.echo(visible(f"{'found' if found else 'missing':7}  {role}: {name}"))
         raise SystemExit(int(not all(file.found for file in files)))
     whole, faulty = _whole_library(path), False
-    _say(whole.notes)
+    messages.note(*whole.notes)
     for name, clip in whole.sequences.items():
         files = files_of(resolve(clip, whole), media)
         missing = [file for file in files if not file.found]
@@ -169,14 +173,28 @@ def length(reference: str, library: Path | None) -> None:
 def normalize_reference(reference: str) -> None:
     """Print the canonical JSON, or `null` if it is incomplete."""
     canonical, notes = normalize(read_value(reference))
-    _say(notes)
+    messages.note(*notes)
     click.echo(json.dumps(canonical, ensure_ascii=False))
 
 
 @command.command()
 @click.argument("reference")
-@click.option("--at", default="0,0", callback=_pair, metavar="X,Y", show_default=True)
-@click.option("--size", default="1,1", callback=_pair, metavar="W,H", show_default=True)
+@click.option(
+    "--at",
+    default="0,0",
+    callback=_pair,
+    metavar="X,Y",
+    show_default=True,
+    help="The position, in form units.",
+)
+@click.option(
+    "--size",
+    default="1,1",
+    callback=_pair,
+    metavar="W,H",
+    show_default=True,
+    help="The size, in form units.",
+)
 @_library_option
 def emit(
     reference: str, at: tuple[float, float], size: tuple[float, float], library: Path | None
@@ -185,19 +203,20 @@ def emit(
     from formspec_anim.anim import lowering
 
     text, notes = lowering.emit(_performance(reference, _library_file(library)), at, size)
-    _say(notes)
+    messages.note(*notes)
     click.echo(text)
 
 
 @command.command()
 @click.argument("reference")
-@click.option("-o", "--output", type=shared.PATH, default="preview.gif", show_default=True)
+@shared.picture_output("preview.gif")
 @click.option("--form", type=shared.PATH, metavar="FILE", help="Play it in this form.")
 @click.option("--on", "element", metavar="NAME", help="The form's element that it plays on.")
 @_library_option
 @shared.setting_options
 @shared.picture_options
 @shared.time_options
+@shared.options("model_fps")
 def preview(
     reference: str,
     output: Path,
@@ -208,7 +227,6 @@ def preview(
 ) -> None:
     """Draw an animation, on its own or in a form."""
     from formspec_anim.anim.film import BARE_ELEMENT, BARE_FORM, film_playing
-    from formspec_anim.cli.render import write_film
     from formspec_anim.pipeline.source import Source, read_source
 
     if (form is None) != (element is None):
@@ -216,6 +234,6 @@ def preview(
     path = _library_file(library, form)
     options = options_for(form or path, shared.given_options(values))
     source = read_source(form) if form else Source(BARE_FORM, "<preview>", path)
-    film = film_playing(source, element or BARE_ELEMENT, _performance(reference, path), options)
-    write_film(film, output, options)
+    performance, name = _performance(reference, path), element or BARE_ELEMENT
+    draw(lambda: film_playing(source, name, performance, options), output, options)
     click.echo(f"wrote {output}")

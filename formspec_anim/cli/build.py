@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from formspec_anim.cli import messages
 from formspec_anim.cli.options import PATH
 from formspec_anim.errors import FormspecError
 from formspec_anim.project.config import FILE_NAME, find_config
@@ -16,7 +17,11 @@ from formspec_anim.project.config import FILE_NAME, find_config
 @click.option("--strict", is_flag=True, help="Exit 1 if a form has an error or a warning.")
 @click.option("--force", is_flag=True, help="Draw even those that seem to be up to date.")
 @click.option(
-    "-j", "--jobs", type=click.IntRange(1, 61), metavar="N", help="Default: one for each core."
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 61),
+    metavar="N",
+    help="Use this many processes. Default: one for each core.",
 )
 def command(path: Path, check: bool, strict: bool, force: bool, jobs: int | None) -> None:
     """Make each [[picture]] of the formspec-anim.toml at or above PATH that is not up to date."""
@@ -33,7 +38,7 @@ def command(path: Path, check: bool, strict: bool, force: bool, jobs: int | None
         project, write=not check, force=force, workers=jobs
     ):
         if stamp is None:
-            click.echo(f"formspec-anim: error: {output}: {error}", err=True)
+            messages.error(f"{output}: {error}")
             tally["failed"] += 1
             continue
         for message in stamp.messages:
@@ -44,8 +49,8 @@ def command(path: Path, check: bool, strict: bool, force: bool, jobs: int | None
         tally["up to date" if not stale else "stale" if check else "written"] += 1
         for file, reason in stale:
             click.echo(f"{file} is stale: {reason}" if check else f"wrote {file}")
-        for note in notes if stale and not check else ():
-            click.echo(f"note: {output}: {note}", err=True)
+        if stale and not check:
+            messages.note(*(f"{output}: {note}" for note in notes))
     advice = "; run `formspec-anim build` and commit the result" * bool(tally["stale"])
     click.echo(", ".join(f"{count} {state}" for state, count in tally.items()) + advice)
     raise SystemExit(2 if tally["failed"] else int(bool(tally["stale"]) or (strict and faulty)))

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import click
 
+from formspec_anim.cli.options import PATH
 from formspec_anim.errors import FormspecError
-
-_PATH = click.Path(path_type=Path)
 
 
 def _pairs(
@@ -24,10 +23,10 @@ def _pairs(
     return [(key.strip(), value.strip()) for key, _, value in parts]
 
 
-def _seconds(context: click.Context, option: click.Parameter, value: float | None) -> float:
-    if value is not None and not 0 < value < math.inf:
+def _seconds(context: click.Context, option: click.Parameter, value: float) -> float:
+    if not 0 < value < math.inf:
         raise click.BadParameter(f"{value:g} is not a positive number of seconds")
-    return value or 0
+    return value
 
 
 @contextmanager
@@ -43,11 +42,11 @@ def _unwinding_on_signals() -> Iterator[None]:
 
 
 @click.command("capture", short_help="Save the forms of a game and its mods, using the server.")
-@click.option("--game", type=_PATH, required=True, metavar="DIR", help="A game's folder or name.")
+@click.option("--game", type=PATH, required=True, metavar="DIR", help="A game's folder or name.")
 @click.option(
-    "--mod", "mods", type=_PATH, multiple=True, metavar="DIR", help="Add a mod or a modpack."
+    "--mod", "mods", type=PATH, multiple=True, metavar="DIR", help="Add a mod or a modpack."
 )
-@click.option("-o", "--output", type=_PATH, required=True, metavar="OUT", help="A folder to fill.")
+@click.option("-o", "--output", type=PATH, required=True, metavar="DIR", help="The folder to fill.")
 @click.option("--only", multiple=True, metavar="MOD", help="Open only this mod's forms.")
 @click.option(
     "--node",
@@ -65,7 +64,10 @@ def _unwinding_on_signals() -> Iterator[None]:
     help="Put an item stack in a list of each --node.",
 )
 @click.option(
-    "--seconds", type=float, callback=_seconds, help="Let each --node run this long, and record it."
+    "--duration",
+    type=click.IntRange(1, 3_600_000),
+    metavar="MS",
+    help="Let each --node run this long, and record it.",
 )
 @click.option(
     "--setting",
@@ -75,14 +77,20 @@ def _unwinding_on_signals() -> Iterator[None]:
     callback=_pairs,
     help="A minetest.conf setting, such as creative_mode=true.",
 )
-@click.option("--server", type=_PATH, help="Luanti's server or client. Default: the one installed.")
+@click.option(
+    "--server",
+    type=PATH,
+    metavar="PATH",
+    help="Luanti's server or client. Default: the one installed.",
+)
 @click.option(
     "--timeout",
     type=float,
     default=120,
+    metavar="SECONDS",
     show_default=True,
     callback=_seconds,
-    help="Give up after this many seconds without progress.",
+    help="Give up after this long without progress.",
 )
 def command(
     game: Path,
@@ -92,7 +100,7 @@ def command(
     nodes: tuple[str, ...],
     give: tuple[str, ...],
     put: list[tuple[str, str]],
-    seconds: float,
+    duration: int | None,
     settings: list[tuple[str, str]],
     server: Path | None,
     timeout: float,
@@ -105,14 +113,14 @@ def command(
     """
     from formspec_anim.capture.tour import Plan, capture
 
-    if (put or seconds) and not nodes:
-        raise click.UsageError("--put and --seconds need --node, to say which node")
+    if (put or duration) and not nodes:
+        raise click.UsageError("--put and --duration need --node, to say which node")
     with _unwinding_on_signals():
         haul = capture(
             game,
             output,
             mods=mods,
-            plan=Plan(only, nodes, give, put, seconds),
+            plan=Plan(only, nodes, give, put, (duration or 0) / 1000),
             program=server,
             settings=dict(settings),
             timeout=timeout,

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from formspec_anim import files
+from formspec_anim.cli import messages
 from formspec_anim.cli import options as shared
 from formspec_anim.cli.plain import print_text, read_form
+from formspec_anim.endings import STORY, ending_of
 from formspec_anim.errors import FormspecError
 from formspec_anim.pipeline.options import Options
-from formspec_anim.pipeline.source import Source
+from formspec_anim.pipeline.source import STDIN, Source
 from formspec_anim.project.config import options_for
 from formspec_anim.schedule.plan import Playback
 
@@ -31,14 +33,16 @@ if TYPE_CHECKING:
     help="The engine's animated_image[]; each frame's plain formspec, as JSON; "
     "or a Lua module that plays those frames.",
 )
-@click.option("-o", "--output", type=shared.PATH, metavar="OUT", help="Default: print it.")
+@click.option(
+    "-o", "--output", type=shared.PATH, metavar="FILE", help="Write it here. Default: print it."
+)
 @click.option(
     "--strips",
     type=shared.PATH,
     metavar="DIR",
     help="With --to engine, write each strip here as a PNG, in place of a [combine.",
 )
-@shared.setting_options
+@shared.options("media", "scene", "prepend", "theme", "luanti", "window", "gui_scaling", "language")
 @shared.playback_options
 def command(
     file: Path, target: str, output: Path | None, strips: Path | None, **values: Any
@@ -59,10 +63,9 @@ def command(
         text = _for_engine(file, strips, options)
     else:
         plain = _frames(file, options)
-        for note in plain.notes:
-            click.echo(f"note: {note}", err=True)
+        messages.note(*plain.notes)
         text = _as_lua(plain) if target == "lua" else _as_json(plain)
-    if output is None or output == Path("-"):
+    if output is None or output == STDIN:
         print_text(text)
     else:
         files.write_text(output, text)
@@ -99,7 +102,7 @@ def _for_engine(file: Path, folder: Path | None, options: Options) -> str:
 def _frames(file: Path, options: Options) -> PlainFrames:
     from formspec_anim.rewrite.frames import plain_frames
 
-    if file.suffix.lower() == ".story":
+    if ending_of(file) == STORY:
         from formspec_anim.story.lowering import story_frames
 
         return story_frames(file, options)

@@ -12,12 +12,13 @@ from formspec_anim.project.config import FILE_NAME
 
 
 @click.command("init", short_help=f"Write a first {FILE_NAME} for a mod.")
-@click.argument("folder", type=PATH, default=".")
+@click.argument("folder", type=PATH, metavar="[DIR]", default=".")
 def command(folder: Path) -> None:
-    """Write FOLDER/formspec-anim.toml, with a picture for each form that is found there.
+    """Write DIR/formspec-anim.toml, with a picture for each form that is found there.
 
     An existing file is never replaced.
     """
+    from formspec_anim.lint.report import counted
     from formspec_anim.project.starter import starter_for
 
     if not folder.is_dir():
@@ -29,8 +30,7 @@ def command(folder: Path) -> None:
     for line in advice:
         click.echo(line, err=True)
     if pictures:
-        plural = "s" * (pictures > 1)
-        click.echo(f"wrote {path} with {pictures} picture{plural}; next: formspec-anim build")
+        click.echo(f"wrote {path} with {counted(pictures, 'picture')}; next: formspec-anim build")
     else:
         click.echo(
             f"wrote {path}, but found no form to list in it; "

@@ -1,6 +1,5 @@
 """The options that several commands share. Their names are those of `Options`."""
 
-import json
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -10,10 +9,12 @@ import click
 from click.core import ParameterSource
 
 from formspec_anim.pipeline.options import Options
+from formspec_anim.project.values import arguments_in
 from formspec_anim.schedule.plan import ONESHOT_MODES
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_Decorator = Callable[[Any], Any]
 # Not `exists=True`: what reads the path says in one line what is wrong with it.
 PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 
@@ -26,83 +27,106 @@ def _point(ctx: click.Context, param: click.Parameter, text: str | None) -> Any:
     return int(match[1]), int(match[2])
 
 
-def _json_array(ctx: click.Context, param: click.Parameter, text: str | None) -> Any:
-    try:
-        value = json.loads("[]" if text is None else text)
-    except (ValueError, RecursionError) as error:
-        raise click.BadParameter(f"not valid JSON: {error}") from None
-    return value if isinstance(value, list) else [value]
+def _arguments(ctx: click.Context, param: click.Parameter, text: str | None) -> Any:
+    return () if text is None else arguments_in(text, "--args")
 
 
-def _option(*names: str, **settings: Any) -> Callable[[F], F]:
-    name = names[-1].removeprefix("--").replace("-", "_")
-    if (default := Options._field_defaults.get(name)) and not settings.get("is_flag"):
+def _value(flag: str, metavar: str | None, text: str, **settings: Any) -> tuple[str, _Decorator]:
+    name = flag.removeprefix("--").replace("-", "_")
+    if (default := Options._field_defaults[name]) not in (None, ()):
         settings |= {"default": default, "show_default": True}
-    return click.option(*names, **settings)
+    return name, click.option(flag, metavar=metavar, help=text, **settings)
 
 
-def _group(*options: Callable[[F], F]) -> Callable[[F], F]:
+def _flag(flag: str, name: str, text: str, **settings: Any) -> tuple[str, _Decorator]:
+    return name, click.option(flag, name, is_flag=True, help=text, **settings)
+
+
+_SETTING = (
+    _value(
+        "--media",
+        "DIR",
+        "A folder, mod, modpack, game or texture pack. Repeatable; a later one wins. "
+        "Default: the mod that holds the file, else the file's folder.",
+        type=PATH,
+        multiple=True,
+    ),
+    _value("--scene", "FILE", "The scene. Default: NAME.json beside the form.", type=PATH),
+    _value("--prepend", "TEXT", "The game's prepend, in place of the scene's."),
+    _value("--theme", "DIR", "Take the prepend and media of this game.", type=PATH),
+    _value("--luanti", "DIR", "Take fonts and base textures from this install.", type=PATH),
+    _value("--fallback-font", "FILE", "A font for the characters that others lack.", type=PATH),
+    _value("--window", "WxH", "The window's size in pixels, or phone, 720p, 1080p or 4k."),
+    _value("--gui-scaling", "FACTOR", "The client's gui_scaling setting.", type=float),
+    _value("--language", "CODE", "Translate with the media's .tr and .po files."),
+)
+_LUA = (
+    _value("--call", "NAME", "The function of a Lua file that gives the form."),
+    _value("--args", "JSON", "That function's arguments, as an array.", callback=_arguments),
+)
+_PICTURE = (
+    _value("--pointer", "X,Y", "Rest the mouse on this pixel of the window.", callback=_point),
+    _value("--hover", "NAME", "Rest the mouse on the element of this name."),
+    _flag("--pressed", "pressed", "Hold the mouse button down."),
+    _flag("--full-window", "full_window", "Save the whole window, not only the form."),
+    _value("--backdrop", "COLOR", "What lies behind the form; `none` is clear."),
+    _flag("--outline", "outline", "Show each element's box and name, and the grid."),
+    _value("--scale", "N", "Enlarge each pixel to N by N.", type=int),
+)
+_STILL = (
+    _value("--time", "MS", "The instant that a still shows.", type=int),
+    _flag(
+        "--no-client-support",
+        "client_support",
+        "Draw the still that a client shows when it cannot animate.",
+        flag_value=False,
+        default=True,
+    ),
+)
+_PLAYBACK = (
+    _value("--duration", "MS", "How long it plays. Default: one whole loop.", type=int),
+    _value("--speed", "FACTOR", "Play this many times as fast.", type=float),
+    _flag("--loop/--once", "loop", "Repeat or not. Default: if an animation does.", default=None),
+    _value("--hold", "MS", "Rest this long on the last frame.", type=int),
+    _value("--fps", "FPS", "A constant number of frames a second, for video.", type=float),
+    _value(
+        "--oneshots",
+        None,
+        "Among loops, whether one-shots play each time or show their end.",
+        type=click.Choice(ONESHOT_MODES),
+    ),
+)
+_OTHERS = (
+    _value("--model-fps", "FPS", "The frames a second of moving models.", type=float),
+    _flag("--reset-inputs", "reset_inputs", "In a story, each new frame resets the inputs."),
+)
+_OPTIONS = dict((*_SETTING, *_LUA, *_PICTURE, *_STILL, *_PLAYBACK, *_OTHERS))
+
+
+def options(*names: str) -> Callable[[F], F]:
+    """A command takes only those that it has a use for."""
+
     def decorate(function: F) -> F:
-        for option in reversed(options):
-            function = option(function)
+        for name in reversed(names):
+            function = _OPTIONS[name](function)
         return function
 
     return decorate
 
 
-setting_options = _group(
-    _option(
-        "--media",
-        type=PATH,
-        multiple=True,
-        metavar="DIR",
-        help="A folder, mod, modpack, game or texture pack. Repeatable; a later one wins. "
-        "Default: the mod that holds the file, else the file's folder.",
-    ),
-    _option("--scene", type=PATH, metavar="FILE", help="Default: NAME.json beside the form."),
-    _option("--prepend", metavar="TEXT", help="The game's prepend, in place of the scene's."),
-    _option("--theme", type=PATH, metavar="DIR", help="Take the prepend and media of this game."),
-    _option("--luanti", type=PATH, metavar="DIR", help="Take fonts and base textures from here."),
-    _option("--fallback-font", type=PATH, metavar="FILE", help="For characters that fonts lack."),
-    _option("--window", metavar="WxH", help="The window's size, or phone, 720p, 1080p or 4k."),
-    _option("--gui-scaling", type=float, metavar="F", help="The client's gui_scaling setting."),
-    _option("--language", metavar="CODE", help="Translate with the media's .tr and .po files."),
-)
-lua_options = _group(
-    _option("--call", metavar="NAME", help="The function of a Lua file that gives the form."),
-    _option("--args", metavar="JSON", callback=_json_array, help="Its arguments, as an array."),
-)
-picture_options = _group(
-    _option("--pointer", metavar="X,Y", callback=_point, help="Rest the mouse on this pixel."),
-    _option("--hover", metavar="NAME", help="Rest the mouse on the element of this name."),
-    _option("--pressed", is_flag=True, help="Hold the mouse button down."),
-    _option("--full-window", is_flag=True, help="Save the whole window, not only the form."),
-    _option("--backdrop", metavar="COLOR", help="What lies behind the form; `none` is clear."),
-    _option("--outline", is_flag=True, help="Show each element's box and name, and the grid."),
-    _option("--scale", type=int, metavar="N", help="Enlarge each pixel to N by N."),
-)
-playback_options = _group(
-    _option("--duration", type=int, metavar="MS", help="Default: one whole loop."),
-    _option("--speed", type=float, metavar="F", help="Play this many times as fast."),
-    _option("--loop/--once", "loop", default=None, help="Default: loop if an animation does."),
-    _option("--hold", type=int, default=0, metavar="MS", help="Rest on the last frame."),
-    _option("--fps", type=float, metavar="F", help="A constant frame rate, for video."),
-    _option("--oneshots", type=click.Choice(ONESHOT_MODES), help="One-shots among loops."),
-)
-time_options = _group(
-    _option("--time", type=int, default=0, metavar="MS", help="The instant that a still shows."),
-    _option(
-        "--no-client-support",
-        "client_support",
-        is_flag=True,
-        flag_value=False,
-        default=True,
-        help="The still that a client shows when it cannot animate.",
-    ),
-    playback_options,
-    _option("--model-fps", type=float, metavar="F", help="The frame rate of moving models."),
-    _option("--reset-inputs", is_flag=True, help="In a story, each new frame resets the inputs."),
-)
+setting_options = options(*dict(_SETTING))
+lua_options = options(*dict(_LUA))
+picture_options = options(*dict(_PICTURE))
+playback_options = options(*dict(_PLAYBACK))
+time_options = options(*dict(_STILL), *dict(_PLAYBACK))
+
+
+def picture_output(default: str | None = None) -> Callable[[F], F]:
+    text = "a.png is a still; a.gif, a.apng and a.webp animate; dir/%03d.png is a sequence."
+    settings: dict[str, Any] = {"default": default, "show_default": True} if default else {}
+    return click.option(
+        "-o", "--output", type=PATH, required=not default, metavar="OUT", help=text, **settings
+    )
 
 
 def given_options(values: dict[str, Any]) -> dict[str, Any]:

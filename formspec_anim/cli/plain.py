@@ -1,17 +1,28 @@
-"""What `fmt`, `parse` and `convert` share: they take a form's own text, and print text."""
+"""What the commands that work on a form's own text share."""
 
+import os
 from pathlib import Path
 
 import click
 
+from formspec_anim.endings import LUA, RECORDING, STORY, ending_of, files_under
 from formspec_anim.errors import FormspecError
-from formspec_anim.pipeline.source import Source, read_source
+from formspec_anim.pipeline.source import STDIN, Source, read_source
 
-_NOT_FORMS = (".lua", ".recording", ".story", ".json", ".toml")
+_NOT_FORMS = (LUA, RECORDING, STORY, ".json", ".toml")
+
+
+def files_at(path: Path, *endings: str) -> list[Path]:
+    """The file itself, or those in a folder."""
+    if path == STDIN or not os.path.isdir(path):  # noqa: PTH112  # never raises
+        return [path]
+    if not (found := files_under(path, endings)):
+        raise FormspecError(f"{path} holds no {' or '.join(endings)} file")
+    return found
 
 
 def read_form(file: Path) -> Source:
-    if file.suffix.lower() in _NOT_FORMS:
+    if ending_of(file) in _NOT_FORMS:
         command = click.get_current_context().info_name
         raise FormspecError(
             f"`{command}` takes a formspec's text, and {file} is a {file.suffix} file"

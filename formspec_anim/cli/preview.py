@@ -12,7 +12,7 @@ from formspec_anim.pipeline.source import STDIN
 
 
 @click.command("preview", short_help="Show a form in the browser, and redraw it on each save.")
-@click.argument("file", type=shared.PATH)
+@click.argument("path", type=shared.PATH)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -22,8 +22,8 @@ from formspec_anim.pipeline.source import STDIN
 @click.option("--no-open", is_flag=True, help="Only print the address; open no browser.")
 @shared.setting_options
 @shared.lua_options
-def command(file: Path, port: int | None, no_open: bool, **values: Any) -> None:
-    """Preview FILE: a .formspec, .lua, .story or .recording file, or a folder of them.
+def command(path: Path, port: int | None, no_open: bool, **values: Any) -> None:
+    """Preview PATH: a .formspec, .lua, .story or .recording file, or a folder of them.
 
     The page redraws when the file, its scene or a texture changes. Ctrl+C stops the server.
     """
@@ -32,10 +32,10 @@ def command(file: Path, port: int | None, no_open: bool, **values: Any) -> None:
 
     from formspec_anim.preview.server import Server
 
-    if file == STDIN:
+    if path == STDIN:
         raise FormspecError("the preview watches a file, so it cannot read standard input")
-    with Server(file, shared.given_options(values), port) as server, suppress(KeyboardInterrupt):
-        click.echo(f"Previewing {file} at {server.url} (Ctrl+C stops)")
+    with Server(path, shared.given_options(values), port) as server, suppress(KeyboardInterrupt):
+        click.echo(f"Previewing {path} at {server.url} (Ctrl+C stops)")
         if not no_open:  # a browser in the terminal does not return until it is closed
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.serve_forever()

@@ -4,16 +4,17 @@ from pathlib import Path
 
 import click
 
+from formspec_anim.cli.options import PATH
 from formspec_anim.errors import FormspecError
 
 
 @click.command("record", short_help="Record the forms that players are shown in a world.")
-@click.argument("world", type=click.Path(path_type=Path))
+@click.argument("world", type=PATH)
 @click.option(
     "-o",
     "--output",
-    type=click.Path(path_type=Path),
-    metavar="OUT",
+    type=PATH,
+    metavar="DIR",
     help="Copy what has been recorded into this folder, with a still of each form.",
 )
 @click.option("--remove", is_flag=True, help="Take the recorder out. Its recordings stay.")

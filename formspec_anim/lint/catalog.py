@@ -12,6 +12,7 @@ from formspec_anim.lint.rules import (
     media,
     names,
     separators,
+    stories,
     structure,
     styling,
     texts,
@@ -22,7 +23,7 @@ from formspec_anim.lint.rules import (
 # Of two causes that fit one element, the first in this order is told.
 _FAMILIES = (
     *(brackets, animation, separators, structure, texts, values, markup, styling, names, versions),
-    *(geometry, media),
+    *(geometry, media, stories),
 )
 RULES = {
     value.code: value

@@ -2,12 +2,17 @@
 
 from pathlib import Path
 
+from formspec_anim.elements.registry import SHAPES
+from formspec_anim.endings import FORMSPEC, ending_of
+from formspec_anim.errors import FormspecError
 from formspec_anim.lint.edits import compatible, edited
+from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.pipeline.form import lay_out
 from formspec_anim.pipeline.options import Options
 from formspec_anim.pipeline.setting import setting_for
-from formspec_anim.pipeline.source import read_source, write_source
+from formspec_anim.pipeline.source import Source, read_source, write_source
+from formspec_anim.syntax.parser import parse_nodes
 
 # Mends that touch each other are made one after the other.
 _MOST_PASSES = 10
@@ -17,12 +22,19 @@ def fix_file(path: Path, options: Options, lint: LintOptions) -> int:
     """Returns the number of faults mended."""
     source, setting, count = read_source(path), setting_for(path, options), 0
     for _ in range(0 if source.pasted else _MOST_PASSES):
-        found = diagnose(lay_out(source, setting), lint)
-        fixes = [each._finding.fix for each in found if each._finding and each._finding.fix]
+        fixes = list(filter(None, map(fix_of, diagnose(lay_out(source, setting), lint))))
         if not (edits := compatible(fixes)):
             break
         count += sum(map(set(edits).issuperset, fixes))
         source = source._replace(text=edited(source.text, edits))
     if count:
-        write_source(source, source.text)
+        write_form(source, source.text)
     return count
+
+
+def write_form(source: Source, text: str) -> None:
+    """A slip of the shell's `*` must not rewrite a README."""
+    named = source.file is not None and ending_of(source.file) == FORMSPEC
+    if not named and not any(node.name in SHAPES for node in parse_nodes(source.text)[:1]):
+        raise FormspecError(f"{source.name} is left as it is: it does not start as a formspec does")
+    write_source(source, text)

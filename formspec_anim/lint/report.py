@@ -2,9 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
-from unicodedata import combining, east_asian_width
+from collections.abc import Callable, Iterable, Sequence
 
+from formspec_anim.findings import Edit
 from formspec_anim.pipeline.diagnostics import Diagnostic, visible
 
 # A form is often one long line, so an excerpt is a window on it.
@@ -13,11 +13,34 @@ _CUT = "..."
 _JSON_KEYS = ("file", "line", "column", "offset", "severity", "code", "message", "help")
 
 
+def fix_of(diagnostic: Diagnostic) -> tuple[Edit, ...]:
+    return diagnostic._finding.fix if diagnostic._finding else ()
+
+
 def fixable(diagnostic: Diagnostic) -> bool:
-    return bool(diagnostic._finding and diagnostic._finding.fix)
+    return bool(fix_of(diagnostic))
+
+
+def failing(diagnostics: Iterable[Diagnostic], *, strict: bool) -> list[Diagnostic]:
+    """The errors, and with `strict` the warnings."""
+    severities = ("error", "warning") if strict else ("error",)
+    return [each for each in diagnostics if each.severity in severities]
+
+
+def abridged(
+    diagnostics: Sequence[Diagnostic], text_of: Callable[[Diagnostic], str] = str, most: int = 50
+) -> list[str]:
+    """For the commands whose job is not to list them all."""
+    more = len(diagnostics) - most
+    rest = [f"... and {more} more; `formspec-anim check` lists them all"] * (more > 0)
+    return [*map(text_of, diagnostics[:most]), *rest]
 
 
 def _columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
     return sum(0 if combining(char) else 1 + (east_asian_width(char) in "WF") for char in text)
 
 

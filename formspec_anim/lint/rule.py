@@ -31,12 +31,13 @@ class Rule(NamedTuple):
     doc: str
     bad: str
     good: str
-    # None where only painting the form or running its Lua finds the fault.
+    # None where only painting the form, or running its Lua or its story, finds the fault.
     check: Check | None = None
     # It names why an element was misread. The other rules then see the form with its mends.
     cause: bool = False
     # What the examples need: options of `check`, or the `command` that finds the fault.
     given: Mapping[str, Any] = {}
+    ending: str = ""  # of the file that the examples are, unless they are forms
 
     @property
     def summary(self) -> str:

@@ -11,6 +11,7 @@ from formspec_anim.errors import FormspecError
 from formspec_anim.export.output import output_kind
 from formspec_anim.export.sequence import MANIFEST
 from formspec_anim.films import load_film
+from formspec_anim.lint.report import abridged, failing
 from formspec_anim.pictures.likeness import difference
 from formspec_anim.pictures.outcome import Job, Outcome
 from formspec_anim.pictures.stamps import stamp_of
@@ -33,10 +34,8 @@ def make(job: Job) -> Outcome:
         film = load_film(source, options)
         targets = [(output, film), *snapshots_of(film)]
         written = {target: _write(each, target, job) for target, each in targets}
-    messages = [str(diagnostic) for diagnostic in film.diagnostics[:_MOST_MESSAGES]]
-    if (more := len(film.diagnostics) - _MOST_MESSAGES) > 0:
-        messages.append(f"... and {more} more; `formspec-anim check` lists them all")
-    faulty = any(diagnostic.severity != "note" for diagnostic in film.diagnostics)
+    messages = abridged(film.diagnostics, most=_MOST_MESSAGES)
+    faulty = bool(failing(film.diagnostics, strict=True))
     made = [file for each in written.values() for file in each.files]
     stamp = stamp_of(recipe, set(read) - set(made), film.client.media, options, made)
     stale = tuple((target, each.stale) for target, each in written.items() if each.stale)

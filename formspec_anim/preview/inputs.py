@@ -1,11 +1,11 @@
 """Which files a picture depends on, and which files of a folder can be previewed."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from formspec_anim.endings import ENDINGS, LUA, builds_a_form, ending_of, holds_shots
 from formspec_anim.errors import FormspecError
 from formspec_anim.files import read_bytes
 from formspec_anim.media.folders import (
@@ -16,10 +16,8 @@ from formspec_anim.media.folders import (
 )
 from formspec_anim.preview.watch import real, walk
 
-KINDS = (".formspec", ".lua", ".story", ".recording")
 # A file with one of these endings may matter merely by appearing.
 _SUPPORT = (*IMAGE_EXTENSIONS, *MESH_EXTENSIONS, *LOCALE_EXTENSIONS, ".json", ".toml", ".conf")
-_MAKES_A_FORM = re.compile(rb"size\[|formspec_version\[")
 
 
 class Inputs(NamedTuple):
@@ -63,17 +61,16 @@ def listing_of(root: Path) -> Listing:
     files: dict[str, Path] = {}
     folders = dict(walk(root))
     for folder, names in folders.items():
-        # A capture keeps each shot of NAME.recording in NAME/ as well.
-        if f"{folder.name}.recording" not in folders.get(folder.parent, ()):
+        if folder == root or not holds_shots(folder):
             paths = filter(_is_form, (folder / name for name in names))
             files |= {path.relative_to(root).as_posix(): path for path in paths}
-    return Listing(files, Inputs(folders=frozenset(map(real, folders)), endings=KINDS))
+    return Listing(files, Inputs(folders=frozenset(map(real, folders)), endings=ENDINGS))
 
 
 def _is_form(path: Path) -> bool:
-    if path.suffix.lower() != ".lua":
-        return path.suffix.lower() in KINDS
+    if ending_of(path) != LUA:
+        return ending_of(path) in ENDINGS
     try:
-        return bool(_MAKES_A_FORM.search(read_bytes(path)))
+        return builds_a_form(read_bytes(path).decode(errors="replace"))
     except FormspecError:
         return False

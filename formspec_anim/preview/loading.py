@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from formspec_anim.anim.library import library_path
+from formspec_anim.endings import ENDINGS, LUA, STORY, WITH_TAKES, ending_of
 from formspec_anim.errors import FormspecError
 from formspec_anim.films import load_film
 from formspec_anim.media.library import default_folders
@@ -14,7 +15,7 @@ from formspec_anim.pipeline.options import Options
 from formspec_anim.pipeline.setting import Setting, setting_for
 from formspec_anim.pipeline.shots import Take, Takes, takes_of
 from formspec_anim.pipeline.source import read_source
-from formspec_anim.preview.inputs import KINDS, Inputs, spellings
+from formspec_anim.preview.inputs import Inputs, spellings
 from formspec_anim.preview.shows import Forms, Movie
 from formspec_anim.preview.watch import Watcher
 from formspec_anim.project.config import find_config, options_for
@@ -29,8 +30,8 @@ class Loader:
         self.show: Forms | Movie | None = None
         self.error = ""
         self._inputs = Inputs().plus([path])
-        if path.suffix.lower() in (".lua", ".story"):  # these read other files of their kind
-            self._inputs = self._inputs._replace(endings=(*self._inputs.endings, *KINDS))
+        if ending_of(path) in (LUA, STORY):  # these read other files of their kind
+            self._inputs = self._inputs._replace(endings=(*self._inputs.endings, *ENDINGS))
         self._asked: tuple[Mapping[str, Any], int] | None = None
         self._changes: list[Path] = []  # the watcher's thread appends
         # Kept while only the form's text changes, with all its textures and meshes.
@@ -50,7 +51,7 @@ class Loader:
         files, trees = [*filter(None, [find_config(self.path), library_path(self.path)])], []
         try:
             options = options_for(self.path, given)
-            if self.path.suffix.lower() == ".story":
+            if ending_of(self.path) == STORY:
                 files += story_inputs(self.path)
             if isinstance(options.scene, str | Path):
                 files.append(Path(options.scene))
@@ -66,10 +67,10 @@ class Loader:
         self._watcher.cover(self._inputs.folders, began)
 
     def _load(self, options: Options, take: int) -> Forms | Movie:
-        path, kind = self.path, self.path.suffix.lower()
-        if kind == ".story":
+        path, kind = self.path, ending_of(self.path)
+        if kind == STORY:
             return Movie(load_film(path, options), options)
-        if kind in (".lua", ".recording"):
+        if kind in WITH_TAKES:
             return Forms(path, takes_of(path, options), options, take)
         source = read_source(path)
         self._setting = self._setting or setting_for(path, options)

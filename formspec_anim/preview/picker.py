@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from formspec_anim.anim.library import Library, delete_entry, library_path, load_library, save_entry
+from formspec_anim.anim.editing import delete_entry, save_entry
+from formspec_anim.anim.library import Library, library_path, load_library
 from formspec_anim.anim.lowering import Spot, emit, spots_of
 from formspec_anim.anim.performance import Performance, files_of, resolve
 from formspec_anim.anim.reference import SEQUENCE, expanded, normalize, read_value

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from formspec_anim.endings import ENDINGS, FORMSPEC
 from formspec_anim.errors import FormspecError
 from formspec_anim.files import read_bytes
 from formspec_anim.pipeline.setting import setting_for
-from formspec_anim.preview.inputs import KINDS, Listing, listing_of, spellings
+from formspec_anim.preview.inputs import Listing, listing_of, spellings
 from formspec_anim.preview.loading import Loader
 from formspec_anim.preview.message import Json, NotListedError, field
 from formspec_anim.preview.page import Page, Reply
@@ -35,7 +36,9 @@ class Workspace:
         if not self._is_folder:
             read_bytes(root)  # says what is wrong with the path
         elif not self._listing.files:
-            raise FormspecError(f"{root} holds no form: none of its files is {' or '.join(KINDS)}")
+            raise FormspecError(
+                f"{root} holds no form: none of its files is {' or '.join(ENDINGS)}"
+            )
         self._watcher.cover(self._listing.inputs.folders, began)
 
     def close(self) -> None:
@@ -100,4 +103,4 @@ class Workspace:
 
 def _is_program(name: str) -> bool:
     """A folder opens on a plain form if it has one."""
-    return not name.lower().endswith(".formspec")
+    return not name.lower().endswith(FORMSPEC)

@@ -1,17 +1,15 @@
 """Reading formspec-anim.toml. docs/project.md states the format."""
 
 import os
-import re
-import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from formspec_anim.errors import FormspecError, did_you_mean
-from formspec_anim.files import read_text, slip_at
+from formspec_anim.files import read_text
 from formspec_anim.layout.window import read_window
 from formspec_anim.pipeline.options import Options
+from formspec_anim.project.toml import blaming, parse_toml
 from formspec_anim.project.values import OPTION_TYPES, PATH, TABLE, TEXT, TEXTS, WHOLE, Type
 from formspec_anim.scene.scene import Scene, load_scene, scene_from
 from formspec_anim.scene.schema import validate
@@ -55,7 +53,7 @@ class Project(NamedTuple):
         if isinstance(values.get("scene"), Mapping):
             scene = scene_from(values["scene"], Path())
         elif "scene" in values:
-            with _blaming(self.path, "scene"):
+            with blaming(self.path, "scene"):
                 scene = load_scene(values["scene"])
         for folder in values.get("media", ()):
             if not os.path.isdir(folder):  # noqa: PTH112  # never raises
@@ -64,22 +62,14 @@ class Project(NamedTuple):
         if themed and "theme" in values:
             from formspec_anim.scene.theme import load_theme
 
-            with _blaming(self.path, "theme"):
+            with blaming(self.path, "theme"):
                 theme = load_theme(values["theme"])
             scene = scene._replace(prepend=theme.prepend, media=(*theme.media, *scene.media))
         return scene._replace(prepend=values.get("prepend", scene.prepend))
 
 
-@contextmanager
-def _blaming(path: Path, key: str) -> Iterator[None]:
-    try:
-        yield
-    except FormspecError as error:
-        raise type(error)(f"{path}: {key}: {error}") from None
-
-
 def load_project(path: Path) -> Project:
-    data = _parse(path)
+    data = parse_toml(read_text(path), path)
     if WHOLE.fits(version := data.get("version", VERSION)) and version > VERSION:
         raise FormspecError(f"{path} has version {version}: upgrade formspec-anim to read it")
     _check(data, _TOP, path, "")
@@ -89,20 +79,6 @@ def load_project(path: Path) -> Project:
         for number, table in enumerate(data.get("picture", ()), 1)
     )
     return Project(path, _options_in(data, path, ""), lint, tuple(pictures))
-
-
-def _parse(path: Path) -> dict[str, Any]:
-    text = read_text(path)
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        escape = "\\" in str(error).replace("\\n", "") or "hex value" in str(error)
-        advice = "; a string in 'single quotes' keeps its backslashes" if escape else ""
-        if place := re.search(r"line (\d+), column (\d+)", str(error)):
-            advice = advice or slip_at(text, int(place[1]), int(place[2]))
-        raise FormspecError(f"{path} is not valid TOML: {error}{advice}") from None
-    except (RecursionError, ValueError):
-        raise FormspecError(f"{path}: the TOML nests too deeply or has too long a number") from None
 
 
 def _check(table: Mapping[str, Any], types: Mapping[str, Type], path: Path, prefix: str) -> None:
@@ -137,7 +113,7 @@ def _options_in(table: Mapping[str, Any], path: Path, prefix: str) -> dict[str, 
         elif key == "scene" or OPTION_TYPES[key] is PATH:
             values[key] = _joined(path, value)
         elif key == "window":
-            with _blaming(path, prefix + key):
+            with blaming(path, prefix + key):
                 read_window(value)
     return values
 

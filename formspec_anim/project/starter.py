@@ -3,20 +3,28 @@
 import json
 import os
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from formspec_anim.endings import (
+    ENDINGS,
+    FORMSPEC,
+    RECORDING,
+    STORY,
+    builds_a_form,
+    ending_of,
+    files_under,
+    holds_shots,
+)
 from formspec_anim.errors import FormspecError
 from formspec_anim.files import read_text
 from formspec_anim.lua.runner import run_lua
 from formspec_anim.project.config import FILE_NAME
 from formspec_anim.project.project import VERSION
 
-_ENDINGS = (".formspec", ".lua", ".recording", ".story")
 _MOST_CALLS = 8  # tried in one Lua file
 _HEAD = f"""\
 # `formspec-anim build` makes the pictures below; `formspec-anim build --check` fails on stale ones.
@@ -51,7 +59,7 @@ class Starter(NamedTuple):
 def starter_for(folder: Path) -> Starter:
     found: list[Found] = []
     advice = []
-    for file in _candidates(folder):
+    for file in files_under(folder, ENDINGS, _is_listed_elsewhere):
         try:
             found += _forms_in(file)
         except FormspecError as error:
@@ -61,27 +69,17 @@ def starter_for(folder: Path) -> Starter:
     return Starter(_HEAD + ("".join(tables) or _SAMPLE), len(found), advice)
 
 
-def _candidates(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        # A recording's shots lie in a folder of its name, and another project lists its own.
-        folders[:] = sorted(
-            name
-            for name in folders
-            if not name.startswith(".")
-            and f"{name}.recording" not in names
-            and not os.path.lexists(Path(parent, name, FILE_NAME))
-        )
-        paths = (Path(parent, name) for name in sorted(names) if name.lower().endswith(_ENDINGS))
-        yield from filter(os.path.isfile, paths)
+def _is_listed_elsewhere(folder: Path) -> bool:
+    return holds_shots(folder) or os.path.lexists(folder / FILE_NAME)
 
 
 def _forms_in(file: Path) -> list[Found]:
-    if file.suffix.lower() in (".recording", ".story"):
+    if ending_of(file) in (RECORDING, STORY):
         return [Found(file, animated=True)]
     text = read_text(file)
-    if file.suffix.lower() == ".formspec":
+    if ending_of(file) == FORMSPEC:
         return [Found(file, "animated_image[" in text)]
-    if not re.search(r"(?<![\w.])(?:size|formspec_version)\[", text):
+    if not builds_a_form(text):
         return []
     if find_spec("lupa") is None:
         raise FormspecError(f"{file} seems to build a form, but running it needs the extra `lua`")

@@ -1,5 +1,6 @@
 """The type of each option, checked alike for the Python API and for formspec-anim.toml."""
 
+import json
 from collections.abc import Callable, Mapping
 from os import PathLike
 from typing import Any, NamedTuple
@@ -57,3 +58,16 @@ OPTION_TYPES: Mapping[str, Type] = {
     "reset_inputs": _FLAG,
     **dict.fromkeys(("time", "duration", "hold"), _MILLISECONDS),
 }
+
+
+def json_in(text: str, subject: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise FormspecError(f"{subject} is not valid JSON: {error}") from None
+
+
+def arguments_in(text: str, subject: str = "`args`") -> list[Any]:
+    """Those of a Lua function: an array, or any other JSON value as the only one."""
+    value = json_in(text, subject)
+    return value if isinstance(value, list) else [value]

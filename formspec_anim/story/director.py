@@ -17,67 +17,79 @@ from formspec_anim.layout import interact
 from formspec_anim.layout.client import Client
 from formspec_anim.layout.widget import Chooser, Widget
 from formspec_anim.limits import FRAMES
+from formspec_anim.lint.report import abridged
 from formspec_anim.pipeline.diagnostics import Diagnostic, locate, visible
 from formspec_anim.pipeline.options import Options
-from formspec_anim.pipeline.shots import Take
+from formspec_anim.pipeline.shots import Takes
 from formspec_anim.pipeline.source import read_source
 from formspec_anim.schedule.plan import STILL_DURATION
 from formspec_anim.story.hand import GLIDE, KEY_DELAY, Hand
-from formspec_anim.story.pages import Page, client_for, inputs_of, library_file, takes_for
+from formspec_anim.story.pages import (
+    Page,
+    client_for,
+    in_client,
+    inputs_of,
+    library_file,
+    takes_for,
+)
 from formspec_anim.story.script import Step, StepError, Word, blaming, read_steps
 from formspec_anim.story.slots import slot_named
 from formspec_anim.story.stage import Shot, Stage
 
 W = TypeVar("W", bound=Widget)
-_MOST_SHOWN = 50
-
-
-class StoryError(FormspecError):
-    """Its message has a line for each fault."""
-
-    def __init__(self, diagnostics: list[Diagnostic]) -> None:
-        lines = [visible(f"{d.file}:{d.line}:{d.column}: {d.message}") for d in diagnostics]
-        more = [f"... and {len(lines) - _MOST_SHOWN} more"] if lines[_MOST_SHOWN:] else []
-        super().__init__("\n".join(lines[:_MOST_SHOWN] + more))
-        self.diagnostics = diagnostics
+# The times among the options of `play`, and their keys in a reference.
+_IN_SECONDS = {"for": "duration", "blend_in": "blend_in", "blend_out": "blend_out"}
 
 
 class Acted(NamedTuple):
     client: Client
     shots: list[Shot]
     snapshots: dict[Path, Shot]
+    shown: list[Takes]  # by each `show` step whose file could be read
     diagnostics: list[Diagnostic]  # of the story itself, and not of its forms
 
 
 def act(story: Path, options: Options) -> Acted:
-    """Raises StoryError if any step is faulty."""
+    """If any step is faulty, raises an error that has a line for each fault."""
     if options.pointer or options.hover or options.pressed:
         raise FormspecError(
             "a story moves its own pointer: leave out --pointer, --hover, --pressed"
         )
+    acted = rehearse(story, options)
+    if errors := [each for each in acted.diagnostics if each.severity == "error"]:
+        raise FormspecError("\n".join(abridged(errors, _placed)))
+    return acted
+
+
+def _placed(error: Diagnostic) -> str:
+    return visible(f"{error.file}:{error.line}:{error.column}: {error.message}")
+
+
+def rehearse(story: Path, options: Options) -> Acted:
+    """Acts as much as can be acted, and passes over the faulty steps."""
     source = read_source(story)
     steps, findings = read_steps(source.text)
     director = _Director(story, steps, options)
     diagnostics = locate([*findings, *director.act()], source)
-    if errors := [each for each in diagnostics if each.severity == "error"]:
-        raise StoryError(errors)
     director.client.media.used.update(inputs_of(story, steps))
-    return Acted(director.client, director.stage.shots, director.snapshots, diagnostics)
+    shown = list(director.shown.values())
+    return Acted(director.client, director.stage.shots, director.snapshots, shown, diagnostics)
 
 
 class _Director:
     def __init__(self, story: Path, steps: list[Step], options: Options) -> None:
         self._story, self._steps = story, steps
         self._findings: list[Finding] = []
-        self._takes: dict[Span, list[Take]] = {}
+        files: dict[Span, Takes] = {}
         for step in steps:
             if step.verb == "show" and not step.faulty:
                 try:
                     with blaming(step.words[0].span):
-                        self._takes[step.span] = takes_for(step, story, options)
+                        files[step.span] = takes_for(step, story, options)
                 except StepError as error:
                     self._findings.append(error.finding)
-        self.client = client_for(story, (takes[0] for takes in self._takes.values()), options)
+        self.client = client_for(story, (each.takes[0] for each in files.values()), options)
+        self.shown = {span: in_client(each, self.client) for span, each in files.items()}
         self.stage = Stage(reset_inputs=options.reset_inputs)
         self.snapshots: dict[Path, Shot] = {}
 
@@ -89,7 +101,7 @@ class _Director:
         showing = False  # the steps for a form that could not be read are passed over
         for step in self._steps:
             if step.verb == "show":
-                showing = step.span in self._takes and self._attempt(step)
+                showing = step.span in self.shown and self._attempt(step)
             elif (showing or step.verb == "pointer") and not step.faulty:
                 self._attempt(step)
             if len(self.stage.shots) > FRAMES.most:
@@ -101,8 +113,8 @@ class _Director:
     def _last_rest(self, steps: list[Step]) -> int:
         """Unless the story says how long its end lasts, it lets the viewer see it."""
         last = [step for step in steps if step.verb != "snapshot"][-1]
-        takes = self._takes.get(last.span)
-        if (last.verb == "wait" and last.value) or (takes and takes[-1].duration):
+        shown = self.shown.get(last.span)
+        if (last.verb == "wait" and last.value) or (shown and shown.takes[-1].duration):
             return 0
         ends = (player.end - self.stage.time for player in self.stage.cast.players.values())
         return max([0, *ends]) + STILL_DURATION
@@ -163,8 +175,8 @@ class _Director:
 
     def _show(self, step: Step) -> None:
         library = load_library(library_file(self._story, self._story.parent / step.value))
-        for index, (source, setting, duration) in enumerate(self._takes[step.span]):
-            page = Page(source, setting._replace(client=self.client))
+        for index, (source, setting, duration) in enumerate(self.shown[step.span].takes):
+            page = Page(source, setting)
             if index:
                 self.stage.resend(page)
             else:
@@ -175,11 +187,7 @@ class _Director:
         (name, animation), stage = step.words, self.stage
         spot_named(stage.page.spots, name.text)
         given = dict(step.options)
-        for option, key in (
-            ("for", "duration"),
-            ("blend_in", "blend_in"),
-            ("blend_out", "blend_out"),
-        ):
+        for option, key in _IN_SECONDS.items():
             if option in given:
                 given[key] = given.pop(option) / 1000
         with blaming(animation.span):

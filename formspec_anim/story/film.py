@@ -39,20 +39,23 @@ def periods(shot: Shot, tracks: Sequence[Track]) -> Iterator[tuple[int, int]]:
         time = later
 
 
+def display_of(shot: Shot, options: Options) -> Display:
+    plain = show(shot.page.form_with(shot.blends).layout, shot.state, options)
+    if not (shot.pointer_shown and (tip := shot.state.pointer)):
+        return plain
+    # Near the form's edge the pointer is cut off; beyond it, the picture grows.
+    pointer = pointer_op(plain.layout.client, tip)
+    bounds = plain.bounds if plain.bounds.holds(tip) else union([plain.bounds, pointer.bounds])
+    return plain._replace(ops=(*plain.ops, pointer), bounds=bounds)
+
+
 def story_film(path: Path, options: Options) -> Film:
-    client, filmed, snapshots, own = act(path, options)
+    client, filmed, snapshots, _, own = act(path, options)
     shots = [*filmed, *snapshots.values()]
 
     @lru_cache(maxsize=1)
     def shown(index: int) -> Display:
-        shot = shots[index]
-        plain = show(shot.page.form_with(shot.blends).layout, shot.state, options)
-        if not (shot.pointer_shown and (tip := shot.state.pointer)):
-            return plain
-        # Near the form's edge the pointer is cut off; beyond it, the picture grows.
-        pointer = pointer_op(client, tip)
-        bounds = plain.bounds if plain.bounds.holds(tip) else union([plain.bounds, pointer.bounds])
-        return plain._replace(ops=(*plain.ops, pointer), bounds=bounds)
+        return display_of(shots[index], options)
 
     def ops(index: int, time: int) -> Sequence[Op]:
         return ops_at(shown(index), time)
@@ -60,14 +63,20 @@ def story_film(path: Path, options: Options) -> Film:
     cuts: list[Cut] = []
     bounds, last, page = set(), None, None
     diagnostics: dict[tuple[object, ...], Diagnostic] = {}
+    checked: set[object] = set()
     for index, shot in enumerate(shots):
         bounds.add(shown(index).bounds)
         # What plays is checked by the story, and would shift the places in the form's text.
         if shot.page is not page or not shot.blends:
             page = shot.page
             plain = show(page.form.layout, shot.state, options) if shot.blends else shown(index)
-            for each in drawing_diagnostics(page.form, plain):
-                diagnostics.setdefault((page.source.file, each.code, each.message), each)
+            sheet = plain.sheet
+            if (
+                needs := (page, *sheet.textures, *sheet.problems, *sheet.missing_glyphs)
+            ) not in checked:
+                checked.add(needs)
+                for each in drawing_diagnostics(page.form, plain):
+                    diagnostics.setdefault((page.source.file, each.code, each.message), each)
         for time, duration in periods(shot, shown(index).tracks):
             if (now := ops(index, time)) == last:
                 cuts[-1] = cuts[-1]._replace(duration=cuts[-1].duration + duration)

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from formspec_anim.anim.library import library_path
 from formspec_anim.anim.lowering import Spot, lowered, spots_of
 from formspec_anim.anim.player import Blend
+from formspec_anim.endings import STORY, WITH_TAKES, ending_of
 from formspec_anim.errors import FormspecError
 from formspec_anim.layout.client import Client
 from formspec_anim.media.library import default_folders
 from formspec_anim.pipeline.form import Form, lay_out
 from formspec_anim.pipeline.options import Options
 from formspec_anim.pipeline.setting import Setting, setting_for
-from formspec_anim.pipeline.shots import Take, takes_of
+from formspec_anim.pipeline.shots import Take, Takes, takes_of
 from formspec_anim.pipeline.source import Source, read_source
 from formspec_anim.scene.scene import Scene
 from formspec_anim.story.script import Step
@@ -37,9 +38,6 @@ class Page:
     def spots(self) -> Mapping[str, Spot]:
         return _laid_out(self).spots
 
-    def text_with(self, blends: Blends) -> str:
-        return lowered(self.source.text, [(self.spots[name], blend) for name, blend in blends])
-
     def form_with(self, blends: Blends) -> Form:
         return _form_with(self, blends) if blends else self.form
 
@@ -57,10 +55,11 @@ def _laid_out(page: Page) -> _LaidOut:
 
 @lru_cache(maxsize=32)
 def _form_with(page: Page, blends: Blends) -> Form:
-    return lay_out(page.source._replace(text=page.text_with(blends)), page.setting)
+    text = lowered(page.source.text, [(page.spots[name], blend) for name, blend in blends])
+    return lay_out(page.source._replace(text=text), page.setting)
 
 
-def takes_for(step: Step, story: Path, options: Options) -> list[Take]:
+def takes_for(step: Step, story: Path, options: Options) -> Takes:
     """What a `show` step shows. A form that stays lasts 0 milliseconds."""
     file, given = story.parent / step.value, step.options
     options = options._replace(
@@ -70,9 +69,9 @@ def takes_for(step: Step, story: Path, options: Options) -> list[Take]:
         duration=given.get("for") or None,
         fps=None,
     )
-    if file.suffix.lower() == ".story":
+    if ending_of(file) == STORY:
         raise FormspecError("a story cannot show another story")
-    if file.suffix.lower() in (".lua", ".recording"):
+    if ending_of(file) in WITH_TAKES:
         takes, animated, _ = takes_of(file, options)
     else:
         takes, animated = [Take(read_source(file), setting_for(file, options), 0)], False
@@ -80,7 +79,7 @@ def takes_for(step: Step, story: Path, options: Options) -> list[Take]:
         if not 1 <= (number := given.get("form", len(takes))) <= len(takes):
             raise FormspecError(f"there is no form {number}: {file} has {len(takes)}")
         takes = [takes[number - 1]._replace(duration=0)]
-    return list(_lasting(takes, given["for"])) if "for" in given else takes
+    return Takes(list(_lasting(takes, given["for"])) if "for" in given else takes, animated)
 
 
 def _lasting(takes: list[Take], total: int) -> Iterator[Take]:
@@ -100,6 +99,11 @@ def client_for(story: Path, takes: Iterable[Take], options: Options) -> Client:
     media = tuple(reversed(dict.fromkeys(reversed(folders))))
     options = options._replace(scene=None, theme=None, beneath=None)
     return setting_for(None, options, Scene(media=media)).client
+
+
+def in_client(shown: Takes, client: Client) -> Takes:
+    takes = [take._replace(setting=take.setting._replace(client=client)) for take in shown.takes]
+    return shown._replace(takes=takes)
 
 
 def library_file(story: Path, form: Path) -> Path:

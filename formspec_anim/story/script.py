@@ -11,6 +11,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from formspec_anim.data import data_path
 from formspec_anim.errors import FormspecError, did_you_mean
 from formspec_anim.findings import Finding, Span
+from formspec_anim.project.values import arguments_in
 from formspec_anim.story import values
 
 _TARGET = "NAME|LIST[N]|X,Y|Xpx,Ypx"
@@ -26,7 +27,7 @@ class _Verb(NamedTuple):
 
 _GLIDE = {"in": values.time}
 _SHOW: dict[str, _Read] = {"scene": values.file, "keep": values.flag, "for": values.time}
-_SHOW |= {"form": values.whole, "call": str, "args": values.array}
+_SHOW |= {"form": values.whole, "call": str, "args": arguments_in}
 _PLAY: dict[str, _Read] = dict.fromkeys(("for", "blend_in", "blend_out"), values.time)
 _PLAY |= {"speed": values.number, "seed": values.whole}
 _PLAY |= dict.fromkeys(("oneshot", "skip_intro"), values.flag)

@@ -1,8 +1,7 @@
 """The values that a step's words and options can have."""
 
-import json
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from formspec_anim.errors import FormspecError
 
@@ -58,11 +57,3 @@ def position(text: str) -> Position:
     text = {"start": "0%", "end": "100%"}.get(text, text)
     match = _match(rf"(-?{_NUMBER})(%?)", text, "a number, a percentage, `start` or `end`")
     return Position(float(match[1]), bool(match[2]))
-
-
-def array(text: str) -> list[Any]:
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise FormspecError(f"`args` is not valid JSON: {error}") from None
-    return value if isinstance(value, list) else [value]

@@ -1,6 +1,7 @@
 import pytest
 
-from formspec_anim.anim.library import delete_entry, library_path, load_library, save_entry
+from formspec_anim.anim.editing import delete_entry, save_entry
+from formspec_anim.anim.library import library_path, load_library
 from formspec_anim.anim.performance import resolve
 from formspec_anim.anim.reference import normalize
 from formspec_anim.errors import FormspecError

@@ -52,7 +52,7 @@ def test_with_two_mods_added(cli, minetest_game, tmp_path):
 
 
 def test_a_recorded_furnace_becomes_a_gif(cli, minetest_game, tmp_path):
-    furnace = ["--node", "default:furnace", "--seconds", "3.6"]
+    furnace = ["--node", "default:furnace", "--duration", "3600"]
     furnace += ["--put", "src=default:iron_lump", "--put", "fuel=default:coal_lump"]
     cli("capture", "--game", minetest_game, *furnace, "-o", tmp_path)
 

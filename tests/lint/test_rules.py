@@ -1,4 +1,4 @@
-"""Each rule's own examples, and the page that is made of them."""
+"""Each rule's own examples."""
 
 import re
 from pathlib import Path
@@ -7,9 +7,8 @@ import pytest
 from PIL import Image
 
 import formspec_anim
+from formspec_anim.checks import check_input
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.lint.inputs import check_input
-from formspec_anim.lint.manual import page
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.pipeline.options import Options
 
@@ -25,6 +24,7 @@ def folder(tmp_path_factory):
     (folder / "boat.x").write_text("xof 0303txt 0032\n")
     (folder / "cut_short.obj").write_text("v 0 0 0\n")
     (folder / "cut_short.png").write_bytes((folder / "dial_1.png").read_bytes()[:20])
+    (folder / "oven.formspec").write_text("size[4,2]button[0,0;2,1;start;Start]")
     return folder
 
 
@@ -34,10 +34,11 @@ def codes(rule, example, folder):
         given["media"] = folder
     if given.pop("command", None) == "render":
         found = formspec_anim.animate(example, **given).diagnostics
-    elif given.pop("lua", False):
-        pytest.importorskip("lupa")
-        (path := folder / "form.lua").write_text(example)
-        probe = given.pop("awkward_text")
+    elif rule.ending:
+        if rule.ending == ".lua":
+            pytest.importorskip("lupa")
+        (path := folder / f"form{rule.ending}").write_text(example)
+        probe = given.pop("awkward_text", False)
         found = check_input(path, Options(**given), LintOptions(), awkward_text=probe)
     else:
         found = formspec_anim.check(example, **given)
@@ -53,14 +54,17 @@ def test_the_bad_example_has_that_fault_alone_and_the_good_one_has_none(code, fo
     assert rule.explanation
 
 
-def test_the_page_is_up_to_date():
-    """`python -m formspec_anim.lint.manual` rewrites it."""
-    assert (ROOT / "docs/rules.md").read_text(encoding="utf-8") == page()
+def test_check_and_render_agree_on_a_missing_mesh(folder):
+    form = RULES["missing-mesh"].bad
+    rendered = formspec_anim.animate(form, media=folder).diagnostics
+    assert [each.severity for each in formspec_anim.check(form, media=folder) + rendered] == [
+        "warning"
+    ] * 2
 
 
 def test_every_code_that_a_stage_reports_is_a_rule():
     reported = re.compile(r'"([a-z]+(?:-[a-z]+)+)",\s+"(?:error|warning|note)"')
-    stages = ("elements", "layout", "textures", "meshes", "text", "lua")
+    stages = ("elements", "layout", "textures", "meshes", "text", "lua", "story", "anim")
     files = (file for stage in stages for file in (ROOT / "formspec_anim" / stage).glob("*.py"))
     found = {code for file in files for code in reported.findall(file.read_text("utf-8"))}
     assert len(found) > 10

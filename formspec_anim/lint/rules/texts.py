@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from formspec_anim.elements.dropdown import Dropdown
 from formspec_anim.elements.tables import Table, TableColumns, TextList
 from formspec_anim.elements.tabs import SizedTabHeader, TabHeader
+from formspec_anim.endings import LUA
 from formspec_anim.findings import Edit, Span
 from formspec_anim.layout.element import Element
 from formspec_anim.lint.rule import HEAD, Fault, Rule, rule
@@ -261,5 +262,6 @@ MISSING_ESCAPE = Rule(
     """,
     bad=_GREETING % "name",
     good=_GREETING % "core.formspec_escape(name)",
-    given={"lua": True, "call": "form", "args": ["Sam"], "awkward_text": True},
+    given={"call": "form", "args": ["Sam"], "awkward_text": True},
+    ending=LUA,
 )
