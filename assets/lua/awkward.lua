@@ -11,7 +11,7 @@ function awkward.mark(text, input)
 		table.insert(awkward.inputs, input)
 		numbers[input] = #awkward.inputs
 	end
-	if wanted ~= true and wanted ~= input then
+	if wanted ~= input then
 		return text
 	end
 	local fence = "~" .. numbers[input] .. "~"

@@ -15,8 +15,10 @@ from formspec_anim.layout.element import Element
 from formspec_anim.layout.grid import Grid
 from formspec_anim.layout.views import views_of
 from formspec_anim.layout.widget import LAST_LAYER, Widget
+from formspec_anim.lint.edits import edited
 from formspec_anim.syntax.escapes import escape
 from formspec_anim.syntax.kinds import Pair
+from formspec_anim.syntax.signature import Typed
 
 _PICTURES = (AnimatedImage, ModAnimation, Image, UnscaledImage)
 
@@ -37,7 +39,7 @@ def spots_of(layout: Layout) -> dict[str, Spot]:
     for widget, *_ in views_of(layout, layout.state):
         if widget.layer != LAST_LAYER and (placed := grids.get(id(widget.element))):
             element = placed.element
-            if name := widget.name or _texture_of(element):
+            if name := widget.name or texture_of(element):
                 spots[name] = Spot(element, widget, *_box(element, widget, placed.grid))
     return spots
 
@@ -55,13 +57,7 @@ def lowered(text: str, blends: Iterable[tuple[Spot, Blend]]) -> str:
         for spot, blend in blends
         if blend.layers
     ]
-    return edited(text, edits)
-
-
-def edited(text: str, edits: Iterable[Edit]) -> str:
-    for (start, end), replacement in sorted(edits, reverse=True):
-        text = text[:start] + replacement + text[end:]
-    return text
+    return edited(text, sorted(edits))
 
 
 def rewritten(element: Element, changes: Mapping[int, str]) -> str:
@@ -89,7 +85,7 @@ def emit(
     return text + "".join(_prop(pos, size, prop, 1) for prop in props), [note] if lost else []
 
 
-def _texture_of(element: Element) -> str:
+def texture_of(element: Typed) -> str:
     if isinstance(element, ModAnimation):
         return element.clip.texture
     return element.texture if isinstance(element, AnimatedImage | Image | UnscaledImage) else ""

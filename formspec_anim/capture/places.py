@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from formspec_anim.errors import FormspecError, did_you_mean
+from formspec_anim.media.mods import is_modpack
 
 _PROGRAMS = ("luantiserver", "minetestserver", "luanti", "minetest")
 _NAMES = ("luanti", "minetest")
@@ -72,7 +73,7 @@ def find_world(given: Path) -> Path:
 
 
 def find_mod(given: Path) -> Path:
-    if not any((given / name).is_file() for name in ("init.lua", "modpack.conf", "modpack.txt")):
+    if not (is_modpack(given) or (given / "init.lua").is_file()):
         cause = "it has no init.lua or modpack.conf" if given.exists() else "it does not exist"
         raise FormspecError(f"{given} is not a mod's folder: {cause}")
     return given.resolve()

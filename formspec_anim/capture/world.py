@@ -2,10 +2,10 @@
 
 import shutil
 from collections.abc import Sequence
-from importlib import resources
 from pathlib import Path
 
 from formspec_anim import files
+from formspec_anim.data import data_path
 from formspec_anim.errors import FormspecError
 
 # Of the mods that depend on nothing, the engine loads the last in the alphabet first: by folder
@@ -17,7 +17,7 @@ _WORLD_SETTINGS = "gameid = formspec_anim_capture\nbackend = dummy\nplayer_backe
 
 
 def install_mod(world: Path) -> None:
-    for source in resources.files("formspec_anim.assets").joinpath("capture_mod").iterdir():
+    for source in data_path("assets", "capture_mod").iterdir():
         if source.is_file():
             with files.replacing(world / MOD_FOLDER / source.name) as file:
                 file.write(source.read_bytes())

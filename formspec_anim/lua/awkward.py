@@ -59,7 +59,7 @@ def missing_escapes(
 ) -> list[tuple[Shot, Finding]]:
     """A finding for each place where outside text arrives in a form unescaped."""
     found: dict[tuple[str, str, str, int], tuple[Shot, Finding]] = {}
-    for input_name in sandbox.run(path, call, arguments, awkward=False).inputs:
+    for input_name in sandbox.run(path, call, arguments).inputs:
         try:
             run = sandbox.run(path, call, arguments, awkward=input_name)
         except sandbox.LuaError:

@@ -34,7 +34,6 @@ def run_lua(
     *,
     call: str | None = None,
     arguments: Sequence[Any] = (),
-    awkward: bool = False,
     duration: int | None = None,
     step: int | None = None,
 ) -> LuaResult:
@@ -44,7 +43,7 @@ def run_lua(
             raise FormspecError(f"the {name} must be at least 1 ms, not {value}")
     if duration is not None:
         limits.FRAMES.enforce(-(-duration // (step or sandbox.DEFAULT_STEP)), "the animation")
-    run = sandbox.run(path, call, arguments, awkward, duration, step)
+    run = sandbox.run(path, call, arguments, duration=duration, step=step)
     shots = [shot for _, shot in run.shown]
     frames = _frames(shots)
     if len(frames) > 1 and len({screen for screen, _ in run.shown}) == 1:

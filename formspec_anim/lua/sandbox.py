@@ -5,12 +5,14 @@ import re
 import subprocess
 import sys
 from collections.abc import Sequence
-from importlib import resources, util
+from importlib import util
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from formspec_anim import files, limits
+from formspec_anim.data import data_path
 from formspec_anim.errors import FormspecError, LimitError, did_you_mean
+from formspec_anim.media.mods import mod_of, settings_of
 from formspec_anim.scene.recording import Shot
 
 SECONDS = 5.0
@@ -36,19 +38,15 @@ class Run(NamedTuple):
 
 
 def _modules() -> dict[str, str]:
-    assets = resources.files("formspec_anim.assets")
-    scripts = [script for script in assets.joinpath("lua").iterdir() if script.is_file()]
-    scripts += [assets / "capture_mod" / f"{name}.lua" for name in _SHARED_WITH_THE_MOD]
-    return {s.name[:-4]: s.read_text("utf-8") for s in scripts if s.name.endswith(".lua")}
+    scripts = [*data_path("assets", "lua").glob("*.lua")]
+    scripts += [data_path("assets", "capture_mod", f"{name}.lua") for name in _SHARED_WITH_THE_MOD]
+    return {script.stem: script.read_text("utf-8") for script in scripts}
 
 
 def _mod_name(path: Path) -> str | None:
-    for folder in path.absolute().parents:
-        if (folder / "mod.conf").is_file():
-            settings = files.read_bytes(folder / "mod.conf").decode("utf-8-sig", "replace")
-            name = re.search(r"(?m)^\s*name\s*=\s*(\w+)", settings)
-            return name[1] if name else folder.name
-    return None
+    if (mod := mod_of(path)) is None:
+        return None
+    return (settings_of(mod / "mod.conf") or {}).get("name") or mod.name
 
 
 def _ask_worker(path: Path, request: dict[str, Any]) -> list[dict[str, Any]]:
@@ -105,11 +103,12 @@ def run(
     path: Path,
     call: str | None,
     arguments: Sequence[Any],
-    awkward: bool | str,
+    *,
+    awkward: str | None = None,
     duration: int | None = None,
     step: int | None = None,
 ) -> Run:
-    """`awkward` is True for all inputs, or the name of one."""
+    """`awkward` names the input that gets awkward text."""
     source = files.read_text(path)
     source = "--" + source if source.startswith("#") else source
     returns = [match.start() for match in re.finditer(r"(?m)^return\b", source)]

@@ -17,6 +17,7 @@ from formspec_anim.data import data_path
 from formspec_anim.errors import FormspecError
 from formspec_anim.media.folders import ShallowFolder
 from formspec_anim.media.library import Media, default_folders
+from formspec_anim.media.mods import mod_of
 from formspec_anim.pipeline.options import Options
 
 _FOLDER = ".formspec-anim-cache"
@@ -82,6 +83,8 @@ def stamp_of(
     paths = {*read, *media.used, *made}
     # A scene or a library counts as soon as it is there.
     paths |= {near for path in read for near in (path.with_suffix(".json"), library_path(path))}
+    # A Lua file can ask for its mod's name.
+    paths |= {mod / "mod.conf" for mod in map(mod_of, read) if mod}
     if media.luanti:
         paths |= set((media.luanti / "fonts").iterdir())
     if options.fallback_font:

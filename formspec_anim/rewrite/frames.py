@@ -6,7 +6,7 @@ from typing import NamedTuple
 from formspec_anim import limits
 from formspec_anim.elements.animated import AnimatedImage
 from formspec_anim.elements.registry import read
-from formspec_anim.rewrite.pieces import Piece, pieces_of
+from formspec_anim.rewrite.pieces import Piece, pieces_of, plain_text, tracks_of
 from formspec_anim.schedule.plan import Playback, plan
 
 
@@ -29,15 +29,11 @@ def plain_frames(text: str, playback: Playback) -> PlainFrames:
     for is_text, run in groupby(pieces_of(elements), key=lambda piece: isinstance(piece, str)):
         group = list(run)
         pieces += ["".join(map(str, group))] if is_text else group
-    tracks = [piece.track for piece in pieces if not isinstance(piece, str)]
-    steps, loop, notes = plan(tracks, playback)
+    steps, loop, notes = plan(tracks_of(pieces), playback)
     limits.FRAME_TEXT.enforce(len(text) * len(steps), "the animation")
     frames: list[PlainFrame] = []
     for step in steps:
-        formspec = "".join(
-            piece if isinstance(piece, str) else piece.frame_source(step.frames[piece.track])
-            for piece in pieces
-        )
+        formspec = plain_text(pieces, step.frames)
         if frames and frames[-1].formspec == formspec:
             frames[-1] = frames[-1]._replace(duration=frames[-1].duration + step.duration)
         else:

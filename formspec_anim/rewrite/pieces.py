@@ -1,11 +1,12 @@
 """A form as plain text, with gaps where the mod dialect's animations stand."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from formspec_anim.elements.animated import ModAnimation
 from formspec_anim.elements.custom import Macro
 from formspec_anim.layout.element import Element
 from formspec_anim.numbers import WHITESPACE
+from formspec_anim.schedule.track import Track
 
 Piece = str | ModAnimation
 
@@ -25,3 +26,15 @@ def pieces_of(elements: Iterable[Element]) -> Iterator[Piece]:
             # The open end of an expansion would swallow the element after it.
             dangling = (len(node.text) - len(node.text.rstrip("\\"))) % 2
             yield node.text[: len(node.text) - dangling] + "]"
+
+
+def tracks_of(pieces: Iterable[Piece]) -> list[Track]:
+    return [piece.track for piece in pieces if not isinstance(piece, str)]
+
+
+def plain_text(pieces: Iterable[Piece], frames: Mapping[Track, int]) -> str:
+    """The form with each animation at one of its frames."""
+    return "".join(
+        piece if isinstance(piece, str) else piece.frame_source(frames[piece.track])
+        for piece in pieces
+    )

@@ -3,15 +3,16 @@
 from pathlib import Path
 
 from formspec_anim import limits
-from formspec_anim.anim.lowering import edited, rewritten
+from formspec_anim.anim.lowering import rewritten
 from formspec_anim.elements.animated import AnimatedImage
 from formspec_anim.elements.registry import read
 from formspec_anim.findings import Edit
 from formspec_anim.geometry import clamp
+from formspec_anim.lint.edits import edited
 from formspec_anim.pipeline.film import timed
 from formspec_anim.pipeline.options import Options
 from formspec_anim.rewrite.frames import PlainFrame, PlainFrames
-from formspec_anim.rewrite.pieces import pieces_of
+from formspec_anim.rewrite.pieces import pieces_of, plain_text, tracks_of
 from formspec_anim.schedule.track import Track
 from formspec_anim.story.director import act
 from formspec_anim.story.film import periods
@@ -27,12 +28,9 @@ def story_frames(path: Path, options: Options) -> PlainFrames:
     last, size = None, 0
     for shot in shots:
         pieces = list(pieces_of(shot.page.form_with(shot.blends).elements))
-        tracks = [piece.track for piece in pieces if not isinstance(piece, str)]
+        tracks = tracks_of(pieces)
         for time, duration in periods(shot, tracks):
-            text = "".join(
-                piece if isinstance(piece, str) else piece.frame_source(piece.track.frame_at(time))
-                for piece in pieces
-            )
+            text = plain_text(pieces, {track: track.frame_at(time) for track in tracks})
             if text == last:
                 durations[-1] += duration
                 continue
@@ -52,10 +50,8 @@ def _resumed(text: str, time: int) -> str:
     for element in read(text) if time and "animated_image" in text else ():
         if isinstance(element, AnimatedImage) and element.frame_duration > 0 < element.frame_count:
             first = clamp(element.frame_start, 1, element.frame_count) - 1
-            frame = Track(element.frame_count, (element.frame_duration,), start=first).frame_at(
-                time
-            )
-            if frame != first:
+            track = Track(element.frame_count, (element.frame_duration,), start=first)
+            if (frame := track.frame_at(time)) != first:
                 source = rewritten(element, {_FRAME_START: str(frame + 1)})
                 edits.append(Edit(element.node.span, source))
     return edited(text, edits)

@@ -1,7 +1,6 @@
 import pytest
 
 from formspec_anim.lua.awkward import missing_escapes
-from formspec_anim.lua.runner import run_lua
 
 AWKWARD = "; ] , \\"
 
@@ -61,9 +60,3 @@ def test_an_input_used_as_a_key_does_not_hide_the_others(script):
 def test_an_animation_s_mistake_is_reported_once(script):
     path = script("function get(text, t) return 'label[0,0;' .. t .. text .. ']' end")
     assert len(messages(path, "a")) == 1
-
-
-def test_run_lua_can_make_all_inputs_awkward(script):
-    path = script("function get(text, name, meta) return text .. name .. meta:get_string('a') end")
-    (shot,) = run_lua(path, call="get", arguments=["a"], awkward=True).shots
-    assert shot.formspec.count(AWKWARD) == 3

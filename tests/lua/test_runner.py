@@ -169,3 +169,10 @@ def test_luajit_syntax(script, source):
 def test_errors(script, source, options, message):
     with pytest.raises(FormspecError, match=message):
         run_lua(script(source), **options)
+
+
+def test_a_mod_without_a_mod_conf_has_its_folders_name(script, tmp_path):
+    path = script("return core.get_current_modname()")
+    (tmp_path / "init.lua").write_text("")
+    (tmp_path / "forms").mkdir()
+    assert forms(run_lua(path.rename(tmp_path / "forms/oven.lua"))) == [tmp_path.name]
