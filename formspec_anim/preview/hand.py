@@ -5,9 +5,19 @@ from formspec_anim.layout.arrange import Layout
 from formspec_anim.layout.state import Key, State
 from formspec_anim.layout.views import hovered, views_of
 from formspec_anim.preview.message import BadRequestError, Json, field
+from formspec_anim.story import slots
 
 
-def react(layout: Layout, state: State, event: Json) -> State:
+def react(layout: Layout, state: State, event: Json) -> slots.Move:
+    match field(event, "type", str):
+        case "press":
+            return slots.press(layout, state._replace(caret=True))
+        case "release":
+            return slots.release(layout, state)
+    return slots.Move(_state_after(layout, state, event))
+
+
+def _state_after(layout: Layout, state: State, event: Json) -> State:
     match field(event, "type", str):
         case "move":
             moved = interact.move(layout, state, (field(event, "x", int), field(event, "y", int)))
@@ -18,10 +28,6 @@ def react(layout: Layout, state: State, event: Json) -> State:
             return state._replace(rested=True)
         case "leave":
             return state._replace(pointer=None, held=None)
-        case "press":
-            return interact.press(layout, state)._replace(caret=True)
-        case "release":
-            return interact.release(layout, state)
         case "wheel":
             return interact.wheel(layout, state, field(event, "notches", int))
         case "keys":
@@ -45,24 +51,3 @@ def wants(layout: Layout, state: State) -> Json:
 def _under(layout: Layout, state: State) -> Key | None:
     view = hovered(views_of(layout, state))
     return view.widget.key if view else None
-
-
-def carried(state: State, old: Layout, new: Layout) -> State:
-    """The state for an edited form. An element that was itself edited starts afresh."""
-    before, after = _sources(old), _sources(new)
-
-    def kept(key: Key | None) -> Key | None:
-        return key if key and before.get(key) == after.get(key) else None
-
-    focus = None if state.focus == old.state.focus else kept(state.focus)
-    return state._replace(
-        focus=focus or new.state.focus,
-        held=kept(state.held),
-        open=kept(state.open),
-        values={key: value for key, value in state.values.items() if kept(key)},
-    )
-
-
-def _sources(layout: Layout) -> dict[Key, str]:
-    views = views_of(layout, layout.state)
-    return {view.widget.key: view.widget.element.node.text for view in views}

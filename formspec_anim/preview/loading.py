@@ -8,7 +8,6 @@ from typing import Any
 from formspec_anim.anim.library import library_path
 from formspec_anim.endings import ENDINGS, LUA, STORY, WITH_TAKES, ending_of
 from formspec_anim.errors import FormspecError
-from formspec_anim.films import load_film
 from formspec_anim.media.library import default_folders
 from formspec_anim.pipeline.form import Form
 from formspec_anim.pipeline.options import Options
@@ -16,7 +15,7 @@ from formspec_anim.pipeline.setting import Setting, setting_for
 from formspec_anim.pipeline.shots import Take, Takes, takes_of
 from formspec_anim.pipeline.source import read_source
 from formspec_anim.preview.inputs import Inputs, spellings
-from formspec_anim.preview.shows import Forms, Movie
+from formspec_anim.preview.shows import Forms, Show, Story
 from formspec_anim.preview.watch import Watcher
 from formspec_anim.project.config import find_config, options_for
 from formspec_anim.story.film import story_inputs
@@ -27,7 +26,7 @@ class Loader:
 
     def __init__(self, path: Path, watcher: Watcher) -> None:
         self.path, self._watcher = path, watcher
-        self.show: Forms | Movie | None = None
+        self.show: Show | None = None
         self.error = ""
         self._inputs = Inputs().plus([path])
         if ending_of(path) in (LUA, STORY):  # these read other files of their kind
@@ -66,17 +65,17 @@ class Loader:
         self._inputs = self._inputs.plus(files, trees)
         self._watcher.cover(self._inputs.folders, began)
 
-    def _load(self, options: Options, take: int) -> Forms | Movie:
+    def _load(self, options: Options, take: int) -> Show:
         path, kind = self.path, ending_of(self.path)
         if kind == STORY:
-            return Movie(load_film(path, options), options)
+            return Story(path, options)
         if kind in WITH_TAKES:
             return Forms(path, takes_of(path, options), options, take)
         source = read_source(path)
         self._setting = self._setting or setting_for(path, options)
         return Forms(path, Takes([Take(source, self._setting, 1)], False), options, take)
 
-    def _replace(self, show: Forms | Movie) -> None:
+    def _replace(self, show: Show) -> None:
         if isinstance(show, Forms) and isinstance(self.show, Forms):
             # A form that was cut short from the start is drawn as the client would draw it.
             if (fault := _cut_short(show.form)) and not _cut_short(self.show.form):

@@ -16,7 +16,7 @@ from formspec_anim.pipeline.frames import backdrop_of, encode_film
 from formspec_anim.preview.loading import Loader
 from formspec_anim.preview.message import BadRequestError, Json, checked, field
 from formspec_anim.preview.picker import Pick, Picker
-from formspec_anim.preview.shows import NO_FORM, Forms, Movie
+from formspec_anim.preview.shows import NO_FORM, Forms, Show
 
 # The options that the page may set. None of them names a file.
 SETTINGS: Mapping[str, type] = {
@@ -51,7 +51,7 @@ class Page:
     def __init__(self, loader: Loader) -> None:
         self.loader = loader
         self._serial = 0
-        self._showing: Forms | Movie | None = None
+        self._showing: Show | None = None
         self._picker: Picker | None = None
         self._sent: Json = {}
         self._canvas: tuple[object, Canvas] | None = None
@@ -101,19 +101,19 @@ class Page:
     def _lacks(self, name: str, part: object) -> bool:
         return name not in self._sent or not (self._sent[name] is part or self._sent[name] == part)
 
-    def _picker_for(self, show: Forms | Movie) -> Picker:
+    def _picker_for(self, show: Show) -> Picker:
         if self._picker is None or self._picker.show is not show:
             self._picker = Picker(self.loader.path, show)
         return self._picker
 
-    def _setup_of(self, show: Forms | Movie) -> Json:
+    def _setup_of(self, show: Show) -> Json:
         if self._setup[0] is not show:
             settings = {name: getattr(show.options, name) for name in SETTINGS}
             setup = {"settings": settings, "languages": show.client.media.languages()}
             self._setup = show, setup | {"backdrop": backdrop_of(show.options)}
         return self._setup[1]
 
-    def _frames(self, show: Forms | Movie, start: int, end: int) -> Reply:
+    def _frames(self, show: Show, start: int, end: int) -> Reply:
         """The frame at `start`, and as many of those before `end` as are quickly made."""
         frames, pixels = [], []
         time, deadline = start, monotonic() + _BATCH_SECONDS
@@ -126,7 +126,7 @@ class Page:
                 return Reply({"size": image.size, "frames": frames}, pixels)
             time = until
 
-    def _paint(self, show: Forms | Movie, ops: Sequence[Op]) -> tuple[Image, Sequence[Rect]]:
+    def _paint(self, show: Show, ops: Sequence[Op]) -> tuple[Image, Sequence[Rect]]:
         """The whole window, so that a tooltip outside the form does not move the picture."""
         client, backdrop = show.client, backdrop_of(show.options)
         if self._canvas and self._canvas[0] == (client, backdrop):

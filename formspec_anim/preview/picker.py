@@ -16,7 +16,7 @@ from formspec_anim.errors import FormspecError
 from formspec_anim.layout.client import Client
 from formspec_anim.preview.describe import numbers_of
 from formspec_anim.preview.message import BadRequestError, Json, field
-from formspec_anim.preview.shows import Forms, Movie, Trial
+from formspec_anim.preview.shows import Forms, Show, Trial
 
 _THUMBNAIL = (32, 32)
 _MOST_THUMBNAILS = 24
@@ -46,7 +46,7 @@ class Pick(NamedTuple):
 class Picker:
     """For one show. A change to the library or the media makes a new show, and a new picker."""
 
-    def __init__(self, file: Path, show: Forms | Movie) -> None:
+    def __init__(self, file: Path, show: Show) -> None:
         self.show = show
         self._library, error = Library(library_path(file)), ""
         try:

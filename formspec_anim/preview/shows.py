@@ -1,13 +1,15 @@
-"""What a page has open: forms that react to the pointer, or a film that only plays."""
+"""What a page has open: forms that react to the pointer, or a story or a trial that only plays."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim.anim.film import film_playing
 from formspec_anim.anim.performance import Performance
+from formspec_anim.checks import check_story
 from formspec_anim.films import load_film
-from formspec_anim.geometry import NOWHERE
+from formspec_anim.geometry import NOWHERE, union
 from formspec_anim.layout.display import Display
 from formspec_anim.layout.state import State
 from formspec_anim.lint.run import LintOptions, diagnose
@@ -19,7 +21,11 @@ from formspec_anim.pipeline.shots import Takes
 from formspec_anim.preview import describe, hand, timeline
 from formspec_anim.preview.message import Json
 from formspec_anim.project.config import lint_settings_for
+from formspec_anim.scene.scene import Scene
 from formspec_anim.schedule.plan import Playback
+from formspec_anim.story import carry, slots
+from formspec_anim.story.director import act
+from formspec_anim.story.film import display_of, periods
 
 NO_FORM: Json = {
     "bounds": NOWHERE,
@@ -33,35 +39,67 @@ NO_FORM: Json = {
 }
 
 
+_INERT: Json = {"boxes": {}, "typing": False, "scrolls": False}
+_REST, _MOST_RESTS = 100, 50  # milliseconds, and shots
+
+
 class Moment(NamedTuple):
     ops: Sequence[Op]
     until: int | None  # when the picture changes by itself
 
 
-class Movie:
-    """A story has a pointer of its own, so the page's does nothing."""
+def _moment(shown: Display, start: int, time: int, end: int | None) -> Moment:
+    """The form's own animations began at `start`, and something else is shown from `end` on."""
+    changes = (track.next_change(time - start) for track in shown.tracks)
+    ends = [start + change for change in changes if change is not None]
+    return Moment(ops_at(shown, time - start), min(filter(None, [*ends, end]), default=None))
 
-    def __init__(self, film: Film, options: Options) -> None:
-        self.client, self.options, self._film = film.client, options, film
-        self._cuts = film.play(Playback(loop=False)).cuts
-        self._track = timeline.track_of([cut.duration for cut in self._cuts])
-        outline = NO_FORM | {
-            "bounds": film.bounds,
-            "diagnostics": describe.diagnostics_of(film.diagnostics, None),
-            "timeline": timeline.timeline_of_shots(self._track, "story"),
+
+def _lint_of(path: Path) -> LintOptions:
+    return LintOptions(**lint_settings_for(path), fixes=False)
+
+
+class Story:
+    """It has a pointer of its own, so the page's does nothing. A shot is drawn when it is due."""
+
+    def __init__(self, path: Path, options: Options) -> None:
+        acted = act(path, options)
+        self.client, self.options = acted.client, options
+        self._path, self._shots = path, acted.shots
+        self._track = timeline.track_of([shot.duration for shot in acted.shots])
+        self._display = lru_cache(maxsize=1)(lambda index: display_of(acted.shots[index], options))
+        # What holds still for long is worth room in the picture, such as a tooltip.
+        typical = {shot.page: index for index, shot in enumerate(acted.shots)}
+        resting = [index for index, shot in enumerate(acted.shots) if shot.duration >= _REST]
+        shown = {
+            index: self._display(index) for index in {*typical.values(), *resting[:_MOST_RESTS]}
         }
-        self._parts: Json = {"form": outline, "boxes": {}, "typing": False, "scrolls": False}
+        durations = [
+            duration
+            for shot in acted.shots
+            for _, duration in periods(shot, shown[typical[shot.page]].tracks)
+        ]
+        self._parts = _INERT | {
+            "form": NO_FORM
+            | {
+                "bounds": union(each.bounds for each in shown.values()),
+                "diagnostics": describe.diagnostics_of(check_story(acted, _lint_of(path)), None),
+                "timeline": timeline.timeline_of_shots(timeline.track_of(durations), "story"),
+            }
+        }
 
     def moment(self, time: int) -> Moment:
         if not self.options.client_support:
-            return Moment(self._film.fallback(), None)
-        return Moment(self._cuts[self._track.frame_at(time)].ops(), self._track.next_change(time))
+            return Moment(fallback_ops(self._display(0)), None)
+        index = self._track.frame_at(time)
+        start, end = self._shots[index].opened, self._track.next_change(time)
+        return _moment(self._display(index), start, time, end)
 
     def parts(self, *, playing: bool) -> Json:
         return self._parts
 
     def film(self) -> Film:
-        return self._film
+        return load_film(self._path, self.options)
 
 
 class Forms:
@@ -70,7 +108,8 @@ class Forms:
     def __init__(self, path: Path, takes: Takes, options: Options, chosen: int) -> None:
         self.client, self.options = takes.takes[0].setting.client, options
         self._path, self._takes = path, takes
-        self._lint = LintOptions(**lint_settings_for(path), fixes=False)
+        self._lint = _lint_of(path)
+        self._stacks: dict[slots.Address, str] = {}  # those that the player has moved
         self._track = timeline.track_of([take.duration for take in takes.takes])
         # Of separate forms, the one that was shown last is the one that the player sees.
         last = len(takes.takes) - 1
@@ -83,22 +122,22 @@ class Forms:
         self._described, self._outline = self.form, self._describe()
 
     def take_over(self, earlier: "Forms") -> None:
-        self.state = hand.carried(earlier.state, earlier.form.layout, self.form.layout)
+        self.state = carry.edited(earlier.state, earlier.form.layout, self.form.layout)
+        if earlier._stacks and earlier._scene == self._scene:
+            self._restock(earlier._stacks)
 
     def react(self, event: Json) -> None:
-        self.state = hand.react(self.form.layout, self.state, event)
+        self.state, moved = hand.react(self.form.layout, self.state, event)
+        if moved or (self._stacks and event["type"] == "reset"):
+            self._restock({**self._stacks, **moved} if moved else {})
 
     def moment(self, time: int) -> Moment:
         if not self.options.client_support:
             self._turn_to(0)
             return Moment(fallback_ops(self._display(self.state)), None)
         start = self._turn_to(time)
-        shown = self._display(self.state)
-        changes = (track.next_change(time - start) for track in shown.tracks)
-        ends = [start + change for change in changes if change is not None]
-        if self._takes.animated and (end := self._track.next_change(time)) is not None:
-            ends.append(end)
-        return Moment(ops_at(shown, time - start), min(ends, default=None))
+        end = self._track.next_change(time) if self._takes.animated else None
+        return _moment(self._display(self.state), start, time, end)
 
     def parts(self, *, playing: bool) -> Json:
         """While a recording plays, its forms pass too quickly to be listed."""
@@ -117,9 +156,20 @@ class Forms:
             return load_film(self._path, self.options)
         return film_of(self._display(self.state._replace(pointer=None, caret=False)), ())
 
+    @property
+    def _scene(self) -> Scene:
+        return self._takes.takes[self._index].setting.scene
+
+    def _restock(self, stacks: dict[slots.Address, str]) -> None:
+        self._stacks = stacks
+        self.form = self._lay_out(self._index)
+
     def _lay_out(self, index: int) -> Form:
-        take = self._takes.takes[index]
-        return lay_out(take.source, take.setting)
+        source, setting, _ = self._takes.takes[index]
+        form = lay_out(source, setting)
+        if not self._stacks:
+            return form
+        return lay_out(source, setting._replace(scene=slots.stocked(form.layout, self._stacks)))
 
     def _turn_to(self, time: int) -> int:
         """Returns when the form was sent, which is when its own animations began."""
@@ -127,7 +177,7 @@ class Forms:
             return 0
         if (index := self._track.frame_at(time)) != self._index:
             form = self._lay_out(index)
-            self.state = hand.carried(self.state, self.form.layout, form.layout)
+            self.state = carry.edited(self.state, self.form.layout, form.layout)
             self._index, self.form = index, form
         return self._track.time_to(index)
 
@@ -155,14 +205,30 @@ class Forms:
         }
 
 
-class Trial(Movie):
+class Trial:
     """A form with a named animation playing on one of its elements."""
 
     def __init__(self, forms: Forms, element: str, performance: Performance) -> None:
         # A form from Lua or a recording brings a scene that its file's name does not lead to.
-        options = forms.options._replace(beneath=forms.form.layout.scene)
-        super().__init__(film_playing(forms.form.source, element, performance, options), options)
+        self.options = forms.options._replace(beneath=forms.form.layout.scene)
+        self._film = film_playing(forms.form.source, element, performance, self.options)
+        self.client, self._cuts = self._film.client, self._film.play(Playback(loop=False)).cuts
+        self._track = timeline.track_of([cut.duration for cut in self._cuts])
         times = timeline.timeline_of_trial(performance, self._track.period, element)
         outline = forms.parts(playing=False)["form"] | {"timeline": times}
         boxes = describe.boxes_of(forms.form, forms.form.layout.state)
-        self._parts |= {"form": outline, "boxes": boxes}
+        self._parts = _INERT | {"form": outline, "boxes": boxes}
+
+    def moment(self, time: int) -> Moment:
+        if not self.options.client_support:
+            return Moment(self._film.fallback(), None)
+        return Moment(self._cuts[self._track.frame_at(time)].ops(), self._track.next_change(time))
+
+    def parts(self, *, playing: bool) -> Json:
+        return self._parts
+
+    def film(self) -> Film:
+        return self._film
+
+
+Show = Forms | Story | Trial

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from formspec_anim import limits
+from formspec_anim.anim.lowering import texture_of
 from formspec_anim.anim.performance import Performance
 from formspec_anim.errors import LimitError
 from formspec_anim.layout.display import Display
 from formspec_anim.layout.views import views_of
-from formspec_anim.layout.widget import View
+from formspec_anim.layout.widget import View, Widget
 from formspec_anim.paint.ops import Animated
 from formspec_anim.pipeline.form import Form
 from formspec_anim.preview.describe import numbers_of
@@ -59,7 +60,7 @@ def timeline_of_form(form: Form, shown: Display, duration: int | None) -> Json:
     for op in animated[: 10 * _MOST_ROWS]:
         owner = _owner(op, views)
         element = owner.widget.element if owner else None
-        label = (owner.widget.name or _texture_or_type(owner)) if owner else "animation"
+        label = _label(owner.widget) if owner else "animation"
         for track in op.tracks:
             if track.frames > 1 and (track, label) not in rows and len(rows) < _MOST_ROWS:
                 rows[track, label] = _row(track, length, label, numbers.get(element))
@@ -75,10 +76,9 @@ def _owner(op: Animated, views: list[View]) -> View | None:
     )
 
 
-def _texture_or_type(view: View) -> str:
-    element = view.widget.element
-    source = getattr(element, "clip", element)
-    return str(getattr(source, "texture", element.node.name))[:100]
+def _label(widget: Widget) -> str:
+    element = widget.element
+    return widget.name or texture_of(element)[:100] or element.node.name
 
 
 def _row(track: Track, length: int, label: str, element: int | None) -> Json:

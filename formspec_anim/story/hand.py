@@ -54,23 +54,20 @@ class Hand:
             raise FormspecError("the pointer is nowhere yet; name a target, or `hover` first")
         if stage.down:
             raise FormspecError("the mouse button is still down; `release` it first")
-        if not self._drop():
-            stage.state = interact.press(stage.layout, stage.state)
+        self._make(slots.press(stage.layout, stage.state))
         stage.down, stage.blink_start = True, stage.time
 
     def release(self) -> None:
         stage = self._stage
         if not stage.down:
             raise FormspecError("the mouse button is not down; `press` it first")
-        if not (stage.state.held and self._drop()):
-            stage.state = interact.release(stage.layout, stage.state)
+        self._make(slots.release(stage.layout, stage.state))
         stage.down = False
 
-    def _drop(self) -> bool:
-        if moved := slots.dropped(self._stage.layout, self._stage.state):
-            self._stage.state, stacks = moved
-            self._stage.put(stacks)
-        return moved is not None
+    def _make(self, move: slots.Move) -> None:
+        self._stage.state = move.state
+        if move.stacks:
+            self._stage.put(move.stacks)
 
     def click(self, point: Point | None = None) -> None:
         if point:

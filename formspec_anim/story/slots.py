@@ -6,6 +6,7 @@ from typing import NamedTuple
 from formspec_anim.elements.inventory import SlotGrid
 from formspec_anim.errors import FormspecError, did_you_mean
 from formspec_anim.geometry import Rect
+from formspec_anim.layout import interact
 from formspec_anim.layout.arrange import Layout
 from formspec_anim.layout.state import State
 from formspec_anim.layout.views import views_of
@@ -16,6 +17,11 @@ from formspec_anim.scene.scene import Scene
 # The location, the list's name, and the index from 0.
 Address = tuple[str, str, int]
 _STACK_MAX = 99
+
+
+class Move(NamedTuple):
+    state: State
+    stacks: Mapping[Address, str] = {}  # those that changed
 
 
 class Slot(NamedTuple):
@@ -70,7 +76,18 @@ def slot_named(layout: Layout, state: State, text: str) -> Slot:
     return numbered[int(number)]
 
 
-def dropped(layout: Layout, state: State) -> tuple[State, dict[Address, str]] | None:
+def press(layout: Layout, state: State) -> Move:
+    """The mouse button goes down, which puts down a stack that is carried."""
+    return _dropped(layout, state) or Move(interact.press(layout, state))
+
+
+def release(layout: Layout, state: State) -> Move:
+    """It comes up, which ends the dragging of a stack."""
+    dragged = _dropped(layout, state) if state.held else None
+    return dragged or Move(interact.release(layout, state))
+
+
+def _dropped(layout: Layout, state: State) -> Move | None:
     """What follows if the pointer carries a stack and lets go of it over another slot."""
     slots = list(_slots(layout, state))
     source = next((slot for slot in slots if slot.view.value(None) == slot.place), None)
@@ -81,7 +98,7 @@ def dropped(layout: Layout, state: State) -> tuple[State, dict[Address, str]] | 
     left, placed = _combined(source.stack, target.stack, layout.scene)
     # The pointer goes on carrying what was swapped out or did not fit.
     state = state.with_value(source.grid.key, source.place if left else None)
-    return state._replace(held=None), {source.address: left, target.address: placed}
+    return Move(state._replace(held=None), {source.address: left, target.address: placed})
 
 
 def _combined(carried: str, lying: str, scene: Scene) -> tuple[str, str]:

@@ -334,3 +334,35 @@ def test_the_command_serves_until_ctrl_c(form):
                 assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 0)
         finally:
             process.kill()
+
+
+def test_a_story_has_the_renderers_pixels_and_the_faults_of_its_forms(serve, form):
+    form.write_text(f"{HEAD}animated_image[0,0;2,2;lamp:3,100]button[0,2;4,2;b;Go]tooltip[b;Tip]")
+    (story := form.with_suffix(".story")).write_text("show a.formspec\nhover b\nwait 700ms\n")
+    tab = Tab(serve(story))
+    assert tab.parts["form"]["timeline"]["length"] == 1100
+    assert [each["code"] for each in tab.parts["form"]["diagnostics"]] == ["input-resets"]
+    for instant, until in (130, 140), (950, 1000):
+        assert tab.sync(time=instant)["frames"][0]["until"] == until
+        wanted = formspec_anim.render(story, time=instant, full_window=True)
+        assert tab.picture.tobytes() == wanted.tobytes()
+
+
+def test_a_stack_is_moved_by_two_clicks_until_the_form_is_reset(serve, form):
+    def scene(*stacks):
+        items = {"a:lamp": {"inventory_image": "lamp_1.png"}}
+        return {"inventories": {"context": {"main": [*stacks]}}, "items": items}
+
+    def shows(*stacks):
+        wanted = formspec_anim.render(form, scene=scene(*stacks), full_window=True)
+        return tab.picture.tobytes() == wanted.tobytes()
+
+    form.write_text(f"{HEAD}list[context;main;0.875,1.5;2,1]")
+    tab = Tab(serve(form, scene=scene("a:lamp 2", "a:lamp 3")))
+    for x in 610, 670:
+        move = {"type": "move", "x": x, "y": 360}
+        tab.sync(events=[move, {"type": "press"}, {"type": "release"}])
+    tab.sync(events=[{"type": "leave"}])
+    assert shows("", "a:lamp 5")
+    tab.sync(events=[{"type": "reset"}])
+    assert shows("a:lamp 2", "a:lamp 3")

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from click.testing import CliRunner
 from drawing import BLUE, GREEN, MEDIA, RED, same, solid
 from hypothesis import given
 from hypothesis import strategies as st
+from in_process import run
 from PIL import Image
 
 import formspec_anim
@@ -117,7 +119,7 @@ def test_clamping_and_missing_frames_are_reported(story):
     assert "a.story:2:12: warning[missing-frame]: frame 4" in stderr
 
 
-def test_snapshots_are_written_by_the_command_only(story):
+def test_snapshots_are_written_only_when_the_story_is_saved(story):
     path = story("wait 100ms\nsnapshot shots/mid.png\nwait 1s  # the end", BODY)
     still = formspec_anim.render(path, time=100)
     assert not Path("shots").exists()
@@ -189,3 +191,39 @@ def test_each_plain_formspec_renders_as_the_storys_frame(story):
         assert "dot:3" not in formspec
         shown = filmed[max(time for time in filmed if time <= start)]
         assert same(formspec_anim.render(formspec, media=Path()), shown)
+
+
+def test_the_api_saves_snapshots_as_the_command_does(story):
+    path = story("snapshot shots/first.png", BODY)
+    for save in formspec_anim.animate(path).save, partial(formspec_anim.save, path):
+        save("a.webp")
+        with Image.open("shots/first.png") as snapshot:
+            assert snapshot.convert("RGBA").getpixel((5, 5)) == RED
+        Path("shots/first.png").unlink()
+
+
+def checked(*words, status):
+    found = json.loads(run("check", "--format", "json", *words, status=status).stdout)
+    return [(each["file"], each["line"], each["column"], each["code"]) for each in found]
+
+
+def test_check_finds_the_faults_of_the_script_and_of_its_forms(story):
+    story("click crafft\nshow a.formspec\nshow gone.formspec", "\nbutton[1,1;2,1;quit;Go]")
+    script = [("a.story", 2, 7, "bad-step"), ("a.story", 4, 6, "bad-step")]
+    form = [("a.formspec", 2, 16, "reserved-name")]
+    assert checked("a.story", status=1) == script + form
+    assert checked(".", status=1) == checked("a.story", "a.formspec", status=1) == form + script
+    assert checked("a.story", "--ignore", "bad-step", status=0) == form
+
+
+def test_fix_mends_a_folders_forms_and_never_a_story(story):
+    path = story("wait 1s", "label[1,1;a;b]")
+    before = path.read_bytes()
+    assert checked("--fix", ".", status=0) == []
+    assert path.read_bytes() == before
+
+
+def test_check_takes_a_story_in_a_project_that_hovers(story):
+    story("click craft", "button[1,1;2,1;craft;Craft]")
+    Path("formspec-anim.toml").write_text('hover = "craft"')
+    assert checked("a.story", status=0) == []
