@@ -7,6 +7,7 @@ from formspec_anim.lint.rule import CATEGORIES, Rule
 from formspec_anim.lint.rules import (
     animation,
     brackets,
+    covering,
     geometry,
     markup,
     media,
@@ -23,7 +24,7 @@ from formspec_anim.lint.rules import (
 # Of two causes that fit one element, the first in this order is told.
 _FAMILIES = (
     *(brackets, animation, separators, structure, texts, values, markup, styling, names, versions),
-    *(geometry, media, stories),
+    *(geometry, covering, media, stories),
 )
 RULES = {
     value.code: value

@@ -10,7 +10,7 @@ from formspec_anim.elements.model import Model
 from formspec_anim.elements.tooltips import AreaTooltip, Tooltip
 from formspec_anim.findings import Edit
 from formspec_anim.lint.rule import Fault
-from formspec_anim.lint.subject import Subject, Value
+from formspec_anim.lint.subject import Subject, Value, read_value
 from formspec_anim.numbers import is_yes, leading_float
 from formspec_anim.textures.source import shown
 
@@ -108,7 +108,7 @@ def _exact_flag(value: Value) -> Iterator[Fault]:
     """The client compares these with one spelling, and takes all else for the opposite."""
     if value.raw in ("", "true", "false"):
         return
-    read, meant = getattr(value.element, value.parameter.name), is_yes(value.raw)
+    read, meant = read_value(value.element, value.parameter.name), is_yes(value.raw)
     if faults := list(flag(value)):
         taken = faults[0].message.removesuffix("false") + str(read).lower()
         yield faults[0]._replace(message=taken)

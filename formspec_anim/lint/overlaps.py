@@ -39,8 +39,11 @@ class Overlaps(Generic[T]):
     def over(self, rect: Rect) -> Iterator[tuple[int, T]]:
         """Those that could cover a quarter of it, with the area that they do. Some come twice."""
         least = _level(rect) - 2
+        left, top, right, bottom = rect
         for level in sorted(level for level in self._levels if level >= least):
             for cell in _cells(rect, level):
                 for other, item in reversed(self._cells.get(cell, ())):
-                    if area := other.clipped(rect).area:
-                        yield area, item
+                    x0, y0, x1, y1 = other
+                    if x0 < right and left < x1 and y0 < bottom and top < y1:
+                        x0, y0, x1, y1 = other.clipped(rect)
+                        yield (x1 - x0) * (y1 - y0), item

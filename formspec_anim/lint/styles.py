@@ -6,21 +6,18 @@ from functools import cache
 from typing import NamedTuple
 
 from formspec_anim.layout.element import Element
-from formspec_anim.lint.subject import Subject, Value
+from formspec_anim.lint.families import FIELDS, LABELS, TEXT_BUTTONS
+from formspec_anim.lint.subject import Subject, Value, read_value
 from formspec_anim.syntax.signature import Since
 
-BUTTONS = (
-    *("button", "button_exit", "button_url", "button_url_exit", "button_key"),
-    *("image_button", "item_image_button"),
-)
-_FIELDS = ("field", "pwdfield", "textarea")
-_TEXTS = (*BUTTONS, *_FIELDS, "label", "vertlabel")
+BUTTONS = (*TEXT_BUTTONS, "image_button", "item_image_button")  # those that are types
+_TEXTS = (*BUTTONS, *FIELDS, *LABELS)
 _FONTS = (*_TEXTS, "table", "textlist")
 TYPES = (
     *(*_FONTS, "image", "animated_image", "item_image", "box", "checkbox", "dropdown", "list"),
     *("model", "scrollbar", "tabheader", "hypertext", "hypertip"),
 )
-_PARENTS = dict.fromkeys(BUTTONS[1:5], "button") | {
+_PARENTS = dict.fromkeys(TEXT_BUTTONS[1:], "button") | {
     "image_button_exit": "image_button",
     "item_image_button": "image_button",
     "animated_image": "image",
@@ -44,7 +41,7 @@ PROPERTIES = {
     "bgimg_hovered": Facts("texture", Since(2), BUTTONS),
     "bgimg_middle": Facts("insets", Since(2), (*BUTTONS, "hypertip")),
     "bgimg_pressed": Facts("texture", Since(1), BUTTONS),
-    "border": Facts("flag", Since(1), (*BUTTONS, *_FIELDS, "hypertip")),
+    "border": Facts("flag", Since(1), (*BUTTONS, *FIELDS, "hypertip")),
     "bordercolors": Facts("colors", Since(4), ("box",)),
     "borderwidths": Facts("insets", Since(4), ("box",)),
     "colors": Facts("colors", Since(4), ("box",)),
@@ -55,14 +52,14 @@ PROPERTIES = {
     "fgimg_pressed": Facts("texture", Since(2), ("image_button",)),
     "font": Facts("font", Since(4), _FONTS),
     "font_size": Facts("font size", Since(4), _FONTS),
-    "halign": Facts("halign", Since(17), (*_FIELDS, "label")),
+    "halign": Facts("halign", Since(17), (*FIELDS, "label")),
     "noclip": Facts("flag", Since(1), TYPES),
     "padding": Facts("insets", Since(3), BUTTONS),
     "size": Facts("pair", Since(4), ("list",)),
     "sound": Facts("sound", Since(4), (*BUTTONS, "checkbox", "dropdown", "tabheader", "hypertext")),
     "spacing": Facts("pair", Since(4), ("list",)),
     "textcolor": Facts("color", Since(1), (*_TEXTS, "tabheader")),
-    "valign": Facts("valign", Since(17), (*_FIELDS, "label")),
+    "valign": Facts("valign", Since(17), (*FIELDS, "label")),
 }
 STATES_SINCE = {"default": Since(3), "hovered": Since(3), "pressed": Since(3), "focused": Since(8)}
 SELECTOR_LISTS_SINCE = Since(2)
@@ -125,7 +122,7 @@ def targets_of(subject: Subject) -> dict[tuple[bool, str], list[Element]]:
     for element in subject.expanded:
         for kind in types_of(element):
             targets[True, kind].append(element)
-        if element.node.name == "image" and (texture := vars(element).get("texture")):
+        if element.node.name == "image" and (texture := read_value(element, "texture")):
             targets[False, texture] = [element]  # the client knows an image by its texture
     return dict(targets)
 

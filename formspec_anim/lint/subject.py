@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
 from formspec_anim.elements.custom import Macro
@@ -13,7 +14,7 @@ from formspec_anim.findings import Finding, Span
 from formspec_anim.layout.element import Element, Skipped
 from formspec_anim.pipeline.form import Form
 from formspec_anim.syntax.escapes import split
-from formspec_anim.syntax.signature import Parameter
+from formspec_anim.syntax.signature import Parameter, Typed
 from formspec_anim.syntax.tree import Node
 
 T = TypeVar("T")
@@ -68,14 +69,14 @@ class Value(NamedTuple):
         return parts
 
 
+@lru_cache(maxsize=16)  # a style[] may have any number of parameters, and each asks
 def _starts(element: Element) -> list[int]:
-    """Where each parameter starts. Kept, as a style[] may have any number of them."""
-    if "starts" not in vars(element):
-        starts = vars(element)["starts"] = [0]
-        for raw in element.raws:
-            starts.append(starts[-1] + len(raw) + 1)
-    known: list[int] = vars(element)["starts"]
-    return known
+    return [*accumulate((len(raw) + 1 for raw in element.raws), initial=0)]
+
+
+def read_value(element: Typed, name: str) -> Any:
+    """A parameter as the client reads it, or None if this kind of element has no such."""
+    return getattr(element, name, None)
 
 
 def kinds_of(shape: type[Element]) -> tuple[str, ...]:
@@ -174,7 +175,7 @@ class Subject:
         """The elements that have each name, in the form's order."""
         named = defaultdict(list)
         for element in self.expanded:
-            if name := vars(element).get("name"):
+            if name := read_value(element, "name"):
                 named[name].append(element)
         return dict(named)
 

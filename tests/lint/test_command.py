@@ -171,3 +171,22 @@ assert "numpy" not in sys.modules
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_fix_leaves_alone_a_file_that_is_no_form(tmp_path):
+    (notes := tmp_path / "README.md").write_text(text := "Write it so: [a]label[1,1;a;b]\n")
+    done = run("check", "--fix", "README.md")
+    assert (done.exit_code, notes.read_text()) == (2, text)
+
+
+@pytest.mark.parametrize("command", ["check", "fmt"])
+def test_a_folder_without_forms_does_not_pass(tmp_path, command):
+    (tmp_path / "empty").mkdir()
+    done = run(command, "empty")
+    assert (done.exit_code, "empty holds no .formspec" in done.stderr) == (2, True)
+
+
+def test_a_clear_image_covers_nothing():
+    form = HEAD + "button[1,1;1,1;ok;OK]image[0,0;8,5;%s]"
+    assert check(form % "blank.png") == []
+    assert [each.code for each in check(form % "air.png")] == ["covered-control"]

@@ -180,6 +180,7 @@ FAULTS = {
     ("warning", "covered-control"): [
         OK + "»button[3,3;3,1;b;B]",
         OK + "»image[0,0;8,5;air.png]",
+        OK + "»image[0,0;8,5;blank.png^[noalpha]",
         OK + "»scroll_container[0,0;8,5;;vertical]scroll_container_end[]",
         "list[context;main;1,1;2,1;]»list[context;dst;1,1;2,1;]",
     ],

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from formspec_anim.elements.animated import AnimatedImage, ModAnimation
 from formspec_anim.findings import Edit, Span
 from formspec_anim.layout.element import Skipped
+from formspec_anim.lint.families import BUTTONS, FIELDS
 from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
 from formspec_anim.lint.rules.media import WITH_MEDIA, media_is_known
-from formspec_anim.lint.subject import Subject, value_of
+from formspec_anim.lint.subject import Subject, read_value, value_of
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.tree import Node
 from formspec_anim.textures.source import shown
@@ -19,10 +20,7 @@ _CLIP = HEAD + "animated_image[1,1;2,2;%s]"
 _DECIMAL = re.compile(r"\s*(\d{1,6}\.?\d*|\.\d+)\s*", re.ASCII)
 # No screen shows a frame as brief as this, so the number was not meant as milliseconds.
 _TOO_BRIEF = 5
-_RESET = (
-    *("button", "button_exit", "button_url", "button_url_exit", "button_key", "image_button"),
-    *("image_button_exit", "item_image_button", "field", "pwdfield", "textarea"),
-)
+_RESET = (*BUTTONS, *FIELDS)
 
 
 def _timing(node: Node) -> list[tuple[str, Span]]:
@@ -145,11 +143,11 @@ def input_resets(subject: Subject) -> Iterator[Fault]:
     button was down at the time. list[] is not affected, and nor is the engine's dialect.
     """
     for clip in [each for each in subject.each(ModAnimation) if each.clip.frames > 1][:1]:
-        inputs = [e for e in subject.elements if e.node.name in _RESET and vars(e).get("name")]
+        inputs = [e for e in subject.elements if e.node.name in _RESET and read_value(e, "name")]
         if inputs:
             more = f" and {len(inputs) - 1} more" * (len(inputs) > 1)
             message = (
                 "each frame redraws the form, which resets "
-                f"{inputs[0].node.name}[] {shown(vars(inputs[0])['name'])}{more}"
+                f"{inputs[0].node.name}[] {shown(read_value(inputs[0], 'name'))}{more}"
             )
             yield Fault(clip.node.span, message, "`formspec-anim convert --to engine` avoids that")

@@ -12,6 +12,7 @@ from formspec_anim.elements.scrollbar import Scrollbar
 from formspec_anim.elements.tooltips import Tooltip
 from formspec_anim.layout.element import Element, Skipped
 from formspec_anim.layout.widget import Widget
+from formspec_anim.lint.families import FIELDS
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.rules.structure import containers_are_broken
 from formspec_anim.lint.subject import Subject, value_of
@@ -89,7 +90,7 @@ def unbound_name(subject: Subject) -> Iterator[Fault]:
             yield Fault(value.span, message, subject.suggestion(name, subject.named))
         elif isinstance(element, FieldCloseOnEnter):
             kinds = {each.node.name for each in subject.named[name][:20]}
-            if kinds.isdisjoint(("field", "pwdfield", "textarea")):
+            if kinds.isdisjoint(FIELDS):
                 yield Fault(value.span, f"{shown(name)} is a {min(kinds)}[], and not a field")
 
 

@@ -1,0 +1,115 @@
+"""Elements that lie over controls and labels."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from formspec_anim.geometry import Rect
+from formspec_anim.layout.widget import Widget
+from formspec_anim.lint.families import IMAGES, LABELS
+from formspec_anim.lint.overlaps import Overlaps
+from formspec_anim.lint.placed import FAR, Placed, placed_in
+from formspec_anim.lint.rule import HEAD, Fault, rule
+from formspec_anim.lint.subject import Subject, read_value
+from formspec_anim.textures.source import shown
+from formspec_anim.textures.syntax import files_in
+
+_NOTES = "textarea[0.5,0.5;7,4;notes;;]"
+_SHADE = "box[0.5,0.5;7,4;#102030]"
+_PAINTS = (*IMAGES, "box")
+
+
+def _is_control(placed: Placed) -> bool:
+    named = placed.view.widget.name and placed.kind not in (*IMAGES, "model", "hypertext")
+    return bool(named) or placed.kind == "list"
+
+
+def _is_clear(subject: Subject, cover: Widget) -> bool:
+    """Such an image is there for its name, as a place for an animation to play on."""
+    client, texture = subject.layout.client, read_value(cover.element, "texture")
+    if not texture or not all(client.media.find(name) for name, _ in files_in(texture)):
+        return False
+    image = client.textures.get(texture).image
+    return image is not None and image.getbbox() is None
+
+
+def _harm(above: Placed, below: Placed, area: int, whole: int) -> str:
+    """Why one widget may not lie over another, or "" if it may."""
+    if area * 4 < whole:
+        return ""
+    cover, widget = above.view.widget, below.view.widget
+    if cover.element is widget.element or (cover.name and cover.name == widget.name):
+        return ""
+    if above.kind == "button" and "image" in below.kind and not read_value(cover.element, "label"):
+        return ""  # the one is there for its picture, and the other for its name
+    if above.kind not in IMAGES and not below.is_text:
+        return "clicks"
+    if above.kind not in _PAINTS or area * 2 < whole:
+        return ""
+    if cover.element.node.span < widget.element.node.span:
+        return "order"
+    # An image about the size of a control is its icon.
+    return "paint" * (area == whole and cover.rect.area >= 3 * whole)
+
+
+def _covered(subject: Subject) -> dict[Widget, tuple[Widget, str]]:
+    """For each widget that covers another, the first such other and the harm."""
+    found: dict[Widget, tuple[Widget, str]] = {}
+    layers: defaultdict[Rect, Overlaps[Placed]] = defaultdict(Overlaps)
+    for placed in reversed(subject.shared(placed_in)):
+        view, _, kind, is_text = placed
+        rect = view.clip
+        if min(rect.size) <= 1 or "background" in kind:
+            continue
+        # Only neighbours in one container keep their places to each other.
+        above = layers[view.outer if FAR in view.outer else subject.layout.rect]
+        if kind in LABELS or _is_control(placed):
+            whole = rect.area
+            for area, other in above.over(rect):
+                harm, cover = _harm(other, placed, area, whole), other.view.widget
+                if harm and not (other.kind in IMAGES and _is_clear(subject, cover)):
+                    found[cover] = view.widget, harm
+                    break
+        if kind in IMAGES or (view.widget.solid and not is_text):
+            above.add(rect, placed)
+    return found
+
+
+def _titled(widget: Widget) -> str:
+    return f"the {widget.element.node.name}[]" + f" {shown(widget.name)}" * bool(widget.name)
+
+
+@rule("layout", "warning", bad=HEAD + _NOTES + _SHADE, good=HEAD + _SHADE + _NOTES)
+def covered_control(subject: Subject) -> Iterator[Fault]:
+    """An element lies over a control or a label.
+
+    A box, a model, a text area or another control takes the clicks that fall on it; it counts
+    once it covers a quarter of a control. An image lets clicks through, and counts only if it
+    hides the whole of something much smaller and is not wholly transparent.
+    """
+    for cover, (widget, harm) in subject.shared(_covered).items():
+        if harm != "order":
+            node = cover.element.node
+            effect = " and takes its clicks" * (harm == "clicks")
+            message = f"{node.name}[] lies over {_titled(widget)}{effect}"
+            behind = node.name in _PAINTS
+            advice = "write it before what it is to lie behind" if behind else "move one of them"
+            yield Fault(node.span, message, advice)
+
+
+@rule(
+    "layout",
+    "warning",
+    bad="size[5,3]image[0,0;5,3;air.png]button[1,1;3,1;ok;OK]",
+    good="formspec_version[3]size[5,3]image[0,0;5,3;air.png]button[1,1;3,1;ok;OK]",
+)
+def legacy_draw_order(subject: Subject) -> Iterator[Fault]:
+    """An image is painted over a control that was written after it.
+
+    Below formspec version 3 the client draws by kind and not as written: boxes, then controls,
+    images, items, lists and labels.
+    """
+    for cover, (widget, harm) in subject.shared(_covered).items():
+        if harm == "order":
+            node = cover.element.node
+            message = f"below version 3, {node.name}[] is painted over {_titled(widget)} after it"
+            yield Fault(node.span, message, "write background[], or declare formspec_version[3]")
