@@ -5,6 +5,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 from drawing import same
+from in_process import run
 from PIL import Image
 
 import formspec_anim
@@ -48,3 +49,7 @@ def test_the_textures_are_what_the_script_draws(tmp_path):
     for name in names:
         with Image.open(drawn / name) as new, Image.open(DEMO / "textures" / name) as old:
             assert same(new, old), name
+
+
+def test_check_finds_no_fault():
+    assert run("check", "--strict", DEMO).stdout == "Found no faults in 4 files.\n"

@@ -14,6 +14,15 @@ def phases(count: int) -> list[float]:
     return [index / count for index in range(count)]
 
 
+def progress(tenths: int) -> Art:
+    """The arrow, filled so far and turned to point right."""
+    art, full = things.arrow("s"), things.arrow("gGh").image
+    top = full.height - full.height * tenths // 10
+    art.image.alpha_composite(full, (0, top), (0, top))
+    art.image = art.image.rotate(270, expand=True)
+    return art
+
+
 def pictures() -> dict[str, Art]:
     shaking = [things.chest(0, 0, shake) for shake in (0, -1, 1, -1, 1)]
     opening = [things.chest(lid, 0) for lid in (0.25, 0.5, 0.7)]
@@ -28,7 +37,8 @@ def pictures() -> dict[str, Art]:
     return {
         **things.items(),
         **things.frames(),
-        "arrow": things.arrow("s"),
+        "progress": strip([progress(tenths) for tenths in range(1, 11)]),
+        "turning": strip(clips["gears"]),
         "arrow_full": things.arrow("gGh"),
         "room": workshop.room(),
         "fire": strip([workshop.fire(phase) for phase in phases(6)]),

@@ -14,7 +14,7 @@ type label "Night Sight" delay=60ms
 click brew in=280ms
 
 # What the mod would do in answer.
-play demo_gears gears speed=3 for=1s
+play gears gears speed=3 for=1s
 wait 1s
 put mix[1] ""
 put mix[2] ""

@@ -55,7 +55,7 @@ def frames() -> dict[str, Art]:
 
 
 def arrow(ramp: str) -> Art:
-    """It points up, since `[lowpart` fills from the bottom."""
+    """It points up."""
 
     def color(x: int, y: int) -> str:
         inside = abs(x - 7.5) < (y if y < 7 else 2.5) and 0 < y < 19

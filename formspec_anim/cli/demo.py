@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from formspec_anim.cli import messages
 from formspec_anim.cli import options as shared
-from formspec_anim.cli.drawing import draw
 from formspec_anim.data import data_path
 from formspec_anim.project.config import options_for
 
@@ -18,9 +18,9 @@ from formspec_anim.project.config import options_for
 @shared.options("time", "client_support", "duration", "speed", "loop", "hold", "fps")
 def command(oneshot: bool, output: Path, **values: Any) -> None:
     """Draw a bundled form: an alchemy still at work, or a chest that opens."""
-    from formspec_anim.films import load_film
+    from formspec_anim.films import load_film, write_film
 
     form = data_path("assets", "demo", "chest.formspec" if oneshot else "still.formspec")
     options = options_for(None, shared.given_options(values))
-    draw(lambda: load_film(form, options), output, options)
+    write_film(load_film(form, options), output, options, messages.progress)
     click.echo(f"wrote {output}")
