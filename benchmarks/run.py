@@ -128,7 +128,8 @@ def checking(folder: Path) -> Iterator[Row]:
         peer, ratio = f"`import lark`: {ms(lark)}", ours / lark
         yield Row(work, ms(ours), peer, f"{ratio:.1f}x the time", "2.5x", ratio <= 2.5)
     text = (PACKS / "i3/inventory.formspec").read_text()
-    small, large = (best(partial(read, (text * 400)[:size]), 9) for size in (5_000, 1_000_000))
+    text = text[: text.rindex("]", 0, 5_000) + 1]
+    small, large = best(partial(read, text), 50), best(partial(read, text * 200))
     yield Row("Parsing 5 KB to typed elements", ms(small), "", "", "about 5 ms", small < 0.0055)
     ratio = large / small / 200
     peer = f"5 KB: {ms(small)}"

@@ -1,5 +1,6 @@
 """label[] and vertlabel[]."""
 
+from formspec_anim import limits
 from formspec_anim.color import WHITE
 from formspec_anim.geometry import Rect
 from formspec_anim.layout.builder import Builder
@@ -93,6 +94,7 @@ class VerticalLabel(Element):
 
     def place(self, form: Builder) -> None:
         style, styled = form.styles.style("", "label", "vertlabel"), form.client.styled(self.text)
+        limits.TEXT_PIECES.enforce(len(styled.text), "the form")
         count, font = len(styled.text), form.client.fonts.get(style.face)
         # In the client, the style's colour reaches the first character only.
         marks = tuple((2 * at, color) for at, color in styled.marks if at)

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from formspec_anim import limits
 from formspec_anim.errors import FormspecError
 from formspec_anim.geometry import Rect, f32
 from formspec_anim.layout.window import Window
@@ -70,6 +71,7 @@ class Client:
         return self.scaled(21)
 
     def translate(self, text: str) -> str:
+        limits.TEXT_PIECES.enforce(sum(map(text.count, "\r\n\x1b")), "the form")
         return translate(text, self._lookup)
 
     def styled(self, text: str) -> Styled:

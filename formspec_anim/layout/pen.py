@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from formspec_anim.meshes.figure import Figure
     from formspec_anim.text.font import Font
 
+_STRIDE = 4096
+
 Align = Literal["start", "center", "end"]
 
 
@@ -138,6 +140,10 @@ class Pen(NamedTuple):
             return
         self.sheet.texts.append(TextBox(self.element, text.text, font, corner, self.clip))
         (left, top), start = corner, 0
+        above = (self.clip.top - top) // font.line_height - 1
+        if above > 0:
+            *skipped, rest = LINE_BREAK.split(text.text, above)
+            start, top = len(text.text) - len(rest), top + len(skipped) * font.line_height
         while top < self.clip.bottom and start <= len(text.text):
             line_break = LINE_BREAK.search(text.text, start)
             end = line_break.start() if line_break else len(text.text)
@@ -146,8 +152,14 @@ class Pen(NamedTuple):
             start, top = line_break.end() if line_break else end + 1, top + font.line_height
 
     def _line(self, line: Styled, x: int, top: int, font: Font, color: Color) -> None:
-        placed, previous = [], ""
-        for index, char in enumerate(line.text):
+        placed, text, start = [], line.text, 0
+        while len(text) - start > _STRIDE:  # past what lies left of the clip
+            if (end := x + font.unkerned_width(text[start : start + _STRIDE])) >= self.clip.left:
+                break
+            x, start = end, start + _STRIDE
+        previous = text[start - 1 : start]
+        # Characters of no width would never get to the right edge.
+        for index, char in enumerate(text[start : start + _STRIDE + 8 * self.clip.width], start):
             if x >= self.clip.right:
                 break
             glyph = font.glyphs[char]

@@ -2,7 +2,6 @@
 
 import re
 
-_ESCAPED = re.compile(r"\\(.?)", re.DOTALL)
 _SPECIAL = re.compile(r"([\\\[\];,$])")
 
 
@@ -15,7 +14,9 @@ def split(text: str, separator: str) -> list[str]:
 
 
 def unescape(text: str) -> str:
-    return _ESCAPED.sub(r"\1", text) if "\\" in text else text
+    if "\\" not in text:
+        return text
+    return "\\".join([piece.replace("\\", "") for piece in text.split("\\\\")])
 
 
 def escape(text: str) -> str:

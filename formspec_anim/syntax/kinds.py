@@ -55,7 +55,7 @@ def read_numbers(raw: str) -> tuple[float, ...]:
 
 
 def read_entries(raw: str) -> tuple[str, ...]:
-    limits.ENTRIES.enforce(raw.count(",") - raw.count("\\,"), "a list")
+    limits.ENTRIES.enforce(raw.count(",") - raw.count("\\,"), "the form")
     return tuple(map(unescape, split(raw, ",")))
 
 

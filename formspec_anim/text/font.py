@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import unicodedata
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -16,6 +16,7 @@ from formspec_anim.errors import FormspecError
 from formspec_anim.geometry import NOWHERE, Rect, Size
 from formspec_anim.text.styled import LINE_BREAK
 
+_LONG_LINE = 200_000
 _NO_SUCH_CHARACTER = "\U0010ffff"
 # The ascent of the client's fallback font, which sets the width of a character that no font has.
 _FALLBACK_ASCENT = 267 / 256
@@ -57,13 +58,17 @@ class Font:
         self.masks = _Memo(self._draw_mask)
         self._advances: _Memo[str, int] = _Memo(lambda char: self.glyphs[char].advance)
 
+    def unkerned_width(self, line: str) -> int:
+        return sum(map(self._advances.__getitem__, line))
+
     def width(self, line: str) -> int:
-        advances = sum(map(self._advances.__getitem__, line))
-        return advances + sum(map(self.kerning.__getitem__, pairwise(line)))
+        if len(line) > _LONG_LINE:
+            return _long_width(self, line)
+        return self.unkerned_width(line) + sum(map(self.kerning.__getitem__, pairwise(line)))
 
     def measure(self, text: str) -> Size:
         lines = LINE_BREAK.split(text)
-        return max(map(self.width, lines)), len(lines) * self.line_height
+        return max(map(self.width, set(lines))), len(lines) * self.line_height
 
     def _outline(self, char: str) -> Glyph:
         left, top, right, bottom = map(int, self._face.getbbox(char))
@@ -118,6 +123,20 @@ class Font:
             # The client scales coverage by 255/256.
             return face._coverage(char).point([0, *range(255)])
         return self.masks[char, 255].point(_fading(alpha))
+
+
+@lru_cache(maxsize=1)
+def _long_width(font: Font, line: str) -> int:
+    """Counts each pair of neighbours, so that Python sees only those that differ."""
+    import numpy as np
+
+    codes = np.frombuffer(line.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.uint64)
+    pairs, counts = np.unique(codes[:-1] << np.uint64(32) | codes[1:], return_counts=True)
+    total = font.glyphs[line[0]].advance
+    for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
+        first, second = map(chr, divmod(pair, 2**32))
+        total += count * (font.kerning[first, second] + font.glyphs[second].advance)
+    return total
 
 
 _fading = _Memo[int, list[int]](

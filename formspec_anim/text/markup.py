@@ -106,7 +106,7 @@ class Document:
     def _read(self, text: str) -> None:
         offset = count = 0
         while token := _TOKEN.match(text, offset):
-            limits.HYPERTEXT_PIECES.enforce(count := count + 1, "a hypertext")
+            limits.TEXT_PIECES.enforce(count := count + 1, "the form")
             offset = token.end()
             if token[1]:
                 if self._in_paragraph:
@@ -185,7 +185,7 @@ class Document:
         self._joins = False
         if not tag.closing:
             self._open.append((tag, style))
-            limits.HYPERTEXT_DEPTH.enforce(len(self._open), "a hypertext")
+            limits.HYPERTEXT_DEPTH.enforce(len(self._open), "the form")
         elif same := [each for each in self._open if each[0].name == tag.name]:
             self._open.remove(same[-1])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from formspec_anim import limits
 from formspec_anim.text.styled import LINE_BREAK, Styled, join_lines
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ _SOFT_HYPHEN = "\xad"
 
 def wrap_label(styled: Styled, font: Font, width: int) -> Styled:
     text, lines = styled.text, []
+    limits.TEXT_PIECES.enforce(text.count(" "), "the form")
     for paragraph in _PARAGRAPH.finditer(text):
         start, used = paragraph.start(), 0
         for match in _WORD.finditer(text, start, paragraph.end()):
@@ -39,6 +41,7 @@ def wrap_label(styled: Styled, font: Font, width: int) -> Styled:
 
 
 def wrap_input(text: str, font: Font, width: int) -> list[str]:
+    limits.TEXT_PIECES.enforce(text.count(" "), "the form")
     *paragraphs, last = LINE_BREAK.split(text)
     lines = []
     # The very last character joins its line without being measured.

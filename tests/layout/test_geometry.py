@@ -112,8 +112,10 @@ def test_the_outline_marks_boxes():
         (REAL, {"window": "9000x9000"}, "pixels of output"),
         (REAL, {"scale": 50}, "pixels of output"),
         (f"{REAL}animated_image[0,0;1,1;a:3001,10]", {}, "3,000 frames"),
+        (f"{REAL}vertlabel[0,0;{'a' * 200_001}]", {}, "200,000 lines"),
+        (f"{REAL}textarea[0,0;1,1;a;;{'a ' * 200_001}]", {}, "200,000 lines"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_limits_are_named(form, options, message):
     with pytest.raises(LimitError, match=message):

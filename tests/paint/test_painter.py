@@ -82,6 +82,13 @@ def test_huge_elements_cost_what_is_visible():
     assert draw(REAL + body).size == (530, 424)
 
 
+def test_a_very_long_centred_text_shows_its_middle():
+    def button(repeats):
+        return draw(f"{REAL}button[1,1;3,1;a;{'lo' * repeats}-AV-{'lo' * repeats}]")
+
+    assert same(button(100_000), button(100))
+
+
 numbers = st.sampled_from(["0", "1", "2.5", "-1", "0.01", "1e9", "-1e30", "nan", "inf", "", "99"])
 pairs = st.builds("{},{}".format, numbers, numbers)
 words = st.sampled_from(["a", "", "true", "gem.png", "red", "a,b,1", "<b>x</b>\n", "vertical"])
