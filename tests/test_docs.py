@@ -1,16 +1,24 @@
 """The manual's examples run, its links lead somewhere, and its tables are those of the code."""
 
+import os
 import re
 import runpy
 import shlex
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import click
 import pytest
 from click.testing import CliRunner
+from in_process import run, texture, write
 
+from formspec_anim.capture import places
 from formspec_anim.cli import cli
 from formspec_anim.elements import registry
+from formspec_anim.errors import FormspecError
+from formspec_anim.scene.recording import Shot, write_recording
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,10 +30,10 @@ def blocks(page):
     return re.findall(fenced, page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
-def calls(language, text):
+def calls(language, text, program="formspec-anim"):
     lines = text.replace("\\\n", "").splitlines() if language == "sh" else ()
     words = (shlex.split(line, comments=True) for line in lines)
-    return [each[1:] for each in words if each[:1] == ["formspec-anim"]]
+    return [each[1:] for each in words if each[:1] == [program]]
 
 
 @pytest.mark.parametrize("name", ["getting-started", "scenes", "api"])
@@ -43,6 +51,98 @@ def test_the_examples_run(name, tmp_path, monkeypatch):
     for custom in set(registry.SHAPES) - set(known):
         del registry.SHAPES[custom]
     assert any(file.suffix in (".png", ".webp") for file in tmp_path.iterdir())
+
+
+@pytest.fixture
+def workshop(tmp_path, monkeypatch):
+    """A folder with what the guides take their reader to have."""
+    (folder := tmp_path / "cauldron").mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in "oven.formspec", "forms/oven.formspec":
+        write(name, "formspec_version[6]\nsize[4,2]\nbutton[0.5,0.5;3,1;start;Start]\n")
+    write(
+        "furnace.formspec",
+        "formspec_version[6]size[5,4]button[1,0.5;3,1;craft;Craft]field[1,2.5;2,1;query;;]"
+        "animated_image[3,2.5;1,1;icon;air.png;1;0]",
+    )
+    write("animations.toml", '[sequences.spin]\ntexture = "gear"\nframes = 8\ndurations = [50]\n')
+    for clip, frames in ("gear", 8), ("gear_start", 3), ("dial", 2):
+        for frame in range(1, frames + 1):
+            texture(f"textures/{clip}_{frame}.png", (30 * frame, 0, 0), (16, 16))
+    texture("textures/spark.png", "yellow")
+    (tmp_path / "default").mkdir()
+    (folder / "docs").mkdir()
+
+
+def copy_the_example_mod():
+    unwanted = shutil.ignore_patterns("*.toml", "docs", ".*")
+    shutil.copytree(ROOT / "docs/example_mod", ".", ignore=unwanted, dirs_exist_ok=True)
+
+
+def follow(name):
+    """Does all that a page shows. A `console` block has what each command prints."""
+    for language, file, text in blocks(ROOT / f"docs/{name}.md"):
+        if file:
+            write(file, text)
+        for words in calls(language, text):
+            assert "warning" not in run(*map(os.path.expanduser, words)).output
+        for words in calls(language, text, "pytest"):
+            subprocess.run([sys.executable, "-m", "pytest", *words], check=True)
+        for session in text.split("$ formspec-anim ")[1:] if language == "console" else ():
+            line, _, printed = session.partition("\n")
+            assert run(*shlex.split(line), status=int("error[" in printed)).output == printed
+
+
+@pytest.mark.parametrize("name", ["check", "convert", "storyboards", "named-animations", "project"])
+def test_the_guide_can_be_followed(name, workshop):
+    follow(name)
+
+
+@pytest.mark.parametrize("name", ["lua", "testing"])
+def test_the_guide_can_be_followed_with_lua(name, workshop):
+    pytest.importorskip("lupa")
+    copy_the_example_mod()
+    follow(name)
+
+
+def test_the_preview_starts_as_its_guide_says(workshop, monkeypatch):
+    pytest.importorskip("watchfiles")
+    monkeypatch.setattr("formspec_anim.preview.server.USUAL_PORT", 0)
+    monkeypatch.setattr("formspec_anim.preview.server.Server.serve_forever", lambda server: None)
+    monkeypatch.setattr("webbrowser.open", lambda url: None)
+    follow("preview")
+
+
+@pytest.fixture
+def game(workshop):
+    try:
+        places.find_server()
+        found = places.find_game(Path("minetest_game"))
+    except FormspecError:
+        pytest.skip("needs a server and Minetest Game (Debian: minetest-server)")
+    for link in Path(".game"), Path.home() / ".minetest/games/minetest_game":
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(found)
+
+
+def test_a_mod_is_documented_as_its_guide_says(game):
+    pytest.importorskip("lupa")
+    copy_the_example_mod()
+    follow("document-your-mod")
+    run("check", "--format", "github", "init.lua", "forms")
+    run("build", "--check", "--strict")
+
+
+def test_forms_are_captured_as_their_guide_says(game):
+    write(
+        "mymod/init.lua",
+        'core.register_node("mymod:oven", {on_construct = function(pos)'
+        ' core.get_meta(pos):set_string("formspec", "size[4,2]") end})',
+    )
+    write("My World/world.mt", "")
+    write_recording(Path("My World/formspec_anim/a.recording"), [Shot(0, "size[4,2]", {}, "")])
+    follow("capture")
 
 
 @by_page
