@@ -24,7 +24,7 @@ class Bevel(NamedTuple):
     light: Color
 
     def brightened(self, gain: float) -> "Bevel":
-        return Bevel(*(brighten(color, gain) for color in self))
+        return self if gain == 1 else Bevel(*(brighten(color, gain) for color in self))
 
     def tinted(self, tint: Color) -> "Bevel":
         return Bevel(*(mix(tint, color, f32(0.65)) for color in self))

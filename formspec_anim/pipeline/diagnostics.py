@@ -31,6 +31,8 @@ class Diagnostic:
 
 def visible(text: str) -> str:
     """Control characters as their pictures, so that a form cannot drive the terminal."""
+    if text.isprintable():
+        return text
     return re.sub(
         r"[\x00-\x1f\x7f-\x9f]",
         lambda match: (

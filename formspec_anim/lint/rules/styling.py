@@ -170,6 +170,8 @@ def style_too_late(subject: Subject) -> Iterator[Fault]:
     A style counts only for elements after it. One that sets back what an earlier style has set
     is left alone.
     """
+    if not subject.shared(selectors_of):
+        return
     earlier: set[tuple[bool, str, str]] = set()
     last = max(
         (each[-1].node.span.start for each in subject.shared(targets_of).values()), default=0
