@@ -28,7 +28,7 @@ class ShallowFolder(type(Path())):  # type: ignore[misc]  # Path itself is abstr
     """A folder that merely holds a form: its subfolders may have nothing to do with that form."""
 
 
-def _entries(folder: str | Path) -> list[os.DirEntry[str]]:
+def entries_of(folder: str | Path) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
             return sorted(entries, key=lambda entry: entry.name)
@@ -42,7 +42,7 @@ def _walk(root: Path, depth: float, budget: float) -> Iterator[os.DirEntry[str]]
     linked = {os.path.realpath(root)}
     while pending and budget > 0:
         folder, level = pending.popleft()
-        entries = _entries(folder)
+        entries = entries_of(folder)
         budget -= len(entries)
         for entry in entries:
             try:

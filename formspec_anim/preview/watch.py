@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from formspec_anim.errors import FormspecError
+from formspec_anim.media.folders import entries_of
 
 _MOST_FOLDERS = 3_000
 _MOST_ENTRIES = 50_000
@@ -23,20 +24,12 @@ def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            return sorted(entries, key=lambda entry: entry.name)
-    except OSError:
-        return []
-
-
 def walk(root: Path) -> Iterator[tuple[Path, list[str]]]:
     """Each folder with the names of its files, the shallow ones first. A huge tree is cut short."""
     pending, seen, budget = deque([root]), {real(root)}, _MOST_ENTRIES
     while pending and budget > 0:
         folder, names = pending.popleft(), []
-        for entry in _entries(folder):
+        for entry in entries_of(folder):
             budget -= 1
             if entry.name.startswith("."):
                 continue
@@ -57,7 +50,7 @@ def _existing(folder: Path) -> Path:
 
 def _changed_since(folders: Iterable[Path], time: float) -> Iterator[Path]:
     for folder in folders:
-        for entry in _entries(folder):
+        for entry in entries_of(folder):
             with suppress(OSError):
                 if max((status := entry.stat()).st_mtime, status.st_ctime) >= time - _CLOCK_SLACK:
                     yield Path(entry)
