@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from formspec_anim.checks import check_input
 from formspec_anim.elements import registry
 from formspec_anim.elements.describe import parameters_of
+from formspec_anim.endings import ENDINGS
 from formspec_anim.errors import FormspecError as FormspecError
 from formspec_anim.films import load_film, write_film
 from formspec_anim.lint.run import LintOptions
@@ -106,7 +107,11 @@ class Animation:
 def _given(form: PathName) -> str | Path:
     if not isinstance(form, str | PathLike):
         raise TypeError(f"a form is a str or a path, not {type(form).__name__}")
-    return form if isinstance(form, str) else Path(form)
+    if not isinstance(form, str):
+        return Path(form)
+    if "[" not in form and form.lower().endswith((*ENDINGS, ".txt")):
+        raise FormspecError(f"a str is a formspec itself; for the file, pass Path({form!r})")
+    return form
 
 
 def _file(given: str | Path) -> Path | None:

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -85,6 +86,9 @@ def test_a_faulty_form_is_drawn_and_fails_only_when_strict(form, tmp_path):
         (["a.formspec", "-o", "old.gif", "--speed", "0"], "--speed"),
         (["a.formspec", "-o", "old.gif", "--gui-scaling", "nan"], "scaling"),
         (["a.formspec", "-o", "old.gif/a.png"], "cannot write"),
+        (["a.formspec", "-o", "textures/dot_%d.png"], "made from textures/dot_1.png"),
+        (["old.gif", "-o", "old.gif"], "made from old.gif"),
+        (["a.formspec", "-o", "old.gif", "--fallback-font", "old.gif"], "cannot load the font"),
     ],
 )
 def test_an_unusable_call_exits_2_with_one_line_and_loses_nothing(form, tmp_path, words, cause):
@@ -125,6 +129,32 @@ def test_results_display_in_jupyter(form):
     animation = formspec_anim.animate(form)
     assert animation._repr_html_().startswith('<img src="data:image/png;base64,iVBOR')
     assert next(iter(animation))._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_file_name_is_not_taken_for_a_form():
+    with pytest.raises(formspec_anim.FormspecError, match=r"pass Path\('a.formspec'\)"):
+        formspec_anim.check("a.formspec")
+
+
+def test_a_language_with_no_translations_gets_a_note(form):
+    assert "language `zz`" in run(form, "-o", "a.png", "--language", "zz").stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_an_unwritable_standard_output_is_one_line():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "formspec_anim", "rule"]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 2 and result.stderr.count("\n") == 1
+
+
+def test_an_interrupt_exits_130_and_leaves_no_draft(form, tmp_path, monkeypatch):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("formspec_anim.cli.messages.progress", interrupt)
+    assert run(form, "-o", "a.webp").exit_code == 130
+    assert not list(tmp_path.glob("*a.webp*"))
 
 
 def test_a_misspelt_option_is_named():

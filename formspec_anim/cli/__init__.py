@@ -3,7 +3,9 @@
 import atexit
 import gc
 import os
+import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -15,6 +17,14 @@ COMMANDS = (
     *("render", "check", "preview", "build", "init", "capture", "record"),
     *("fmt", "parse", "convert", "rule", "anim", "demo"),
 )
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try to write it again at the exit, and fail loudly."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class _Commands(click.Group):
@@ -31,8 +41,16 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except FormspecError as error:
-            click.echo(f"formspec-anim: error: {error}", err=True)
-            ctx.exit(2)
+            cause = str(error)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:
+            cause = f"{error.filename or 'input or output failed'}: {error.strerror or error}"
+            _drop_unwritable_output()
+        except KeyboardInterrupt:
+            raise SystemExit(130) from None
+        click.echo(f"formspec-anim: error: {cause}", err=True)
+        raise SystemExit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -51,6 +69,9 @@ def main() -> None:
     atexit.register(gc.freeze)
     # Our arrays are tiny: starting OpenBLAS's threads would cost more than all the sums.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with suppress(ValueError):  # not in the main thread
+        # Unwind, so that no draft is left behind.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")

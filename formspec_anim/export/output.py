@@ -32,6 +32,15 @@ def output_kind(target: Path) -> Kind:
     return "sequence" if numbers else kind
 
 
+def would_replace(target: Path, file: Path) -> bool:
+    """Whether saving to `target`, which may name a sequence, can write over `file`."""
+    name = r"\d+".join(map(re.escape, _NUMBER.split(target.name)[::2]))
+    return (
+        re.fullmatch(name, file.name) is not None
+        and target.with_name(file.name).resolve() == file.resolve()
+    )
+
+
 def save(
     target: Path,
     frames: Callable[[], Iterable[Frame]],

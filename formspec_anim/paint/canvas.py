@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from PIL import Image
-
 from formspec_anim.color import Color
 from formspec_anim.geometry import Rect, union
 from formspec_anim.paint.ops import Op

@@ -10,7 +10,7 @@ from formspec_anim import limits
 from formspec_anim.color import CLEAR, Color, parse_color
 from formspec_anim.errors import FormspecError
 from formspec_anim.export.frame import Frame
-from formspec_anim.export.output import Kind, encode, output_kind, save
+from formspec_anim.export.output import Kind, encode, output_kind, save, would_replace
 from formspec_anim.export.source import Progress, check_scale
 from formspec_anim.geometry import Rect
 from formspec_anim.paint.canvas import Canvas
@@ -71,6 +71,10 @@ def save_film(
 ) -> list[str]:
     """Returns notes for the user."""
     reel = reel_of(film, options, still=output_kind(target) == "png")
+    media, language = film.client.media, film.client.language
+    for file in sorted(media.used):
+        if would_replace(target, file):
+            raise FormspecError(f"cannot write {target}: the picture is made from {file}")
     notes = save(
         target,
         partial(frames_of, film, reel, options),
@@ -80,6 +84,8 @@ def save_film(
         progress=progress,
         keep_repeats=options.fps is not None,
     )
+    if language and not media.locale_files(language):
+        notes.append(f"the media has no translation file for the language `{language}`")
     return [*reel.notes, *notes]
 
 

@@ -38,6 +38,7 @@ def setting_for(file: Path | None, options: Options, own: Scene | None = None) -
         _path(options.fallback_font),
         options.model_fps,
     )
+    client.media.used.update([file] if file else [])
     return Setting(client, scene)
 
 

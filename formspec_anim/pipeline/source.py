@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim import limits
+from formspec_anim.endings import STORY, ending_of
 from formspec_anim.errors import FormspecError
 from formspec_anim.files import decode, read_text, rewrite_text
 from formspec_anim.pipeline.pasted import unpasted
@@ -21,12 +22,14 @@ class Source(NamedTuple):
 
 def read_source(path: Path) -> Source:
     if path == STDIN:
+        if sys.stdin is None:
+            raise FormspecError("cannot read standard input: it is closed")
         data = sys.stdin.buffer.read(limits.INPUT_BYTES.most + 1)
         source = Source(decode(data, "<stdin>"), "<stdin>")
     else:
         source = Source(read_text(path), str(path), path)
     # A story has quotes and escapes of its own.
-    if path.suffix.lower() == ".story" or (text := unpasted(source.text, source.name)) is None:
+    if ending_of(path) == STORY or (text := unpasted(source.text, source.name)) is None:
         return source
     # Lines and columns count in the form, not in the file, and the name says so.
     return Source(text, f"{source.name}[unquoted]", source.file, pasted=True)

@@ -29,10 +29,13 @@ _ANIMATION = _Fields(
     )
 )
 _IMAGE = [str, _Fields({"name": str, "animation": _ANIMATION})]
+_TILES = [_Fields({}), _Each(list, [str, _Fields({})])]
+_ITEM_TYPES = ("node", "craft", "tool", "none")
 _WEAR_COLOR = [str, _Fields({"blend": str, "color_stops": [_Each(dict, str), _Each(list, str)]})]
 _ITEM = _Fields(
     dict.fromkeys(("type", "description", "drawtype", "mesh", "palette", "paramtype2"), str)
     | dict.fromkeys(("inventory_image", "inventory_overlay"), _IMAGE)
+    | dict.fromkeys(("tiles", "overlay_tiles", "special_tiles"), _TILES)
     | {"wear_color": _WEAR_COLOR, "visual_scale": _NUMBER}
 )
 _SCENE = _Fields(
@@ -62,6 +65,11 @@ def validate(data: Any, name: str) -> dict[str, Any]:
     if isinstance(version, int) and version > VERSION:
         raise FormspecError(f"{name} has version {version}: upgrade formspec-anim to read it")
     checked: dict[str, Any] = _checked(data, _SCENE, name, "")
+    for item, definition in checked.get("items", {}).items():
+        if definition.get("type", "none") not in _ITEM_TYPES:
+            raise FormspecError(
+                f"{name}: items[{_quoted(item)}].type must be one of {', '.join(_ITEM_TYPES)}"
+            )
     return checked
 
 

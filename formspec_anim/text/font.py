@@ -130,12 +130,14 @@ def _long_width(font: Font, line: str) -> int:
     """Counts each pair of neighbours, so that Python sees only those that differ."""
     import numpy as np
 
-    codes = np.frombuffer(line.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.uint64)
-    pairs, counts = np.unique(codes[:-1] << np.uint64(32) | codes[1:], return_counts=True)
     total = font.glyphs[line[0]].advance
-    for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
-        first, second = map(chr, divmod(pair, 2**32))
-        total += count * (font.kerning[first, second] + font.glyphs[second].advance)
+    for start in range(0, len(line), _LONG_LINE):
+        data = line[start : start + _LONG_LINE + 1].encode("utf-32-le", "surrogatepass")
+        codes = np.frombuffer(data, "<u4").astype(np.uint64)
+        pairs, counts = np.unique(codes[:-1] << np.uint64(32) | codes[1:], return_counts=True)
+        for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
+            first, second = map(chr, divmod(pair, 2**32))
+            total += count * (font.kerning[first, second] + font.glyphs[second].advance)
     return total
 
 

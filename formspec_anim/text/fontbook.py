@@ -30,6 +30,8 @@ class FontBook:
         self._folder = (media.luanti or data_path("assets")) / "fonts"
         if fallback and not fallback.is_file():
             raise FormspecError(f"the fallback font {fallback} does not exist")
+        if fallback:
+            _load(fallback, DEFAULT_SIZE, None)  # so that a file that is no font is refused now
         installed = self._folder / "DroidSansFallbackFull.ttf"
         self._fallback = fallback or (installed if installed.is_file() else None)
         self._fonts: dict[Face, Font] = {}

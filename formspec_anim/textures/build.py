@@ -48,14 +48,19 @@ class Builder:
 
     def __init__(self, load: Loader) -> None:
         self._load = load
-        self._waiting = 0
+        self._waiting = self._work = 0
         self.problems: dict[str, Problem] = {}
 
     def build(self, recipe: Recipe) -> Image.Image | None:
         image = None
         for step in recipe:
             image = self._apply(step, image)
+            self._spend(image)
         return image
+
+    def _spend(self, image: Image.Image | None) -> None:
+        self._work += image.width * image.height if image else 0
+        limits.TEXTURE_WORK.enforce(self._work, "a texture")
 
     def _nested(self, recipe: Recipe, *held: Image.Image | None) -> Image.Image | None:
         """Build while other images wait. Those count together, or nesting would multiply memory."""

@@ -114,8 +114,9 @@ def test_the_outline_marks_boxes():
         (f"{REAL}animated_image[0,0;1,1;a:3001,10]", {}, "3,000 frames"),
         (f"{REAL}vertlabel[0,0;{'a' * 200_001}]", {}, "200,000 lines"),
         (f"{REAL}textarea[0,0;1,1;a;;{'a ' * 200_001}]", {}, "200,000 lines"),
+        (f"{REAL}image[0,0;1,1;[fill:4000x4000:red{'^[transformI' * 20}]", {}, "all steps"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_limits_are_named(form, options, message):
     with pytest.raises(LimitError, match=message):

@@ -32,9 +32,11 @@ def test_empty_lua_tables_and_nulls_are_taken_as_meant(tmp_path):
         ({"inventory": {}}, "unknown key inventory; did you mean `inventories`"),
         ({"inventories": {"context": {"main": ["", 5]}}}, r"inventories\.context\.main\[1\] must"),
         ({"items": {"a:b": {"description": 1}}}, r'items\["a:b"\]\.description must be a string'),
+        ({"items": {"a:b": {"tiles": "a.png"}}}, "tiles must be an object or an array"),
+        ({"items": {"a:b": {"type": "nod"}}}, "type must be one of node"),
         ({"version": 2}, "upgrade"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_scene_names_the_key(tmp_path, data, message):
     with pytest.raises(FormspecError, match=message):
