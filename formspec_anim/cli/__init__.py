@@ -62,6 +62,14 @@ def cli() -> None:
     """
 
 
+def _unwind_on_signals() -> None:
+    """Python dies of these on the spot, which would leave a draft behind, or a server running."""
+    for name in "SIGTERM", "SIGHUP":
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            with suppress(ValueError):  # not in the main thread
+                signal.signal(number, lambda got, _: sys.exit(128 + got))
+
+
 def main() -> None:
     # Most of a short run is imports, which leave no garbage: searching for it, as they go and
     # again at the exit, takes a fifth of the time.
@@ -69,9 +77,7 @@ def main() -> None:
     atexit.register(gc.freeze)
     # Our arrays are tiny: starting OpenBLAS's threads would cost more than all the sums.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    with suppress(ValueError):  # not in the main thread
-        # Unwind, so that no draft is left behind.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    _unwind_on_signals()
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")

@@ -1,10 +1,6 @@
 """`formspec-anim capture`."""
 
 import math
-import signal
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -27,18 +23,6 @@ def _seconds(context: click.Context, option: click.Parameter, value: float) -> f
     if not 0 < value < math.inf:
         raise click.BadParameter(f"{value:g} is not a positive number of seconds")
     return value
-
-
-@contextmanager
-def _unwinding_on_signals() -> Iterator[None]:
-    """Python dies of these signals on the spot, which would leave the server running."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    before = [signal.signal(number, lambda got, _: sys.exit(128 + got)) for number in numbers]
-    try:
-        yield
-    finally:
-        for number, handler in zip(numbers, before, strict=True):
-            signal.signal(number, handler)
 
 
 @click.command("capture", short_help="Save the forms of a game and its mods, using the server.")
@@ -115,16 +99,15 @@ def command(
 
     if (put or duration) and not nodes:
         raise click.UsageError("--put and --duration need --node, to say which node")
-    with _unwinding_on_signals():
-        haul = capture(
-            game,
-            output,
-            mods=mods,
-            plan=Plan(only, nodes, give, put, (duration or 0) / 1000),
-            program=server,
-            settings=dict(settings),
-            timeout=timeout,
-        )
+    haul = capture(
+        game,
+        output,
+        mods=mods,
+        plan=Plan(only, nodes, give, put, (duration or 0) / 1000),
+        program=server,
+        settings=dict(settings),
+        timeout=timeout,
+    )
     for path in haul.written:
         click.echo(path)
     for reason in dict.fromkeys(miss.reason for miss in haul.missed):
