@@ -31,6 +31,7 @@ ANIMATIONS = (
     "animated_image[0.5,2.5;2,0.5;bar%s_fill.png:12,150]"
     "animated_image[7,1.5;1,1;spark;strip.png;8;80]"
 )
+_MET = {True: "yes", False: "no", None: ""}
 MEDIA = (FURNACE.parent / "media", PACKS / "animation/media")
 
 
@@ -61,6 +62,11 @@ def stills(folder: Path) -> Iterator[Row]:
         ratio = client / ours
         peer = f"the client: {ms(client)}"
         yield Row(work, ms(ours), peer, f"{ratio:.1f}x as fast", f"{target}x", ratio >= target)
+    floor = process_time(
+        sys.executable, "-c", "import click, lark, PIL.ImageFont, PIL.PngImagePlugin"
+    )
+    peer, ratio = f"the client: {ms(client)}", client / floor
+    yield Row("Only importing click, Lark and Pillow", ms(floor), peer, f"{ratio:.1f}x as fast")
     i3 = process_time(*_render(PACKS / "i3/inventory.formspec", folder / "a.png"))
     work, peer = "An i3 screen with 3D icons and a model", f"the furnace: {ms(furnace)}"
     yield Row(work, ms(i3), peer, f"{i3 / furnace:.1f}x the time", "under 3x", i3 < 3 * furnace)
@@ -184,7 +190,7 @@ def main(names: list[str]) -> None:
     for name in names or groups:
         with tempfile.TemporaryDirectory() as folder:
             for *cells, met in groups[name](Path(folder)):
-                print(f"| {' | '.join(cells)} | {'yes' if met else 'no'} |", flush=True)
+                print(f"| {' | '.join(cells)} | {_MET[met]} |", flush=True)
 
 
 if __name__ == "__main__":

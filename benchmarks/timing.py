@@ -21,8 +21,8 @@ class Row(NamedTuple):
     ours: str
     peer: str
     ratio: str
-    target: str
-    met: bool
+    target: str = ""
+    met: bool | None = None
 
 
 def best(work: Callable[[], object], runs: int = 5) -> float:

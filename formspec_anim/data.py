@@ -1,9 +1,12 @@
-"""Where grammar/ and assets/ are. They lie outside this folder in a checkout."""
+"""Where grammar/ and assets/ are."""
 
-from importlib import import_module
 from pathlib import Path
 
+_PACKAGE = Path(__file__).parent
+# Inside the package once it is installed, and beside it in a checkout. By path, not by import:
+# `python -m formspec_anim` in a checkout runs the checkout, however the package was installed.
+_ROOT = _PACKAGE if (_PACKAGE / "grammar").is_dir() else _PACKAGE.parent
 
-def data_path(package: str, *parts: str) -> Path:
-    # importlib.resources would do, but takes longer to import than a form takes to parse.
-    return Path(import_module(f"formspec_anim.{package}").__path__[0], *parts)
+
+def data_path(*parts: str) -> Path:
+    return _ROOT.joinpath(*parts)

@@ -1,6 +1,8 @@
 import tomllib
 from pathlib import Path
 
+from formspec_anim.data import data_path
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -10,3 +12,8 @@ def test_every_package_is_listed():
     folders = {file.parent.relative_to(ROOT) for file in ROOT.glob("formspec_anim/**/*.py")}
     found = {".".join(folder.parts) for folder in folders}
     assert set(settings["packages"]) == found | set(settings["package-dir"])
+
+
+def test_a_checkout_finds_its_own_grammar_and_assets():
+    assert data_path("grammar", "formspec.lark").is_file()
+    assert data_path("assets", "fonts").is_dir()
