@@ -17,7 +17,7 @@ from formspec_anim.textures.syntax import files_in
 
 _STRIP = HEAD + "animated_image[1,1;2,2;;air.png;%s]"
 _CLIP = HEAD + "animated_image[1,1;2,2;%s]"
-_DECIMAL = re.compile(r"\s*(\d{1,6}\.?\d*|\.\d+)\s*", re.ASCII)
+_DECIMAL = re.compile(r"\s*(\d{1,9}(\.\d*)?|\.\d+)\s*", re.ASCII)
 # No screen shows a frame as brief as this, so the number was not meant as milliseconds.
 _TOO_BRIEF = 5
 _RESET = (*BUTTONS, *FIELDS)
@@ -41,7 +41,8 @@ def duration_in_seconds(subject: Subject) -> Iterator[Fault]:
     an element with a duration below 1, which is an error. A whole number below 5 is suspect too.
     """
     for each in subject.each(AnimatedImage, ModAnimation, Skipped):
-        timing = _timing(each.node)[1:]
+        timing = _timing(each.node)
+        timing = timing[1:] if all(_DECIMAL.fullmatch(raw) for raw, _ in timing) else []
         if isinstance(each, AnimatedImage) and not each.texture.isdigit():  # else they shifted
             timing = [(each.raws[5], value_of(each, "frame_duration").span)]
         numbers = [(float(raw), span) for raw, span in timing if _DECIMAL.fullmatch(raw)]
@@ -49,6 +50,8 @@ def duration_in_seconds(subject: Subject) -> Iterator[Fault]:
             edits = tuple(Edit(span, str(max(round(n * 1000), _TOO_BRIEF))) for n, span in numbers)
             number, span = numbers[0]
             dropped, certain = isinstance(each, Skipped), min(numbers)[0] < 1
+            if dropped and not certain:  # then something else has dropped it
+                continue
             effect = "the element is dropped" if dropped else f"it reads as {int(number)} ms"
             message = f"a duration is in milliseconds and {number:g} looks like seconds; {effect}"
             advice = f"write {edits[0].replacement}"
