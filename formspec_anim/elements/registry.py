@@ -137,6 +137,9 @@ def _wrong_count(node: Node, shapes: list[type[Element]], count: int) -> Finding
         has += f" and needs {'at least ' * (fewest < most)}{fewest}"
     elif count > most:
         has += f" and takes {'at most ' * (fewest < most)}{most}"
+    elif halved := next((s for s in shapes if count in s.refused_counts), None):
+        given, lacking = halved.parameters[count - 1 : count + 1]
+        has = f"{node.name}[] has `{given.name}` without the `{lacking.name}` that must follow it"
     else:
         has += ", which fits none of its forms"
     message = f"{has}, so the client drops it"

@@ -12,6 +12,7 @@ from formspec_anim.lint.rules import (
     markup,
     media,
     names,
+    parameters,
     separators,
     stories,
     structure,
@@ -23,8 +24,8 @@ from formspec_anim.lint.rules import (
 
 # Of two causes that fit one element, the first in this order is told.
 _FAMILIES = (
-    *(brackets, animation, separators, structure, texts, values, markup, styling, names, versions),
-    *(geometry, covering, media, stories),
+    *(brackets, animation, separators, parameters, structure, texts, values, markup, styling),
+    *(names, versions, geometry, covering, media, stories),
 )
 RULES = {
     value.code: value

@@ -17,6 +17,8 @@ from formspec_anim.textures.source import shown
 Judge = Callable[[Value], Iterable[Fault]]
 
 _PLAIN = re.compile(r"-?\d{1,9}(?:\.\d*)?(?:,-?\d{1,9}(?:\.\d*)?)?", re.ASCII)
+# 0xAARRGGBB has its alpha at the other end, `255` may be decimal, and `bed` a misspelt name.
+_UNLIKE_HEX = re.compile(r"0x.{8}|[1-9]\d*|(?!f+$)[a-f]{3,4}", re.IGNORECASE)
 _FLAGS = ("true", "false", "yes", "no", "y", "n")
 _NIL_HELP = "a Lua value was nil when the form was built"
 # Where an index or a speed is nil, 0 is as good as leaving it out.
@@ -76,12 +78,15 @@ def color(value: Value) -> Iterator[Fault]:
     if parse_color(value.raw) or not (value.raw or drops):
         return
     effect = "drops the tooltip" if drops else "ignores it"
-    message = f"{shown(value.raw) if value.raw else 'nothing'} is no colour, so the client {effect}"
+    fault = f"{shown(value.raw)} is no colour" if value.raw else f"{value.title} is empty"
+    message = f"{fault}, so the client {effect}"
     bare = "".join(value.raw.split()).strip("\"'")
     spellings = bare, "#" + bare.lower().removeprefix("0x").lstrip("#")
     if meant := next(filter(parse_color, spellings), None):
-        # 0xAARRGGBB has its alpha at the other end.
-        edits, certain = (Edit(value.span, meant),), len(bare) != 10
+        edits, certain = (
+            (Edit(value.span, meant),),
+            meant == bare or not _UNLIKE_HEX.fullmatch(bare),
+        )
         yield Fault(value.span, message, f"write `{meant}`", edits, certain, "error")
     else:
         advice = _NIL_HELP if bare == "nil" else COLOR_HELP
@@ -115,8 +120,9 @@ def _exact_flag(value: Value) -> Iterator[Fault]:
     elif read != meant:
         word = str(meant).lower()
         message = f"{value.title} must be exactly `{word}`; {shown(value.raw)} is the opposite"
+        certain = value.raw.strip().lower() in (*_FLAGS, "0", "1")
         yield Fault(
-            value.span, message, f"write `{word}`", (Edit(value.span, word),), True, "error"
+            value.span, message, f"write `{word}`", (Edit(value.span, word),), certain, "error"
         )
 
 

@@ -1,7 +1,8 @@
 """Finding a cause by trial: a guess at the mend counts if the client would read the result."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from formspec_anim.elements.fields import UnplacedField
 from formspec_anim.elements.registry import SHAPES, read
@@ -13,9 +14,29 @@ from formspec_anim.lint.misfits import faults_of, misfits
 from formspec_anim.lint.subject import Subject, kinds_of, values_of
 from formspec_anim.syntax.tree import Node
 
+E = TypeVar("E", bound=Element)
+
 TEXT_KINDS = ("text", "entries", "hypertext")
 # Trials are slow. Past this many faults of a kind, the symptom is told and not its cause.
 MOST_TRIED = 300
+# Each trial reads its element again, so what counts is the length, and a separator most of all.
+_MOST_EFFORT = 400_000
+_EFFORT_OF_A_SIGN = 20
+
+
+def affordable(elements: Iterable[E]) -> list[E]:
+    """As many elements as there is time to try mends on. One that is too long is passed over."""
+    chosen: list[E] = []
+    left = _MOST_EFFORT
+    for element in elements:
+        text = element.node.text
+        effort = len(text) + _EFFORT_OF_A_SIGN * sum(map(text.count, ";,[\\"))
+        if effort <= left:
+            left -= effort
+            chosen.append(element)
+            if len(chosen) == MOST_TRIED:
+                break
+    return chosen
 
 
 def has_slipped(element: Element) -> bool:
@@ -58,7 +79,7 @@ def suspects(subject: Subject) -> dict[Element, None]:
         *filter(has_slipped, subject.each(UnplacedField)),
         *(subject.element_at(span.start) for span in spans),
     ]
-    return dict.fromkeys(found[:MOST_TRIED])
+    return dict.fromkeys(affordable(dict.fromkeys(found)))
 
 
 def is_known(node: Node) -> bool:

@@ -121,12 +121,12 @@ def test_fix_makes_the_certain_mends_and_keeps_the_rest(form, mark, encoding, li
 
     unsure = "\nbutton[0,5,3;3,1;ok;Où]\n"
     form.write_bytes(
-        saved("\nLabel[1,1;a;b]\nlabel[1,2;Hi\nbox[5,1;1,1;f80]position[0.5,0.5]" + unsure)
+        saved("\nLabel[1,1;a; b]\nlabel[1,2;Hi\nbox[5,1;1,1;f80]position[0.5,0.5]" + unsure)
     )
     done = run("check", "--fix", "a.formspec")
     assert done.exit_code == 1
     assert "Mended 5 faults. Found 1 error" in done.stdout
-    mended = "position[0.5,0.5]\nlabel[1,1;a\\;b]\nlabel[1,2;Hi]\nbox[5,1;1,1;#f80]"
+    mended = "position[0.5,0.5]\nlabel[1,1;a\\; b]\nlabel[1,2;Hi]\nbox[5,1;1,1;#f80]"
     assert form.read_bytes() == saved(mended + unsure)
 
 
@@ -174,7 +174,7 @@ assert "numpy" not in sys.modules
 
 
 def test_fix_leaves_alone_a_file_that_is_no_form(tmp_path):
-    (notes := tmp_path / "README.md").write_text(text := "Write it so: [a]label[1,1;a;b]\n")
+    (notes := tmp_path / "README.md").write_text(text := "Write it so: [a]label[1,1;a; b]\n")
     done = run("check", "--fix", "README.md")
     assert (done.exit_code, notes.read_text()) == (2, text)
 

@@ -37,6 +37,7 @@ FAULTS = {
     ],
     ("error", "unescaped-bracket"): [
         "button[1,1;3,1;a;[x»]]",
+        "label[1,1;Smile :»]]",
         "field[1,1;3,1;n;Lab»]el;default]",
         "label[0.5,1;[a»] and [b] end]",
         "textlist[1,1;4,2;d;[admin»] Sam,Bob;1]",
@@ -89,7 +90,18 @@ FAULTS = {
         "»field[1,1;who;Name;]",
         "model[1,1;2,2;»a.b3d;air.png;0,0]",
     ],
+    ("error", "surplus-parameter"): [
+        "checkbox[1,1;»1,1;a;A;true]",
+        "checkbox[1,1;»1,1;a;A]",
+        "vertlabel[1,1;»1,3;A]",
+        "field[1,3;3,1;c;C;;»false]",
+        "button[1,1;3,1;a;A;»red.png]",
+        "button[1,1;3,1;a;A»;]",
+        "style[ok;border=false»;]" + OK,
+        OK + "tooltip[ok;x»;;]",
+    ],
     ("error", "parameter-count"): [
+        "»tooltip[1,1;1,1;x;red]",
         "»button[1,1;3,1;ok]tooltip[ok;x]",
         "»dropdown[1,1;4,0.8;oak,birch;1]",
         "»image_button[1,1;2,1;air.png;n;a;true]",
@@ -98,6 +110,8 @@ FAULTS = {
     ],
     ("error", "bad-parameter"): [
         "container[»1]container_end[]",
+        "animated_image[0,0;1,1;»dot:x,1]",
+        "animated_image[»0;1,1;dot:2,1]",
         "!formspec_version[»6.0]size[8,5]label[1,1;x]",
     ],
     ("error", "bad-number"): [

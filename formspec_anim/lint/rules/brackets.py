@@ -13,6 +13,7 @@ from formspec_anim.lint.subject import Subject, kinds_of
 from formspec_anim.lint.trial import (
     MOST_TRIED,
     TEXT_KINDS,
+    affordable,
     has_slipped,
     insertion,
     is_known,
@@ -25,6 +26,7 @@ from formspec_anim.syntax.tree import Node
 from formspec_anim.textures.source import shown
 
 _AFTER_WORD = re.compile(r"\[(?<=\w\[)")
+_EYES = re.compile(r"[\s;][:=]-?\Z")  # of a smiley
 _LONGEST_NAME = 32
 _MOST_OPENINGS = 8
 
@@ -41,7 +43,7 @@ def _swallowed(node: Node) -> Iterator[tuple[int, str]]:
 
 def _swallowers(subject: Subject) -> list[Element]:
     elements = (each for each in subject.elements if _AFTER_WORD.search(each.node.body or ""))
-    return list(islice((each for each in elements if is_known(each.node)), MOST_TRIED))
+    return affordable(each for each in elements if is_known(each.node))
 
 
 def _ends_in_escaped_bracket(text: str) -> bool:
@@ -70,13 +72,17 @@ def trailing_backslash(subject: Subject) -> Iterator[Fault]:
 
     if "\\" not in subject.text:
         return
-    for node in (each.node for each in (*subject.shared(_swallowers), *subject.elements[-1:])):
+    for node in (
+        each.node for each in (*subject.shared(_swallowers), *affordable(subject.elements[-1:]))
+    ):
         body = node.body or ""
         ends = [start for start, _ in _swallowed(node)] + [len(body)] * (not node.closed)
         for head in (body[:end].rstrip() for end in ends):
             tail = body[len(head) :] + "]" * node.closed
             if _ends_in_escaped_bracket(head) and is_sound(f"{node.name}[{head[:-1]}\\]{tail}"):
-                yield fault(node.body_span(len(head) - 2, 0).start, "]", node.closed)
+                # After a `[`, the `\]` may be its partner, and the element's own `]` missing.
+                certain = node.closed and "[" not in head
+                yield fault(node.body_span(len(head) - 2, 0).start, "]", certain)
     for node in (each.node for each in subject.shared(suspects)):
         escapes = (each for each in re.finditer(r"\\.", node.body or "") if each[0] == "\\;")
         places = [node.body_span(each.start(), 0).start for each in islice(escapes, 8)]
@@ -131,7 +137,7 @@ def missing_bracket(subject: Subject) -> Iterator[Fault]:
             message = f"{node.name}[] lacks its `]`, so it swallows the {name}[] after it"
             edits = (insertion(at, "]"),)
             yield Fault(Span(at, at + 1), message, f"put `]` before `{name}[`", edits, sound == 2)
-    for node in [each.node for each in subject.each(Skipped)][:MOST_TRIED]:
+    for node in (each.node for each in affordable(subject.each(Skipped))):
         if node.body is None and (edit := _opened(node)):
             message = f"{shown(node.text)} lacks its `[`, so the client skips it"
             yield Fault(node.span, message, "put `[` after the element's name", (edit,))
@@ -183,8 +189,9 @@ def unescaped_bracket(subject: Subject) -> Iterator[Fault]:
         joined = edited(subject.text[start:end], (insertion(at - start, "\\") for at in inner))
         sound, dropped = is_sound(joined), isinstance(element, Skipped) or has_slipped(element)
         opens = re.search(r"(?<![\\^])\[", node.body or "") is not None
-        meant = dropped or opens or any(map(str.isalnum, rest))
-        if debris[0].node.body is None and _opened(debris[0].node):
+        smiles = _EYES.search((node.body or "")[-3:]) is not None
+        meant = dropped or opens or smiles or any(map(str.isalnum, rest))
+        if debris[0].node.body is None and affordable(debris[:1]) and _opened(debris[0].node):
             continue
         if meant and (takes(node, *TEXT_KINDS) or (sound and dropped)):
             effect = "drops it" if dropped else f"skips {shown(rest)}"
@@ -193,5 +200,5 @@ def unescaped_bracket(subject: Subject) -> Iterator[Fault]:
                 f"this `]` ends {node.name}[] early, so the client {effect}",
                 "write `\\]` in text, as core.formspec_escape() does",
                 tuple(insertion(at, "\\") for at in inner),
-                sound and (opens or dropped),
+                sound and opens,
             )

@@ -4,19 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from formspec_anim.color import parse_color
-from formspec_anim.elements.animated import AnimatedImage
-from formspec_anim.elements.fields import UnplacedField
-from formspec_anim.elements.model import Model
 from formspec_anim.elements.registry import SHAPES
 from formspec_anim.findings import Edit, Span
 from formspec_anim.layout.element import Element, Skipped
 from formspec_anim.lint.rule import HEAD, Fault, rule
-from formspec_anim.lint.subject import Subject, kinds_of, value_of
+from formspec_anim.lint.rules.parameters import is_value, surplus_in
+from formspec_anim.lint.subject import Subject, kinds_of
 from formspec_anim.lint.trial import (
     TEXT_KINDS,
     bare,
-    has_slipped,
     insertion,
     mends,
     suspects,
@@ -24,12 +20,11 @@ from formspec_anim.lint.trial import (
 )
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.tree import Node
-from formspec_anim.textures.source import shown
 
 _MOST_SEPARATORS = 16
 _NUMBERS_IN = {"position": 2, "size": 2, "form size": 2, "numbers": 2, "number": 1, "integer": 1}
+_LEADING_NUMBERS = re.compile(r"\w+\[[-\d.,; ]*;")
 _NUMBER_LIST = re.compile(r"\s*-?[\d.]+(,\s*-?[\d.]+){1,3};?\s*", re.ASCII)
-_MEDIA_FILE = re.compile(r"\.(png|jpe?g|tga|obj|b3d|gltf|glb|x)\b")
 
 
 def _points(node: Node, offset: int, raw: str, wanted: int) -> list[tuple[Edit, ...]]:
@@ -61,10 +56,13 @@ def decimal_comma(subject: Subject) -> Iterator[Fault]:
     """
     for node in (element.node for element in subject.shared(suspects)):
         for shape in SHAPES[node.name]:
-            raws, offset, choices = shape.cut(node.body or ""), 0, []
+            raws, offset, choices, certain = shape.cut(node.body or ""), 0, [], True
             for kind, raw in zip(kinds_of(shape), raws, strict=False):
                 if kind in _NUMBERS_IN and (ways := _points(node, offset, raw, _NUMBERS_IN[kind])):
                     choices.append(ways)
+                    # Four numbers may be X,Y,W,H, and who writes one point would write both.
+                    boxed = raw.count(",") == 3 and not takes(node, "size")
+                    certain &= len(ways) == 1 and not (boxed or "." in raw or kind == "integer")
                 offset += len(raw) + 1
             edits = tuple(edit for ways in choices for edit in ways[0])
             if edits and shape.accepts(len(raws)) and mends(node, *edits):
@@ -74,7 +72,7 @@ def decimal_comma(subject: Subject) -> Iterator[Fault]:
                     f"this comma starts another number, so {node.name}[] has one too many",
                     "write a decimal point as `.`" + ", and `;` between parameters" * bool(swaps),
                     edits,
-                    not swaps and all(len(ways) == 1 for ways in choices),
+                    certain and not swaps,
                 )
 
 
@@ -117,14 +115,12 @@ def wrong_separator(subject: Subject) -> Iterator[Fault]:
             span, sign = swaps[0][0]
             between = "parameters" if sign == ";" else "the numbers of a pair"
             message = f"{node.name}[] has `{subject.text[span.start]}` between {between}"
-            # In a list or a text, a comma may as well belong where it is.
-            certain = len(swaps) == 1 and not (sign == ";" and takes(node, *TEXT_KINDS))
+            # In a list or a text either sign may belong where it is, and so may any point.
+            pair = _LEADING_NUMBERS.match(subject.text, node.span.start, node.end)
+            in_text = takes(node, *TEXT_KINDS) and not (pair and span.start < pair.end() - 1)
+            certain = len(swaps) == 1 and not in_text and subject.text[span.start] != "."
             span = Span(span.start, span.start + 1)
             yield Fault(span, message, f"write `{sign}`", swaps[0], certain)
-
-
-def _is_parameter(raw: str) -> bool:
-    return raw in ("true", "false") or raw.isdigit() or (raw[:1] == "#" and bool(parse_color(raw)))
 
 
 def _rejoinings(element: Element) -> list[tuple[Edit, ...]]:
@@ -138,13 +134,25 @@ def _rejoinings(element: Element) -> list[tuple[Edit, ...]]:
                 end = place + len(raws) - count
                 pieces = raws[place + 1 : end + 1]
                 edits = tuple(insertion(sign.start, "\\") for sign in signs[place:end])
-                prose = any(re.search(r"[\s,]", piece) for piece in pieces)
+                words = [piece for piece in pieces if not is_value(node, piece)]
+                prose = any(re.search(r"[\s,]", piece) for piece in words)
                 pushed = isinstance(element, Skipped) or "".join(raws[end + 1 : end + 2]).isdigit()
-                likely = prose or (pushed and not _is_parameter(pieces[-1]))
+                likely = prose or (pushed and pieces[-1] in words)
                 if likely and mends(node, *edits):
                     found.append((pieces[0][:1] == " ", count, place, edits))
     found.sort()
     return [edits for spaced, count, _, edits in found if (spaced, count) == found[-1][:2]]
+
+
+def _reads_as_prose(node: Node, escapes: tuple[Edit, ...]) -> bool:
+    """Whether words after a space follow just these `;`. Any other may be a true separator."""
+    pieces = zip(bare(node, ";"), split(node.body or "", ";")[1:], strict=True)
+    spaced = [
+        sign.start
+        for sign, piece in pieces
+        if piece[:1].isspace() and piece.strip() and not is_value(node, piece)
+    ]
+    return spaced == [edit.span.start for edit in escapes]
 
 
 @rule(
@@ -161,7 +169,7 @@ def unescaped_semicolon(subject: Subject) -> Iterator[Fault]:
     text through `core.formspec_escape`.
     """
     for element in subject.shared(suspects):
-        if ways := _rejoinings(element):
+        if (ways := _rejoinings(element)) and not surplus_in(element.node):
             node, at = element.node, ways[-1][0].span.start
             effect = "drops" if isinstance(element, Skipped) else "misreads"
             last = subject.text[at + 1 : node.end] in ("]", "")
@@ -170,43 +178,5 @@ def unescaped_semicolon(subject: Subject) -> Iterator[Fault]:
                 f"this `;` starts another parameter, so the client {effect} {node.name}[]",
                 "remove it, or " * last + "write `\\;` in text, as core.formspec_escape() does",
                 ways[-1],
-                len(ways) == 1 and not last,
-            )
-
-
-@rule(
-    "syntax",
-    "error",
-    cause=True,
-    bad=HEAD + "field[1,1;5,0.8;who;Name]",
-    good=HEAD + "field[1,1;5,0.8;who;Name;]",
-)
-def missing_parameter(subject: Subject) -> Iterator[Fault]:
-    """A parameter is left out, so the others shift and the client misreads them.
-
-    A field[] or textarea[] needs its default even when that is empty, or it becomes the field
-    without a position. An animated_image[] or model[] needs its name, which may be empty.
-    """
-    for field in filter(has_slipped, subject.each(UnplacedField)):
-        node, end = field.node, field.node.body_span(len(field.node.body or ""), 0).start
-        message = (
-            f"{node.name}[] lacks a parameter, so the client makes it a field without a "
-            f"position, named {shown(field.name)}"
-        )
-        advice = f"write {node.name}[X,Y;W,H;name;label;default], even if the default is empty"
-        edits: tuple[Edit, ...] = (insertion(end, ";" * (5 - len(field.raws))),)
-        edits = edits if mends(node, *edits) else ()
-        yield Fault(node.span, message, advice, edits, len(field.raws) == 4)
-    for each in subject.each(AnimatedImage, Model):
-        name, taken = value_of(each, "name"), each.raws[3]
-        shifted = (
-            taken.isdigit() if isinstance(each, AnimatedImage) else "png" in taken or not taken
-        )
-        if shifted and _MEDIA_FILE.search(name.raw):
-            yield Fault(
-                name.span,
-                f"{each.node.name}[] lacks its name, so the client takes {shown(name.raw)} for "
-                f"that, and {shown(taken)} for the {each.parameters[3].name}",
-                "put a name, which may be empty, and a `;` before it",
-                (insertion(name.span.start, ";"),),
+                len(ways) == 1 and _reads_as_prose(node, ways[-1]),
             )

@@ -71,8 +71,8 @@ def double_escape(subject: Subject) -> Iterator[Fault]:
         if spans := [(value.within(*each.span()), each[1]) for each in twice]:
             message = f"this `{spans[0][1]}` is escaped twice, so a backslash shows before it"
             edits = tuple(Edit(span, "\\" + sign) for span, sign in spans)
-            certain = all(sign in ",;" for _, sign in spans)
-            yield Fault(spans[0][0], message, "escape the text only once", edits, certain)
+            # A text that has a backslash before the sign looks the same when escaped once.
+            yield Fault(spans[0][0], message, "escape the text only once", edits, False)
 
 
 def _bare_commas(value: Value) -> list[Span]:
