@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from formspec_anim import limits
 from formspec_anim.color import NAMED, Color, parse_color
 from formspec_anim.errors import did_you_mean
 from formspec_anim.findings import Problem, Severity
@@ -28,6 +29,10 @@ TGA_SIGNATURE = b"TRUEVISION-XFILE.\0"
 PLACEMENT = re.compile(r"-?\d{1,9},-?\d{1,9}=")
 
 Values = tuple[Any, ...]
+
+
+def admit(size: Size, subject: str = "a texture") -> None:
+    limits.TEXTURE_PIXELS.enforce(size[0] * size[1], f"{subject} of {size[0]}x{size[1]}")
 
 
 def _about(meant: float, read: int) -> bool:

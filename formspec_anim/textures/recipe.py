@@ -15,6 +15,7 @@ from formspec_anim.textures.arguments import (
     Arguments,
     Cancelled,
     Values,
+    admit,
 )
 from formspec_anim.textures.modifiers import MODIFIERS
 from formspec_anim.textures.source import Piece, shown
@@ -147,6 +148,9 @@ def _modifier(part: Piece, has_base: bool, depth: int, problems: list[Problem]) 
     except Cancelled:
         return None
     args.finish()
+    # Here `check` meets it too. On another image, `[fill` and `[combine` keep that one's size.
+    if modifier.name == "resize" or (modifier.name in ("fill", "combine") and not has_base):
+        admit(values[0])
     inputs = tuple(_chain(piece, depth + 1, problems) for piece in args.inputs)
     if modifier.name in ("inventorycube", "lowpart") and not all(inputs):
         return None
