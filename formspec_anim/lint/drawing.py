@@ -1,7 +1,9 @@
 """What `render` has to say about a form."""
 
+from formspec_anim.findings import Finding
 from formspec_anim.layout.display import Display, media_findings
 from formspec_anim.lint.catalog import RULES
+from formspec_anim.lint.rules.media import frames_advice
 from formspec_anim.lint.run import findings_in
 from formspec_anim.lint.subject import Subject
 from formspec_anim.pipeline.diagnostics import Diagnostic, locate
@@ -14,7 +16,12 @@ _ERRORS = [each for each in RULES.values() if each.severity == "error" and each.
 def drawing_diagnostics(form: Form, shown: Display) -> list[Diagnostic]:
     """All errors, and the warnings and notes that explain a picture's faults."""
     subject = Subject(form)
+
+    def advised(finding: Finding) -> Finding:
+        element, missing = subject.element_at(finding.span.start), finding.code == "missing-texture"
+        return finding._replace(help=(missing and frames_advice(subject, element)) or finding.help)
+
     errors = [each for each in findings_in(subject, _ERRORS) if each.severity != "warning"]
     faulty = {subject.element_at(each.span.start).node.span for each in errors if each.span.end}
-    media = [*subject.reported.get("missing-frame", ()), *media_findings(shown)]
+    media = [*subject.reported.get("missing-frame", ()), *map(advised, media_findings(shown))]
     return locate([*errors, *(each for each in media if each.span not in faulty)], form.source)

@@ -11,7 +11,7 @@ from formspec_anim.elements.tooltips import AreaTooltip, Tooltip
 from formspec_anim.findings import Edit
 from formspec_anim.lint.rule import Fault
 from formspec_anim.lint.subject import Subject, Value, read_value
-from formspec_anim.numbers import is_yes, leading_float
+from formspec_anim.numbers import is_yes, leading_float, to_float, to_int
 from formspec_anim.textures.source import shown
 
 Judge = Callable[[Value], Iterable[Fault]]
@@ -23,6 +23,7 @@ _FLAGS = ("true", "false", "yes", "no", "y", "n")
 _NIL_HELP = "a Lua value was nil when the form was built"
 # Where an index or a speed is nil, 0 is as good as leaving it out.
 _ZERO_IS_NONE = ("selected", "start", "value", "frame_speed", "frame_range", "rotation")
+URL_SCHEMES = ("http://", "https://")  # the client opens no other
 COLOR_HELP = "write `#RGB`, `#RGBA`, `#RRGGBB`, `#RRGGBBAA` or a CSS name"
 
 
@@ -62,6 +63,17 @@ def numbers(value: Value, counts: Sequence[int] = ()) -> Iterator[Fault]:
             return
         for fault in number(part):
             yield fault
+            return
+
+
+def _counts(value: Value) -> Iterator[Fault]:
+    yield from (faults := list(numbers(value)))
+    for part in () if faults else value.parts():
+        # Lua's arithmetic leaves tiny fractions, which do no harm.
+        if to_float(part.raw) - (count := to_int(part.raw)) > 0.01:
+            message = f"{value.title} has {shown(part.raw)}, which the client reads as {count}"
+            advice = "give the numbers of columns and rows, not a size"
+            yield Fault(part.span, message, advice, severity="warning")
             return
 
 
@@ -145,7 +157,7 @@ def _choice(value: Value) -> Iterator[Fault]:
 _JUDGES: dict[str, tuple[str, Judge]] = {
     "position": ("bad-number", lambda value: numbers(value, (2,))),
     "size": ("bad-number", numbers),
-    "counts": ("bad-number", numbers),
+    "counts": ("bad-number", _counts),
     "numbers": ("bad-number", numbers),
     "middle": ("bad-number", lambda value: numbers(value, (1, 2, 4))),
     "form size": ("bad-number", _form_size),
@@ -158,7 +170,7 @@ _JUDGES: dict[str, tuple[str, Judge]] = {
     "true or false or both or neither": ("bad-keyword", _choice),
 }
 # All but the odd position or size is plain, and is let through without a closer look.
-_MOSTLY_PLAIN = ("position", "size", "counts")
+_MOSTLY_PLAIN = ("position", "size")
 
 
 def faults_of(value: Value) -> Iterable[Fault]:

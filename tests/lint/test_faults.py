@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from formspec_anim import animate, check
+from formspec_anim.errors import LimitError
 
 HEAD = "formspec_version[6]size[8,5]"
 OK = "button[1,3;3,1;ok;OK]"
@@ -122,7 +123,24 @@ FAULTS = {
         "list[context;main;1,1;»nan,1;]",
         "dropdown[1,1;4,0.8;d;a,b;»b]",
     ],
-    ("warning", "bad-number"): ["box[1,1;»2px,1;red]", "textlist[1,1;4,2;d;a,b;»nil]"],
+    ("warning", "bad-inventory-location"): ["list[context»;;1,1;4,1;]", "listring[context»;]"],
+    ("warning", "unbound-name"): ["list[context;main;1,1;4,1;]listring[context;»mian]"],
+    ("warning", "unknown-item"): [
+        "item_image[0,0;1,1;»air.png]",
+        "item_image_button[0,0;1,1;»air.png^[brighten;i;]",
+    ],
+    ("warning", "bad-option"): ["»scrollbaroptions[min=10;max=0]" + BAR],
+    ("warning", "bad-tag-attribute"): [
+        "hypertext[1,1;5,2;h;»<img name=air.png width=abc>]",
+        "hypertext[1,1;5,2;h;»<action name=a url=example.org>x</action>]",
+    ],
+    ("warning", "bad-parameter"): ["button_url[1,1;3,1;u;Web;»example.org]"],
+    ("warning", "negative-size"): ["button[1,1;»0,0;a;A]"],
+    ("warning", "bad-number"): [
+        "list[context;main;1,1;»4.5,1;]",
+        "box[1,1;»2px,1;red]",
+        "textlist[1,1;4,2;d;a,b;»nil]",
+    ],
     ("error", "bad-color"): [
         "bgcolor[»#12345]",
         "listcolors[#000;»gren]",
@@ -131,7 +149,10 @@ FAULTS = {
         "style_type[box;colors=red,»bleu]box[1,1;1,1;]",
         "tableoptions[color=»0xff0000]table[1,1;3,3;t;a;1]",
     ],
-    ("warning", "bad-color"): ["label[1,1;\x1b(c@»nil)Hi]"],
+    ("warning", "bad-color"): [
+        "tablecolumns[color;text]table[1,1;3,3;t;»rde,a;1]",
+        "label[1,1;\x1b(c@»nil)Hi]",
+    ],
     ("error", "bad-keyword"): ["checkbox[1,1;c;Rest;»True]", "scrollbar[5,1;1,3;»verticle;b;0]"],
     ("error", "bad-inventory-location"): [
         "list[»nodemeta:(1,2,3);main;0,0;4,1;]",
@@ -221,6 +242,11 @@ SOUND = [
     "!",
     "!size[8,7;]list[current_name;main;0,0;8,1;]",
     "!field[who;Name;]",
+    "field[0,0;0,0;state;;3]button[0,0;0,0;default;]",
+    "list[context;src;1,1;1,1;]listring[context;dst]listring[context;src2]",
+    "scrollbaroptions[min=2000]scrollbaroptions[max=3000]" + BAR,
+    "scrollbaroptions[max=-5]" + BAR,
+    "tablecolumns[color;text]table[1,1;3,3;t;,a,red,b;1]",
     "!size[8,5]" + OK + "box[0,0;8,5;red]",
     "button[1e-05, 1;3.,1;ok;Yes, please]",
     "label[0.5,1;Use the box[1 to start]",
@@ -315,3 +341,22 @@ def test_the_prepends_faults_are_notes():
     assert found
     assert {each.severity for each in found if "prepend" in each.message} == {"note"}
     assert {each.severity for each in found} == {"note"}
+
+
+def test_a_missing_strip_whose_frames_are_files_points_to_the_mod_dialect(tmp_path):
+    Image.new("RGB", (4, 4)).save(tmp_path / "gear_1.png")
+    form = HEAD + "animated_image[0,0;1,1;a;gear;4;100]"
+    found = check(form, media=tmp_path) + animate(form, media=tmp_path).diagnostics
+    assert [d.help.rpartition(" ")[2] for d in found] == ["animated_image[0,0;1,1;gear:4,100]"] * 2
+
+
+@pytest.mark.parametrize(
+    "texture", ["[fill:8193x8193:red", "air.png^([combine:8193x8193)", "air.png^[resize:8193x8193"]
+)
+def test_a_texture_that_render_refuses_does_not_pass(texture):
+    with pytest.raises(LimitError, match="8193x8193 is past the limit"):
+        check(f"{HEAD}image[0,0;1,1;{texture}]")
+
+
+def test_a_huge_fill_on_a_small_image_is_clipped():
+    assert check(HEAD + "image[0,0;1,1;air.png^[fill:8193x8193:red]") == []

@@ -139,10 +139,17 @@ def legacy_height(subject: Subject) -> Iterator[Fault]:
 
 @rule("layout", "warning", bad=HEAD + "box[4,1;-2,1;red]", good=HEAD + "box[2,1;2,1;red]")
 def negative_size(subject: Subject) -> Iterator[Fault]:
-    """An element's width or height is negative.
+    """An element's width or height is negative, or that of a button with a label is 0.
 
-    The client does not flip it, but shrinks it to one pixel.
+    The client does not flip it, but shrinks it to one pixel. Other elements of no size are taken
+    to be hidden on purpose.
     """
+    for element, grid, _, _ in subject.layout.placements:
+        name = element.node.name
+        labelled = grid.real and name in BUTTONS and read_value(element, "label")
+        if labelled and min(read_value(element, "size")) == 0:
+            message = f"{name}[] has a label but no width or no height, so it is not seen"
+            yield Fault(value_of(element, "size").span, message, "give it a size")
     for value in subject.values("size", holding="-"):
         size = read_value(value.element, "size")
         if min(size) < 0 and "background" not in value.element.node.name:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from formspec_anim.color import parse_color
 from formspec_anim.findings import Span
+from formspec_anim.lint.misfits import URL_SCHEMES
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, Value
 from formspec_anim.syntax.escapes import unescape
@@ -32,6 +33,10 @@ _VALID: dict[str, Callable[[str], object]] = {
     "font": ("mono", "normal").__contains__,
     "valign": ("top", "middle", "bottom").__contains__,
     "halign": ("left", "center", "right", "justify").__contains__,
+    **dict.fromkeys(("width", "height"), lambda text: re.match(r"\s*\+?\d", text)),
+    "angle": lambda text: text.count(",") == 2,
+    "rotate": lambda text: text in ("yes", "no") or text.count(",") == 2,
+    "url": lambda text: text.startswith(URL_SCHEMES),
     "float": ("left", "right", "none").__contains__,
 }
 _UNPAIRED = ("global", "tag", "img", "item")
@@ -147,7 +152,8 @@ def unbalanced_tag(subject: Subject) -> Iterator[Fault]:
 def bad_tag_attribute(subject: Subject) -> Iterator[Fault]:
     """A tag of a hypertext has an attribute or a value that the client ignores.
 
-    A size is a whole number of points, and `valign` is `top`, `middle` or `bottom`.
+    A size is a whole number of points, a `width` or `height` one of pixels, and `valign` is
+    `top`, `middle` or `bottom`.
     """
     for markup in subject.shared(markups_of):
         for tag in markup.document.tags:

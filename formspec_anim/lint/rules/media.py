@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from formspec_anim.elements.animated import ModAnimation
+from formspec_anim.elements.animated import AnimatedImage, ModAnimation
 from formspec_anim.findings import Problem, Span
+from formspec_anim.layout.element import Element
 from formspec_anim.lint.rule import HEAD, Fault, Rule, rule
 from formspec_anim.lint.rules.markup import markups_of
 from formspec_anim.lint.styles import settings_of
@@ -104,6 +105,20 @@ def media_is_known(subject: Subject) -> bool:
     return False
 
 
+def frames_advice(subject: Subject, element: Element) -> str:
+    """For a strip that is missing, where its frames are there as files of their own."""
+    if not isinstance(element, AnimatedImage):
+        return ""
+    stem = element.texture.removesuffix(".png")
+    if not subject.layout.client.media.find(f"{stem}_1.png"):
+        return ""
+    pos, size = element.raws[:2]
+    return (
+        f"{stem}_1.png exists, and looks like a frame for the mod's dialect: "
+        f"animated_image[{pos};{size};{stem}:{element.frame_count},{element.frame_duration}]"
+    )
+
+
 @rule("media", "warning", bad=HEAD + "image[1,1;2,2;boat.png]", good=_AIR, given=WITH_MEDIA)
 def missing_texture(subject: Subject) -> Iterator[Fault]:
     """No media folder has this texture.
@@ -125,7 +140,8 @@ def missing_texture(subject: Subject) -> Iterator[Fault]:
             told.add(name)
             possible = SENDABLE_NAME.fullmatch(name) and name.endswith(IMAGE_EXTENSIONS)
             if subject.shared(media_is_known) or not possible or media.find(name.lower()):
-                yield _fault(named.span_at(offset, len(name)), missing_file(media, name))
+                fault = _fault(named.span_at(offset, len(name)), missing_file(media, name))
+                yield fault._replace(help=frames_advice(subject, named.value.element) or fault.help)
 
 
 @rule("media", "warning", bad=_MODEL % "raft.obj", good=_MODEL % "boat.obj", given=WITH_MEDIA)
@@ -161,19 +177,28 @@ def missing_glyph(subject: Subject) -> Iterator[Fault]:
                 yield Fault(value.within(at, at + 1), message, advice, severity="note")
 
 
-_RENDERED = {"command": "render"}
-UNKNOWN_ITEM = Rule(
-    "unknown-item",
+@rule(
     "media",
-    "note",
-    """The scene does not define an item, so it is drawn as an unknown item.
-
-    Add it to the scene's `items`, or let `formspec-anim capture` write the scene.
-    """,
-    bad=HEAD + "item_image[1,1;1,1;boats:boat]",
+    "warning",
+    bad=HEAD + "item_image[1,1;1,1;air.png]",
     good=HEAD + "item_image[1,1;1,1;air]",
-    given=_RENDERED,
 )
+def unknown_item(subject: Subject) -> Iterator[Fault]:
+    """No item has this name, so it is drawn as an unknown item.
+
+    A texture in the place of an item is a warning. `render` also has a note for an item that the
+    scene does not define: add it to the scene's `items`, or let `formspec-anim capture` write the
+    scene.
+    """
+    for value in subject.values("item"):
+        name = unescape(value.raw).strip().partition(" ")[0]
+        if name.startswith("[") or name.partition("^")[0].endswith(IMAGE_EXTENSIONS):
+            plain = value.element.node.name.removeprefix("item_")
+            message = f"{shown(name)} is a texture and no item, so it is drawn as an unknown item"
+            yield Fault(value.span, message, f"write {plain}[], or name an item as `mod:name`")
+
+
+_RENDERED = {"command": "render"}
 CORRUPT_TEXTURE = Rule(
     "corrupt-texture",
     "media",

@@ -7,7 +7,7 @@ from formspec_anim.elements.containers import ScrollContainer
 from formspec_anim.elements.fields import FieldCloseOnEnter, UnplacedField
 from formspec_anim.elements.header import SetFocus
 from formspec_anim.elements.images import Background
-from formspec_anim.elements.inventory import InventoryList, LastListsRing
+from formspec_anim.elements.inventory import InventoryList, LastListsRing, ListRing
 from formspec_anim.elements.scrollbar import Scrollbar
 from formspec_anim.elements.tooltips import Tooltip
 from formspec_anim.layout.element import Element, Skipped
@@ -70,6 +70,22 @@ def reserved_name(subject: Subject) -> Iterator[Fault]:
                 yield Fault(value_of(element, "name").span, message, "choose another name")
 
 
+def _misspelt_rings(subject: Subject) -> Iterator[Fault]:
+    if not (rings := subject.each(ListRing)):
+        return
+    lists = {(e.location, e.list_name) for e in subject.expanded if isinstance(e, InventoryList)}
+    unringed: dict[str, list[str]] = {}
+    for location, name in sorted(lists - {(ring.location, ring.list_name) for ring in rings}):
+        unringed.setdefault(location, []).append(name)
+    for ring in (ring for ring in rings if (ring.location, ring.list_name) not in lists):
+        name = ring.list_name
+        meant = subject.nearest(name, unringed.get(ring.location, ()))
+        # `input2` beside `input1` is another list, and no slip.
+        if meant and abs(len(meant) - len(name)) < 2 and (name + meant).replace("_", "").isalpha():
+            message = f"no list[] shows {shown(name)}, so shift-click does not reach {shown(meant)}"
+            yield Fault(value_of(ring, "list_name").span, message, f"did you mean `{meant}`?")
+
+
 @rule(
     "meaning",
     "warning",
@@ -79,8 +95,10 @@ def reserved_name(subject: Subject) -> Iterator[Fault]:
 def unbound_name(subject: Subject) -> Iterator[Fault]:
     """A tooltip, set_focus[] or a setting of a field names no element of the form.
 
-    It then does nothing. A label, image or box has no name; give it a tooltip for an area.
+    It then does nothing. A label, image or box has no name; give it a tooltip for an area. A
+    listring[] may name a list that is not shown, unless it looks like a misspelling of one that is.
     """
+    yield from _misspelt_rings(subject)
     for value in subject.values("element name"):
         element, name = value.element, value.raw
         if isinstance(element, ScrollContainer) or name in subject.dropped_words or not name:

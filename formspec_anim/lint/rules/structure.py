@@ -9,9 +9,10 @@ from formspec_anim.findings import Edit, Span
 from formspec_anim.layout.arrange import read_header
 from formspec_anim.layout.element import Element, Skipped
 from formspec_anim.layout.header import HEADER_ORDER
+from formspec_anim.lint.misfits import URL_SCHEMES
 from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
 from formspec_anim.lint.subject import Subject, kinds_of
-from formspec_anim.lint.trial import MOST_TRIED, insertion, is_known, mends
+from formspec_anim.lint.trial import MOST_TRIED, TEXT_KINDS, insertion, is_known, mends, takes
 from formspec_anim.syntax.tree import Node
 from formspec_anim.textures.source import shown
 
@@ -82,9 +83,14 @@ def parameter_count(subject: Subject) -> Iterator[Fault]:
 def bad_parameter(subject: Subject) -> Iterator[Fault]:
     """A parameter has a form that makes the client drop its element.
 
-    A position or a size needs exactly two numbers, and a style's property needs its `=`.
+    A position or a size needs exactly two numbers, and a style's property needs its `=`. A URL
+    that the client will not open leaves its button in place, and is a warning.
     """
     yield from relayed(subject, "bad-parameter")
+    for url in subject.values("url"):
+        if url.raw and not url.raw.startswith(URL_SCHEMES):
+            message = f"the client refuses to open {shown(url.raw)}"
+            yield Fault(url.span, message, "start it with `https://`", severity="warning")
 
 
 @rule("syntax", "warning", bad=HEAD + "box[1,1;2,2;red]]", good=HEAD + "box[1,1;2,2;red]")
@@ -97,7 +103,10 @@ def stray_text(subject: Subject) -> Iterator[Fault]:
         text = subject.text[fault.span.start : fault.span.end]
         # One `]` more may have been meant as the last character of a text.
         certain = text.strip() in (",", ";", ";]")
-        yield fault._replace(help="remove it", edits=(Edit(fault.span, ""),), certain=certain)
+        before = subject.element_at(max(fault.span.start - 1, 0))
+        ends_text = text == "]" and is_known(before.node) and takes(before.node, *TEXT_KINDS)
+        advice = "remove it" + ", or write `\\]` for a `]` that ends the text" * ends_text
+        yield fault._replace(help=advice, edits=(Edit(fault.span, ""),), certain=certain)
 
 
 @rule("syntax", "warning", bad="invsize[6,4;]", good="size[6,4;]")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from formspec_anim.elements.dropdown import Dropdown
-from formspec_anim.elements.tables import Table, TableColumns, TextList
+from formspec_anim.elements.tables import Table, TextList
 from formspec_anim.elements.tabs import SizedTabHeader, TabHeader
 from formspec_anim.endings import LUA
 from formspec_anim.findings import Edit, Span
-from formspec_anim.layout.element import Element
+from formspec_anim.lint.columns import PLAIN, column_types
 from formspec_anim.lint.rule import HEAD, Fault, Rule, rule
 from formspec_anim.lint.styles import settings_of
 from formspec_anim.lint.subject import Subject, Value, value_of
@@ -102,16 +102,6 @@ def _bare_commas(value: Value) -> list[Span]:
     return sorted({entry.within(-1, 0) for entry in found})
 
 
-def _column_counts(subject: Subject) -> dict[Element, int]:
-    counts, columns = {}, 1
-    for element in subject.each(TableColumns, Table):
-        if isinstance(element, TableColumns):
-            columns = len(element.columns)
-        else:
-            counts[element] = columns
-    return counts
-
-
 @rule(
     "syntax",
     "warning",
@@ -130,7 +120,7 @@ def unescaped_comma(subject: Subject) -> Iterator[Fault]:
     for value in subject.values("entries", holding=","):
         if re.search(r"[(]|, |\d,-?\d", value.raw) and (commas := _bare_commas(value)):
             element = value.element
-            columns = subject.shared(_column_counts).get(element, 1)
+            columns = len(subject.shared(column_types).get(element, PLAIN))
             cells = len(value.parts())
             if cells % columns == 0 and (cells - len(commas)) % columns:
                 continue  # the rows are full as they stand
@@ -153,7 +143,7 @@ def ragged_table(subject: Subject) -> Iterator[Fault]:
     Columns of the types color, indent and tree take a cell too.
     """
     for table in subject.each(Table):
-        cells, columns = len(table.cells), subject.shared(_column_counts)[table]
+        cells, columns = len(table.cells), len(subject.shared(column_types)[table])
         if cells % columns:
             message = f"{cells} cells do not fill rows of {columns} columns"
             surplus = cells % columns == 1 and not table.cells[-1]

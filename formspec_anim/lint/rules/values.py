@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice, pairwise
 
-from formspec_anim.elements.scrollbar import OPTIONS, ScrollbarOptions
+from formspec_anim.elements.scrollbar import OPTIONS, Scrollbar, ScrollbarOptions
 from formspec_anim.elements.table_rows import ALIGNMENTS, COLUMN_TYPES
 from formspec_anim.findings import Edit
 from formspec_anim.lint import misfits
+from formspec_anim.lint.columns import color_cells
 from formspec_anim.lint.misfits import Judge
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.styles import is_heeded, settings_of
 from formspec_anim.lint.subject import Subject, Value
+from formspec_anim.numbers import to_int
 from formspec_anim.textures.source import shown
 
 _BAR_OPTIONS: dict[str, Judge] = dict.fromkeys(OPTIONS, misfits.number) | {
@@ -50,7 +53,7 @@ def bad_color(subject: Subject) -> Iterator[Fault]:
 
     A colour is `#RGB`, `#RGBA`, `#RRGGBB`, `#RRGGBBAA` or a CSS name, which may end in `#AA`.
     The client ignores anything else, and drops a tooltip[] that has it. This covers styles and
-    table options, and as a warning `core.colorize`.
+    table options, and as a warning `core.colorize` and the cells of a table's colour column.
     """
     faults = list(subject.shared(misfits.misfits)["bad-color"])
     for setting in subject.shared(settings_of):
@@ -66,6 +69,9 @@ def bad_color(subject: Subject) -> Iterator[Fault]:
         for escape in re.finditer(r"\x1b\([cb]@([^)\x1b]*)\)", text.raw):
             unread = misfits.color(text.part(*escape.span(1)))
             faults += (fault._replace(severity="warning") for fault in unread)
+    for cells in color_cells(subject):
+        unread = (fault for cell in cells if cell.raw.strip() for fault in misfits.color(cell))
+        faults += (fault._replace(severity="warning") for fault in islice(unread, 1))
     yield from (misfits.color_suggestion(subject, fault) for fault in faults)
 
 
@@ -99,6 +105,22 @@ def _option(subject: Subject, option: Value, known: Mapping[str, Judge]) -> Iter
         yield from (fault._replace(severity=None) for fault in known[name.raw](value))
 
 
+def _reversed_ranges(subject: Subject) -> Iterator[Fault]:
+    """A `max` below 0 is left alone: forms compute one when their content fits."""
+    ends = {name: OPTIONS[name] for name in ("min", "max")}
+    for element, after in pairwise([*subject.each(ScrollbarOptions, Scrollbar), None]):
+        if isinstance(element, ScrollbarOptions):
+            own = {each[0]: to_int(each[-1]) for each in element.options if each[0] in ends}
+            ends |= own
+            if (
+                own
+                and ends["min"] > max(ends["max"], 0)
+                and not isinstance(after, ScrollbarOptions)
+            ):
+                message = "`min` is {min} and `max` only {max}, so a scrollbar cannot move"
+                yield Fault(element.node.span, message.format(**ends), "make `max` the greater")
+
+
 @rule(
     "syntax",
     "warning",
@@ -108,8 +130,10 @@ def _option(subject: Subject, option: Value, known: Mapping[str, Judge]) -> Iter
 def bad_option(subject: Subject) -> Iterator[Fault]:
     """scrollbaroptions[], tableoptions[] or tablecolumns[] has an unknown option or value.
 
-    The client ignores the option, and takes a column of an unknown type for text.
+    The client ignores the option, and takes a column of an unknown type for text. A scrollbar
+    whose `min` is above its `max` cannot move.
     """
+    yield from _reversed_ranges(subject)
     for option in subject.values("option"):
         for_bars = isinstance(option.element, ScrollbarOptions)
         yield from _option(subject, option, _BAR_OPTIONS if for_bars else _TABLE_OPTIONS)
@@ -133,8 +157,11 @@ def bad_inventory_location(subject: Subject) -> Iterator[Fault]:
 
     A location is `context`, `current_player`, `player:NAME`, `nodemeta:X,Y,Z` or
     `detached:NAME`. Any other kind disconnects the player, with a message that blames the
-    server's version.
+    server's version. An empty list name is a warning.
     """
+    for name in (each for each in subject.values("list name") if not each.raw):
+        message = f"this {name.element.node.name}[] has no list name, so the client finds no list"
+        yield Fault(name.within(-1, 0), message, "name one, such as `main`", severity="warning")
     for value in subject.values("inventory location", unless=_LOCATION):
         kind, _ = value.halves(":")
         if kind.raw == "nodemeta":
