@@ -36,6 +36,7 @@ PASTES = [
     repr(FORM),
     f'{LOG}"{BODY}"',
     LOG + FORM,
+    f"{LOG}[mymod] {FORM}",
     f"```\n{FORM}\n```",
     f'```lua\n"{BODY}"\n```\n',
     f"[[{FORM}]]",
@@ -154,3 +155,7 @@ def test_a_pasted_file_is_never_rewritten():
     assert "pasted from Lua" in run("fmt", "--write", form, status=2).stderr
     assert "a.formspec[unquoted]:1:1" in run("check", "--fix", form, status=1).stdout
     assert form.read_text() == paste
+
+
+def test_a_string_s_body_with_written_line_breaks_is_read():
+    assert unpasted(r"size[2,2]\nlabel[0,0;a\\;b]", "") == "size[2,2]\nlabel[0,0;a\\;b]"

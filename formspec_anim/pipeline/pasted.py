@@ -8,6 +8,9 @@ import re
 from formspec_anim.errors import FormspecError
 
 _LOG_PREFIX = r"(?m)^(?:\d{4}-\d\d-\d\d \d\d:\d\d:\d\d: )(?:[A-Z]+)?\[[\w-]+\]: ?"
+# What a mod puts before the form that it logs: `[mymod] ` or `formspec: `.
+_LOG_LABEL = r"""\A(?:\[[\w .:-]++\]:? *+|[\w .-]++[:=] ++){1,4}(?=\w+\[|["'\[])"""
+_WRITTEN_BREAK = r"(?<!\\)\](?:\s*+\\[nrt])++(?=\s*+[\w:]++\[)"
 # A formspec starts with an element's name. Lua has a quote or a long bracket before that.
 _OPENS_AS_FORM = r"\w++\[(?!\[|#\w++ ?\+ ?1\] ?=)"
 _OPENS_AS_LUA = r"""["']|\w++\[#|[^\[]*?["']\w+\[|[^\[]*+\[=*+\[\s*+[\w:]++\["""
@@ -24,19 +27,21 @@ def unpasted(text: str, name: str) -> str | None:
         inner = plain.rstrip().removesuffix("```").partition("\n")[2]
         return (not inner.lstrip().startswith("```") and unpasted(inner, name)) or inner
     if logged := plain[:1].isdigit() and re.match(_LOG_PREFIX, plain):
-        plain = re.sub(_LOG_PREFIX, "", plain)
+        plain = re.sub(_LOG_LABEL, "", re.sub(_LOG_PREFIX, "", plain))
     if (
         not re.match(_OPENS_AS_FORM, plain)
         and "[" in plain
         and re.match(_OPENS_AS_LUA, plain[:4096])
     ):
         return _joined_strings(plain if logged else text, name)
-    if "@" in plain and "\x1b" not in plain and re.search(rf"{_WRITTEN_ESCAPE}\([Tcb]@", plain):
+    spelt = "@" in plain and "\x1b" not in plain and re.search(rf"{_WRITTEN_ESCAPE}\([Tcb]@", plain)
+    if spelt or ("\\" in plain and re.search(_WRITTEN_BREAK, plain)):
         from formspec_anim.lua_strings import BadEscapeError, unescaped
 
         try:
             return unescaped(plain)
-        except BadEscapeError:  # only the control character was spelled out
+        except BadEscapeError:  # only the control characters were spelled out
+            plain = re.sub(_WRITTEN_BREAK, "]\n", plain)
             return re.sub(_WRITTEN_ESCAPE, "\\1\x1b", plain)
     return plain if logged else None
 
