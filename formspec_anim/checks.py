@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from formspec_anim.endings import LUA, STORY, WITH_TAKES, ending_of
+from formspec_anim.lint.origins import at_origin
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.pipeline.diagnostics import Diagnostic, locate
 from formspec_anim.pipeline.form import lay_out
@@ -54,7 +55,9 @@ def _check_takes(files: Iterable[Takes], lint: LintOptions) -> list[Diagnostic]:
         for source, setting, *_ in takes:
             if (source.file, source.text) not in checked:
                 checked.add((source.file, source.text))
-                fresh = diagnose(lay_out(source, setting), lint._replace(fixes=False))
+                fresh = at_origin(
+                    diagnose(lay_out(source, setting), lint._replace(fixes=False)), source
+                )
                 found += [each for each in fresh if (each.code, each.message) not in told]
                 if animated:  # its frames repeat one mistake
                     told |= {(each.code, each.message) for each in fresh}
@@ -63,10 +66,10 @@ def _check_takes(files: Iterable[Takes], lint: LintOptions) -> list[Diagnostic]:
 
 def _escapes(path: Path, options: Options) -> list[Diagnostic]:
     from formspec_anim.lua.awkward import missing_escapes
+    from formspec_anim.pipeline.shots import source_of
 
     found = []
     for shot, finding in missing_escapes(path, options.call, options.args):
-        sent = f" (in the form sent at {shot.origin})" if shot.origin else ""
-        finding = finding._replace(message=finding.message + sent)
-        found += locate([finding], Source(shot.formspec, str(path), path))
+        source = source_of(shot, str(path), path)
+        found += at_origin(locate([finding], source), source)
     return found

@@ -8,6 +8,7 @@ from formspec_anim.endings import STORY, WITH_TAKES, ending_of
 from formspec_anim.geometry import union
 from formspec_anim.layout.display import Display
 from formspec_anim.lint.drawing import drawing_diagnostics
+from formspec_anim.lint.origins import at_origin
 from formspec_anim.paint.ops import Instant, Op, resolve
 from formspec_anim.pipeline.diagnostics import Diagnostic
 from formspec_anim.pipeline.film import Cut, Film, film_of, film_of_cuts
@@ -36,7 +37,7 @@ def write_film(
     """Saves it with the snapshots that a story asks for. Returns notes for the user."""
     from formspec_anim.pipeline.frames import save_film, snapshots_of
 
-    notes = save_film(film, target, options, progress)
+    notes = [*film.notes, *save_film(film, target, options, progress)]
     for path, snapshot in snapshots_of(film):
         save_film(snapshot, path, options)
     return notes
@@ -49,7 +50,7 @@ def _stage(source: Source, setting: Setting, options: Options) -> tuple[Form, Di
 
 def _film_of_form(source: Source, setting: Setting, options: Options) -> Film:
     form, shown = _stage(source, setting, options)
-    return film_of(shown, drawing_diagnostics(form, shown))
+    return film_of(shown, at_origin(drawing_diagnostics(form, shown), source))
 
 
 def _film_of_takes(path: Path, options: Options) -> Film:
@@ -57,7 +58,9 @@ def _film_of_takes(path: Path, options: Options) -> Film:
 
     takes, animated, _ = takes_of(path, options)
     if not animated:  # the form that was shown last is the one that the player sees
-        return _film_of_form(takes[-1].source, takes[-1].setting, options)
+        film = _film_of_form(takes[-1].source, takes[-1].setting, options)
+        note = f"{path} shows {len(takes)} forms, and this is the last; --call can choose another"
+        return film._replace(notes=[note] * (len(takes) > 1))
 
     @lru_cache(maxsize=1)
     def staged(index: int) -> tuple[Form, Display]:
@@ -73,7 +76,7 @@ def _film_of_takes(path: Path, options: Options) -> Film:
             continue
         form, shown = staged(index)
         bounds.append(shown.bounds)
-        for each in drawing_diagnostics(form, shown):
+        for each in at_origin(drawing_diagnostics(form, shown), take.source):
             diagnostics.setdefault((each.code, each.message), each)
         # A form that is sent again starts its own animations again.
         steps = plan(shown.tracks, Playback(max(take.duration, 1), loop=False)).steps

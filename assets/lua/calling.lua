@@ -39,6 +39,32 @@ function calling.find(path, scopes)
 	end
 end
 
+local DEEPEST = 3
+
+-- The paths by which `find` reaches the file's own functions.
+function calling.names(scopes)
+	local names, seen = {}, {[core] = true}
+	local function walk(scope, prefix, depth)
+		if type(scope) ~= "table" or seen[scope] or depth > DEEPEST then
+			return
+		end
+		seen[scope] = true
+		for key, value in pairs(scope) do
+			if type(key) == "string" and key:find("^[%a_][%w_]*$") then
+				if type(value) == "function" and host.signature(value) > 0 then
+					names[#names + 1] = prefix .. key
+				end
+				walk(value, prefix .. key .. ".", depth + 1)
+			end
+		end
+	end
+	for _, scope in ipairs(scopes) do
+		walk(scope, "", 1)
+	end
+	table.sort(names)
+	return names
+end
+
 local function constant(value)
 	return function()
 		return table.copy(value)

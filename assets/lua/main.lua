@@ -3,6 +3,7 @@ local need = ...
 local host = need("host") -- first: it leaves only the allowed globals
 need("library")
 need("text")
+need("parsing")
 local json, registry = need("json"), need("registry")
 local awkward, calling, clock = need("awkward"), need("calling"), need("clock")
 local request, world = need("request"), need("world")
@@ -53,9 +54,10 @@ local function run()
 
 	local callee, owner = result, nil
 	if request.call then
-		callee, owner = calling.find(request.call, {result or {}, locals, host.environment})
+		local scopes = {result or {}, locals, host.environment}
+		callee, owner = calling.find(request.call, scopes)
 		if not callee then
-			report.uncalled = true
+			report.uncalled = json.array(calling.names(scopes))
 			return
 		end
 	end

@@ -1,8 +1,10 @@
 """Diagnostics as text: in full with an excerpt, on one line, as JSON, or for GitHub Actions."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from formspec_anim.findings import Edit
 from formspec_anim.pipeline.diagnostics import Diagnostic, visible
@@ -48,7 +50,7 @@ def _excerpt(diagnostic: Diagnostic) -> tuple[str, str]:
     """The text around the fault, and the carets that go under it."""
     text, start = diagnostic._text, diagnostic.offset
     end = diagnostic._finding.span.end if diagnostic._finding else start
-    line_start = start - diagnostic.column + 1
+    line_start = text.rfind("\n", max(start - 2 * _WIDTH, 0), start) + 1
     line_end = text.find("\n", start, start + _WIDTH + 1)
     line_end = min(len(text), start + _WIDTH + 1) if line_end < 0 else line_end
     left = max(line_start, min(start - _LEAD, line_end - _WIDTH))
@@ -61,11 +63,14 @@ def _excerpt(diagnostic: Diagnostic) -> tuple[str, str]:
 
 def full_text(diagnostic: Diagnostic) -> str:
     """The message, the place, an excerpt with carets, and the help."""
-    number, (shown, carets) = str(diagnostic.line), _excerpt(diagnostic)
+    number, (shown, carets) = (
+        "form" if diagnostic._built else str(diagnostic.line),
+        _excerpt(diagnostic),
+    )
     margin, mark = " " * len(number), " [*]" * fixable(diagnostic)
     lines = [
         visible(f"{diagnostic.severity}[{diagnostic.code}]{mark}: {diagnostic.message}"),
-        visible(f"{margin}--> {diagnostic.file}:{number}:{diagnostic.column}"),
+        visible(f"{margin}--> {diagnostic.file}:{diagnostic.line}:{diagnostic.column}"),
         f"{margin} |",
         f"{number} | {shown}",
         f"{margin} | {carets}",
@@ -85,6 +90,10 @@ def _annotation(diagnostic: Diagnostic) -> str:
     def escaped(text: str) -> str:
         return visible(text).replace("%", "%25")
 
+    # In `FILE[2]` and `FILE[unquoted]`, lines count in a form and not in the file.
+    if inner := re.fullmatch(r"(.*)\[(?:\d+|unquoted)\]", diagnostic.file):
+        message = f"{diagnostic.file}:{diagnostic.line}:{diagnostic.column}: {diagnostic.message}"
+        diagnostic = replace(diagnostic, file=inner[1], line=1, column=1, message=message)
     file = escaped(diagnostic.file).replace(":", "%3A").replace(",", "%2C")
     level = "notice" if diagnostic.severity == "note" else diagnostic.severity
     place = f"file={file},line={diagnostic.line},col={diagnostic.column}"

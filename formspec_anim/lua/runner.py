@@ -1,7 +1,7 @@
 """The forms that a single Lua file makes. docs/lua.md says what the file can use."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,6 +36,7 @@ def run_lua(
     arguments: Sequence[Any] = (),
     duration: int | None = None,
     step: int | None = None,
+    on_print: Callable[[str], None] | None = None,
 ) -> LuaResult:
     """A function of time is called every `step` milliseconds, for `duration` milliseconds."""
     for name, value in (("duration", duration), ("time between frames", step)):
@@ -43,7 +44,7 @@ def run_lua(
             raise FormspecError(f"the {name} must be at least 1 ms, not {value}")
     if duration is not None:
         limits.FRAMES.enforce(-(-duration // (step or sandbox.DEFAULT_STEP)), "the animation")
-    run = sandbox.run(path, call, arguments, duration=duration, step=step)
+    run = sandbox.run(path, call, arguments, duration=duration, step=step, on_print=on_print)
     shots = [shot for _, shot in run.shown]
     frames = _frames(shots)
     if len(frames) > 1 and len({screen for screen, _ in run.shown}) == 1:

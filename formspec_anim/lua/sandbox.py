@@ -4,12 +4,13 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import util
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from formspec_anim import files, limits
+from formspec_anim.color import NAMED
 from formspec_anim.data import data_path
 from formspec_anim.errors import FormspecError, LimitError, did_you_mean
 from formspec_anim.media.mods import mod_of, settings_of
@@ -23,6 +24,8 @@ LONGEST_WAIT = 10_000  # for forms that `core.after` keeps sending
 
 _SHARED_WITH_THE_MOD = ("json", "looks", "mentions", "player_answers", "scene")
 _FORBIDDEN = {"io", "require", "dofile", "loadfile", "package", "debug", "python", "getfenv"}
+_NO_NAME = "?"  # calling it makes Lua list what can be called
+_NO_FUNCTION = "; --call reaches a callback only once it is a global or a top-level local"
 _USE_CAPTURE = "`formspec-anim capture` runs whole mods in the real server"
 
 
@@ -77,11 +80,13 @@ def _place(path: Path, line: int) -> str:
     return f"{path}:{line}" if line > 0 else str(path)
 
 
-def _explained(path: Path, error: dict[str, Any]) -> FormspecError:
+def _explained(path: Path, source: str, error: dict[str, Any]) -> FormspecError:
     place, lacking = _place(path, error["line"]), error.get("lacking", "")
     message = " ".join(error["message"].replace("<file>", str(path)).split())
     if message == "not enough memory":
         return LimitError(f"{place}: Lua is past the limit of {MEMORY // 2**20} MiB of memory")
+    if _joins_mod_path(source, error):
+        return LuaError(f"{place}: `get_modpath` gave nil, as the file runs alone; {_USE_CAPTURE}")
     if lacking in _FORBIDDEN:
         message = f"`{lacking}` is not available: the file runs alone, with no access to others"
     elif re.search("[.:]", lacking):
@@ -92,11 +97,12 @@ def _explained(path: Path, error: dict[str, Any]) -> FormspecError:
     return LuaError(f"{place}: {message}; {_USE_CAPTURE}" if lacking else f"{place}: {message}")
 
 
-def _function_names(source: str) -> list[str]:
-    found = re.findall(
-        r"\bfunction\s++([\w.:]++)\s*+\(|(?<![\w.])([\w.]++)\s*+=\s*+function\b", source
-    )
-    return list(dict.fromkeys(declared or assigned for declared, assigned in found))
+def _joins_mod_path(source: str, error: dict[str, Any]) -> bool:
+    """Whether the error is that `get_modpath` gave nil, there or to the variable that it names."""
+    nil = re.search(r"attempt to concatenate (?:a nil|\w+ '(\w+)' \(a nil)", error["message"])
+    if nil and nil[1]:
+        return re.search(rf"\b{nil[1]}\s*=\s*[\w.]*get_modpath", source) is not None
+    return bool(nil) and "get_modpath" in "".join(source.split("\n")[: error["line"]][-1:])
 
 
 def run(
@@ -107,6 +113,7 @@ def run(
     awkward: str | None = None,
     duration: int | None = None,
     step: int | None = None,
+    on_print: Callable[[str], None] | None = None,
 ) -> Run:
     """`awkward` names the input that gets awkward text."""
     source = files.read_text(path)
@@ -132,22 +139,25 @@ def run(
             "slots": limits.SLOTS.most,
             "seconds": SECONDS,
             "memory": MEMORY,
+            "colors": NAMED,
             "modules": _modules(),
         },
     )
+    if on_print and report.get("output"):
+        on_print(report["output"])
     if "error" in report:
-        raise _explained(path, report["error"])
-    if report.get("uncalled"):
-        hint = did_you_mean(call or "", _function_names(source))
+        raise _explained(path, source, report["error"])
+    if "uncalled" in report:
+        names = report["uncalled"]
+        listed = f"; --call can name one of its functions: {', '.join(names[:8])}" * bool(names)
+        if call == _NO_NAME:
+            raise LuaError(f"{path} returned no formspec and showed none{listed or _NO_FUNCTION}")
+        hint = did_you_mean(call or "", names) or listed or _NO_FUNCTION
         raise FormspecError(f"{path} has no top-level function `{call}`{hint}")
     if not shots:
         if call:
             raise LuaError(f"{path}: `{call}` returned no string and showed no form")
-        names = ", ".join(_function_names(source)[:8])
-        raise LuaError(
-            f"{path} returned no formspec and showed none"
-            + (f"; --call can name one of its functions: {names}" if names else "")
-        )
+        return run(path, _NO_NAME, ())
     limits.FRAMES.enforce(len(shots), f"what {path} shows")
     shown = []
     for shot in shots:

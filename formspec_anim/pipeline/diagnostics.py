@@ -23,6 +23,8 @@ class Diagnostic:
     help: str = ""
     _finding: Finding | None = field(default=None, repr=False, compare=False)
     _text: str = field(default="", repr=False, compare=False)
+    # Lua has built the form: `line` is the Lua file's, and only `offset` counts in `_text`.
+    _built: bool = field(default=False, repr=False, compare=False)
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}:{self.column}"

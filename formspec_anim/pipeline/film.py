@@ -37,6 +37,7 @@ class Film(NamedTuple):
     fallback: Ops  # what a client that cannot animate shows
     play: Callable[[Playback], Reel]
     snapshots: Sequence[tuple[Path, Ops]] = ()  # stills that are saved along with the film
+    notes: Sequence[str] = ()  # for whoever saves it
 
 
 def ops_at(shown: Display, time: int) -> Sequence[Op]:

@@ -1,10 +1,12 @@
 """Forms that do not come from a .formspec file: those of a recording or of a Lua file."""
 
+import sys
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
 
+from formspec_anim.pipeline.diagnostics import visible
 from formspec_anim.pipeline.options import Options
 from formspec_anim.pipeline.setting import Setting, scene_for, setting_for
 from formspec_anim.pipeline.source import Source
@@ -25,6 +27,10 @@ class Takes(NamedTuple):
     output: str = ""  # what the Lua printed
 
 
+def _echo(printed: str) -> None:
+    sys.stderr.writelines(f"{visible(line.expandtabs())}\n" for line in printed.split("\n"))
+
+
 def takes_of(path: Path, options: Options) -> Takes:
     if path.suffix.lower() == ".recording":
         shots = read_recording(path)
@@ -33,7 +39,12 @@ def takes_of(path: Path, options: Options) -> Takes:
 
     step = max(round(1000 / options.fps), 1) if options.fps and options.fps > 0 else None
     result = run_lua(
-        path, call=options.call, arguments=options.args, duration=options.duration, step=step
+        path,
+        call=options.call,
+        arguments=options.args,
+        duration=options.duration,
+        step=step,
+        on_print=_echo,
     )
     takes = takes_from(result.shots, result.length or None, path, options)
     return Takes(takes, result.animated, result.output)
@@ -52,6 +63,13 @@ def takes_from(shots: list[Shot], end: int | None, path: Path, options: Options)
         scene = scene_for(path, options, own)
         if options.prepend is not None or options.theme is not None:
             scene = scene._replace(prepend=first.scene.prepend)
-        name = f"{path}[{number}]" if len(shots) > 1 else str(path)
-        takes.append(Take(Source(shot.formspec, name, path), first._replace(scene=scene), gap))
+        numbered = len(shots) > 1 or path.suffix.lower() == ".lua"
+        source = source_of(shot, f"{path}[{number}]" if numbered else str(path), path)
+        takes.append(Take(source, first._replace(scene=scene), gap))
     return takes
+
+
+def source_of(shot: Shot, name: str, path: Path) -> Source:
+    line = shot.origin.rpartition(":")[2]
+    sent = int(line) if line.isdecimal() else 1
+    return Source(shot.formspec, name, path, line=sent if path.suffix.lower() == ".lua" else 0)

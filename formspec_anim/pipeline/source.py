@@ -18,6 +18,7 @@ class Source(NamedTuple):
     name: str = "<string>"  # for diagnostics
     file: Path | None = None  # its scene and its media are looked for around this
     pasted: bool = False  # the file has quotes or escapes that `text` is rid of
+    line: int = 0  # where a Lua file has sent the form
 
 
 def read_source(path: Path) -> Source:

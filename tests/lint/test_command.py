@@ -190,3 +190,9 @@ def test_a_clear_image_covers_nothing():
     form = HEAD + "button[1,1;1,1;ok;OK]image[0,0;8,5;%s]"
     assert check(form % "blank.png") == []
     assert [each.code for each in check(form % "air.png")] == ["covered-control"]
+
+
+def test_an_annotation_of_a_paste_lands_in_its_file(form):
+    form.write_text('"size[5,5]\\nbox[1,1;1,1;gren]"')
+    printed = run("check", "--format", "github", "a.formspec").stdout
+    assert "file=a.formspec,line=1,col=1,title=bad-color::a.formspec[unquoted]:2:13: " in printed

@@ -32,3 +32,20 @@ def test_check_with_awkward_text(script):
     done = cli(*words, "--awkward-text")
     assert done.returncode == 1
     assert "missing-escape" in [finding["code"] for finding in json.loads(done.stdout)]
+
+
+def test_faults_are_on_lines_of_the_lua_file(script):
+    path = script(
+        "local c = 'gren'\nlocal f = 'size[5,5]' ..\n'box[1,1;1,1;rde]'\n"
+        "return f .. 'box[2,2;1,1;' .. c .. ']'"
+    )
+    lines = cli("check", path, "--format", "github").stdout.splitlines()
+    assert [line.split(",")[1] for line in lines] == ["line=3", "line=4"]
+
+
+def test_render_passes_on_prints_and_says_that_it_draws_the_last_form(script, tmp_path):
+    path = script(
+        "print('hi') for n = 1, 2 do core.show_formspec('', n, 'size[2,' .. n .. ']') end"
+    )
+    printed, note = cli("render", path, "-o", tmp_path / "a.png").stderr.splitlines()
+    assert (printed, "shows 2 forms" in note) == ("hi", True)

@@ -157,6 +157,8 @@ def test_luajit_syntax(script, source):
         ("core.show_formspec('me', 'a')", {}, ":1: a formspec must be a string"),
         ("local function get_form() end", {}, "--call can name one of its functions: get_form"),
         ("function get_form() end", {"call": "get_from"}, "did you mean `get_form`"),
+        ("core.register_chatcommand('g', {func = function() end})", {}, "none; --call reaches"),
+        ("dofile(minetest.get_modpath('m') .. '/gui.lua')", {}, "get_modpath.*capture"),
         ("function get() end", {"call": "get"}, "`get` returned no string"),
         ("return 'a'", {"call": "rep"}, "no top-level function"),
         ("return 5", {"call": "a"}, "no top-level function"),
@@ -176,3 +178,18 @@ def test_a_mod_without_a_mod_conf_has_its_folders_name(script, tmp_path):
     (tmp_path / "init.lua").write_text("")
     (tmp_path / "forms").mkdir()
     assert forms(run_lua(path.rename(tmp_path / "forms/oven.lua"))) == [tmp_path.name]
+
+
+@pytest.mark.parametrize(
+    ("call", "result"),
+    [
+        (r'parse_json([[ [1.5, {"a": "\u00e9\n"}, false] ]])', r'[1.5,{"a":"é\u000a"},false]'),
+        ("parse_json('[1 2]')", "null"),
+        ("colorspec_to_colorstring('red#8')", '"#FF000088"'),
+        ("colorspec_to_colorstring(0x80112233)", '"#11223380"'),
+        ("explode_table_event('CHG:1:2')", '{"column":2,"row":1,"type":"CHG"}'),
+        ("explode_scrollbar_event('x')", '{"type":"INV","value":0}'),
+    ],
+)
+def test_helpers_that_parse(script, call, result):
+    assert forms(run_lua(script(f"return core.write_json((core.{call}))"))) == [result]
