@@ -7,8 +7,14 @@ from io import BytesIO
 
 from PIL import Image, ImageChops, ImageFile
 
-from formspec_anim.textures.arguments import JPEG_SIGNATURE, MAX_SIDE, PNG_SIGNATURE, TGA_SIGNATURE
-from formspec_anim.textures.pixels import admit, bands, calculated
+from formspec_anim.textures.arguments import (
+    JPEG_SIGNATURE,
+    MAX_SIDE,
+    PNG_SIGNATURE,
+    TGA_SIGNATURE,
+    admit,
+)
+from formspec_anim.textures.pixels import bands, calculated
 
 _GREY, _RGB, _PALETTE = 0, 2, 3
 _SCREEN_GAMMA = 2.2

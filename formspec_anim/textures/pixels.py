@@ -6,19 +6,15 @@ from typing import Any
 
 from PIL import Image, ImageChops
 
-from formspec_anim import limits
 from formspec_anim.color import CLEAR, Color
 from formspec_anim.geometry import Point, Rect, Size, f32
+from formspec_anim.textures.arguments import admit
 
 _BAND_PIXELS = 2**18
 _PARTIAL = [0, *[255] * 254, 0]
 ANY = [0, *[255] * 255]
 """For `Image.point`: a mask of the levels that are not zero."""
 FULL = [*[0] * 255, 255]
-
-
-def admit(size: Size, subject: str = "a texture") -> None:
-    limits.TEXTURE_PIXELS.enforce(size[0] * size[1], f"{subject} of {size[0]}x{size[1]}")
 
 
 def blank(size: Size, color: Color = CLEAR) -> Image.Image:
