@@ -1,8 +1,5 @@
 """Runs grammar/formspec.lark."""
 
-import os
-import sys
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -10,6 +7,7 @@ from lark import Lark, Token
 
 from formspec_anim import limits
 from formspec_anim.data import data_path
+from formspec_anim.syntax.tables import tables_file
 from formspec_anim.syntax.tree import Node
 
 
@@ -30,15 +28,10 @@ class _Nodes:
 
 @cache
 def _parser() -> Lark:
-    grammar = data_path("grammar", "formspec.lark")
-    # Reading a grammar takes Lark as long as a form takes to draw. Its tables are a pickle, so they
-    # are kept with our bytecode, which is as trusted, and not in the shared temporary folder.
-    tables = grammar.parent / "__pycache__" / f"formspec.{sys.implementation.cache_tag}.tables"
-    with suppress(OSError):
-        tables.parent.mkdir(exist_ok=True)
-    usable = os.access(tables.parent, os.W_OK)
-    source = grammar.read_text(encoding="utf-8")
-    return Lark(source, parser="lalr", transformer=_Nodes(), cache=usable and str(tables))
+    source = data_path("grammar", "formspec.lark").read_text(encoding="utf-8")
+    # Reading a grammar takes Lark as long as a form takes to draw.
+    tables = tables_file()
+    return Lark(source, parser="lalr", transformer=_Nodes(), cache=str(tables) if tables else False)
 
 
 def parse_nodes(text: str) -> tuple[Node, ...]:
