@@ -217,9 +217,10 @@ def test_check_finds_the_faults_of_the_script_and_of_its_forms(story):
 
 
 def test_fix_mends_a_folders_forms_and_never_a_story(story):
-    path = story("wait 1s", "label[1,1;a;b]")
+    path = story("wait 1s", "label[1,1;Rest; then sail]")
     before = path.read_bytes()
     assert checked("--fix", ".", status=0) == []
+    assert Path("a.formspec").read_text().endswith(r"label[1,1;Rest\; then sail]")
     assert path.read_bytes() == before
 
 
