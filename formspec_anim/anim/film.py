@@ -1,6 +1,6 @@
 """A form with one reference playing on it, ready to render."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from formspec_anim import limits
 from formspec_anim.anim.lowering import lowered, spot_named, spots_of
@@ -13,12 +13,11 @@ from formspec_anim.lint.drawing import drawing_diagnostics
 from formspec_anim.media.library import Media
 from formspec_anim.paint.ops import Instant, Op, resolve
 from formspec_anim.pipeline.diagnostics import locate
-from formspec_anim.pipeline.film import Cut, Film, Reel
+from formspec_anim.pipeline.film import Film, film_of_tracks
 from formspec_anim.pipeline.form import lay_out, show, state_for
 from formspec_anim.pipeline.options import Options
 from formspec_anim.pipeline.setting import setting_for
 from formspec_anim.pipeline.source import Source
-from formspec_anim.schedule.plan import Playback, plan
 from formspec_anim.schedule.track import Track
 from formspec_anim.textures.syntax import missing_file
 
@@ -55,25 +54,19 @@ def film_playing(source: Source, element: str, performance: Performance, options
         return show(lay_out(source._replace(text=text), setting).layout, state, options)
 
     plain = show(form.layout, state, options)
-    tracks = (track, *plain.tracks)
 
     def ops(instant: Instant) -> list[Op]:
         return resolve(shown(blends[instant[track]]).ops, instant)
 
-    def play(playback: Playback) -> Reel:
-        steps, loop, notes = plan(tracks, playback)
-        return Reel([Cut(step.duration, partial(ops, step.frames)) for step in steps], loop, notes)
-
     # Only props make one frame reach further than another.
     reaches = {tuple(layer.props for layer in blend.layers): blend for blend in blends}
     missing = missing_findings(performance, setting.client.media, spot.element.node.span)
-    return Film(
+    return film_of_tracks(
+        (track, *plain.tracks),
+        ops,
         setting.client,
         union([plain.bounds, *(shown(blend).bounds for blend in reaches.values())]),
         [*drawing_diagnostics(form, plain), *locate(missing, source)],
-        lambda time: ops({each: each.frame_at(time) for each in tracks}),
-        lambda: ops({each: each.fallback_frame for each in tracks}),
-        play,
     )
 
 

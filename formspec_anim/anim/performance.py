@@ -57,17 +57,17 @@ class Performance(NamedTuple):
             return self.main_start + self.main.period
         return self.duration
 
-    def _part_at(self, time: int) -> tuple[Part, int]:
+    def part_at(self, time: int) -> tuple[Part, int]:
         """The part that plays, and when it began."""
         early = self.intro if time < self.main_start else None
         return (early, 0) if early else (self.main, self.main_start)
 
     def look_at(self, time: int) -> tuple[str, tuple[Prop, ...]]:
-        part, start = self._part_at(time)
+        part, start = self.part_at(time)
         return part.clip.texture_of(part.clock.frame_at(time - start)), part.props
 
     def next_change(self, time: int) -> int | None:
-        part, start = self._part_at(time)
+        part, start = self.part_at(time)
         change = part.clock.next_change(time - start)
         if time < self.main_start:
             return min(change or self.main_start, self.main_start)

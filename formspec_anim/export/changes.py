@@ -1,7 +1,7 @@
 """Turning whole frames into the pixels that differ from the frame before."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import partial, reduce
+from functools import partial
 from typing import NamedTuple
 
 from PIL import Image, ImageChops
@@ -9,12 +9,11 @@ from PIL import Image, ImageChops
 from formspec_anim import limits
 from formspec_anim.export.frame import Frame
 from formspec_anim.export.memo import Memo
-from formspec_anim.export.pixels import fingerprint, is_opaque
+from formspec_anim.export.pixels import fingerprint, is_opaque, nonzero
 from formspec_anim.geometry import Rect
 
 PATCH_ROOM = 12 * 2**20  # bytes
 _AREAS_REMEMBERED = 6
-_NONZERO = [0] + [255] * 255
 
 Prepare = Callable[[Image.Image], Image.Image]
 
@@ -69,7 +68,7 @@ class _Canvas:
         box = difference.getbbox(alpha_only=False)
         if box is None:
             return None
-        mask = reduce(ImageChops.lighter, difference.crop(box).split()).point(_NONZERO)
+        mask = nonzero(difference.crop(box))
         image = new.crop(box)
         opaque = is_opaque(image)
         covers = opaque or ImageChops.subtract(mask, image.getchannel("A")).getbbox() is None

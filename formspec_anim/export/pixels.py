@@ -1,6 +1,10 @@
 """Small operations on images that several writers need."""
 
-from PIL import Image
+from functools import reduce
+
+from PIL import Image, ImageChops
+
+from formspec_anim.textures.pixels import ANY
 
 
 def enlarged(image: Image.Image, scale: int) -> Image.Image:
@@ -11,6 +15,11 @@ def enlarged(image: Image.Image, scale: int) -> Image.Image:
 
 def is_opaque(image: Image.Image) -> bool:
     return image.getchannel("A").getextrema()[0] == 255
+
+
+def nonzero(image: Image.Image) -> Image.Image:
+    """A mask of the pixels that have a level above 0 in any channel."""
+    return reduce(ImageChops.lighter, image.split()).point(ANY)
 
 
 def fingerprint(image: Image.Image) -> int:

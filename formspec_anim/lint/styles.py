@@ -140,7 +140,7 @@ def types_styled(subject: Subject) -> Callable[[Element], set[str]]:
         namesakes = reached(subject, selector)[:20]
         return {kind for element in namesakes for kind in types_of(element)} or set(TYPES)
 
-    return cache(lambda style: set().union(*map(of, _selectors(Value(style, 0, style.raws[0])))))
+    return cache(lambda style: set().union(*map(of, subject.shared(selectors_of)[style])))
 
 
 def is_heeded(subject: Subject, setting: Setting) -> bool:

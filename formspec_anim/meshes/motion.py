@@ -7,10 +7,10 @@ from typing import NamedTuple
 from formspec_anim import limits
 from formspec_anim.errors import FormspecError
 from formspec_anim.geometry import f32
+from formspec_anim.schedule.plan import LONGEST_LOOP
 from formspec_anim.schedule.track import Track
 
 TURN_MILLISECONDS = 12_000  # the client turns 30 degrees a second
-_LONGEST_LOOP = 30_000
 _LONGEST_TRACK = 2**31
 # How far the speed may be off to close a loop, alone and within whole turns.
 _TOLERANCE, _TURNING_TOLERANCE = 0.02, 0.1
@@ -84,7 +84,7 @@ def _interval(rate: float, *, turns: bool) -> float:
 
 def _fit(period: float, unit: float, interval: float, tolerance: float) -> tuple[float, int]:
     """The shortest multiple of `unit` that nearly holds whole periods, and how many."""
-    longest = min(_LONGEST_LOOP, limits.FRAMES.most * interval)
+    longest = min(LONGEST_LOOP, limits.FRAMES.most * interval)
     tried: list[tuple[float, float, int]] = []
     for units in count(max(round(period / unit), 1)):
         length = units * unit

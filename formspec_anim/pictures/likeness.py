@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageSequence
 
-_ANY = [0] + [255] * 255
+from formspec_anim.export.pixels import nonzero
 
 
 class Difference(NamedTuple):
@@ -19,15 +19,13 @@ def _visible_part(image: Image.Image) -> Image.Image:
     """As RGBA, without the colours of clear pixels, which optimisers feel free to change."""
     image = image.convert("RGBA")
     seen = Image.new("RGBA", image.size)
-    seen.paste(image, mask=image.getchannel("A").point(_ANY))
+    seen.paste(image, mask=nonzero(image.getchannel("A")))
     return seen
 
 
 def changed_pixels(one: Image.Image, other: Image.Image) -> Image.Image:
     """A mask of where two RGBA images of one size differ."""
-    red, green, blue, alpha = ImageChops.difference(one, other).split()
-    most = ImageChops.lighter(ImageChops.lighter(red, green), ImageChops.lighter(blue, alpha))
-    return most.point(_ANY)
+    return nonzero(ImageChops.difference(one, other))
 
 
 def _frames(file: Image.Image) -> Iterator[tuple[Image.Image, int]]:

@@ -53,7 +53,9 @@ def _whole(path: Any) -> str:
 def _program() -> str:
     """By content too: two installs from git may differ and have one version number."""
     roots = Path(__file__).parents[1], data_path("assets"), data_path("grammar")
-    own = (path for root in roots for path in sorted(root.rglob("*.*")) if path.suffix != ".pyc")
+    # Once installed, the package holds the other two.
+    paths = sorted({path for root in roots for path in root.rglob("*.*")})
+    own = (path for path in paths if path.suffix != ".pyc")
     return _digest(f"{PIL.__version__} {[_digest_of(path) for path in own]}".encode())
 
 

@@ -9,7 +9,7 @@ from formspec_anim import limits
 from formspec_anim.geometry import Rect
 from formspec_anim.layout.client import Client
 from formspec_anim.layout.display import Display
-from formspec_anim.paint.ops import Op, resolve
+from formspec_anim.paint.ops import Instant, Op, resolve
 from formspec_anim.pipeline.diagnostics import Diagnostic
 from formspec_anim.schedule.plan import Playback, plan
 from formspec_anim.schedule.track import Track
@@ -50,14 +50,30 @@ def fallback_ops(shown: Display) -> Sequence[Op]:
 
 def film_of(shown: Display, diagnostics: Sequence[Diagnostic]) -> Film:
     """One form, in one state, with its animations."""
+    ops = partial(resolve, shown.ops)
+    return film_of_tracks(shown.tracks, ops, shown.layout.client, shown.bounds, diagnostics)
+
+
+def film_of_tracks(
+    tracks: Sequence[Track],
+    ops: Callable[[Instant], Sequence[Op]],
+    client: Client,
+    bounds: Rect,
+    diagnostics: Sequence[Diagnostic],
+) -> Film:
+    """A picture that depends only on the frame that each track is at."""
+
+    def at(time: int) -> Sequence[Op]:
+        return ops({track: track.frame_at(time) for track in tracks})
+
+    def fallback() -> Sequence[Op]:
+        return ops({track: track.fallback_frame for track in tracks})
 
     def play(playback: Playback) -> Reel:
-        steps, loop, notes = plan(shown.tracks, playback)
-        cuts = [Cut(step.duration, partial(resolve, shown.ops, step.frames)) for step in steps]
-        return Reel(cuts, loop, notes)
+        steps, loop, notes = plan(tracks, playback)
+        return Reel([Cut(step.duration, partial(ops, step.frames)) for step in steps], loop, notes)
 
-    at, fallback = partial(ops_at, shown), partial(fallback_ops, shown)
-    return Film(shown.layout.client, shown.bounds, diagnostics, at, fallback, play)
+    return Film(client, bounds, diagnostics, at, fallback, play)
 
 
 def timed(

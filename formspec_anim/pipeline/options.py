@@ -56,8 +56,7 @@ class Options(NamedTuple):
         return Playback(self.duration, self.speed, self.loop, self.hold, self.fps, self.oneshots)
 
 
-def options_from(given: Mapping[str, Any]) -> Options:
+def require_known(given: Mapping[str, Any]) -> None:
     for name in given:
         if name not in Options._fields:
             raise FormspecError(f"`{name}` is not an option{did_you_mean(name, Options._fields)}")
-    return Options(**given)

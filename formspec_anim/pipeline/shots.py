@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
 
+from formspec_anim.endings import LUA, RECORDING, ending_of
 from formspec_anim.pipeline.diagnostics import visible
 from formspec_anim.pipeline.options import Options
 from formspec_anim.pipeline.setting import Setting, scene_for, setting_for
@@ -32,7 +33,7 @@ def _echo(printed: str) -> None:
 
 
 def takes_of(path: Path, options: Options) -> Takes:
-    if path.suffix.lower() == ".recording":
+    if ending_of(path) == RECORDING:
         shots = read_recording(path)
         return Takes(takes_from(shots, None, path, options), len(shots) > 1)
     from formspec_anim.lua.runner import run_lua
@@ -63,7 +64,7 @@ def takes_from(shots: list[Shot], end: int | None, path: Path, options: Options)
         scene = scene_for(path, options, own)
         if options.prepend is not None or options.theme is not None:
             scene = scene._replace(prepend=first.scene.prepend)
-        numbered = len(shots) > 1 or path.suffix.lower() == ".lua"
+        numbered = len(shots) > 1 or ending_of(path) == LUA
         source = source_of(shot, f"{path}[{number}]" if numbered else str(path), path)
         takes.append(Take(source, first._replace(scene=scene), gap))
     return takes
@@ -72,4 +73,4 @@ def takes_from(shots: list[Shot], end: int | None, path: Path, options: Options)
 def source_of(shot: Shot, name: str, path: Path) -> Source:
     line = shot.origin.rpartition(":")[2]
     sent = int(line) if line.isdecimal() else 1
-    return Source(shot.formspec, name, path, line=sent if path.suffix.lower() == ".lua" else 0)
+    return Source(shot.formspec, name, path, line=sent if ending_of(path) == LUA else 0)

@@ -35,11 +35,8 @@ def timeline_of_trial(performance: Performance, length: int, label: str) -> Json
     marks: list[tuple[int, int]] = []
     time: int | None = 0
     while time is not None and time < min(performance.length or length, length):
-        intro = performance.intro if time < performance.main_start else None
-        clock, start = (
-            (intro.clock, 0) if intro else (performance.main.clock, performance.main_start)
-        )
-        marks.append((time, clock.frame_at(time - start) + 1))
+        part, start = performance.part_at(time)
+        marks.append((time, part.clock.frame_at(time - start) + 1))
         time = performance.next_change(time)
     frames, once = performance.main.clip.frames, performance.length is not None
     row = {"label": label, "element": None, "frames": frames, "oneshot": once, "marks": marks}

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from formspec_anim.pipeline.options import Options, options_from
+from formspec_anim.pipeline.options import Options, require_known
 from formspec_anim.pipeline.source import STDIN
 from formspec_anim.project.values import OPTION_TYPES, Type
 from formspec_anim.scene.scene import Scene
@@ -43,7 +43,7 @@ def _project_of(file: Path | None) -> Project | None:
 
 def options_for(file: Path | None, given: Mapping[str, Any]) -> Options:
     """What the user gave, over the defaults of the file's project. None is as good as not given."""
-    options_from(given)
+    require_known(given)
     given = {name: value for name, value in given.items() if value is not None}
     for name, value in given.items():
         OPTION_TYPES.get(name, _INTERNAL).enforce(value, f"the option `{name}`")

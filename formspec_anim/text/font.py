@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import unicodedata
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -141,6 +141,6 @@ def _long_width(font: Font, line: str) -> int:
     return total
 
 
-_fading = _Memo[int, list[int]](
-    lambda alpha: [(level * alpha + 127) // 255 for level in range(256)]
-).__getitem__
+@cache
+def _fading(alpha: int) -> list[int]:
+    return [(level * alpha + 127) // 255 for level in range(256)]

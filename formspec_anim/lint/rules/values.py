@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import islice, pairwise
 
+from formspec_anim.elements.row_list import Colors
 from formspec_anim.elements.scrollbar import OPTIONS, Scrollbar, ScrollbarOptions
 from formspec_anim.elements.table_rows import ALIGNMENTS, COLUMN_TYPES
 from formspec_anim.findings import Edit
@@ -21,7 +22,7 @@ _BAR_OPTIONS: dict[str, Judge] = dict.fromkeys(OPTIONS, misfits.number) | {
         value.stripped(), ("show", "hide", "default"), "`arrows`"
     )
 }
-_TABLE_COLORS = ("color", "background", "highlight", "highlight_text")
+_TABLE_COLORS = Colors._fields
 _TABLE_OPTIONS: dict[str, Judge] = dict.fromkeys(_TABLE_COLORS, misfits.color) | {
     "border": misfits.flag,
     "opendepth": misfits.number,
