@@ -26,7 +26,7 @@ class Face(NamedTuple):
 
 class FontBook:
     def __init__(self, media: Media, scale: float, fallback: Path | None) -> None:
-        self._media, self._scaling = media, f32(scale)
+        self._scaling = f32(scale)
         self._folder = (media.luanti or data_path("assets")) / "fonts"
         if fallback and not fallback.is_file():
             raise FormspecError(f"the fallback font {fallback} does not exist")
@@ -43,11 +43,6 @@ class FontBook:
         return self._fonts[face]
 
     def _file(self, face: Face) -> Path:
-        # A game replaces a face with a media file of its name, such as mono_bold.ttf.
-        words = ["mono"] * face.mono + ["bold"] * face.bold + ["italic"] * face.italic
-        stem = "_".join(words) or "regular"
-        if file := self._media.find(f"{stem}.ttf") or self._media.find(f"{stem}.woff"):
-            return file
         weight = "Bold" * face.bold + "Italic" * face.italic or "Regular"
         return self._folder / f"{'Cousine' if face.mono else 'Arimo'}-{weight}.ttf"
 
