@@ -21,7 +21,7 @@ from PIL import Image, ImageChops, ImageSequence, ImageStat
 from timing import COMMAND, Row, best, ms, peak_megabytes, process_time
 
 import formspec_anim
-from formspec_anim.elements.registry import read
+from formspec_anim.form.elements.registry import read
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 PACKS = SHARED / "reference"

@@ -1,4 +1,4 @@
-from formspec_anim.cli import main
+from formspec_anim.tools.cli import main
 
 if __name__ == "__main__":
     main()

@@ -11,18 +11,18 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from formspec_anim.checks import check_input
-from formspec_anim.elements import registry
-from formspec_anim.elements.describe import parameters_of
-from formspec_anim.endings import ENDINGS
-from formspec_anim.errors import FormspecError as FormspecError
-from formspec_anim.films import load_film, write_film
+from formspec_anim.base.diagnostics import Diagnostic as Diagnostic
+from formspec_anim.base.errors import FormspecError as FormspecError
+from formspec_anim.base.filetypes import ENDINGS
+from formspec_anim.film.film import Film
+from formspec_anim.film.pipeline import load_film, write_film
+from formspec_anim.form.elements import registry
+from formspec_anim.form.elements.describe import parameters_of
+from formspec_anim.inputs.options import Options, PathName
+from formspec_anim.inputs.project.config import lint_settings_for, options_for
+from formspec_anim.inputs.reading import read_source
+from formspec_anim.lint.checks import check_input
 from formspec_anim.lint.run import LintOptions
-from formspec_anim.pipeline.diagnostics import Diagnostic as Diagnostic
-from formspec_anim.pipeline.film import Film
-from formspec_anim.pipeline.options import Options, PathName
-from formspec_anim.pipeline.source import read_source
-from formspec_anim.project.config import lint_settings_for, options_for
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -56,7 +56,7 @@ class Animation:
     """A form over time. Iterating paints one frame after another. Made by `animate`."""
 
     def __init__(self, film: Film, options: Options) -> None:
-        from formspec_anim.pipeline import frames
+        from formspec_anim.film import frames
 
         self._film, self._options = film, options
         self._reel = frames.reel_of(film, options)
@@ -84,7 +84,7 @@ class Animation:
         return len(self._reel.cuts)
 
     def __iter__(self) -> Iterator[Frame]:
-        from formspec_anim.pipeline import frames
+        from formspec_anim.film import frames
 
         start = 0
         for frame in frames.frames_of(self._film, self._reel, self._options):
@@ -98,7 +98,7 @@ class Animation:
     def _repr_html_(self) -> str:
         from base64 import b64encode
 
-        from formspec_anim.pipeline import frames
+        from formspec_anim.film import frames
 
         data = b64encode(frames.encode_film(self._film, "apng", self._options)).decode()
         return f'<img src="data:image/png;base64,{data}" alt="formspec">'
@@ -154,7 +154,7 @@ def check(
 
 def render(form: PathName, **options: Any) -> Image:
     """A still of a formspec string, or of the file at a `Path`, as an RGBA image."""
-    from formspec_anim.pipeline import frames
+    from formspec_anim.film import frames
 
     chosen = _options(form, options)
     return frames.enlarged(frames.still_of(load_film(_given(form), chosen), chosen), chosen)
@@ -168,7 +168,7 @@ def animate(form: PathName, **options: Any) -> Animation:
 
 def save(form: PathName, path: PathName, **options: Any) -> list[Diagnostic]:
     """Do what `formspec-anim render FORM -o PATH` does, and return what it would print."""
-    from formspec_anim.export.output import output_kind
+    from formspec_anim.paint.export.output import output_kind
 
     chosen = _options(form, options)
     output_kind(Path(path))

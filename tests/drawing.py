@@ -5,12 +5,12 @@ from pathlib import Path
 from PIL import Image, ImageChops
 
 import formspec_anim
-from formspec_anim.layout.display import display
-from formspec_anim.layout.views import views_of
-from formspec_anim.pipeline.form import lay_out
-from formspec_anim.pipeline.options import Options
-from formspec_anim.pipeline.setting import setting_for
-from formspec_anim.pipeline.source import Source
+from formspec_anim.base.source import Source
+from formspec_anim.form.form import lay_out
+from formspec_anim.form.layout.display import display
+from formspec_anim.form.layout.views import views_of
+from formspec_anim.inputs.environment import environment_for
+from formspec_anim.inputs.options import Options
 
 MEDIA = Path(__file__).parent / "reference/pointer/media"
 # In the default window a unit of this form is 53 pixels, and the form is 530 by 424.
@@ -43,7 +43,9 @@ def ink(body, header=REAL, **options):
 
 
 def layout_of(form, **options):
-    return lay_out(Source(form), setting_for(None, Options(**{"media": [MEDIA], **options}))).layout
+    return lay_out(
+        Source(form), environment_for(None, Options(**{"media": [MEDIA], **options}))
+    ).layout
 
 
 def boxes(form, **options):

@@ -14,11 +14,11 @@ import pytest
 from click.testing import CliRunner
 from in_process import run, texture, write
 
-from formspec_anim.capture import places
-from formspec_anim.cli import cli
-from formspec_anim.elements import registry
-from formspec_anim.errors import FormspecError
-from formspec_anim.scene.recording import Shot, write_recording
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.form.elements import registry
+from formspec_anim.inputs.capture import places
+from formspec_anim.media.scene.recording import RecordedForm, write_recording
+from formspec_anim.tools.cli import cli
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -108,8 +108,10 @@ def test_the_guide_can_be_followed_with_lua(name, workshop):
 
 def test_the_preview_starts_as_its_guide_says(workshop, monkeypatch):
     pytest.importorskip("watchfiles")
-    monkeypatch.setattr("formspec_anim.preview.server.USUAL_PORT", 0)
-    monkeypatch.setattr("formspec_anim.preview.server.Server.serve_forever", lambda server: None)
+    monkeypatch.setattr("formspec_anim.tools.preview.server.USUAL_PORT", 0)
+    monkeypatch.setattr(
+        "formspec_anim.tools.preview.server.Server.serve_forever", lambda server: None
+    )
     monkeypatch.setattr("webbrowser.open", lambda url: None)
     follow("preview")
 
@@ -141,7 +143,9 @@ def test_forms_are_captured_as_their_guide_says(game):
         ' core.get_meta(pos):set_string("formspec", "size[4,2]") end})',
     )
     write("My World/world.mt", "")
-    write_recording(Path("My World/formspec_anim/a.recording"), [Shot(0, "size[4,2]", {}, "")])
+    write_recording(
+        Path("My World/formspec_anim/a.recording"), [RecordedForm(0, "size[4,2]", {}, "")]
+    )
     follow("capture")
 
 

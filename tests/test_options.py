@@ -4,7 +4,8 @@ import click
 import pytest
 from in_process import run
 
-from formspec_anim.cli import cli
+import formspec_anim
+from formspec_anim.tools.cli import cli
 
 
 def options_of(group, path=()):
@@ -36,3 +37,21 @@ def test_a_name_has_one_unit_in_all_commands():
 )
 def test_one_that_would_do_nothing_is_refused(words):
     assert "No such option" in run(*words.split(), status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "value"),
+    [
+        *[("duration", value) for value in (0, -5, 1.5, 2**40)],
+        *[("speed", value) for value in (0, -1, float("nan"), float("inf"), "fast")],
+        *[(option, -1) for option in ("hold", "time")],
+        *[(option, 0) for option in ("scale", "gui_scaling", "model_fps")],
+        *[("fps", value) for value in (0, 1001, float("nan"))],
+        ("oneshots", "never"),
+    ],
+)
+def test_a_value_out_of_range_is_named(option, value):
+    with pytest.raises(formspec_anim.FormspecError, match=f"`{option}` must be"):
+        formspec_anim.render("size[1,1]", **{option: value})
+    flag = "--" + option.replace("_", "-")
+    assert flag in run("render", flag, value, status=2).stderr

@@ -1,7 +1,7 @@
 import tomllib
 from pathlib import Path
 
-from formspec_anim.data import data_path
+from formspec_anim.base.data import data_path
 
 ROOT = Path(__file__).parent.parent
 

@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from PIL import Image
 
 import formspec_anim
-from formspec_anim.cli import cli
-from formspec_anim.elements.registry import BUILT_IN, SHAPES
+from formspec_anim.form.elements.registry import BUILT_IN, SHAPES
+from formspec_anim.inputs.options import Options
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.pipeline.options import Options
+from formspec_anim.tools.cli import cli
 
 RELEASED = Path(__file__).parent / "released"
 RED, LIME, BLUE, NAVY = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (0, 0, 128, 255)

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from in_process import run, write
 
-from formspec_anim.lua_strings import quoted
-from formspec_anim.pipeline.pasted import unpasted
+from formspec_anim.syntax.lua_strings import quoted
+from formspec_anim.syntax.pasted import unpasted
 
 FILES = {
     "a.formspec": "formspec_version[6]\nsize[3,2]\nlabel[0.2,0.5;é\nb]\nlabl[]\n",

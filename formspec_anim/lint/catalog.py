@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from formspec_anim.errors import FormspecError, did_you_mean
+from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.lint.rule import CATEGORIES, Rule
 from formspec_anim.lint.rules import (
     animation,

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from formspec_anim.elements.tables import Table, TableColumns
-from formspec_anim.layout.element import Element
+from formspec_anim.form.elements.tables import Table, TableColumns
+from formspec_anim.form.layout.element import Element
 from formspec_anim.lint.subject import Subject, Value, value_of
 
 PLAIN: tuple[str, ...] = ("text",)

@@ -1,13 +1,13 @@
 """What `render` has to say about a form."""
 
-from formspec_anim.findings import Finding
-from formspec_anim.layout.display import Display, media_findings
+from formspec_anim.base.diagnostics import Diagnostic, locate
+from formspec_anim.base.findings import Finding
+from formspec_anim.form.form import Form
+from formspec_anim.form.layout.display import Display, media_findings
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.rules.media import frames_advice
 from formspec_anim.lint.run import findings_in
 from formspec_anim.lint.subject import Subject
-from formspec_anim.pipeline.diagnostics import Diagnostic, locate
-from formspec_anim.pipeline.form import Form
 
 # Painting has looked at the media already, and more closely than the rules do.
 _ERRORS = [each for each in RULES.values() if each.severity == "error" and each.category != "media"]

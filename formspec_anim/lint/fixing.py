@@ -2,16 +2,17 @@
 
 from pathlib import Path
 
-from formspec_anim.elements.registry import SHAPES
-from formspec_anim.endings import FORMSPEC, ending_of
-from formspec_anim.errors import FormspecError
-from formspec_anim.lint.edits import compatible, edited
+from formspec_anim.base.edits import compatible, edited
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.filetypes import FORMSPEC, ending_of
+from formspec_anim.base.source import Source
+from formspec_anim.form.elements.registry import SHAPES
+from formspec_anim.form.form import lay_out
+from formspec_anim.inputs.environment import environment_for
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.reading import read_source, write_source
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions, diagnose
-from formspec_anim.pipeline.form import lay_out
-from formspec_anim.pipeline.options import Options
-from formspec_anim.pipeline.setting import setting_for
-from formspec_anim.pipeline.source import Source, read_source, write_source
 from formspec_anim.syntax.parser import parse_nodes
 
 # Mends that touch each other are made one after the other.
@@ -20,9 +21,9 @@ _MOST_PASSES = 10
 
 def fix_file(path: Path, options: Options, lint: LintOptions) -> int:
     """Returns the number of faults mended."""
-    source, setting, count = read_source(path), setting_for(path, options), 0
+    source, environment, count = read_source(path), environment_for(path, options), 0
     for _ in range(0 if source.pasted else _MOST_PASSES):
-        fixes = list(filter(None, map(fix_of, diagnose(lay_out(source, setting), lint))))
+        fixes = list(filter(None, map(fix_of, diagnose(lay_out(source, environment), lint))))
         if not (edits := compatible(fixes)):
             break
         count += sum(map(set(edits).issuperset, fixes))

@@ -3,9 +3,9 @@
 import json
 from textwrap import indent
 
+from formspec_anim.base.diagnostics import visible
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.rule import CATEGORIES, Rule
-from formspec_anim.pipeline.diagnostics import visible
 
 
 def ordered() -> list[Rule]:

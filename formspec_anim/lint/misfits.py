@@ -4,15 +4,15 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from formspec_anim.color import NAMED, parse_color
-from formspec_anim.elements.header import BackgroundColor
-from formspec_anim.elements.model import Model
-from formspec_anim.elements.tooltips import AreaTooltip, Tooltip
-from formspec_anim.findings import Edit
+from formspec_anim.base.color import NAMED, parse_color
+from formspec_anim.base.findings import Edit
+from formspec_anim.base.numbers import is_yes, leading_float, to_float, to_int
+from formspec_anim.form.elements.header import BackgroundColor
+from formspec_anim.form.elements.model import Model
+from formspec_anim.form.elements.tooltips import AreaTooltip, Tooltip
 from formspec_anim.lint.rule import Fault
 from formspec_anim.lint.subject import Subject, Value, read_value
-from formspec_anim.numbers import is_yes, leading_float, to_float, to_int
-from formspec_anim.textures.source import shown
+from formspec_anim.media.textures.pieces import shown
 
 Judge = Callable[[Value], Iterable[Fault]]
 

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from typing import Generic, TypeVar
 
-from formspec_anim.geometry import Rect
+from formspec_anim.base.geometry import Rect
 
 T = TypeVar("T")
 

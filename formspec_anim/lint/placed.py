@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from formspec_anim.elements.containers import ScrollArea
-from formspec_anim.elements.inventory import SlotGrid
-from formspec_anim.geometry import Rect
-from formspec_anim.layout.widget import Drawing, View, Widget
+from formspec_anim.base.geometry import Rect
+from formspec_anim.form.elements.containers import ScrollArea
+from formspec_anim.form.elements.inventory import SlotGrid
+from formspec_anim.form.layout.widget import Drawing, View, Widget
 from formspec_anim.lint.families import FIELDS, LABELS
 from formspec_anim.lint.rules.structure import containers_are_broken, header_is_broken
 from formspec_anim.lint.subject import Subject

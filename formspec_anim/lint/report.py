@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from formspec_anim.findings import Edit
-from formspec_anim.pipeline.diagnostics import Diagnostic, visible
+from formspec_anim.base.diagnostics import Diagnostic, visible
+from formspec_anim.base.findings import Edit
 
 # A form is often one long line, so an excerpt is a window on it.
 _WIDTH, _LEAD = 88, 40
@@ -27,15 +27,6 @@ def failing(diagnostics: Iterable[Diagnostic], *, strict: bool) -> list[Diagnost
     """The errors, and with `strict` the warnings."""
     severities = ("error", "warning") if strict else ("error",)
     return [each for each in diagnostics if each.severity in severities]
-
-
-def abridged(
-    diagnostics: Sequence[Diagnostic], text_of: Callable[[Diagnostic], str] = str, most: int = 50
-) -> list[str]:
-    """For the commands whose job is not to list them all."""
-    more = len(diagnostics) - most
-    rest = [f"... and {more} more; `formspec-anim check` lists them all"] * (more > 0)
-    return [*map(text_of, diagnostics[:most]), *rest]
 
 
 def _columns(text: str) -> int:

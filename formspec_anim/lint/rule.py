@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from formspec_anim.findings import Edit, Finding, Severity, Span
+from formspec_anim.base.findings import Edit, Finding, Severity, Span
 from formspec_anim.lint.subject import Subject
 
 Category = Literal["syntax", "meaning", "layout", "animation", "media"]

@@ -4,15 +4,14 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from formspec_anim.errors import FormspecError
-from formspec_anim.findings import Finding
+from formspec_anim.base.diagnostics import Diagnostic, locate
+from formspec_anim.base.edits import before_edits, compatible, edited
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.findings import Finding
+from formspec_anim.form.form import Environment, Form, lay_out
 from formspec_anim.lint.catalog import RULES, codes_in
-from formspec_anim.lint.edits import before_edits, compatible, edited
 from formspec_anim.lint.rule import Fault, Rule
 from formspec_anim.lint.subject import Subject
-from formspec_anim.pipeline.diagnostics import Diagnostic, locate
-from formspec_anim.pipeline.form import Form, lay_out
-from formspec_anim.pipeline.setting import Setting
 
 # Mending one fault can lay another bare, as in an element that a missing `]` had swallowed.
 _MOST_ROUNDS = 4
@@ -67,7 +66,7 @@ def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> l
         return told + _unexplained(subject, [each for each in rules if not each.cause], causes)
     source, layout, made = subject.form.source, subject.layout, set(edits)
     source = source._replace(text=edited(source.text, edits))
-    mended = Subject(lay_out(source, Setting(layout.client, layout.scene)), subject.client)
+    mended = Subject(lay_out(source, Environment(layout.client, layout.scene)), subject.client)
     # A cause whose mend was not made is found again in the next round, if it still holds.
     told = [
         each.finding(fault)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from formspec_anim.layout.element import Element
+from formspec_anim.form.layout.element import Element
 from formspec_anim.lint.families import FIELDS, LABELS, TEXT_BUTTONS
 from formspec_anim.lint.subject import Subject, Value, read_value
 from formspec_anim.syntax.signature import Since
@@ -71,7 +71,7 @@ def types_of(element: Element) -> list[str]:
     return [each for each in (name, _PARENTS.get(name)) if each and each in TYPES]
 
 
-class Setting(NamedTuple):
+class StyleValue(NamedTuple):
     """One `name=value` of a style."""
 
     name: str
@@ -80,12 +80,12 @@ class Setting(NamedTuple):
     facts: Facts | None
 
 
-def settings_of(subject: Subject) -> list[Setting]:
+def settings_of(subject: Subject) -> list[StyleValue]:
     settings = []
     for written in subject.values("property"):
         key, value = written.halves("=")
         name = key.raw.strip().lower()
-        settings.append(Setting(name, key, value.stripped(), PROPERTIES.get(name)))
+        settings.append(StyleValue(name, key, value.stripped(), PROPERTIES.get(name)))
     return settings
 
 
@@ -143,6 +143,6 @@ def types_styled(subject: Subject) -> Callable[[Element], set[str]]:
     return cache(lambda style: set().union(*map(of, subject.shared(selectors_of)[style])))
 
 
-def is_heeded(subject: Subject, setting: Setting) -> bool:
+def is_heeded(subject: Subject, setting: StyleValue) -> bool:
     types = subject.shared(types_styled)(setting.key.element)
     return setting.facts is not None and not types.isdisjoint(setting.facts.types)

@@ -8,11 +8,11 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
-from formspec_anim.elements.custom import Macro
-from formspec_anim.errors import nearest
-from formspec_anim.findings import Finding, Span
-from formspec_anim.layout.element import Element, Skipped
-from formspec_anim.pipeline.form import Form
+from formspec_anim.base.errors import nearest
+from formspec_anim.base.findings import Finding, Span
+from formspec_anim.form.elements.custom import Macro
+from formspec_anim.form.form import Form
+from formspec_anim.form.layout.element import Element, Skipped
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.signature import Parameter, Typed
 from formspec_anim.syntax.tree import Node

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from formspec_anim.elements.fields import UnplacedField
-from formspec_anim.elements.registry import SHAPES, read
-from formspec_anim.errors import FormspecError
-from formspec_anim.findings import Edit, Span
-from formspec_anim.layout.element import Element, Skipped
-from formspec_anim.lint.edits import edited
+from formspec_anim.base.edits import edited
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.findings import Edit, Span
+from formspec_anim.form.elements.fields import UnplacedField
+from formspec_anim.form.elements.registry import SHAPES, read
+from formspec_anim.form.layout.element import Element, Skipped
 from formspec_anim.lint.misfits import faults_of, misfits
 from formspec_anim.lint.subject import Subject, kinds_of, values_of
 from formspec_anim.syntax.tree import Node

@@ -1,1 +1,1 @@
-"""Finding textures, meshes and translations by file name, as the engine does."""
+"""All that a form refers to: files by name, text, textures, meshes and scenes."""

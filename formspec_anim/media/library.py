@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from formspec_anim.data import data_path
-from formspec_anim.errors import FormspecError, nearest
+from formspec_anim.base.data import data_path
+from formspec_anim.base.errors import FormspecError, nearest
 from formspec_anim.media.folders import (
     IMAGE_EXTENSIONS,
     LOCALE_EXTENSIONS,

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from formspec_anim.color import Color
-from formspec_anim.geometry import Rect, union
+from formspec_anim.base.color import Color
+from formspec_anim.base.geometry import Rect, union
 from formspec_anim.paint.ops import Op
 from formspec_anim.paint.painter import Painter
 

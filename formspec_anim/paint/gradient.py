@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from formspec_anim.geometry import Rect
+from formspec_anim.base.geometry import Rect
 from formspec_anim.paint.ops import Gradient
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from formspec_anim.color import WHITE, Color
-from formspec_anim.geometry import NOWHERE, Rect
+from formspec_anim.base.color import WHITE, Color
+from formspec_anim.base.geometry import NOWHERE, Rect
 from formspec_anim.schedule.track import Track
 
 if TYPE_CHECKING:
-    from formspec_anim.meshes.figure import Figure
-    from formspec_anim.text.font import Font
+    from formspec_anim.media.meshes.figure import Figure
+    from formspec_anim.media.text.font import Font
 
 
 class Fill(NamedTuple):

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 from PIL import Image
 
-from formspec_anim.color import BLACK, Color
-from formspec_anim.geometry import Rect, Size
+from formspec_anim.base.color import BLACK, Color
+from formspec_anim.base.geometry import Rect, Size
+from formspec_anim.media.textures.store import Textures
 from formspec_anim.paint.ops import Fill, Glyphs, Gradient, Op, Picture, Solid
 from formspec_anim.paint.stretch import stretch
 from formspec_anim.paint.surface import Stamp, Surface
-from formspec_anim.textures.store import Textures
 
 _SHADOW_ALPHA = 127
 

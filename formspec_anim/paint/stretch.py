@@ -5,8 +5,8 @@ from itertools import product
 
 from PIL import Image, ImageChops
 
-from formspec_anim.color import WHITE
-from formspec_anim.geometry import Rect, Size
+from formspec_anim.base.color import WHITE
+from formspec_anim.base.geometry import Rect, Size
 from formspec_anim.paint.ops import Look
 from formspec_anim.paint.ties import rounded_down
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from PIL import Image
 
-from formspec_anim.color import Color
-from formspec_anim.geometry import Rect, Size
+from formspec_anim.base.color import Color
+from formspec_anim.base.geometry import Rect, Size
 
 Stamp = tuple[Color, Rect, Image.Image]  # an opaque colour, where it goes, and its mask
 

@@ -7,7 +7,7 @@ from a plane whose coefficients are rounded to single precision.
 
 from functools import lru_cache
 
-from formspec_anim.geometry import Rect, Size, f32
+from formspec_anim.base.geometry import Rect, Size, f32
 
 _SHIFT = 0.375
 

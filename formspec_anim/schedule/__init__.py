@@ -1,0 +1,1 @@
+"""Which frame shows when: pure functions of whole milliseconds."""

@@ -5,18 +5,14 @@ from itertools import pairwise
 from math import ceil, floor
 from typing import NamedTuple
 
-from formspec_anim import limits
-from formspec_anim.errors import FormspecError, LimitError
+from formspec_anim.base import limits
+from formspec_anim.base.errors import LimitError
 from formspec_anim.schedule.clock import Clock, FramesAt
 from formspec_anim.schedule.loops import common_period, cycles, nearest_period
 from formspec_anim.schedule.track import Track
 
-# "replay": a one-shot plays, rests until the loops close, and starts again with them.
-# "finished": it shows its last frame throughout.
-ONESHOT_MODES = ("replay", "finished")
 LONGEST_LOOP = 30_000
 STILL_DURATION = 1_000
-_LONGEST_TIME = 2**31 - 1
 _SPEED_UNIT = 10**6  # speeds become whole millionths, so that no float rounds a change away
 
 
@@ -26,17 +22,19 @@ class Playback(NamedTuple):
     loop: bool | None = None  # None: loop if any track does
     hold: int = 0  # added to the last step
     fps: float | None = None
+    # "replay": a one-shot plays, rests until the loops close, and starts again with them.
+    # "finished": it shows its last frame throughout.
     oneshots: str = "replay"
 
 
-class Step(NamedTuple):
+class Interval(NamedTuple):
     start: int  # milliseconds of output
     duration: int
     frames: Mapping[Track, int]
 
 
 class Timeline(NamedTuple):
-    steps: Sequence[Step]
+    steps: Sequence[Interval]
     loop: bool
     notes: tuple[str, ...]
 
@@ -51,7 +49,6 @@ class _Run(NamedTuple):
 
 def plan(tracks: Iterable[Track], playback: Playback) -> Timeline:
     """The fewest steps that show every change of every track."""
-    _validate(playback)
     speed = round(playback.speed * _SPEED_UNIT)
     clocks = {track: Clock(_as_played(track, playback), speed, _SPEED_UNIT) for track in tracks}
     loops = [track for track in clocks if not track.oneshot and track.frames > 1]
@@ -70,26 +67,6 @@ def plan(tracks: Iterable[Track], playback: Playback) -> Timeline:
     else:
         steps = _steps_at_rate(run, playback, playback.fps, seamless)
     return Timeline(steps, loop, run.notes)
-
-
-def _validate(playback: Playback) -> None:
-    for name, value, least in (("duration", playback.duration, 1), ("hold", playback.hold, 0)):
-        if value is None and name == "duration":
-            continue
-        if type(value) is not int or not least <= value <= _LONGEST_TIME:
-            raise FormspecError(
-                f"--{name} must be a whole number of milliseconds from {least} to "
-                f"{_LONGEST_TIME:,}, not {value!r}"
-            )
-    for name, rate in (("speed", playback.speed), ("fps", playback.fps)):
-        if rate is None and name == "fps":
-            continue
-        if not isinstance(rate, int | float) or not 0.001 <= rate <= 1000:
-            raise FormspecError(f"--{name} must be a number from 0.001 to 1000, not {rate!r}")
-    if playback.oneshots not in ONESHOT_MODES:
-        raise FormspecError(
-            f"--oneshots must be {' or '.join(ONESHOT_MODES)}, not {playback.oneshots!r}"
-        )
 
 
 def _as_played(track: Track, playback: Playback) -> Track:
@@ -190,7 +167,7 @@ def _enforce_frames(count: int) -> None:
         raise LimitError(f"{error}; a shorter --duration or a low --fps gives fewer") from None
 
 
-def _steps_at_changes(run: _Run, hold: int) -> list[Step]:
+def _steps_at_changes(run: _Run, hold: int) -> list[Interval]:
     starts = {0}
     for clock in run.clocks.values():
         shown, time, jumps = clock.frame_at(0), clock.next_change(0), 1
@@ -202,12 +179,12 @@ def _steps_at_changes(run: _Run, hold: int) -> list[Step]:
             _enforce_frames(max(len(starts), jumps))
             shown, time = frame, clock.next_change(time)
     return [
-        Step(start, end - start, FramesAt(run.clocks, start))
+        Interval(start, end - start, FramesAt(run.clocks, start))
         for start, end in pairwise([*sorted(starts), run.length + hold])
     ]
 
 
-def _steps_at_rate(run: _Run, playback: Playback, fps: float, seamless: bool) -> list[Step]:
+def _steps_at_rate(run: _Run, playback: Playback, fps: float, seamless: bool) -> list[Interval]:
     def start(index: int) -> int:
         return floor(index * 1000 / fps + 0.5)  # each from zero, so that rounding never adds up
 
@@ -222,7 +199,7 @@ def _steps_at_rate(run: _Run, playback: Playback, fps: float, seamless: bool) ->
     total = moving + count(playback.hold)
     _enforce_frames(total)
     return [
-        Step(
+        Interval(
             start(index),
             start(index + 1) - start(index),
             FramesAt(run.clocks, start(min(index, moving - 1))),

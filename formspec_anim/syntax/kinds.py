@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
-from formspec_anim import limits
-from formspec_anim.geometry import NOWHERE, Rect
-from formspec_anim.numbers import is_yes, to_float, to_int
+from formspec_anim.base import limits
+from formspec_anim.base.geometry import NOWHERE, Rect
+from formspec_anim.base.numbers import is_yes, to_float, to_int
 from formspec_anim.syntax.escapes import split, unescape
 
 Pair = tuple[float, float]

@@ -5,9 +5,9 @@ from typing import Any
 
 from lark import Lark, Token
 
-from formspec_anim import limits
-from formspec_anim.data import data_path
-from formspec_anim.syntax.tables import tables_file
+from formspec_anim.base import limits
+from formspec_anim.base.data import data_path
+from formspec_anim.syntax.parser_cache import tables_file
 from formspec_anim.syntax.tree import Node
 
 

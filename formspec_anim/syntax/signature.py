@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection, Iterator
 from typing import Any, ClassVar, NamedTuple, NoReturn
 
-from formspec_anim.findings import Span
+from formspec_anim.base.findings import Span
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.kinds import Kind, MisfitError
 from formspec_anim.syntax.tree import Node

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from formspec_anim.findings import Span
-from formspec_anim.numbers import WHITESPACE
+from formspec_anim.base.findings import Span
+from formspec_anim.base.numbers import WHITESPACE
 
 
 class Node(NamedTuple):

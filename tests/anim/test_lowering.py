@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 from drawing import LEGACY, REAL, ink, layout_of
 
-from formspec_anim.anim.library import Library
-from formspec_anim.anim.lowering import emit, lowered, spots_of
-from formspec_anim.anim.performance import resolve
-from formspec_anim.anim.player import Player
-from formspec_anim.anim.reference import normalize
+from formspec_anim.inputs.animations.library import Library
+from formspec_anim.inputs.animations.performance import resolve
+from formspec_anim.inputs.animations.plain_text import emit, lowered, spots_of
+from formspec_anim.inputs.animations.player import Player
+from formspec_anim.inputs.animations.reference import normalize
 
 LIBRARY = Library(Path("animations.toml"), {"wave": normalize("w:2,100").reference})
 ICON = "animated_image[1,2;3,4;icon;own.png;2;100]"

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from formspec_anim.capture import places
-from formspec_anim.errors import FormspecError
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.inputs.capture import places
 
 
 @pytest.fixture(scope="session")

@@ -10,9 +10,9 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from click.testing import CliRunner
 
-from formspec_anim.capture.world import MOD_FOLDER
-from formspec_anim.cli.record import command
-from formspec_anim.scene.recording import Shot, read_recording, write_recording
+from formspec_anim.inputs.capture.world import MOD_FOLDER
+from formspec_anim.media.scene.recording import RecordedForm, read_recording, write_recording
+from formspec_anim.tools.cli.record import command
 
 CLIENT_SETTINGS = """
 bind_address = 127.0.0.1
@@ -64,14 +64,14 @@ def record(*words):
 def test_removing_leaves_the_world_as_it_was_but_for_the_recordings(world):
     assert record(world).exit_code == record(world).exit_code == 0
     assert (world / MOD_FOLDER / "init.lua").is_file()
-    write_recording(world / "formspec_anim/a.recording", [Shot(0, "size[1,1]", {}, "")])
+    write_recording(world / "formspec_anim/a.recording", [RecordedForm(0, "size[1,1]", {}, "")])
     assert record(world, "--remove").exit_code == 0
     assert sorted(p.name for p in world.rglob("*") if p.is_file()) == ["a.recording", "world.mt"]
 
 
 def test_collected_forms_still_find_their_media(world, tmp_path):
     scene = {"media": ["../worldmods/mine"]}
-    shots = [Shot(0, "size[1,1]", scene, ""), Shot(40, "size[2,2]", scene, "")]
+    shots = [RecordedForm(0, "size[1,1]", scene, ""), RecordedForm(40, "size[2,2]", scene, "")]
     write_recording(world / "formspec_anim/a.recording", shots)
     (world / "formspec_anim/cut_off.recording").write_text("")
     out = tmp_path / "out"

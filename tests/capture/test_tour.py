@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from formspec_anim.capture.tour import Plan, capture
-from formspec_anim.errors import FormspecError
-from formspec_anim.lua.runner import run_lua
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.inputs.capture.tour import Plan, capture
+from formspec_anim.inputs.sandbox.runner import run_lua
 
 
 @pytest.fixture(scope="module")

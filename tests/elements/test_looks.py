@@ -16,9 +16,9 @@ from drawing import (
 )
 
 import formspec_anim
-from formspec_anim.elements import registry
-from formspec_anim.errors import FormspecError
-from formspec_anim.layout.display import display
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.form.elements import registry
+from formspec_anim.form.layout.display import display
 
 CLEAR_FORM = f"{REAL}bgcolor[;neither]"
 ITEMS = {

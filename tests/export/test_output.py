@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from formspec_anim.errors import FormspecError, LimitError
-from formspec_anim.export.frame import Frame
-from formspec_anim.export.output import encode, output_kind, save
+from formspec_anim.base.errors import FormspecError, LimitError
+from formspec_anim.paint.export.frame import Frame
+from formspec_anim.paint.export.output import encode, output_kind, save
 
 NAMES = ["a.png", "a.gif", "a.apng", "a.webp", "%03d.png"]
 
@@ -134,8 +134,6 @@ def test_sequence_never_replaces_a_folder(tmp_path):
 def test_unusable_calls(name, tmp_path):
     with pytest.raises(LimitError, match=r"--scale 5000.*pixels of output"):
         save(tmp_path / name, frames(1), loop=True, scale=5000)
-    with pytest.raises(FormspecError, match="--scale must be"):
-        save(tmp_path / name, frames(1), loop=True, scale=0)
     with pytest.raises(FormspecError, match="no frames"):
         save(tmp_path / name, frames(0), loop=True)
     assert contents(tmp_path) == {}
@@ -167,8 +165,8 @@ def run(code, **environment):
 def test_same_bytes_in_every_process_and_no_heavy_imports():
     code = """
 import random, sys
-from formspec_anim.export.frame import Frame
-from formspec_anim.export.output import encode
+from formspec_anim.paint.export.frame import Frame
+from formspec_anim.paint.export.output import encode
 assert "PIL.Image" not in sys.modules
 from PIL import Image
 chance = random.Random(1)

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 
-from formspec_anim.export import gif
-from formspec_anim.export.frame import Frame
-from formspec_anim.export.output import encode, save
-from formspec_anim.geometry import Rect
+from formspec_anim.base.geometry import Rect
+from formspec_anim.paint.export import gif
+from formspec_anim.paint.export.frame import Frame
+from formspec_anim.paint.export.output import encode, save
 
 KINDS = ["gif", "apng", "webp"]
 SIZE = (13, 9)

@@ -3,7 +3,7 @@
 import pytest
 from drawing import BLUE, LEGACY, REAL, RED, alike, boxes, draw, ink, layout_of, same
 
-from formspec_anim.errors import FormspecError, LimitError
+from formspec_anim.base.errors import FormspecError, LimitError
 
 SIZED = "formspec_version[11]size[9.5,7.2]"
 

@@ -1,8 +1,8 @@
 import pytest
 from drawing import REAL, draw, layout_of, same, texts
 
-from formspec_anim.errors import FormspecError
-from formspec_anim.layout import interact
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.form.layout import interact
 
 SCENE = {
     "inventories": {"context": {"main": ["t:gem 5", ""]}},

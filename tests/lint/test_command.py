@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from formspec_anim import FormspecError, check
-from formspec_anim.cli import cli
 from formspec_anim.lint.report import full_text
-from formspec_anim.scene.recording import Shot, write_recording
+from formspec_anim.media.scene.recording import RecordedForm, write_recording
+from formspec_anim.tools.cli import cli
 
 HEAD = "formspec_version[6]size[8,5]"
 BROKEN = HEAD + "\nlabel[1,1;Rest; sail]\nbutton[1,3;3,1;quit;Go]\n"
@@ -145,7 +145,7 @@ def test_fix_leaves_lua_and_pasted_strings_alone(tmp_path, form):
 
 def test_the_frames_of_a_recording_repeat_no_fault(tmp_path):
     texts = [f"{HEAD}box[1,1;{width},1;gren]" for width in (1, 2.5, "nan")]
-    shots = [Shot(100 * index, text, {}, "") for index, text in enumerate(texts)]
+    shots = [RecordedForm(100 * index, text, {}, "") for index, text in enumerate(texts)]
     write_recording(tmp_path / "a.recording", shots)
     assert [(each["file"], each["code"]) for each in found("a.recording")] == [
         ("a.recording[1]", "bad-color"),

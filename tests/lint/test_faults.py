@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from formspec_anim import animate, check
-from formspec_anim.errors import LimitError
+from formspec_anim.base.errors import LimitError
 
 HEAD = "formspec_version[6]size[8,5]"
 OK = "button[1,3;3,1;ok;OK]"

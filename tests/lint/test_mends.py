@@ -6,10 +6,10 @@ from contextlib import suppress
 import pytest
 
 from formspec_anim import check
-from formspec_anim.errors import LimitError
+from formspec_anim.base.edits import edited
+from formspec_anim.base.errors import LimitError
 from formspec_anim.lint import trial
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.lint.edits import edited
 from formspec_anim.lint.report import fix_of
 
 HEAD = "formspec_version[6]size[10,8]"

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from formspec_anim import check
-from formspec_anim.findings import Edit, Finding, Span
-from formspec_anim.geometry import Rect
+from formspec_anim.base.edits import before_edits, edited
+from formspec_anim.base.findings import Edit, Finding, Span
+from formspec_anim.base.geometry import Rect
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.lint.edits import before_edits, edited
 from formspec_anim.lint.overlaps import Overlaps
 from formspec_anim.lint.report import FORMATS
 from formspec_anim.syntax.escapes import escape

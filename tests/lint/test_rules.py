@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 
 import formspec_anim
-from formspec_anim.checks import check_input
+from formspec_anim.inputs.options import Options
 from formspec_anim.lint.catalog import RULES
+from formspec_anim.lint.checks import check_input
 from formspec_anim.lint.run import LintOptions
-from formspec_anim.pipeline.options import Options
 
 ROOT = Path(__file__).parents[2]
 
@@ -64,8 +64,8 @@ def test_check_and_render_agree_on_a_missing_mesh(folder):
 
 def test_every_code_that_a_stage_reports_is_a_rule():
     reported = re.compile(r'"([a-z]+(?:-[a-z]+)+)",\s+"(?:error|warning|note)"')
-    stages = ("elements", "layout", "textures", "meshes", "text", "lua", "story", "anim")
-    files = (file for stage in stages for file in (ROOT / "formspec_anim" / stage).glob("*.py"))
+    stages = ("form", "media", "inputs")
+    files = (file for stage in stages for file in (ROOT / "formspec_anim" / stage).rglob("*.py"))
     found = {code for file in files for code in reported.findall(file.read_text("utf-8"))}
     assert len(found) > 10
     assert found <= RULES.keys()

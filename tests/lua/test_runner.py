@@ -2,8 +2,8 @@
 
 import pytest
 
-from formspec_anim.errors import FormspecError
-from formspec_anim.lua.runner import run_lua
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.inputs.sandbox.runner import run_lua
 
 
 def forms(result):

@@ -1,8 +1,8 @@
 import pytest
 
-from formspec_anim.errors import FormspecError, LimitError
-from formspec_anim.lua import sandbox
-from formspec_anim.lua.runner import run_lua
+from formspec_anim.base.errors import FormspecError, LimitError
+from formspec_anim.inputs.sandbox import process
+from formspec_anim.inputs.sandbox.runner import run_lua
 
 ABSENT = (
     "io, os.execute, os.getenv, os.remove, os.exit, require, package, dofile, loadfile, load, "
@@ -31,19 +31,19 @@ def test_a_file_that_loads_another_is_pointed_to_capture(script):
     ],
 )
 def test_time_limit(script, monkeypatch, source, place):
-    monkeypatch.setattr(sandbox, "SECONDS", 0.4)
+    monkeypatch.setattr(process, "SECONDS", 0.4)
     with pytest.raises(FormspecError, match=f"{place}: still running after the time limit"):
         run_lua(script(source))
 
 
 @pytest.mark.parametrize("dialect", ["", r"local luajit = '\x41'"])
 def test_memory_limit(script, monkeypatch, dialect):
-    monkeypatch.setattr(sandbox, "MEMORY", 16 * 2**20)
+    monkeypatch.setattr(process, "MEMORY", 16 * 2**20)
     with pytest.raises(LimitError, match="16 MiB of memory"):
         run_lua(script(f"{dialect} local s = 'a' for _ = 1, 27 do s = s .. s end return ''"))
 
 
 def test_a_missing_lupa_names_the_extra(script, monkeypatch):
-    monkeypatch.setattr(sandbox.util, "find_spec", lambda name: None)
+    monkeypatch.setattr(process.util, "find_spec", lambda name: None)
     with pytest.raises(FormspecError, match=r'pip install "\.\[lua\]"'):
         run_lua(script("return 'a'"))

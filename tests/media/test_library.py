@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from formspec_anim.errors import FormspecError
+from formspec_anim.base.errors import FormspecError
 from formspec_anim.media import folders
 from formspec_anim.media.library import Media, default_folders, mod_of
 

@@ -8,7 +8,7 @@ import struct
 import numpy as np
 from PIL import Image
 
-from formspec_anim.geometry import Rect
+from formspec_anim.base.geometry import Rect
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (255,) * 4
 CLEAR = (0, 0, 0, 0)

@@ -20,11 +20,11 @@ from meshes.samples import (
     picture,
 )
 
-from formspec_anim.geometry import Rect
-from formspec_anim.meshes.icons import node_icon
-from formspec_anim.meshes.node import DRAWTYPES
-from formspec_anim.meshes.tint import item_color
-from formspec_anim.scene.items import ItemStack
+from formspec_anim.base.geometry import Rect
+from formspec_anim.media.meshes.icons import node_icon
+from formspec_anim.media.meshes.node import DRAWTYPES
+from formspec_anim.media.meshes.tint import item_color
+from formspec_anim.media.scene.items import ItemStack
 from formspec_anim.schedule.track import Track
 
 STACK = ItemStack("test:node", 1)
@@ -240,7 +240,7 @@ def test_item_color(media, item, meta, expected):
 
 
 def test_flat_items_do_not_need_numpy():
-    imports = "import sys, formspec_anim.meshes.tint, formspec_anim.meshes.figure"
+    imports = "import sys, formspec_anim.media.meshes.tint, formspec_anim.media.meshes.figure"
     subprocess.run(
         [sys.executable, "-c", f"{imports}; assert 'numpy' not in sys.modules"], check=True
     )

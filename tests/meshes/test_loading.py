@@ -19,12 +19,12 @@ from meshes.samples import (
     fill,
 )
 
-from formspec_anim import limits
-from formspec_anim.meshes.icons import node_icon
-from formspec_anim.meshes.loading import read_mesh
-from formspec_anim.meshes.mesh import MeshError, framed_bounds, skin_of
-from formspec_anim.meshes.models import model_figure
-from formspec_anim.scene.items import ItemStack
+from formspec_anim.base import limits
+from formspec_anim.media.meshes.icons import node_icon
+from formspec_anim.media.meshes.loading import read_mesh
+from formspec_anim.media.meshes.mesh import MeshError, framed_bounds, skin_of
+from formspec_anim.media.meshes.models import model_figure
+from formspec_anim.media.scene.items import ItemStack
 
 pytestmark = pytest.mark.filterwarnings("error")
 

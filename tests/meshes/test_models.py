@@ -18,11 +18,11 @@ from meshes.samples import (
     fill,
 )
 
-from formspec_anim import limits
-from formspec_anim.errors import FormspecError
-from formspec_anim.geometry import Rect
-from formspec_anim.meshes import motion
-from formspec_anim.meshes.models import model_figure
+from formspec_anim.base import limits
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.geometry import Rect
+from formspec_anim.media.meshes import motion
+from formspec_anim.media.meshes.models import model_figure
 from formspec_anim.schedule.plan import Playback, plan
 from formspec_anim.schedule.track import Track
 

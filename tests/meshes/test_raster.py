@@ -6,11 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from meshes.samples import BLUE, CLEAR, GREEN, RED, WHITE, picture
 
-from formspec_anim import limits
-from formspec_anim.errors import LimitError
-from formspec_anim.geometry import Rect
-from formspec_anim.meshes import coverage
-from formspec_anim.meshes.raster import HALF_OPAQUE_TEXELS, VISIBLE_TEXELS, Material, rasterize
+from formspec_anim.base import limits
+from formspec_anim.base.errors import LimitError
+from formspec_anim.base.geometry import Rect
+from formspec_anim.media.meshes import coverage
+from formspec_anim.media.meshes.raster import (
+    HALF_OPAQUE_TEXELS,
+    VISIBLE_TEXELS,
+    Material,
+    rasterize,
+)
 
 SIDE = 8
 WHOLE = Rect(0, 0, SIDE, SIDE)

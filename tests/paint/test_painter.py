@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import formspec_anim
-from formspec_anim.elements.registry import SHAPES
-from formspec_anim.errors import LimitError
-from formspec_anim.geometry import Rect
+from formspec_anim.base.errors import LimitError
+from formspec_anim.base.geometry import Rect
+from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.paint.ties import rounded_down
 
 BUSY = (

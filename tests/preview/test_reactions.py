@@ -1,15 +1,15 @@
 """The wheel, dragging and typing. The steps are those of the client's widgets."""
 
-from formspec_anim.layout import interact
-from formspec_anim.pipeline.form import lay_out
-from formspec_anim.pipeline.options import Options
-from formspec_anim.pipeline.setting import setting_for
-from formspec_anim.pipeline.source import Source
+from formspec_anim.base.source import Source
+from formspec_anim.form.form import lay_out
+from formspec_anim.form.layout import interact
+from formspec_anim.inputs.environment import environment_for
+from formspec_anim.inputs.options import Options
 
 
 def layout_of(body):
     text = f"formspec_version[6]size[8,8]{body}"
-    return lay_out(Source(text), setting_for(None, Options())).layout
+    return lay_out(Source(text), environment_for(None, Options())).layout
 
 
 def pointing_at(layout, name):

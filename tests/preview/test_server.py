@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 import formspec_anim
-from formspec_anim.cli import cli
+from formspec_anim.tools.cli import cli
 
 HEAD = "formspec_version[6]size[4,4]"
 MIDDLE = (640, 360)
@@ -102,7 +102,7 @@ def test_the_pixels_are_the_renderers_after_any_number_of_patches(serve, form):
 
 
 def test_frames_are_sent_ahead_of_their_time(serve, form, monkeypatch):
-    monkeypatch.setattr("formspec_anim.preview.page._BATCH_SECONDS", 60)
+    monkeypatch.setattr("formspec_anim.tools.preview.page._BATCH_SECONDS", 60)
     form.write_text(f"{HEAD}animated_image[0,0;4,4;lamp:3,100,50,400]")
     frames = (tab := Tab(serve(form))).sync(time=20, end=550)["frames"]
     assert [(each["time"], each["until"]) for each in frames] == [(20, 100), (100, 150), (150, 550)]
@@ -227,9 +227,9 @@ def test_a_lua_file_with_separate_forms_and_then_an_error(serve, folder):
 
 
 def test_a_recording_plays(serve, folder):
-    from formspec_anim.scene.recording import Shot, write_recording
+    from formspec_anim.media.scene.recording import RecordedForm, write_recording
 
-    shots = [Shot(0, box("#ff0000"), {}, ""), Shot(300, box("#0000ff"), {}, "")]
+    shots = [RecordedForm(0, box("#ff0000"), {}, ""), RecordedForm(300, box("#0000ff"), {}, "")]
     write_recording(file := folder / "a.recording", shots)
     tab = Tab(serve(file))
     assert tab.parts["form"]["timeline"]["rows"][0]["marks"] == [[0, 1], [300, 2]]
@@ -322,7 +322,8 @@ def test_without_watchfiles(form, monkeypatch):
 def test_the_command_serves_until_ctrl_c(form):
     pytest.importorskip("watchfiles")
     # A test run in the background ignores SIGINT, and its children would inherit that.
-    start = "import signal as s; s.signal(2, s.default_int_handler); import formspec_anim.cli as c"
+    start = "import signal as s; s.signal(2, s.default_int_handler)"
+    start += "; import formspec_anim.tools.cli as c"
     command = [sys.executable, "-c", f"{start}; c.main()", "preview", form, "--no-open", "--port=0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:

@@ -9,9 +9,8 @@ from PIL import Image
 
 import formspec_anim
 from formspec_anim import FormspecError
-from formspec_anim.pipeline.options import Options
-from formspec_anim.project.config import lint_settings_for, options_for
-from formspec_anim.project.values import OPTION_TYPES
+from formspec_anim.inputs.options import OPTIONS, Options
+from formspec_anim.inputs.project.config import lint_settings_for, options_for
 
 TOML = "formspec-anim.toml"
 EMPTY = "formspec_version[6]size[2,2]"
@@ -31,9 +30,9 @@ def game(folder, color):
 
 
 def test_every_option_has_a_type_that_its_default_fits():
-    assert set(OPTION_TYPES) == set(Options._fields) - {"beneath"}
+    assert set(OPTIONS) == set(Options._fields) - {"beneath"}
     for name, default in Options._field_defaults.items():
-        assert default is None or OPTION_TYPES[name].fits(default), name
+        assert default is None or OPTIONS[name].type.fits(default), name
 
 
 def test_the_nearest_file_gives_defaults_under_what_was_given():
@@ -140,7 +139,7 @@ def test_a_bad_file_is_named_with_its_key(text, message):
         options_for(Path("a.formspec"), {})
 
 
-@pytest.mark.parametrize("name", OPTION_TYPES)
+@pytest.mark.parametrize("name", OPTIONS)
 def test_the_api_names_an_option_of_the_wrong_type(name):
     with pytest.raises(FormspecError, match=f"the option `{name}` must be"):
         formspec_anim.render(EMPTY, **{name: {1}})
@@ -153,7 +152,7 @@ def test_the_api_names_an_unknown_option():
 
 def test_no_toml_reader_is_loaded_without_a_file():
     code = (
-        "import pathlib, sys; from formspec_anim.project.config import options_for;"
+        "import pathlib, sys; from formspec_anim.inputs.project.config import options_for;"
         "options_for(pathlib.Path('a'), {}); assert 'tomllib' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from in_process import run
 
-from formspec_anim.capture import places
-from formspec_anim.errors import FormspecError
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.inputs.capture import places
 
 MOD = Path(__file__).parents[2].resolve() / "docs" / "example_mod"
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from in_process import run, texture, write
 
-from formspec_anim.scene.recording import Shot, write_recording
+from formspec_anim.media.scene.recording import RecordedForm, write_recording
 
 TOML = Path("formspec-anim.toml")
 
@@ -17,7 +17,7 @@ def listed():
 def test_it_lists_the_forms_under_names_that_are_free():
     write("forms/oven.formspec", "size[2,2]")
     write("forms/spin é.formspec", "size[2,2]animated_image[0,0;1,1;;a.png;2;100]")
-    write_recording(Path("forms/fire.recording"), [Shot(0, "size[1,1]", {}, "")])
+    write_recording(Path("forms/fire.recording"), [RecordedForm(0, "size[1,1]", {}, "")])
     write("forms/fire/001.formspec", "size[1,1]")
     write(".git/x.formspec", "size[1,1]")
     texture("docs/oven.png", "red")

@@ -8,13 +8,13 @@ from in_process import run, write
 from PIL import Image
 
 import formspec_anim
-from formspec_anim.elements import registry
-from formspec_anim.errors import FormspecError
-from formspec_anim.pipeline.options import Options
-from formspec_anim.pipeline.setting import setting_for
-from formspec_anim.pipeline.source import Source
-from formspec_anim.rewrite.engine import to_engine
-from formspec_anim.rewrite.frames import plain_frames
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.source import Source
+from formspec_anim.film.rewrite.engine import to_engine
+from formspec_anim.film.rewrite.frames import plain_frames
+from formspec_anim.form.elements import registry
+from formspec_anim.inputs.environment import environment_for
+from formspec_anim.inputs.options import Options
 from formspec_anim.schedule.plan import Playback
 
 HEAD = "formspec_version[6]size[3,3]"
@@ -50,7 +50,7 @@ def convert(text, target, *words, status=0):
 @given(forms)
 def test_the_engines_element_gives_the_same_pictures(media, form):
     try:
-        converted = to_engine(Source(form), setting_for(None, Options(media, window="320x240")))
+        converted = to_engine(Source(form), environment_for(None, Options(media, window="320x240")))
     except FormspecError as error:
         assert not form.startswith(HEAD)
         assert "below formspec version 3" in str(error)
@@ -108,7 +108,7 @@ def test_strips_as_files(media):
 )
 def test_what_the_engine_cannot_show_is_refused(media, form, reason):
     with pytest.raises(FormspecError, match=reason):
-        to_engine(Source(form), setting_for(None, Options(media)))
+        to_engine(Source(form), environment_for(None, Options(media)))
 
 
 def test_frames_as_json():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from in_process import run, write
 
 import formspec_anim
-from formspec_anim.rewrite.tidy import tidy
+from formspec_anim.film.rewrite.tidy import tidy
 
 PARTS = [
     *(

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from in_process import run
 
-from formspec_anim.rewrite.frames import PlainFrame, PlainFrames
-from formspec_anim.rewrite.lua_module import lua_module
+from formspec_anim.film.rewrite.frames import PlainFrame, PlainFrames
+from formspec_anim.film.rewrite.lua_module import lua_module
 
 lua51 = pytest.importorskip("lupa.lua51")
 

@@ -7,15 +7,15 @@ import pytest
 from PIL import ImageChops
 
 import formspec_anim
-from formspec_anim.errors import FormspecError
-from formspec_anim.pictures.likeness import changed_pixels
-from formspec_anim.pipeline.options import Options
-from formspec_anim.pipeline.setting import setting_for
-from formspec_anim.pipeline.source import read_source
-from formspec_anim.rewrite.engine import to_engine
-from formspec_anim.rewrite.frames import plain_frames
-from formspec_anim.rewrite.tidy import tidy
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.film.rewrite.engine import to_engine
+from formspec_anim.film.rewrite.frames import plain_frames
+from formspec_anim.film.rewrite.tidy import tidy
+from formspec_anim.inputs.environment import environment_for
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.reading import read_source
 from formspec_anim.schedule.plan import Playback
+from formspec_anim.tools.pictures.compare import changed_pixels
 
 TESTS = Path(__file__).resolve().parents[1]
 SHARED = TESTS.parents[1] / "shared" / "reference"
@@ -55,7 +55,7 @@ def test_pictures_are_unchanged(path):
     start, _, formspec = later[0]
     assert picture(formspec, start) == picture(text, start)
     try:
-        converted = to_engine(read_source(path), setting_for(None, Options(**options)))
+        converted = to_engine(read_source(path), environment_for(None, Options(**options)))
     except FormspecError as error:
         assert "oneshot" in str(error)
     else:

@@ -2,16 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from formspec_anim.errors import FormspecError
-from formspec_anim.scene.recording import Shot, read_recording, write_recording
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.media.scene.recording import RecordedForm, read_recording, write_recording
 
 # A version 1 file, which every later release must read.
 HEADER = '{"format":"formspec-anim recording","version":1,"scene":{"media":["m"],"prepend":"a"}}\n'
 FIRST = '{"time":0,"origin":"m/init.lua:3","formspec":"label[0,0;é]","scene":{"prepend":"b"}}\n'
 SECOND = '{"time":250,"formspec":"label[0,0;ü\u2028]"}\n'
 SHOTS = [
-    Shot(0, "label[0,0;é]", {"media": ["m"], "prepend": "b"}, "m/init.lua:3"),
-    Shot(250, "label[0,0;ü\u2028]", {"media": ["m"], "prepend": "a"}, ""),
+    RecordedForm(0, "label[0,0;é]", {"media": ["m"], "prepend": "b"}, "m/init.lua:3"),
+    RecordedForm(250, "label[0,0;ü\u2028]", {"media": ["m"], "prepend": "a"}, ""),
 ]
 
 
@@ -64,6 +64,6 @@ SCENES = st.fixed_dictionaries(
 
 @given(st.lists(st.tuples(st.text(), SCENES, st.text()), min_size=1, max_size=4))
 def test_what_is_written_reads_back(tmp_path, parts):
-    shots = [Shot(index * 10, *part) for index, part in enumerate(parts)]
+    shots = [RecordedForm(index * 10, *part) for index, part in enumerate(parts)]
     write_recording(tmp_path / "a.recording", shots)
     assert read_recording(tmp_path / "a.recording") == shots

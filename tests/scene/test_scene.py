@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from formspec_anim.errors import FormspecError
-from formspec_anim.scene.items import ItemStack, parse_stack
-from formspec_anim.scene.scene import load_scene
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.media.scene.items import ItemStack, parse_stack
+from formspec_anim.media.scene.scene import load_scene
 
 
 def load(tmp_path, data):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from formspec_anim.errors import FormspecError
-from formspec_anim.scene.theme import Theme, load_theme
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.media.scene.theme import Theme, load_theme
 
 
 def game_with(folder, mods):

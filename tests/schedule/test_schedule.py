@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from formspec_anim.errors import FormspecError, LimitError
+from formspec_anim.base.errors import LimitError
 from formspec_anim.schedule.loops import cycles, nearest_period
 from formspec_anim.schedule.plan import Playback, plan
 from formspec_anim.schedule.track import Track
@@ -205,21 +205,6 @@ def test_fps_never_drifts(track, fps):
 def test_fps_holds_by_repeating():
     bar = Track(2, (100,), oneshot=True)
     assert shown(plan([bar], Playback(fps=10, hold=200)), bar) == [(0, 100)] + [(1, 100)] * 3
-
-
-@pytest.mark.parametrize(
-    ("option", "value"),
-    [
-        *[("duration", value) for value in (0, -5, 1.5, 2**40)],
-        *[("speed", value) for value in (0, -1, float("nan"), float("inf"), "fast", None)],
-        *[("hold", value) for value in (-1, None)],
-        *[("fps", value) for value in (0, 1001, float("nan"))],
-        ("oneshots", "never"),
-    ],
-)
-def test_bad_options_are_named(option, value):
-    with pytest.raises(FormspecError, match=f"--{option}"):
-        plan([], Playback(**{option: value}))
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ from drawing import BLUE, GREEN, REAL, RED, same, solid
 from PIL import ImageChops
 
 import formspec_anim
-from formspec_anim.layout.display import display
-from formspec_anim.pipeline.options import Options
-from formspec_anim.scene.recording import FORMAT
-from formspec_anim.story.director import act
+from formspec_anim.form.layout.display import display
+from formspec_anim.inputs.load import load
+from formspec_anim.inputs.options import Options
+from formspec_anim.media.scene.recording import FORMAT
 
 ICON = "animated_image[0,0;2,2;icon;dot_3.png;1;0]"
 MANY = ",".join(f"row {number}" for number in range(1, 31))
@@ -20,16 +20,16 @@ ITEMS = {"a:red": {"inventory_image": "dot_1.png"}, "a:blue": {"inventory_image"
 
 
 def ends_like(path, body, **options):
-    last = act(path, Options()).shots[-1]
+    last = load(path, Options()).shots[-1]
     Path("b.formspec").write_text(REAL + body)
     expected = formspec_anim.render(Path("b.formspec"), pointer=last.state.pointer, **options)
     return same(formspec_anim.render(path, time=last.start), expected)
 
 
 def texts_at(path, time=None, **options):
-    shots = act(path, Options(**options)).shots
+    shots = load(path, Options(**options)).shots
     shot = [each for each in shots if time is None or each.start <= time][-1]
-    return [box.text for box in display(shot.page.form.layout, shot.state).sheet.texts]
+    return [box.text for box in display(shot.sent.form.layout, shot.state).sheet.texts]
 
 
 def corners(path):

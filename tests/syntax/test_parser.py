@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import formspec_anim
-from formspec_anim.color import parse_color
-from formspec_anim.elements.registry import BUILT_IN, read
-from formspec_anim.errors import LimitError
-from formspec_anim.numbers import is_yes, to_float, to_int
+from formspec_anim.base.color import parse_color
+from formspec_anim.base.errors import LimitError
+from formspec_anim.base.numbers import is_yes, to_float, to_int
+from formspec_anim.form.elements.registry import BUILT_IN, read
 from formspec_anim.syntax.escapes import escape, split, unescape
 from formspec_anim.syntax.parser import parse_nodes
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from formspec_anim.syntax.tables import tables_file
+from formspec_anim.syntax.parser_cache import tables_file
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="POSIX folders and modes")
 

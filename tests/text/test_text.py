@@ -1,11 +1,11 @@
 import pytest
 from drawing import REAL, alike, codes, draw, layout_of, texts
 
-from formspec_anim.errors import FormspecError
-from formspec_anim.text.markup import Document
-from formspec_anim.text.styled import Styled, read_colors
-from formspec_anim.text.translate import translate
-from formspec_anim.text.wrap import wrap_input, wrap_label
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.media.text.markup import Document
+from formspec_anim.media.text.styled import Styled, read_colors
+from formspec_anim.media.text.translate import translate
+from formspec_anim.media.text.wrap import wrap_input, wrap_label
 
 
 class Monospace:

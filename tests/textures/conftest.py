@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 from formspec_anim.media.library import Media
-from formspec_anim.textures.store import Textures
+from formspec_anim.media.textures.store import Textures
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from formspec_anim.errors import LimitError
-from formspec_anim.textures.formats import Undecodable, decode
+from formspec_anim.base.errors import LimitError
+from formspec_anim.media.textures.formats import Undecodable, decode
 
 TGA_FOOTER = bytes(8) + b"TRUEVISION-XFILE.\0"
 

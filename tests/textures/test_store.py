@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from formspec_anim.errors import LimitError
+from formspec_anim.base.errors import LimitError
 from formspec_anim.media.library import Media
-from formspec_anim.textures import store
-from formspec_anim.textures.modifiers import MODIFIERS
-from formspec_anim.textures.syntax import files_in, problems_in
+from formspec_anim.media.textures import store
+from formspec_anim.media.textures.modifiers import MODIFIERS
+from formspec_anim.media.textures.syntax import files_in, problems_in
 
 RED, MAGENTA = (255, 0, 0, 255), (255, 0, 255, 255)
 

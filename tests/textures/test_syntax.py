@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from formspec_anim.textures.syntax import files_in, lost_escapes, problems_in
+from formspec_anim.media.textures.syntax import files_in, lost_escapes, problems_in
 
 
 @pytest.mark.parametrize(
@@ -91,9 +91,10 @@ def test_an_escape_that_the_formspec_uses_up():
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("from formspec_anim.textures.syntax import *; missing_file(Media([]), 'a')", "PIL"),
+        ("from formspec_anim.media.textures.syntax import *; missing_file(Media([]), 'a')", "PIL"),
         (
-            "from formspec_anim.textures.store import Media, Textures; Textures(Media([])).get("
+            "from formspec_anim.media.library import Media\n"
+            "from formspec_anim.media.textures.store import Textures; Textures(Media([])).get("
             "'air.png^[opacity:9^([fill:4x4:#f008)^[resize:5x7^[colorize:red:9^[mask:heart.png')",
             "numpy",
         ),

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from formspec_anim.elements.animated import AnimatedImage, ModAnimation
-from formspec_anim.findings import Edit, Span
-from formspec_anim.layout.element import Skipped
+from formspec_anim.base.findings import Edit, Span
+from formspec_anim.form.elements.animated import AnimatedImage, ModAnimation
+from formspec_anim.form.layout.element import Skipped
 from formspec_anim.lint.families import BUTTONS, FIELDS
 from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
 from formspec_anim.lint.rules.media import WITH_MEDIA, media_is_known
 from formspec_anim.lint.subject import Subject, read_value, value_of
+from formspec_anim.media.textures.pieces import shown
+from formspec_anim.media.textures.syntax import files_in
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.tree import Node
-from formspec_anim.textures.source import shown
-from formspec_anim.textures.syntax import files_in
 
 _STRIP = HEAD + "animated_image[1,1;2,2;;air.png;%s]"
 _CLIP = HEAD + "animated_image[1,1;2,2;%s]"

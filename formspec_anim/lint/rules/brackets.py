@@ -4,26 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from formspec_anim.elements.registry import SHAPES
-from formspec_anim.findings import Edit, Span
-from formspec_anim.layout.element import Element, Skipped
-from formspec_anim.lint.edits import edited
+from formspec_anim.base.edits import edited
+from formspec_anim.base.findings import Edit, Span
+from formspec_anim.form.elements.registry import SHAPES
+from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.lint import trial
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, kinds_of
-from formspec_anim.lint.trial import (
-    MOST_TRIED,
-    TEXT_KINDS,
-    affordable,
-    has_slipped,
-    insertion,
-    is_known,
-    is_sound,
-    mends,
-    suspects,
-    takes,
-)
+from formspec_anim.media.textures.pieces import shown
 from formspec_anim.syntax.tree import Node
-from formspec_anim.textures.source import shown
 
 _AFTER_WORD = re.compile(r"\[(?<=\w\[)")
 _EYES = re.compile(r"[\s;][:=]-?\Z")  # of a smiley
@@ -43,7 +32,7 @@ def _swallowed(node: Node) -> Iterator[tuple[int, str]]:
 
 def _swallowers(subject: Subject) -> list[Element]:
     elements = (each for each in subject.elements if _AFTER_WORD.search(each.node.body or ""))
-    return affordable(each for each in elements if is_known(each.node))
+    return trial.affordable(each for each in elements if trial.is_known(each.node))
 
 
 def _ends_in_escaped_bracket(text: str) -> bool:
@@ -68,27 +57,30 @@ def trailing_backslash(subject: Subject) -> Iterator[Fault]:
     def fault(at: int, sign: str, certain: bool) -> Fault:
         message = f"this `\\` escapes the `{sign}` that should end the text"
         advice = "write `\\\\` for a backslash, as core.formspec_escape() does"
-        return Fault(Span(at, at + 2), message, advice, (insertion(at, "\\"),), certain)
+        return Fault(Span(at, at + 2), message, advice, (trial.insertion(at, "\\"),), certain)
 
     if "\\" not in subject.text:
         return
     for node in (
-        each.node for each in (*subject.shared(_swallowers), *affordable(subject.elements[-1:]))
+        each.node
+        for each in (*subject.shared(_swallowers), *trial.affordable(subject.elements[-1:]))
     ):
         body = node.body or ""
         ends = [start for start, _ in _swallowed(node)] + [len(body)] * (not node.closed)
         for head in (body[:end].rstrip() for end in ends):
             tail = body[len(head) :] + "]" * node.closed
-            if _ends_in_escaped_bracket(head) and is_sound(f"{node.name}[{head[:-1]}\\]{tail}"):
+            if _ends_in_escaped_bracket(head) and trial.is_sound(
+                f"{node.name}[{head[:-1]}\\]{tail}"
+            ):
                 # After a `[`, the `\]` may be its partner, and the element's own `]` missing.
                 certain = node.closed and "[" not in head
                 yield fault(node.body_span(len(head) - 2, 0).start, "]", certain)
-    for node in (each.node for each in subject.shared(suspects)):
+    for node in (each.node for each in subject.shared(trial.suspects)):
         escapes = (each for each in re.finditer(r"\\.", node.body or "") if each[0] == "\\;")
         places = [node.body_span(each.start(), 0).start for each in islice(escapes, 8)]
-        if found := [at for at in places if mends(node, insertion(at, "\\"))]:
+        if found := [at for at in places if trial.mends(node, trial.insertion(at, "\\"))]:
             yield fault(found[-1], ";", False)
-    for value in subject.values(*TEXT_KINDS, holding="\\;"):
+    for value in subject.values(*trial.TEXT_KINDS, holding="\\;"):
         optional = kinds_of(type(value.element))[len(value.element.raws) :][:1]
         eaten = re.search(r"(?<!\\)\\;(?:(\d+)|true|false)$", value.raw)
         last = value.place == len(value.element.raws) - 1
@@ -103,7 +95,7 @@ def _opened(node: Node) -> Edit | None:
     for end in range(min(len(text), _LONGEST_NAME), 0, -1):
         if node.closed and text[:end] in SHAPES:
             edit = Edit(Span(start + end, start + end + text.startswith(("(", "{"), end)), "[")
-            if mends(node, edit):
+            if trial.mends(node, edit):
                 return edit
     return None
 
@@ -127,25 +119,25 @@ def missing_bracket(subject: Subject) -> Iterator[Fault]:
         guesses = []
         for start, name in _swallowed(node):
             head, tail = body[:start].rstrip(), body[start:]
-            sound = is_sound(f"{node.name}[{head}]") + is_sound(f"{tail}]")
+            sound = trial.is_sound(f"{node.name}[{head}]") + trial.is_sound(f"{tail}]")
             if (sound == 2 and "\\]" not in tail) or (
-                sound and element in subject.shared(suspects)
+                sound and element in subject.shared(trial.suspects)
             ):
                 guesses.append((sound, node.body_span(len(head), 0).start, name))
         if guesses:
             sound, at, name = max(guesses, key=lambda guess: guess[0])
             message = f"{node.name}[] lacks its `]`, so it swallows the {name}[] after it"
-            edits = (insertion(at, "]"),)
+            edits = (trial.insertion(at, "]"),)
             yield Fault(Span(at, at + 1), message, f"put `]` before `{name}[`", edits, sound == 2)
-    for node in (each.node for each in affordable(subject.each(Skipped))):
+    for node in (each.node for each in trial.affordable(subject.each(Skipped))):
         if node.body is None and (edit := _opened(node)):
             message = f"{shown(node.text)} lacks its `[`, so the client skips it"
             yield Fault(node.span, message, "put `[` after the element's name", (edit,))
     for node in (each.node for each in subject.elements[-1:] if not each.node.closed):
-        if is_known(node) and not (text := node.text.rstrip()).endswith("\\"):
+        if trial.is_known(node) and not (text := node.text.rstrip()).endswith("\\"):
             end = node.span.start + len(text)
             message = f"the last element, {node.name}[], lacks its `]`"
-            edits, certain = (insertion(end, "]"),), not _ends_in_escaped_bracket(text)
+            edits, certain = (trial.insertion(end, "]"),), not _ends_in_escaped_bracket(text)
             yield Fault(Span(end - 1, end), message, "add it", edits, certain, "warning")
 
 
@@ -154,7 +146,7 @@ def _runs(subject: Subject) -> Iterator[list[Element]]:
     run: list[Element] = []
     length = 0
     for element in subject.elements:
-        if is_known(element.node):
+        if trial.is_known(element.node):
             if length:
                 yield run[:length]
             run, length = [element], 0
@@ -182,23 +174,28 @@ def unescaped_bracket(subject: Subject) -> Iterator[Fault]:
     """
     if not any(each.node.body is None and each.node.closed for each in subject.each(Skipped)):
         return
-    for element, *debris in islice(_runs(subject), MOST_TRIED):
+    for element, *debris in islice(_runs(subject), trial.MOST_TRIED):
         node, end = element.node, debris[-1].node.end
         inner = [each.node.end - 1 for each in (element, *debris[:-1])]
         start, rest = node.span.start, subject.text[node.end : end]
-        joined = edited(subject.text[start:end], (insertion(at - start, "\\") for at in inner))
-        sound, dropped = is_sound(joined), isinstance(element, Skipped) or has_slipped(element)
+        joined = edited(
+            subject.text[start:end], (trial.insertion(at - start, "\\") for at in inner)
+        )
+        sound, dropped = (
+            trial.is_sound(joined),
+            isinstance(element, Skipped) or trial.has_slipped(element),
+        )
         opens = re.search(r"(?<![\\^])\[", node.body or "") is not None
         smiles = _EYES.search((node.body or "")[-3:]) is not None
         meant = dropped or opens or smiles or any(map(str.isalnum, rest))
-        if debris[0].node.body is None and affordable(debris[:1]) and _opened(debris[0].node):
+        if debris[0].node.body is None and trial.affordable(debris[:1]) and _opened(debris[0].node):
             continue
-        if meant and (takes(node, *TEXT_KINDS) or (sound and dropped)):
+        if meant and (trial.takes(node, *trial.TEXT_KINDS) or (sound and dropped)):
             effect = "drops it" if dropped else f"skips {shown(rest)}"
             yield Fault(
                 Span(inner[0], inner[0] + 1),
                 f"this `]` ends {node.name}[] early, so the client {effect}",
                 "write `\\]` in text, as core.formspec_escape() does",
-                tuple(insertion(at, "\\") for at in inner),
+                tuple(trial.insertion(at, "\\") for at in inner),
                 sound and opens,
             )

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from formspec_anim.geometry import Rect
-from formspec_anim.layout.widget import Widget
+from formspec_anim.base.geometry import Rect
+from formspec_anim.form.layout.widget import Widget
 from formspec_anim.lint.families import IMAGES, LABELS
 from formspec_anim.lint.overlaps import Overlaps
 from formspec_anim.lint.placed import FAR, Placed, placed_in
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, read_value
-from formspec_anim.textures.source import shown
-from formspec_anim.textures.syntax import files_in
+from formspec_anim.media.textures.pieces import shown
+from formspec_anim.media.textures.syntax import files_in
 
 _NOTES = "textarea[0.5,0.5;7,4;notes;;]"
 _SHADE = "box[0.5,0.5;7,4;#102030]"

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from formspec_anim.findings import Span
-from formspec_anim.geometry import Rect
-from formspec_anim.layout.pen import Pen, Sheet, TextBox
-from formspec_anim.layout.widget import TipArea
+from formspec_anim.base.findings import Span
+from formspec_anim.base.geometry import Rect
+from formspec_anim.form.layout.pen import Pen, Sheet, TextBox
+from formspec_anim.form.layout.widget import TipArea
 from formspec_anim.lint.families import BUTTONS, IMAGES, TEXT_BUTTONS
 from formspec_anim.lint.placed import FAR, SIDES, Placed, placed_in
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.rules.structure import header_is_broken
 from formspec_anim.lint.subject import Subject, read_value, value_of
-from formspec_anim.text.styled import LINE_BREAK
-from formspec_anim.textures.source import shown
+from formspec_anim.media.text.styled import LINE_BREAK
+from formspec_anim.media.textures.pieces import shown
 
 _CAPTIONED = (*BUTTONS, "checkbox")
 # Their boxes are often larger than what they draw.

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from formspec_anim.color import parse_color
-from formspec_anim.findings import Span
+from formspec_anim.base.color import parse_color
+from formspec_anim.base.findings import Span
 from formspec_anim.lint.misfits import URL_SCHEMES
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, Value
+from formspec_anim.media.text.markup import BUILT_IN_TAGS, Document, Tag
+from formspec_anim.media.text.translate import translate
+from formspec_anim.media.textures.pieces import shown
 from formspec_anim.syntax.escapes import unescape
-from formspec_anim.text.markup import BUILT_IN_TAGS, Document, Tag
-from formspec_anim.text.translate import translate
-from formspec_anim.textures.source import shown
 
 _STYLE = ("color", "hovercolor", "size", "font", "bold", "italic", "underline")
 _ATTRIBUTES = {

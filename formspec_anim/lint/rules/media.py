@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from formspec_anim.elements.animated import AnimatedImage, ModAnimation
-from formspec_anim.findings import Problem, Span
-from formspec_anim.layout.element import Element
+from formspec_anim.base.findings import Problem, Span
+from formspec_anim.form.elements.animated import AnimatedImage, ModAnimation
+from formspec_anim.form.layout.element import Element
 from formspec_anim.lint.rule import HEAD, Fault, Rule, rule
 from formspec_anim.lint.rules.markup import markups_of
 from formspec_anim.lint.styles import settings_of
 from formspec_anim.lint.subject import Subject, Value, value_of
 from formspec_anim.media.folders import IMAGE_EXTENSIONS, SENDABLE_NAME, ShallowFolder
+from formspec_anim.media.textures.pieces import Piece, shown
+from formspec_anim.media.textures.syntax import files_in, lost_escapes, missing_file, problems_in
 from formspec_anim.syntax.escapes import unescape
-from formspec_anim.textures.source import Piece, shown
-from formspec_anim.textures.syntax import files_in, lost_escapes, missing_file, problems_in
 
 _FILE_ALONE = re.compile(r"[\w.-]*", re.ASCII)
 _COMBINED = "image[1,1;2,2;[combine:32x16:0,0=air.png:16,0=air.png%s^[transformFX]"

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from formspec_anim.elements.buttons import Button, ImageButton, ItemImageButton
-from formspec_anim.elements.containers import ScrollContainer
-from formspec_anim.elements.fields import FieldCloseOnEnter, UnplacedField
-from formspec_anim.elements.header import SetFocus
-from formspec_anim.elements.images import Background
-from formspec_anim.elements.inventory import InventoryList, LastListsRing, ListRing
-from formspec_anim.elements.scrollbar import Scrollbar
-from formspec_anim.elements.tooltips import Tooltip
-from formspec_anim.layout.element import Element, Skipped
-from formspec_anim.layout.widget import Widget
+from formspec_anim.form.elements.buttons import Button, ImageButton, ItemImageButton
+from formspec_anim.form.elements.containers import ScrollContainer
+from formspec_anim.form.elements.fields import FieldCloseOnEnter, UnplacedField
+from formspec_anim.form.elements.header import SetFocus
+from formspec_anim.form.elements.images import Background
+from formspec_anim.form.elements.inventory import InventoryList, LastListsRing, ListRing
+from formspec_anim.form.elements.scrollbar import Scrollbar
+from formspec_anim.form.elements.tooltips import Tooltip
+from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.widget import Widget
 from formspec_anim.lint.families import FIELDS
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.rules.structure import containers_are_broken
 from formspec_anim.lint.subject import Subject, value_of
-from formspec_anim.textures.source import shown
+from formspec_anim.media.textures.pieces import shown
 
 _OK = "button[1,1;3,1;ok;OK]"
 _SCROLLED = "scroll_container[1,1;6,3;bar;vertical]label[0,8;Far down]scroll_container_end[]"

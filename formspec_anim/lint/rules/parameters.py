@@ -3,27 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from formspec_anim.color import parse_color
-from formspec_anim.elements.animated import AnimatedImage
-from formspec_anim.elements.fields import UnplacedField
-from formspec_anim.elements.model import Model
-from formspec_anim.elements.registry import SHAPES, usage
-from formspec_anim.findings import Edit, Span
+from formspec_anim.base.color import parse_color
+from formspec_anim.base.findings import Edit, Span
+from formspec_anim.form.elements.animated import AnimatedImage
+from formspec_anim.form.elements.fields import UnplacedField
+from formspec_anim.form.elements.model import Model
+from formspec_anim.form.elements.registry import SHAPES, usage
+from formspec_anim.lint import trial
 from formspec_anim.lint.families import FIELDS
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, value_of
-from formspec_anim.lint.trial import (
-    TEXT_KINDS,
-    affordable,
-    has_slipped,
-    insertion,
-    mends,
-    suspects,
-    takes,
-)
+from formspec_anim.media.textures.pieces import shown
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.tree import Node
-from formspec_anim.textures.source import shown
 
 _PAIR = re.compile(r"\s*+-?[\d.]++\s*+,\s*+-?[\d.]++\s*+")
 _VALUE = re.compile(r"true|false|-?\d[\d.]*+|[\w.-]+\.png")
@@ -34,7 +26,7 @@ _MOST_EMPTY = 4
 def is_value(node: Node, raw: str) -> bool:
     """Whether a piece of a body looks like a parameter of its own, and not like words."""
     word = raw.strip()
-    color = (word[:1] == "#" or takes(node, "color")) and parse_color(word)
+    color = (word[:1] == "#" or trial.takes(node, "color")) and parse_color(word)
     return bool(color or _VALUE.fullmatch(word) or _PAIR.fullmatch(word))
 
 
@@ -49,13 +41,17 @@ def _surpluses(node: Node) -> Iterator[Fault]:
         marked = Span(span.start + bool(raws[start]), span.end)
         return Fault(marked, message, advice, (Edit(span, ""),), certain)
 
-    if len(raws) > 2 and _PAIR.fullmatch(raws[1]) and not takes(node, "size", "numbers", "counts"):
+    if (
+        len(raws) > 2
+        and _PAIR.fullmatch(raws[1])
+        and not trial.takes(node, "size", "numbers", "counts")
+    ):
         yield fault(1, 2, f"{name}[] takes no size, so the client drops or misreads it", advice)
-    textual = takes(node, *TEXT_KINDS)
+    textual = trial.takes(node, *trial.TEXT_KINDS)
     if textual and any(raw[:1] == " " for raw in raws):  # more likely a `;` in prose
         return
     most = max(shape.counts.stop for shape in shapes) - 1
-    if textual or takes(node, "property") or not any(s.accepts(len(raws)) for s in shapes):
+    if textual or trial.takes(node, "property") or not any(s.accepts(len(raws)) for s in shapes):
         for start in reversed(range(1, len(raws))[-_MOST_EMPTY:]):
             if raws[start].strip():
                 break
@@ -76,7 +72,7 @@ def _surpluses(node: Node) -> Iterator[Fault]:
 
 
 def surplus_in(node: Node) -> Fault | None:
-    return next((each for each in _surpluses(node) if mends(node, *each.edits)), None)
+    return next((each for each in _surpluses(node) if trial.mends(node, *each.edits)), None)
 
 
 @rule(
@@ -92,7 +88,7 @@ def surplus_parameter(subject: Subject) -> Iterator[Fault]:
     A checkbox[] or vertlabel[] has no size, a field[] has no flag at its end, and a `;` before
     the `]` starts one more parameter, which is empty.
     """
-    for node in (element.node for element in subject.shared(suspects)):
+    for node in (element.node for element in subject.shared(trial.suspects)):
         if fault := surplus_in(node):
             yield fault
 
@@ -110,15 +106,15 @@ def missing_parameter(subject: Subject) -> Iterator[Fault]:
     A field[] or textarea[] needs its default even when that is empty, or it becomes the field
     without a position. An animated_image[] or model[] needs its name, which may be empty.
     """
-    for field in affordable(filter(has_slipped, subject.each(UnplacedField))):
+    for field in trial.affordable(filter(trial.has_slipped, subject.each(UnplacedField))):
         node, end = field.node, field.node.body_span(len(field.node.body or ""), 0).start
         message = (
             f"{node.name}[] lacks a parameter, so the client makes it a field without a "
             f"position, named {shown(field.name)}"
         )
         advice = f"write {node.name}[X,Y;W,H;name;label;default], even if the default is empty"
-        edits: tuple[Edit, ...] = (insertion(end, ";" * (5 - len(field.raws))),)
-        edits = edits if mends(node, *edits) else ()
+        edits: tuple[Edit, ...] = (trial.insertion(end, ";" * (5 - len(field.raws))),)
+        edits = edits if trial.mends(node, *edits) else ()
         # A last text may be the label or the default.
         yield Fault(node.span, message, advice, edits, field.raws[3:] == [""])
     for each in subject.each(AnimatedImage, Model):
@@ -132,6 +128,6 @@ def missing_parameter(subject: Subject) -> Iterator[Fault]:
                 f"{each.node.name}[] lacks its name, so the client takes {shown(name.raw)} for "
                 f"that, and {shown(taken)} for the {each.parameters[3].name}",
                 "put a name, which may be empty, and a `;` before it",
-                (insertion(name.span.start, ";"),),
+                (trial.insertion(name.span.start, ";"),),
                 bool(taken) and len(each.raws) < len(each.parameters),
             )

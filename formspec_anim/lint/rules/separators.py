@@ -4,20 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from formspec_anim.elements.registry import SHAPES
-from formspec_anim.findings import Edit, Span
-from formspec_anim.layout.element import Element, Skipped
+from formspec_anim.base.findings import Edit, Span
+from formspec_anim.form.elements.registry import SHAPES
+from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.lint import trial
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.rules.parameters import is_value, surplus_in
 from formspec_anim.lint.subject import Subject, kinds_of
-from formspec_anim.lint.trial import (
-    TEXT_KINDS,
-    bare,
-    insertion,
-    mends,
-    suspects,
-    takes,
-)
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.tree import Node
 
@@ -54,18 +47,18 @@ def decimal_comma(subject: Subject) -> Iterator[Fault]:
     The client takes the comma for the start of another number. It drops the element, or in
     size[] and container[] reads the wrong numbers.
     """
-    for node in (element.node for element in subject.shared(suspects)):
+    for node in (element.node for element in subject.shared(trial.suspects)):
         for shape in SHAPES[node.name]:
             raws, offset, choices, certain = shape.cut(node.body or ""), 0, [], True
             for kind, raw in zip(kinds_of(shape), raws, strict=False):
                 if kind in _NUMBERS_IN and (ways := _points(node, offset, raw, _NUMBERS_IN[kind])):
                     choices.append(ways)
                     # Four numbers may be X,Y,W,H, and who writes one point would write both.
-                    boxed = raw.count(",") == 3 and not takes(node, "size")
+                    boxed = raw.count(",") == 3 and not trial.takes(node, "size")
                     certain &= len(ways) == 1 and not (boxed or "." in raw or kind == "integer")
                 offset += len(raw) + 1
             edits = tuple(edit for ways in choices for edit in ways[0])
-            if edits and shape.accepts(len(raws)) and mends(node, *edits):
+            if edits and shape.accepts(len(raws)) and trial.mends(node, *edits):
                 swaps = _swaps(node)
                 yield Fault(
                     edits[0].span,
@@ -82,7 +75,7 @@ def _swaps(node: Node) -> list[tuple[Edit, ...]]:
     guesses: list[tuple[Edit, ...]] = []
     box = re.match(r"[-\d.]+(,)[-\d.]+;[-\d.]+(,)[-\d.]+;", body)
     paired = (box.start(1), box.start(2)) if box else ()
-    for span in islice(bare(node, ",;.:"), _MOST_SEPARATORS):
+    for span in islice(trial.bare(node, ",;.:"), _MOST_SEPARATORS):
         at = span.start - start
         before, sign, after = body[:at], body[at], body[at + 1 :]
         in_numbers = before[-1:].isdigit() and re.match(r" ?-?\d", after)
@@ -90,12 +83,12 @@ def _swaps(node: Node) -> list[tuple[Edit, ...]]:
             guesses.append((Edit(span, ","),))
         # A comma with a space after it is more likely prose, unless a keyword follows.
         prose = after[:1] == " " and not re.match(r" +(true|false|both|neither|[#\d]|\w+=)", after)
-        listed = takes(node, "entries") and not re.match(r" ?(\d|true|false)", after)
+        listed = trial.takes(node, "entries") and not re.match(r" ?(\d|true|false)", after)
         if sign in ",:" and at not in paired and not prose and not listed:
             guesses.append((Edit(Span(span.start, span.end + (after[:1] == " ")), ";"),))
     pairs = list(islice(re.finditer(r"-?[\d.]+(;)-?[\d.]+(?:;|$)", body[:200]), 2))
     guesses.append(tuple(Edit(node.body_span(pair.start(1), 1), ",") for pair in pairs))
-    return [edits for edits in dict.fromkeys(guesses) if edits and mends(node, *edits)]
+    return [edits for edits in dict.fromkeys(guesses) if edits and trial.mends(node, *edits)]
 
 
 @rule(
@@ -110,14 +103,16 @@ def wrong_separator(subject: Subject) -> Iterator[Fault]:
 
     `;` goes between parameters, and `,` between the numbers or entries of one parameter.
     """
-    for node in (element.node for element in subject.shared(suspects)):
+    for node in (element.node for element in subject.shared(trial.suspects)):
         if swaps := _swaps(node):
             span, sign = swaps[0][0]
             between = "parameters" if sign == ";" else "the numbers of a pair"
             message = f"{node.name}[] has `{subject.text[span.start]}` between {between}"
             # In a list or a text either sign may belong where it is, and so may any point.
             pair = _LEADING_NUMBERS.match(subject.text, node.span.start, node.end)
-            in_text = takes(node, *TEXT_KINDS) and not (pair and span.start < pair.end() - 1)
+            in_text = trial.takes(node, *trial.TEXT_KINDS) and not (
+                pair and span.start < pair.end() - 1
+            )
             certain = len(swaps) == 1 and not in_text and subject.text[span.start] != "."
             span = Span(span.start, span.start + 1)
             yield Fault(span, message, f"write `{sign}`", swaps[0], certain)
@@ -126,19 +121,19 @@ def wrong_separator(subject: Subject) -> Iterator[Fault]:
 def _rejoinings(element: Element) -> list[tuple[Edit, ...]]:
     """The ways to make an element sound by escaping `;` in one text, the likeliest last."""
     node, found = element.node, []
-    raws, signs = split(node.body or "", ";"), list(bare(node, ";"))
+    raws, signs = split(node.body or "", ";"), list(trial.bare(node, ";"))
     for shape in SHAPES[node.name]:
         kinds = kinds_of(shape)
         for count in filter(shape.accepts, range(min(len(raws), len(kinds) + 1))):
-            for place in (place for place in range(count) if kinds[place] in TEXT_KINDS):
+            for place in (place for place in range(count) if kinds[place] in trial.TEXT_KINDS):
                 end = place + len(raws) - count
                 pieces = raws[place + 1 : end + 1]
-                edits = tuple(insertion(sign.start, "\\") for sign in signs[place:end])
+                edits = tuple(trial.insertion(sign.start, "\\") for sign in signs[place:end])
                 words = [piece for piece in pieces if not is_value(node, piece)]
                 prose = any(re.search(r"[\s,]", piece) for piece in words)
                 pushed = isinstance(element, Skipped) or "".join(raws[end + 1 : end + 2]).isdigit()
                 likely = prose or (pushed and pieces[-1] in words)
-                if likely and mends(node, *edits):
+                if likely and trial.mends(node, *edits):
                     found.append((pieces[0][:1] == " ", count, place, edits))
     found.sort()
     return [edits for spaced, count, _, edits in found if (spaced, count) == found[-1][:2]]
@@ -146,7 +141,7 @@ def _rejoinings(element: Element) -> list[tuple[Edit, ...]]:
 
 def _reads_as_prose(node: Node, escapes: tuple[Edit, ...]) -> bool:
     """Whether words after a space follow just these `;`. Any other may be a true separator."""
-    pieces = zip(bare(node, ";"), split(node.body or "", ";")[1:], strict=True)
+    pieces = zip(trial.bare(node, ";"), split(node.body or "", ";")[1:], strict=True)
     spaced = [
         sign.start
         for sign, piece in pieces
@@ -168,7 +163,7 @@ def unescaped_semicolon(subject: Subject) -> Iterator[Fault]:
     The client then drops the element, or takes the rest of the text for the next parameter. Pass
     text through `core.formspec_escape`.
     """
-    for element in subject.shared(suspects):
+    for element in subject.shared(trial.suspects):
         if (ways := _rejoinings(element)) and not surplus_in(element.node):
             node, at = element.node, ways[-1][0].span.start
             effect = "drops" if isinstance(element, Skipped) else "misreads"

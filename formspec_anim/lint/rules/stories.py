@@ -1,6 +1,6 @@
 """Storyboards. Acting the script finds these."""
 
-from formspec_anim.endings import STORY
+from formspec_anim.base.filetypes import STORY
 from formspec_anim.lint.rule import Rule
 
 _SHOW = "show oven.formspec\n"

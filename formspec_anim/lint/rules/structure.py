@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from formspec_anim.elements.header import RealCoordinates, Size
-from formspec_anim.elements.registry import SHAPES
-from formspec_anim.findings import Edit, Span
-from formspec_anim.layout.arrange import read_header
-from formspec_anim.layout.element import Element, Skipped
-from formspec_anim.layout.header import HEADER_ORDER
+from formspec_anim.base.findings import Edit, Span
+from formspec_anim.form.elements.header import RealCoordinates, Size
+from formspec_anim.form.elements.registry import SHAPES
+from formspec_anim.form.layout.arrange import read_header
+from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.header import HEADER_ORDER
 from formspec_anim.lint.misfits import URL_SCHEMES
 from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
 from formspec_anim.lint.subject import Subject, kinds_of
 from formspec_anim.lint.trial import MOST_TRIED, TEXT_KINDS, insertion, is_known, mends, takes
+from formspec_anim.media.textures.pieces import shown
 from formspec_anim.syntax.tree import Node
-from formspec_anim.textures.source import shown
 
 _RANKS = {"formspec_version": 0} | {
     name: rank for rank, names in enumerate(HEADER_ORDER, 1) for name in names

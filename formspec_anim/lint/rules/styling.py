@@ -3,29 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from formspec_anim.color import parse_color
-from formspec_anim.elements.images import Box
-from formspec_anim.elements.style import StyleRule
-from formspec_anim.findings import Edit
-from formspec_anim.layout.element import Element
-from formspec_anim.lint import misfits
+from formspec_anim.base.color import parse_color
+from formspec_anim.base.findings import Edit
+from formspec_anim.form.elements.images import Box
+from formspec_anim.form.elements.style import StyleRule
+from formspec_anim.form.layout.element import Element
+from formspec_anim.lint import misfits, styles
 from formspec_anim.lint.misfits import Judge
 from formspec_anim.lint.rule import HEAD, Fault, rule
-from formspec_anim.lint.styles import (
-    BUTTONS,
-    PROPERTIES,
-    STATES_SINCE,
-    TYPES,
-    Selector,
-    is_heeded,
-    reached,
-    selectors_of,
-    settings_of,
-    targets_of,
-    types_styled,
-)
 from formspec_anim.lint.subject import Subject, Value, value_of
-from formspec_anim.textures.source import shown
+from formspec_anim.media.textures.pieces import shown
 
 _OK = "button[1,1;3,1;ok;OK]"
 _MOST_UNBOUND = 3
@@ -68,11 +55,11 @@ def unknown_style_property(subject: Subject) -> Iterator[Fault]:
 
     The client skips the property and logs nothing.
     """
-    spellings = {name.replace("_", ""): name for name in PROPERTIES}
-    for name, key, _, facts in subject.shared(settings_of):
+    spellings = {name.replace("_", ""): name for name in styles.PROPERTIES}
+    for name, key, _, facts in subject.shared(styles.settings_of):
         if facts is None:
             same = spellings.get(re.sub(r"[-_ ]", "", name).replace("colour", "color"))
-            meant = same or _MEANT.get(name) or subject.nearest(name, PROPERTIES)
+            meant = same or _MEANT.get(name) or subject.nearest(name, styles.PROPERTIES)
             span = key.stripped().span
             message = f"{shown(name)} is no style property, so the client skips it"
             edits = (Edit(span, same),) if same else ()
@@ -90,7 +77,7 @@ def bad_style_value(subject: Subject) -> Iterator[Fault]:
 
     The property keeps its default, or becomes 0 or false.
     """
-    for name, _, value, facts in subject.shared(settings_of):
+    for name, _, value, facts in subject.shared(styles.settings_of):
         if facts and value.raw and facts.kind in _JUDGES:
             for fault in _JUDGES[facts.kind](value):
                 message = fault.message.replace(value.title, f"`{name}`")
@@ -109,15 +96,17 @@ def unknown_style_state(subject: Subject) -> Iterator[Fault]:
     The states are `default`, `hovered`, `pressed` and `focused`. All that follows a `:` is
     taken for states, so an element with a `:` in its name cannot be styled by name.
     """
-    for selectors in subject.shared(selectors_of).values():
+    for selectors in subject.shared(styles.selectors_of).values():
         for whole, _, states in (each for each in selectors if not each.works):
-            state = next(each for each in states if each.raw not in STATES_SINCE)
+            state = next(each for each in states if each.raw not in styles.STATES_SINCE)
             message = f"{shown(state.raw)} is no style state, so the client skips this selector"
             if whole.raw in subject.named or whole.raw.rpartition(":")[0] in subject.named:
                 advice = "a `:` starts the states; give the element a name without one"
             else:
-                advice = subject.suggestion(state.raw, STATES_SINCE)
-            yield Fault(whole.span, message, advice or f"the states are {', '.join(STATES_SINCE)}")
+                advice = subject.suggestion(state.raw, styles.STATES_SINCE)
+            yield Fault(
+                whole.span, message, advice or f"the states are {', '.join(styles.STATES_SINCE)}"
+            )
 
 
 @rule(
@@ -133,27 +122,27 @@ def unbound_style(subject: Subject) -> Iterator[Fault]:
     one of them is there, and so are more than three unbound styles in one form: both are signs
     of a style sheet that several forms share.
     """
-    unbound: list[Selector] = []
-    for selectors in subject.shared(selectors_of).values():
+    unbound: list[styles.Selector] = []
+    for selectors in subject.shared(styles.selectors_of).values():
         working = [each for each in selectors if each.works]
         for whole, target, _ in (each for each in working if each.by_type):
-            if target not in TYPES and target != "*":
+            if target not in styles.TYPES and target != "*":
                 advice = f"write style[] for the name `{target}`" * (target in subject.named)
                 message = f"{shown(target)} is no type that style_type[] can style"
-                yield Fault(whole.span, message, advice or subject.suggestion(target, TYPES))
+                yield Fault(whole.span, message, advice or subject.suggestion(target, styles.TYPES))
         if not working or working[0].by_type or len(working) < len(selectors):
             continue
         known = (
             each.target in ("*", "")
             or each.target in subject.dropped_words
-            or reached(subject, each)
+            or styles.reached(subject, each)
             for each in working
         )
         if not any(known):
             unbound.append(working[0])
     shared = len({each.target for each in unbound}) > _MOST_UNBOUND
-    for whole, target, _ in (each for each in unbound if each.target in TYPES or not shared):
-        advice = f"write style_type[] for the type `{target}`" * (target in TYPES)
+    for whole, target, _ in (each for each in unbound if each.target in styles.TYPES or not shared):
+        advice = f"write style_type[] for the type `{target}`" * (target in styles.TYPES)
         message = f"no element is named {shown(target)}, so this style does nothing"
         yield Fault(whole.span, message, advice or subject.suggestion(target, subject.named))
 
@@ -170,19 +159,19 @@ def style_too_late(subject: Subject) -> Iterator[Fault]:
     A style counts only for elements after it. One that sets back what an earlier style has set
     is left alone.
     """
-    if not subject.shared(selectors_of):
+    if not subject.shared(styles.selectors_of):
         return
     earlier: set[tuple[bool, str, str]] = set()
     last = max(
-        (each[-1].node.span.start for each in subject.shared(targets_of).values()), default=0
+        (each[-1].node.span.start for each in subject.shared(styles.targets_of).values()), default=0
     )
-    for style, selectors in subject.shared(selectors_of).items():
+    for style, selectors in subject.shared(styles.selectors_of).items():
         assert isinstance(style, StyleRule)
-        names = {name for name, _ in style.properties} & PROPERTIES.keys()
+        names = {name for name, _ in style.properties} & styles.PROPERTIES.keys()
         keys = {(each.by_type, each.target, name) for each in selectors for name in names}
         resets = not earlier.isdisjoint(keys) or not any(value for _, value in style.properties)
         earlier |= keys
-        lasts = [found[-1] for each in selectors if (found := reached(subject, each))]
+        lasts = [found[-1] for each in selectors if (found := styles.reached(subject, each))]
         places = [each.node.span.start for each in lasts if each.node.name != "hypertip"]
         places += [last] * any(each.target == "*" and last for each in selectors)
         if places and max(places) < style.node.start and not resets:
@@ -202,18 +191,20 @@ def ineffective_style(subject: Subject) -> Iterator[Fault]:
 
     Each type heeds only some properties, and only buttons have states.
     """
-    styled = subject.shared(types_styled)
-    for style, selectors in subject.shared(selectors_of).items():
+    styled = subject.shared(styles.types_styled)
+    for style, selectors in subject.shared(styles.selectors_of).items():
         types = styled(style)
         stateful = all(s.works and any(t.raw != "default" for t in s.states) for s in selectors)
-        if stateful and types.isdisjoint(BUTTONS):
+        if stateful and types.isdisjoint(styles.BUTTONS):
             message = f"{min(types)}[] has no states, so this style does nothing"
             yield Fault(selectors[0].whole.span, message, "only buttons have states")
-    for setting in subject.shared(settings_of):
+    for setting in subject.shared(styles.settings_of):
         name, key, value, facts = setting
-        if facts and value.raw and not is_heeded(subject, setting):
+        if facts and value.raw and not styles.is_heeded(subject, setting):
             types = styled(key.element)
-            heeded = (each for each, other in PROPERTIES.items() if min(types) in other.types)
+            heeded = (
+                each for each, other in styles.PROPERTIES.items() if min(types) in other.types
+            )
             message = f"`{name}` does nothing to {min(types)}[]"
             yield Fault(key.stripped().span, message, f"it heeds {', '.join(heeded)}")
 

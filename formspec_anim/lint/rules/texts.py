@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from formspec_anim.elements.dropdown import Dropdown
-from formspec_anim.elements.tables import Table, TextList
-from formspec_anim.elements.tabs import SizedTabHeader, TabHeader
-from formspec_anim.endings import LUA
-from formspec_anim.findings import Edit, Span
+from formspec_anim.base.filetypes import LUA
+from formspec_anim.base.findings import Edit, Span
+from formspec_anim.form.elements.dropdown import Dropdown
+from formspec_anim.form.elements.tables import Table, TextList
+from formspec_anim.form.elements.tabs import SizedTabHeader, TabHeader
 from formspec_anim.lint.columns import PLAIN, column_types
 from formspec_anim.lint.rule import HEAD, Fault, Rule, rule
 from formspec_anim.lint.styles import settings_of
 from formspec_anim.lint.subject import Subject, Value, value_of
 from formspec_anim.lint.trial import TEXT_KINDS, insertion
-from formspec_anim.textures.source import shown
+from formspec_anim.media.textures.pieces import shown
 
 _ESCAPE_HELP = "as core.formspec_escape() does"
 _COLUMNS = "tablecolumns[text;text]"

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import islice, pairwise
 
-from formspec_anim.elements.row_list import Colors
-from formspec_anim.elements.scrollbar import OPTIONS, Scrollbar, ScrollbarOptions
-from formspec_anim.elements.table_rows import ALIGNMENTS, COLUMN_TYPES
-from formspec_anim.findings import Edit
+from formspec_anim.base.findings import Edit
+from formspec_anim.base.numbers import to_int
+from formspec_anim.form.elements.row_list import Colors
+from formspec_anim.form.elements.scrollbar import OPTIONS, Scrollbar, ScrollbarOptions
+from formspec_anim.form.elements.table_rows import ALIGNMENTS, COLUMN_TYPES
 from formspec_anim.lint import misfits
 from formspec_anim.lint.columns import color_cells
 from formspec_anim.lint.misfits import Judge
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.styles import is_heeded, settings_of
 from formspec_anim.lint.subject import Subject, Value
-from formspec_anim.numbers import to_int
-from formspec_anim.textures.source import shown
+from formspec_anim.media.textures.pieces import shown
 
 _BAR_OPTIONS: dict[str, Judge] = dict.fromkeys(OPTIONS, misfits.number) | {
     "arrows": lambda value: misfits.one_of(

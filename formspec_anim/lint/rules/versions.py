@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from formspec_anim.elements.animated import ModAnimation
-from formspec_anim.elements.custom import Macro
-from formspec_anim.elements.header import FormspecVersion
-from formspec_anim.elements.registry import SHAPES
-from formspec_anim.findings import Span
+from formspec_anim.base.findings import Span
+from formspec_anim.form.elements.animated import ModAnimation
+from formspec_anim.form.elements.custom import Macro
+from formspec_anim.form.elements.header import FormspecVersion
+from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.rules.media import textures_of
 from formspec_anim.lint.styles import SELECTOR_LISTS_SINCE, STATES_SINCE, selectors_of, settings_of

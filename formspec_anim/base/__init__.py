@@ -1,0 +1,1 @@
+"""What every stage needs: geometry, colours, numbers, limits, errors, files and diagnostics."""

@@ -1,0 +1,69 @@
+"""Findings with their file, line and column."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from formspec_anim.base.findings import Finding, Severity
+from formspec_anim.base.source import Place, Source
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """Something to say about a form. `line` and `column` count from 1, `offset` from 0."""
+
+    file: str
+    line: int
+    column: int
+    offset: int
+    severity: Severity
+    code: str
+    message: str
+    help: str = ""
+    _finding: Finding | None = field(default=None, repr=False, compare=False)
+    _text: str = field(default="", repr=False, compare=False)
+    # Lua has built the form: `line` is the Lua file's, and only `offset` counts in `_text`.
+    _built: bool = field(default=False, repr=False, compare=False)
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}:{self.column}"
+        return visible(f"{place}: {self.severity}[{self.code}]: {self.message}")
+
+
+def visible(text: str) -> str:
+    """Control characters as their pictures, so that a form cannot drive the terminal."""
+    if text.isprintable():
+        return text
+    return re.sub(
+        r"[\x00-\x1f\x7f-\x9f]",
+        lambda match: (
+            chr(0x2400 + ord(match[0])) if match[0] < " " else "\N{REPLACEMENT CHARACTER}"
+        ),
+        text,
+    )
+
+
+def locate(findings: Iterable[Finding], source: Source) -> list[Diagnostic]:
+    """In the order of the text, each once."""
+    ordered = sorted(dict.fromkeys(findings), key=lambda finding: finding.span.start)
+    breaks = re.finditer("\n", source.text) if ordered else ()
+    starts = [0, *(match.end() for match in breaks)]
+    diagnostics = []
+    for finding in ordered:
+        code, severity, message, (offset, _), advice, _ = finding
+        line = bisect_right(starts, offset)
+        place = Place(source.name, line, offset - starts[line - 1] + 1)
+        file, row, column = source.origin(offset) if source.origin else place
+        said = offset, severity, code, message, advice, finding, source.text, bool(source.origin)
+        diagnostics.append(Diagnostic(file, row, column, *said))
+    return diagnostics
+
+
+def abridged(
+    diagnostics: Sequence[Diagnostic], text_of: Callable[[Diagnostic], str] = str, most: int = 50
+) -> list[str]:
+    """For the commands whose job is not to list them all."""
+    more = len(diagnostics) - most
+    rest = [f"... and {more} more; `formspec-anim check` lists them all"] * (more > 0)
+    return [*map(text_of, diagnostics[:most]), *rest]

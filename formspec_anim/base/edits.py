@@ -1,0 +1,51 @@
+"""Applying mends to a text, and finding a place in the text as it was before them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+
+from formspec_anim.base.findings import Edit, Finding, Span
+
+
+def compatible(mends: Iterable[Sequence[Edit]]) -> list[Edit]:
+    """The edits, in order, of those mends that keep clear of each other."""
+    chosen: list[Edit] = []
+    for edits in sorted(sorted(mend) for mend in mends if mend):
+        if not chosen or edits[0].span.start > chosen[-1].span.end:
+            chosen += edits
+    return chosen
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    """`edits` are in order and do not overlap."""
+    pieces: list[str] = []
+    done = 0
+    for (start, end), replacement in edits:
+        pieces += text[done:start], replacement
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def before_edits(findings: Iterable[Finding], edits: Sequence[Edit]) -> list[Finding]:
+    """Findings about the edited text, as findings about the original."""
+    starts, growth = [], 0
+    for (start, end), replacement in edits:
+        starts.append(start + growth)
+        growth += len(replacement) - (end - start)
+
+    def offset(at: int) -> int:
+        if (index := bisect_right(starts, at) - 1) < 0:
+            return at
+        (start, end), replacement = edits[index]
+        past = at - starts[index] - len(replacement)
+        return start if past < 0 else end + past
+
+    def moved(finding: Finding) -> Finding:
+        fix = tuple(Edit(Span(*map(offset, span)), text) for span, text in finding.fix)
+        # A fix that touches a mend waits until that one has been made.
+        touches = any(
+            bisect_right(starts, span.start - 2) != bisect_right(starts, span.end)
+            for span, _ in finding.fix
+        )
+        return finding._replace(span=Span(*map(offset, finding.span)), fix=() if touches else fix)
+
+    return [moved(finding) for finding in findings]

@@ -1,0 +1,140 @@
+"""Reading text as people save it, and writing without ever leaving half a file."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import BinaryIO
+
+from formspec_anim.base import limits
+from formspec_anim.base.errors import FormspecError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_READ: ContextVar[list[Path]] = ContextVar("read")
+
+
+def encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # UTF-16 without a mark: all our formats start with ASCII, so every other byte is zero.
+    if len(data) >= 2 and data[:2].count(0) == 1:
+        return "utf-16-le" if data[0] else "utf-16-be"
+    return "utf-8"
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text of a file, with `\\n` for its line ends."""
+    limits.INPUT_BYTES.enforce(len(data), name)
+    encoding = encoding_of(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if b"\0" in data[:1024] and encoding == "utf-8":
+            raise FormspecError(f"{name} is not a text file") from None
+        line = data.count(b"\n", 0, error.start) + 1
+        guess = "; it looks like Windows-1252" if encoding == "utf-8" else ""
+        raise FormspecError(
+            f"{name}:{line}: byte 0x{data[error.start]:02x} is not valid {encoding.upper()}"
+            f"{guess}. Save the file as UTF-8, which is what Luanti reads"
+        ) from None
+    if "\n" not in text:
+        return text.replace("\r", "\n")
+    return text.replace("\r\n", "\n")
+
+
+def slip_at(text: str, line: int, column: int) -> str:
+    """A clause that names the likely cause of a JSON or TOML error at this place, or ""."""
+    *before, row = text.split("\n")[:line] or [""]
+    here, previous = row[column - 1 :], "\n".join([*before, row[: column - 1]]).rstrip()[-1:]
+    slips = (
+        (not text.strip(), "the file is empty"),
+        (here.startswith("```"), "take out the Markdown fence"),
+        (here.startswith(("//", "/*", "--", "#")), "it cannot have that comment"),
+        (
+            re.match(r",\s*([]}]|$)", here) or (previous == "," and here[:1] in ("]", "}")),
+            "take out the last comma",
+        ),
+        (re.match("[\u2018\u2019\u201c\u201d]", here), "use straight quotes, not curly ones"),
+        (re.match("[\xa0\u200b\ufeff]", here), "an invisible character stands there"),
+    )
+    return next((f"; {advice}" for found, advice in slips if found), "")
+
+
+@contextmanager
+def noting_reads() -> Iterator[list[Path]]:
+    """The files that are read within the block, for those who must know when one changes."""
+    token = _READ.set(read := list[Path]())
+    try:
+        yield read
+    finally:
+        _READ.reset(token)
+
+
+def read_bytes(path: Path) -> bytes:
+    _READ.get([]).append(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.INPUT_BYTES.most + 1)
+    except OSError as error:
+        raise FormspecError(f"cannot read {path}: {error.strerror}") from None
+    limits.INPUT_BYTES.enforce(len(data), str(path))
+    return data
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Open a draft that takes the place of `path` only if the block ends well."""
+    target = Path(os.path.realpath(path))  # write through a link, not over it
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    try:
+        if target.exists() and not target.is_file():
+            raise FormspecError(f"cannot write {path}: it is not a regular file")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                yield file
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise FormspecError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+def rewrite_text(path: Path, text: str) -> None:
+    """Replace a file's text, keeping its encoding, its byte order mark and its line ends."""
+    old = read_bytes(path)
+    encoding = encoding_of(old)
+    mark = next((mark for mark, _ in _MARKS if old.startswith(mark)), b"")
+    if mark:  # Python would write the machine's byte order, not the file's
+        order = "" if mark == codecs.BOM_UTF8 else "-le" if mark[0] == 0xFF else "-be"
+        encoding = encoding.removesuffix("-sig") + order
+    was = old.decode(encoding, errors="replace")
+    line_end = "\r" if "\r" in was and "\n" not in was else "\n"
+    if 2 * was.count("\r\n") > was.count("\n"):
+        line_end = "\r\n"
+    new = mark + text.replace("\n", line_end).encode(encoding)
+    if decode(new, str(path)) != text:
+        raise FormspecError(f"{path} is left as it is: its mixed line ends cannot be kept")
+    with replacing(path) as file:
+        file.write(new)

@@ -1,0 +1,21 @@
+"""A form's text, and where it came from."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    """The line and the column count from 1."""
+
+    file: str
+    line: int
+    column: int
+
+
+class Source(NamedTuple):
+    text: str
+    name: str = "<string>"  # for diagnostics
+    file: Path | None = None  # its scene and its media are looked for around this
+    pasted: bool = False  # the file has quotes or escapes that `text` is rid of
+    origin: Callable[[int], Place] | None = None  # where Lua has written an offset of `text`

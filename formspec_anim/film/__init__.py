@@ -1,0 +1,1 @@
+"""Forms over time, and from there to frames and files."""

@@ -1,0 +1,74 @@
+"""The whole pipeline, from any input to a file."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.geometry import union
+from formspec_anim.film.film import Cut, Film, film_of, film_of_cuts, ops_at
+from formspec_anim.form.form import lay_out
+from formspec_anim.form.layout.display import Display
+from formspec_anim.inputs.forms import Forms, TimedForm
+from formspec_anim.inputs.load import load
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.showing import show, state_for
+from formspec_anim.lint.drawing import drawing_diagnostics
+from formspec_anim.schedule.changes import periods
+
+
+def load_film(given: str | Path, options: Options) -> Film:
+    """Any input to its forms, each form to a display list, and those to a film."""
+    loaded = load(given, options)
+    if not isinstance(loaded, Forms):
+        from formspec_anim.film.story import story_film
+
+        return story_film(loaded, options)
+    if loaded.animated:
+        return _film_of_forms(loaded.forms, options)
+    # The form that was shown last is the one that the player sees.
+    *others, last = loaded.forms
+    note = f"{given} shows {len(others) + 1} forms, and this is the last; --call can choose another"
+    return film_of(*_displayed(last, options))._replace(notes=[note] if others else [])
+
+
+def write_film(
+    film: Film, target: Path, options: Options, progress: Callable[[int, int], None] | None = None
+) -> list[str]:
+    """Paints and saves it, with the snapshots that a story asks for. Returns notes for the user."""
+    from formspec_anim.film.frames import save_film, snapshots_of
+
+    notes = [*film.notes, *save_film(film, target, options, progress)]
+    for path, snapshot in snapshots_of(film):
+        save_film(snapshot, path, options)
+    return notes
+
+
+def _displayed(timed: TimedForm, options: Options) -> tuple[Display, list[Diagnostic]]:
+    form = lay_out(timed.source, timed.environment)
+    shown = show(form.layout, state_for(form.layout, options), options)
+    return shown, drawing_diagnostics(form, shown)
+
+
+def _film_of_forms(forms: list[TimedForm], options: Options) -> Film:
+    @lru_cache(maxsize=1)
+    def display(index: int) -> Display:
+        layout = lay_out(forms[index].source, forms[index].environment).layout
+        return show(layout, state_for(layout, options), options)
+
+    def cut(index: int, time: int, duration: int) -> Cut:
+        return Cut(duration, lambda: ops_at(display(index), time))
+
+    cuts, bounds = [], []
+    diagnostics: dict[tuple[str, str], Diagnostic] = {}
+    for index, timed in enumerate(forms):
+        if timed.duration < 1 and index < len(forms) - 1:
+            continue
+        shown, found = _displayed(timed, options)
+        bounds.append(shown.bounds)
+        for each in found:
+            diagnostics.setdefault((each.code, each.message), each)
+        # A form that is sent again starts its own animations again.
+        cuts += [cut(index, *each) for each in periods(shown.tracks, 0, max(timed.duration, 1))]
+    client = forms[0].environment.client
+    return film_of_cuts(cuts, client, union(bounds), list(diagnostics.values()))

@@ -1,0 +1,77 @@
+"""A story as a film."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+from formspec_anim.base import limits
+from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.geometry import union
+from formspec_anim.film.film import Cut, Film, film_of_cuts, ops_at
+from formspec_anim.form.layout.display import Display
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.showing import show
+from formspec_anim.inputs.story.director import Acted
+from formspec_anim.inputs.story.pointer import pointer_op
+from formspec_anim.inputs.story.stage import Shot
+from formspec_anim.lint.drawing import drawing_diagnostics
+from formspec_anim.paint.ops import Op
+from formspec_anim.schedule.changes import periods
+
+
+def display_of(shot: Shot, options: Options) -> Display:
+    plain = show(shot.sent.form_with(shot.blends).layout, shot.state, options)
+    if not (shot.pointer_shown and (tip := shot.state.pointer)):
+        return plain
+    # Near the form's edge the pointer is cut off; beyond it, the picture grows.
+    pointer = pointer_op(plain.layout.client, tip)
+    bounds = plain.bounds if plain.bounds.holds(tip) else union([plain.bounds, pointer.bounds])
+    return plain._replace(ops=(*plain.ops, pointer), bounds=bounds)
+
+
+def story_film(acted: Acted, options: Options) -> Film:
+    acted.require_playable(options)
+    path, client, filmed, snapshots, _, own = acted
+    shots = [*filmed, *snapshots.values()]
+
+    @lru_cache(maxsize=1)
+    def shown(index: int) -> Display:
+        return display_of(shots[index], options)
+
+    def ops(index: int, time: int) -> Sequence[Op]:
+        return ops_at(shown(index), time)
+
+    cuts: list[Cut] = []
+    bounds, last, sent = set(), None, None
+    diagnostics: dict[tuple[object, ...], Diagnostic] = {}
+    checked: set[object] = set()
+    for index, shot in enumerate(shots):
+        bounds.add(shown(index).bounds)
+        # What plays is checked by the story, and would shift the places in the form's text.
+        if shot.sent is not sent or not shot.blends:
+            sent = shot.sent
+            plain = show(sent.form.layout, shot.state, options) if shot.blends else shown(index)
+            sheet = plain.sheet
+            if (
+                needs := (sent, *sheet.textures, *sheet.problems, *sheet.missing_glyphs)
+            ) not in checked:
+                checked.add(needs)
+                for each in drawing_diagnostics(sent.form, plain):
+                    diagnostics.setdefault((sent.source.file, each.code, each.message), each)
+        for time, duration in periods(shown(index).tracks, shot.age, shot.duration):
+            if (now := ops(index, time)) == last:
+                cuts[-1] = cuts[-1]._replace(duration=cuts[-1].duration + duration)
+            else:
+                cuts.append(Cut(duration, partial(ops, index, time)))
+            last = now
+        limits.FRAMES.enforce(len(cuts), "the story")
+    used = {file.resolve() for file in client.media.used} if snapshots else set()
+    for file in snapshots:
+        if file.resolve() in used:
+            raise FormspecError(f"{path}: the snapshot {file} would replace a texture in use")
+    stills = [
+        (file, partial(ops, index, shot.age))
+        for index, (file, shot) in enumerate(snapshots.items(), len(filmed))
+    ]
+    film = film_of_cuts(cuts, client, union(bounds), [*own, *diagnostics.values()])
+    return film._replace(fallback=lambda: ops_at(shown(0), None), snapshots=stills)

@@ -1,0 +1,150 @@
+"""animated_image[], in the engine's dialect and in the mod's."""
+
+import re
+from typing import Annotated, NamedTuple
+
+from formspec_anim.base import limits
+from formspec_anim.base.geometry import NOWHERE, clamp
+from formspec_anim.base.numbers import to_int
+from formspec_anim.form.elements.images import add_image
+from formspec_anim.form.layout.builder import Builder
+from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.pen import Pen
+from formspec_anim.form.layout.widget import Drawing, View
+from formspec_anim.media.library import Media
+from formspec_anim.media.textures.syntax import files_in, missing_file
+from formspec_anim.paint.ops import Look
+from formspec_anim.schedule.track import Track
+from formspec_anim.syntax.escapes import escape, unescape
+from formspec_anim.syntax.kinds import (
+    Extent,
+    Flag,
+    Integer,
+    Kind,
+    Middle,
+    MisfitError,
+    Name,
+    Position,
+    Texture,
+)
+from formspec_anim.syntax.signature import Since
+
+_NUMBER = re.compile(r"\s*\d+(\.\d*)?\s*", re.ASCII)
+
+
+class AnimatedImage(Element):
+    """The engine's dialect: a vertical strip of frames that loops."""
+
+    names = ("animated_image",)
+    since = Since(2)
+    pos: Position
+    size: Extent
+    name: Name
+    texture: Texture
+    frame_count: Integer
+    frame_duration: Integer
+    frame_start: Integer = 1
+    middle: Annotated[Middle, Since(6)] = NOWHERE
+
+    def place(self, form: Builder) -> None:
+        def draw(view: View, pen: Pen) -> None:
+            # The client cuts a strip into no more frames than it has rows of pixels.
+            image = form.client.textures.get(self.texture).image
+            count = clamp(self.frame_count, 1, image.height if image else 1)
+            start = clamp(self.frame_start - 1, 0, count - 1)
+            look = Look(self.texture, self.middle, frame=start, frames=count)
+            if count > 1 and self.frame_duration > 0:
+                track = Track(count, (self.frame_duration,), start=start)
+                pen.animation(view.rect, track, lambda frame: look._replace(frame=frame))
+            else:
+                pen.picture(view.rect, look)
+
+        noclip = form.styles.style(self.name, "image", "animated_image").flag("noclip")
+        rect = form.grid.image(self.pos, self.size)
+        form.add(Drawing(self, rect, draw, self.name, noclip=noclip, solid=False))
+
+
+class Clip(NamedTuple):
+    """`texture:frame count,duration`: one texture for each frame."""
+
+    texture: str
+    frames: int
+    durations: tuple[int, ...]
+
+    def texture_of(self, frame: int) -> str:
+        """`frame` counts from 0, and the files from 1."""
+        if self.texture.count("%s") == 1:
+            return self.texture.replace("%s", str(frame + 1))
+        return f"{self.texture}_{frame + 1}.png"
+
+
+def read_clip(text: str) -> Clip:
+    texture, _, timing = text.rpartition(":")
+    count, *durations = timing.split(",")
+    if not texture or not durations or not all(map(_NUMBER.fullmatch, [count, *durations])):
+        raise MisfitError("written as `texture:frame count,milliseconds`")
+    clip = Clip(texture, to_int(count), tuple(map(to_int, durations)))
+    if clip.frames < 1:
+        raise MisfitError("at least one frame long")
+    limits.FRAMES.enforce(clip.frames, f"the animation of {texture[:80]}")
+    if len(durations) not in (1, clip.frames):
+        raise MisfitError(
+            f"given one duration, or one for each of its {clip.frames} frames, not {len(durations)}"
+        )
+    if min(clip.durations) < 1:
+        raise MisfitError("given durations of at least 1, in milliseconds and not in seconds")
+    return clip
+
+
+class ModAnimation(Element):
+    """The mod's dialect: `texture:frame count,duration`, with a texture for each frame."""
+
+    names = ("animated_image",)
+    pos: Position
+    size: Extent
+    clip: Annotated[Clip, Kind("clip", lambda raw: read_clip(unescape(raw)))]
+    oneshot: Flag = False
+
+    @property
+    def track(self) -> Track:
+        return Track(self.clip.frames, self.clip.durations, self.oneshot)
+
+    def frame_source(self, frame: int) -> str:
+        """The plain element that stands in its place in one frame."""
+        return f"image[{self.raws[0]};{self.raws[1]};{escape(self.clip.texture_of(frame))}]"
+
+    def place(self, form: Builder) -> None:
+        def draw(view: View, pen: Pen) -> None:
+            pen.animation(view.rect, self.track, lambda frame: Look(self.clip.texture_of(frame)))
+
+        rect = form.grid.image(self.pos, self.size)
+        add_image(form, self, rect, self.clip.texture_of(0), draw)
+        self._look_for_frames(form)
+
+    def _look_for_frames(self, form: Builder) -> None:
+        clip, media = self.clip, form.client.media
+        missing = {
+            frame: names[0]
+            for frame in range(clip.frames)
+            if (names := [n for n, _ in files_in(clip.texture_of(frame)) if not media.find(n)])
+        }
+        if not missing:
+            return
+        frame, name = next(iter(missing.items()))
+        problem = missing_file(media, name)
+        message = f"frame {frame + 1} of {clip.frames}: {problem.message}"
+        if len(missing) > 1:
+            message += f"; {len(missing) - 1} more of its frames are missing"
+        advice = self._strip_advice(media) or problem.help
+        form.report("missing-frame", "warning", message, self.node.span, advice)
+
+    def _strip_advice(self, media: Media) -> str:
+        texture, frames, durations = self.clip
+        strip = next(filter(media.find, (f"{texture}.png", texture)), None)
+        if strip is None:
+            return ""
+        engine = f"{self.raws[0]};{self.raws[1]};name;{strip};{frames};{durations[0]}"
+        return (
+            f"{strip} exists, and looks like a strip for the engine's dialect: "
+            f"animated_image[{engine}]"
+        )

@@ -1,0 +1,147 @@
+"""Every element by its name, and the reading of text into typed elements."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from formspec_anim.base import limits
+from formspec_anim.base.errors import FormspecError, nearest
+from formspec_anim.base.findings import Finding, Span
+from formspec_anim.form.elements import (
+    animated,
+    buttons,
+    checkbox,
+    containers,
+    custom,
+    dropdown,
+    fields,
+    header,
+    hypertext,
+    images,
+    inventory,
+    labels,
+    model,
+    scrollbar,
+    style,
+    tables,
+    tabs,
+    tooltips,
+)
+from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.media.textures.pieces import shown
+from formspec_anim.syntax.parser import parse_nodes
+from formspec_anim.syntax.signature import NEWEST_VERSION, BadArgumentError
+from formspec_anim.syntax.tree import Node
+
+_FAMILIES = (
+    *(header, containers, style, images, animated, labels, buttons, fields, checkbox, dropdown),
+    *(scrollbar, tabs, tables, inventory, hypertext, tooltips, model, custom),
+)
+_MOST_NESTED_MACROS = 16
+# Looking for the nearest name is slow, and a form with more unknown names than this is no form.
+_MOST_SUGGESTIONS = 100
+
+
+def _built_in() -> dict[str, list[type[Element]]]:
+    shapes: dict[str, list[type[Element]]] = {}
+    for family in _FAMILIES:
+        for value in vars(family).values():
+            if getattr(value, "__module__", "") == family.__name__ and isinstance(value, type):
+                for name in value.names if issubclass(value, Element) else ():
+                    shapes.setdefault(name, []).append(value)
+    return shapes
+
+
+# An element may have several shapes, such as image[] with and without a size.
+SHAPES = _built_in()
+BUILT_IN = frozenset(SHAPES)
+
+
+def register(name: str, expand: Callable[[list[str]], str]) -> None:
+    if name in BUILT_IN:
+        raise FormspecError(f"{name}[] is built in, and cannot be replaced")
+    if not re.fullmatch(r"[^\s\[\]\\]+", name):
+        raise FormspecError(f"{name!r} cannot be an element's name")
+    SHAPES[name] = [custom.macro_for(name, expand)]
+
+
+def usage(name: str, shape: type[Element]) -> str:
+    """A shape as the manual writes it: `image[pos;size;texture;middle?]`."""
+    words = (
+        parameter.name + ("..." if parameter.repeated else "" if parameter.required else "?")
+        for parameter in shape.parameters
+    )
+    return f"{name}[{';'.join(words)}]"
+
+
+def read(text: str, anchor: Span | None = None, version: int = 1) -> tuple[Element, ...]:
+    """`anchor` answers for text that is not the user's own, such as a prepend."""
+    return tuple(_Reader(version).read(text, anchor, 0))
+
+
+class _Reader:
+    def __init__(self, version: int) -> None:
+        self._version = version
+        self._count = self._unknown = 0
+
+    def read(self, text: str, anchor: Span | None, depth: int) -> Iterator[Element]:
+        for node in parse_nodes(text):
+            self._count += 1
+            element = self._element(node._replace(anchor=anchor) if anchor else node)
+            if isinstance(element, header.FormspecVersion):
+                self._version = element.version
+            elif isinstance(element, custom.Macro):
+                if depth == _MOST_NESTED_MACROS:
+                    raise FormspecError(f"the custom element {node.name}[] expands without end")
+                limits.ELEMENTS.enforce(self._count // 2, "the form with its custom elements")
+                inner = self.read(element.source(), element.node.span, depth + 1)
+                vars(element)["expansion"] = tuple(inner)
+            yield element
+
+    def _element(self, node: Node) -> Element:
+        name = node.name
+        if node.body is None:
+            message = f"the client ignores {shown(node.text)}, which is not an element"
+            stray = Finding("stray-text", "warning", message, node.span)
+            return Skipped(node, stray if node.text else None)
+        if name not in SHAPES:
+            return Skipped(node, self._unknown_element(node))
+        shapes = [(shape, shape.cut(node.body)) for shape in SHAPES[name]]
+        shapes = [(shape, raws) for shape, raws in shapes if shape.resembles(raws)]
+        fitting = [(shape, raws) for shape, raws in shapes if shape.accepts(len(raws))]
+        # A form from a later version may have parameters that this client does not know.
+        longest, raws = max(shapes, key=lambda each: each[0].counts.stop)
+        if self._version > NEWEST_VERSION and len(raws) >= longest.counts.stop:
+            fitting.append((longest, raws))
+        if not fitting:
+            return Skipped(node, _wrong_count(node, [shape for shape, _ in shapes], len(raws)))
+        shape, raws = fitting[0]
+        try:
+            return shape(node, raws)
+        except BadArgumentError as bad:
+            parameter, _, span = bad.argument
+            message = f"`{parameter.name}` of {name}[] must be {bad.wanted}; the element is dropped"
+            return Skipped(node, Finding("bad-parameter", "error", message, span))
+
+    def _unknown_element(self, node: Node) -> Finding:
+        self._unknown += 1
+        match = nearest(node.name, SHAPES) if self._unknown <= _MOST_SUGGESTIONS else None
+        message = f"{shown(node.name)} is not an element, so the client ignores it"
+        advice = f"did you mean `{match}`?" if match else ""
+        return Finding("unknown-element", "error", message, node.span, advice)
+
+
+def _wrong_count(node: Node, shapes: list[type[Element]], count: int) -> Finding:
+    fewest, most = min(s.counts.start for s in shapes), max(s.counts.stop for s in shapes) - 1
+    has = f"{node.name}[] has {count} parameter{'s' * (count != 1)}"
+    if count < fewest:
+        has += f" and needs {'at least ' * (fewest < most)}{fewest}"
+    elif count > most:
+        has += f" and takes {'at most ' * (fewest < most)}{most}"
+    elif halved := next((s for s in shapes if count in s.refused_counts), None):
+        given, lacking = halved.parameters[count - 1 : count + 1]
+        has = f"{node.name}[] has `{given.name}` without the `{lacking.name}` that must follow it"
+    else:
+        has += ", which fits none of its forms"
+    message = f"{has}, so the client drops it"
+    advice = "write " + " or ".join(usage(node.name, shape) for shape in shapes)
+    return Finding("parameter-count", "error", message, node.span, advice)

@@ -1,0 +1,80 @@
+"""The client that we stand in for: its window, its settings and the media that it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from formspec_anim.base import limits
+from formspec_anim.base.geometry import Rect, f32
+from formspec_anim.form.layout.window import Window
+from formspec_anim.media.library import Media
+from formspec_anim.media.text.fontbook import Face, FontBook
+from formspec_anim.media.text.styled import Styled, read_colors, strip_escapes
+from formspec_anim.media.text.translate import Lookup, translate, untranslated
+
+if TYPE_CHECKING:
+    from formspec_anim.media.meshes.figure import Figure
+    from formspec_anim.media.text.font import Font
+    from formspec_anim.media.textures.store import Textures
+
+
+class Client:
+    def __init__(
+        self,
+        media: Media,
+        window: Window,
+        gui_scaling: float,
+        language: str | None,
+        fallback_font: Path | None,
+        model_fps: float,
+    ) -> None:
+        self.media, self.language, self.model_fps = media, language, model_fps
+        self.window = Rect(0, 0, window.width, window.height)
+        self.gui_scaling = f32(gui_scaling)
+        self.scale = f32(self.gui_scaling * window.density)  # of fonts and the skin
+        self.fonts = FontBook(media, self.scale, fallback_font)
+        self._figures: dict[Hashable, Figure] = {}
+
+    @cached_property
+    def textures(self) -> Textures:
+        from formspec_anim.media.textures.store import Textures  # needs Pillow
+
+        return Textures(self.media)
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        if not self.language:
+            return untranslated
+        from formspec_anim.media.text.catalog import Catalog
+
+        return Catalog(self.media.locale_files(self.language)).lookup
+
+    @property
+    def font(self) -> Font:
+        return self.fonts.get(Face())
+
+    def scaled(self, pixels: int) -> int:
+        return int(f32(pixels * self.scale))
+
+    @property
+    def scrollbar_width(self) -> int:
+        return self.scaled(21)
+
+    def translate(self, text: str) -> str:
+        limits.TEXT_PIECES.enforce(sum(map(text.count, "\r\n\x1b")), "the form")
+        return translate(text, self._lookup)
+
+    def styled(self, text: str) -> Styled:
+        return read_colors(self.translate(text))
+
+    def plain(self, text: str) -> str:
+        return strip_escapes(self.translate(text))
+
+    def figure(self, key: Hashable, make: Callable[[], Figure]) -> Figure:
+        """One figure for each key, so that the painter draws it once for each size."""
+        if key not in self._figures:
+            self._figures[key] = make()
+        return self._figures[key]

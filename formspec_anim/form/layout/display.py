@@ -1,0 +1,84 @@
+"""A layout in a state to a display list."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from formspec_anim.base.findings import Finding, Problem
+from formspec_anim.base.geometry import Rect, union
+from formspec_anim.form.layout.arrange import Layout
+from formspec_anim.form.layout.pen import Pen, Sheet
+from formspec_anim.form.layout.state import State
+from formspec_anim.form.layout.views import hovered, views_of
+from formspec_anim.form.layout.widget import LAST_LAYER, Draw, TipArea, View
+from formspec_anim.paint.ops import Animated, Fill, Op
+from formspec_anim.schedule.track import Track
+from formspec_anim.syntax.signature import Typed
+
+
+class Display(NamedTuple):
+    layout: Layout
+    ops: tuple[Op | Animated, ...]
+    bounds: Rect  # the form, and all that it draws outside itself
+    sheet: Sheet
+
+    @property
+    def tracks(self) -> tuple[Track, ...]:
+        animated = (op for op in self.ops if isinstance(op, Animated))
+        return tuple(dict.fromkeys(track for op in animated for track in op.tracks))
+
+
+def display(layout: Layout, state: State) -> Display:
+    sheet, window = Sheet(), layout.client.window
+    views = views_of(layout, state)
+
+    def pen(view: View, clip: Rect) -> Pen:
+        return Pen(layout.client, sheet, view.widget.element, clip)
+
+    for view in views:
+        if view.widget.noclip or view.rect.overlaps(view.outer):
+            view.widget.draw(view, pen(view, view.clip))
+    for view, tip in _tooltips(layout, views):
+        tip(view, pen(view, window))
+    for view in views:
+        view.widget.draw_above(view, pen(view, window))
+    form = layout.pane.clipped(window)
+    fills = Fill(window, layout.window_color), Fill(form, layout.form_color)
+    ops = (*(fill for fill in fills if fill.color.alpha), *sheet.ops)
+    return Display(layout, ops, union([form, *(op.bounds for op in sheet.ops)]), sheet)
+
+
+def _tooltips(layout: Layout, views: list[View]) -> list[tuple[View, Draw]]:
+    # Of overlapping areas the first counts. An element's tooltip replaces a plain area's.
+    areas: dict[bool, tuple[View, Draw | None]] = {}
+    for view in views:
+        widget, pointer = view.widget, view.state.pointer
+        if isinstance(widget, TipArea) and pointer and view.clip.area and view.clip.holds(pointer):
+            areas.setdefault(widget.rich, (view, widget.tooltip(view)))
+    if under := hovered(views):
+        waits = under.state.rested and under.widget.layer != LAST_LAYER
+        named = layout.tooltips.get(under.widget.name) if waits else None
+        if own := named or under.widget.tooltip(under):
+            areas[False] = under, own
+    shown = (areas[rich] for rich in (True, False) if rich in areas)
+    return [(view, tip) for view, tip in shown if tip]
+
+
+def media_findings(shown: Display) -> Iterator[Finding]:
+    """What is wrong with the textures, meshes and glyphs that the display list needs."""
+    sheet, client = shown.sheet, shown.layout.client
+    explained = {each.span for each in shown.layout.findings if each.code == "missing-frame"}
+    problems = dict(sheet.problems)
+    for texture, element in sheet.textures.items():
+        for problem in client.textures.get(texture).problems:
+            if not (problem.code == "missing-texture" and element.node.span in explained):
+                problems.setdefault(problem._replace(offset=0), element)
+    lacking: dict[Typed, str] = {}
+    for char, element in sheet.missing_glyphs.items():
+        lacking[element] = lacking.get(element, "") + char
+    for element, chars in lacking.items():
+        message = f"no font has U+{ord(chars[0]):04X} ({chars[:10]}), so it is drawn as a box"
+        advice = "name a font that has it with --fallback-font, or a Luanti install with --luanti"
+        problems[Problem("missing-glyph", "warning", message, help=advice)] = element
+    for problem, element in problems.items():
+        span = element.node.span
+        yield Finding(problem.code, problem.severity, problem.message, span, problem.help)

@@ -1,0 +1,145 @@
+"""A widget is what an element leaves on the screen; a view is a widget in one state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from formspec_anim.base.geometry import Point, Rect, Size
+from formspec_anim.form.layout.pen import Pen
+from formspec_anim.form.layout.state import Key, State, T
+from formspec_anim.syntax.signature import Typed
+
+# Below formspec version 3 the client draws by kind, in this order, and not as written.
+BOX_LAYER, CONTROL_LAYER, IMAGE_LAYER, ITEM_LAYER, LIST_LAYER, LABEL_LAYER, LAST_LAYER = range(7)
+
+
+class View(NamedTuple):
+    widget: Widget
+    state: State
+    rect: Rect  # in the window
+    outer: Rect  # what the parent lets it draw in
+    growth: Size = (0, 0)  # of the parent's content, by scrolling
+    hovered: bool = False
+
+    @property
+    def clip(self) -> Rect:
+        return self.rect.clipped(self.outer)
+
+    @property
+    def focused(self) -> bool:
+        return self.state.focus == self.widget.key
+
+    @property
+    def held(self) -> bool:
+        return self.state.held == self.widget.key
+
+    @property
+    def pointer(self) -> Point:
+        return self.state.pointer or (-1, -1)
+
+    def value(self, first: T) -> T:
+        return self.state.value(self.widget.key, first)
+
+    def with_value(self, value: object) -> State:
+        return self.state.with_value(self.widget.key, value)
+
+
+Draw = Callable[[View, Pen], None]
+
+
+class Widget:
+    """The reactions return the next state. The defaults draw nothing and react to nothing."""
+
+    # Decides the first focus. Only a widget with a role can have the focus by set_focus[].
+    role: ClassVar[Literal["", "input", "table", "button", "control"]] = ""
+
+    def __init__(
+        self,
+        element: Typed,
+        rect: Rect,
+        name: str = "",
+        *,
+        noclip: bool = False,
+        layer: int = CONTROL_LAYER,
+        solid: bool = True,
+    ) -> None:
+        self.element, self.name, self.noclip, self.layer = element, name, noclip, layer
+        self.solid = solid  # else the pointer goes through it
+        # From its parent's corner. No widget is smaller than one pixel.
+        self.rect = Rect.at(rect.corner, (max(rect.width, 1), max(rect.height, 1)))
+        self.key: Key = ("", "", 0)
+        self.children: list[Widget] = []
+        self.scrollbar: Widget | None = None  # what scrolls its content
+
+    def draw(self, view: View, pen: Pen) -> None:
+        pass
+
+    def tooltip(self, view: View) -> Draw | None:
+        """What a hovered widget shows of its own accord."""
+        return None
+
+    def draw_above(self, view: View, pen: Pen) -> None:
+        """Draws over the whole form, tooltips included."""
+
+    def holds(self, view: View, point: Point) -> bool:
+        return self.solid and not view.clip.empty and view.clip.holds(point)
+
+    def stretched(self, rect: Rect, growth: Size) -> Rect:
+        """Scrolling makes a container's content grow, and some widgets follow its far edges."""
+        return rect
+
+    def content(self, view: View) -> Rect:
+        """The box that the children are placed in."""
+        return view.rect
+
+    def move(self, view: View) -> State:
+        return view.state
+
+    def press(self, view: View) -> State:
+        return view.state
+
+    def release(self, view: View) -> State:
+        return view.state
+
+    def wheel(self, view: View, notches: int) -> State | None:
+        """Notches count toward the player. None leaves them to the container around."""
+        return self.scrollbar.wheel(view, notches) if self.scrollbar else None
+
+    def keyed(self, view: View, keys: str) -> State | None:
+        """`\\b` is Backspace. None from a widget that takes no text."""
+        return None
+
+
+class Drawing(Widget):
+    """A widget that is only a look."""
+
+    def __init__(self, element: Typed, rect: Rect, draw: Draw, name: str = "", **more: Any) -> None:
+        super().__init__(element, rect, name, **more)
+        self._draw = draw
+
+    def draw(self, view: View, pen: Pen) -> None:
+        self._draw(view, pen)
+
+
+class Chooser(Widget):
+    """A widget with entries of which a click picks one: tabs, rows, a dropdown's list."""
+
+    entries: Sequence[str]
+
+    def reveal(self, view: View, index: int) -> tuple[State, Point]:
+        """The state in which an entry shows, and where to click on it."""
+        raise NotImplementedError
+
+
+class TipArea(Drawing):
+    """Unseen, but while the pointer is in it, it draws a tooltip over the form."""
+
+    # A plain tooltip gives way to any other; a rich one shows as well.
+    rich: bool = False
+
+    def draw(self, view: View, pen: Pen) -> None:
+        pass
+
+    def tooltip(self, view: View) -> Draw | None:
+        return self._draw

@@ -1,0 +1,1 @@
+"""Any input to forms, through `load()` in load.py."""

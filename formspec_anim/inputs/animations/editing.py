@@ -1,0 +1,122 @@
+"""Saving and deleting the entries of a library. The file keeps its comments."""
+
+from collections.abc import Callable, Mapping
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from formspec_anim.base.errors import FormspecError, did_you_mean
+from formspec_anim.base.files import rewrite_text, write_text
+from formspec_anim.inputs.animations.library import (
+    VERSION,
+    check_name,
+    library_text,
+    load_library,
+    parse_library,
+    read_activity,
+    read_sequence,
+)
+from formspec_anim.inputs.animations.reference import split_name
+
+
+def save_entry(path: Path, name: str, value: object) -> tuple[str, ...]:
+    """Add or replace an entry, and return notes on what was clamped or cut.
+
+    `value` is a clip, which makes a sequence, or `{"pool": [...], "intro": ...}`, an activity.
+    """
+    notes: tuple[str, ...] = ()
+    check_name(name)
+    if isinstance(value, Mapping) and ("pool" in value or "intro" in value):
+        pool, intro = read_activity(value)
+        table, entry = "activities", {"pool": list(pool)} | ({"intro": intro} if intro else {})
+    else:
+        table, (entry, notes) = "sequences", read_sequence(value)
+    _edit(path, lambda document: _put(document, table, name, entry))
+    return notes
+
+
+def delete_entry(path: Path, name: str) -> None:
+    """Delete the activity of this name, else the sequence. `seq:` forces the sequence."""
+    library, (bare, _, sequence) = load_library(path), split_name(name)
+    table = "activities" if bare in library.activities and not sequence else "sequences"
+    if table == "sequences":
+        if bare not in library.sequences:
+            hint = did_you_mean(bare, [*library.sequences, *library.activities])
+            raise FormspecError(f"{path} has no animation named `{name}`{hint}")
+        for user, (pool, intro) in library.activities.items():
+            if bare in (*pool, intro):
+                raise FormspecError(f"the activity `{user}` uses `{bare}`; change or delete it")
+    _edit(path, lambda document: _remove(document, table, bare))
+
+
+def _edit(path: Path, change: Callable[[Any], str]) -> None:
+    import tomlkit  # slow to load, but it keeps comments
+
+    text = library_text(path)
+    try:
+        text = change(tomlkit.parse(text or f"version = {VERSION}\n"))
+    except (tomlkit.exceptions.TOMLKitError, AttributeError, TypeError):
+        load_library(path)  # which says best what is wrong
+        raise FormspecError(f"{path} is written in a way that cannot be edited") from None
+    parse_library(text, path)
+    (rewrite_text if path.exists() else write_text)(path, text)
+
+
+def _put(document: Any, table: str, name: str, entry: Mapping[str, Any]) -> str:
+    import tomlkit
+
+    def item(value: object) -> object:
+        if isinstance(value, dict):
+            (inline := tomlkit.inline_table()).update(value)
+            return inline
+        if isinstance(value, list):
+            (array := tomlkit.array()).extend(map(item, value))
+            return array
+        return value
+
+    before = _lines(document)
+    if table not in document:
+        document[table] = tomlkit.table(is_super_table=True)
+    if not isinstance(document[table].get(name), dict):
+        document[table][name] = {}
+    # Key by key, so that the comments in an entry stay.
+    old = document[table][name]
+    for key in [key for key in old if key not in entry]:
+        del old[key]
+    for key, value in entry.items():
+        if key not in old or old[key] != value:
+            old[key] = item(value)
+    head, added, tail = _difference(_lines(document), before)
+    if not (tail and "".join(added).lstrip().startswith("[")):
+        return tomlkit.dumps(document)
+    comments = _last_comments(head)
+    entry_text = "\n" + "".join(added).strip() + "\n"
+    return "".join([*head[: len(head) - len(comments)], entry_text, *comments, *tail])
+
+
+def _remove(document: Any, table: str, name: str) -> str:
+    before = _lines(document)
+    del document[table][name]
+    _, removed, tail = _difference(before, after := _lines(document))
+    comments = "".join(_last_comments(removed)).lstrip("\n")
+    return "".join([*after[: len(after) - len(tail)], comments, *tail])
+
+
+def _lines(document: Any) -> list[str]:
+    return str(document.as_string()).splitlines(keepends=True)
+
+
+def _difference(longer: list[str], shorter: list[str]) -> tuple[list[str], list[str], list[str]]:
+    """The lines of `longer` before, in and after the one stretch where the two differ."""
+
+    def shared(one: list[str], other: list[str]) -> int:
+        return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+    start = shared(longer, shorter)
+    end = len(longer) - shared(longer[start:][::-1], shorter[start:][::-1])
+    return longer[:start], longer[start:end], longer[end:]
+
+
+def _last_comments(lines: list[str]) -> list[str]:
+    """tomlkit counts the comments above the next entry as the end of the one before."""
+    return [*takewhile(lambda line: line.lstrip()[:1] in ("", "#"), reversed(lines))][::-1]

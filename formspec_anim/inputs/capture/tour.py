@@ -1,0 +1,129 @@
+"""`capture`: a stand-in player opens every form of a game, in a throw-away world."""
+
+import json
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from formspec_anim.base import files
+from formspec_anim.base.errors import FormspecError, did_you_mean
+from formspec_anim.inputs.capture import places, server
+from formspec_anim.inputs.capture.export import export
+from formspec_anim.inputs.capture.world import RECORDINGS, create_world
+
+Event = dict[str, Any]
+
+
+class Plan(NamedTuple):
+    """What the stand-in player does. With no `only` and no `nodes`, it opens everything."""
+
+    only: Sequence[str] = ()
+    nodes: Sequence[str] = ()
+    give: Sequence[str] = ()
+    put: Sequence[tuple[str, str]] = ()
+    seconds: float = 0
+
+
+class Miss(NamedTuple):
+    name: str
+    reason: str
+
+
+class Haul(NamedTuple):
+    written: list[Path]
+    missed: list[Miss]
+    failure: str = ""  # why the tour ended early; what it had by then is written
+
+
+def _events(progress: Path) -> list[Event]:
+    lines = progress.read_text("utf-8", "replace").split("\n")
+    return [json.loads(line) for line in lines[:-1]]
+
+
+def _wait(process: subprocess.Popen[bytes], progress: Path, patience: float) -> bool:
+    """Until the tour is done or the server is gone. False if it stalled instead."""
+    size, deadline = 0, time.monotonic() + patience
+    while process.poll() is None:
+        if (new_size := progress.stat().st_size) != size:
+            size, deadline = new_size, time.monotonic() + patience
+            if any("done" in event for event in _events(progress)[-1:]):
+                break
+        elif time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    return True
+
+
+def _plain(message: str, sources: Mapping[Path, Path]) -> str:
+    """One line, with the user's paths in the place of the temporary world's."""
+    for link, source in sources.items():
+        # Lua keeps only the end of a long path, after "...".
+        ends = [path[cut:] for path in map(str, (link, source)) for cut in range(len(path) - 3)]
+        spellings = [str(link), *(f"...{end}" for end in ends)]
+        pattern = rf"(?:{'|'.join(map(re.escape, spellings))})(?=[/\\])"
+        message = re.sub(pattern, str(source).replace("\\", r"\\"), message)
+    return " ".join(message.partition("stack traceback:")[0].split())
+
+
+def _failure(world: Path, events: list[Event], stalled_for: float | None) -> str:
+    visited = [event["visiting"] for event in events if "visiting" in event]
+    when = f"at {visited[-1]}" if visited else "while loading"
+    if stalled_for is not None:
+        return f"the server made no progress for {stalled_for:g} s {when}; --timeout allows more"
+    errors = server.logged_errors(world)
+    fatal = [at for at, line in enumerate(errors) if re.match("ModError|ServerError", line)]
+    cause = " ".join(errors[fatal[0] :] if fatal else errors[-5:]) or server.last_output(world)
+    return f"the server stopped {when}: {cause.removeprefix('ModError: ')}"
+
+
+def _check_start(world: Path, events: list[Event]) -> None:
+    # Older servers word this the first way, leave the mod out and carry on.
+    lack = re.compile(r'mod "\w+" has unsatisfied dependencies:|- \w+ is missing:')
+    if lacks := [line.lstrip("- ") for line in server.logged_errors(world) if lack.match(line)]:
+        raise FormspecError(f"{'; '.join(lacks)}; add the missing mods with --mod")
+    if events and (unknown := events[-1].get("unknown")):
+        hint = did_you_mean(unknown["name"], unknown["choices"])
+        raise FormspecError(f"the game has no {unknown['kind']} `{unknown['name']}`{hint}")
+
+
+def capture(
+    game: Path,
+    out: Path,
+    *,
+    mods: Sequence[Path] = (),
+    plan: Plan | None = None,
+    program: Path | None = None,
+    settings: Mapping[str, str] = MappingProxyType({}),
+    timeout: float = 120,
+) -> Haul:
+    """Write the forms into `out`. `timeout` is how long the server may go without progress."""
+    game, mods = places.find_game(game), [places.find_mod(mod) for mod in mods]
+    program, plan = places.find_server(program), plan or Plan()
+    if out.exists() and not out.is_dir():
+        raise FormspecError(f"cannot write into {out}: it is not a folder")
+    with tempfile.TemporaryDirectory(prefix="fsa", ignore_cleanup_errors=True) as scratch:
+        world = Path(scratch, "w").resolve()
+        sources = create_world(world, game, mods)
+        progress = world / RECORDINGS / "progress"
+        files.write_text(progress, "")
+        plan_text = json.dumps(plan._asdict(), ensure_ascii=False)
+        files.write_text(progress.with_name("plan.json"), plan_text)
+        with server.running(program, world, settings) as process:
+            ended = _wait(process, progress, timeout + plan.seconds)
+        events = _events(progress)
+        _check_start(world, events)
+        done = any("done" in event for event in events)
+        failure = "" if done else _failure(world, events, None if ended else timeout)
+        media = list(sources.values())
+        if mods and (game / "textures").is_dir():
+            media.append(game / "textures")  # these win over any mod's
+        return Haul(
+            export(world / RECORDINGS, out, media),
+            [Miss(e["missed"], _plain(e["reason"], sources)) for e in events if "missed" in e],
+            _plain(failure, sources),
+        )

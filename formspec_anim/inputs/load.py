@@ -1,0 +1,39 @@
+"""The one place that chooses what to do by the kind of input."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from formspec_anim.base.filetypes import LUA, NOT_PLAIN, STORY, ending_of
+from formspec_anim.base.source import Source
+from formspec_anim.form.form import Environment
+from formspec_anim.inputs.environment import environment_for
+from formspec_anim.inputs.forms import Forms, TimedForm
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.reading import read_source
+
+if TYPE_CHECKING:
+    from formspec_anim.inputs.story.director import Acted
+
+
+def load(given: str | Path, options: Options, kept: Environment | None = None) -> Forms | Acted:
+    """A string is a formspec, and a path is a file whose ending says what it holds.
+
+    `kept` serves a plain form again, with the textures that it has loaded.
+    """
+    if isinstance(given, Path) and ending_of(given) == STORY:
+        from formspec_anim.inputs.story.director import act
+
+        return act(given, options, load_forms)
+    return load_forms(given, options, kept)
+
+
+def load_forms(given: str | Path, options: Options, kept: Environment | None = None) -> Forms:
+    """Any input but a story."""
+    if isinstance(given, Path) and ending_of(given) in NOT_PLAIN:
+        from formspec_anim.inputs.recorded import lua_forms, recording_forms
+
+        return (lua_forms if ending_of(given) == LUA else recording_forms)(given, options)
+    source = read_source(given) if isinstance(given, Path) else Source(given)
+    return Forms([TimedForm(source, kept or environment_for(source.file, options))], plain=True)

@@ -1,0 +1,115 @@
+"""Every option of a rendering or a check. An annotation is the only statement of its option."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Annotated as A
+from typing import Any, NamedTuple
+
+from formspec_anim.base.errors import FormspecError, did_you_mean
+from formspec_anim.base.geometry import Point, Size
+from formspec_anim.inputs import value_types as of
+from formspec_anim.media.scene.scene import Scene
+from formspec_anim.schedule.plan import Playback
+
+PathName = str | PathLike[str]
+_RATE = of.NUMBER.within(0.001, 1000)
+
+
+class Option(NamedTuple):
+    type: of.Type
+    unit: str  # stands for the value in --help; for a flag, its spelling if that is not its name
+    help: str
+
+
+# fmt: off
+class Options(NamedTuple):
+    # The client and the scene.
+    media: A[PathName | Sequence[PathName], Option(
+        of.PATHS, "DIR", "A folder, mod, modpack, game or texture pack. Repeatable; a later one "
+        "wins. Default: the mod that holds the file, else the file's folder.")] = ()
+    scene: A[PathName | Mapping[str, Any] | None, Option(
+        of.SCENE, "FILE", "The scene. Default: NAME.json beside the form.")] = None
+    prepend: A[str | None, Option(
+        of.TEXT, "TEXT", "The game's prepend, in place of the scene's.")] = None
+    theme: A[PathName | None, Option(
+        of.PATH, "DIR", "Take the prepend and media of this game.")] = None
+    luanti: A[PathName | None, Option(
+        of.PATH, "DIR", "Take fonts and base textures from this install.")] = None
+    fallback_font: A[PathName | None, Option(
+        of.PATH, "FILE", "A font for the characters that others lack.")] = None
+    window: A[str | Size, Option(
+        of.WINDOW, "WxH", "The window's size in pixels, or phone, 720p, 1080p or 4k.")] = "1280x720"
+    gui_scaling: A[float, Option(
+        of.NUMBER.within(0.5, 20), "FACTOR", "The client's gui_scaling setting.")] = 1.0
+    language: A[str | None, Option(
+        of.TEXT, "CODE", "Translate with the media's .tr and .po files.")] = None
+
+    # The player's hand.
+    pointer: A[Point | None, Option(
+        of.POINT, "X,Y", "Rest the mouse on this pixel of the window.")] = None
+    hover: A[str | None, Option(
+        of.TEXT, "NAME", "Rest the mouse on the element of this name.")] = None
+    pressed: A[bool, Option(of.FLAG, "", "Hold the mouse button down.")] = False
+
+    # The picture.
+    full_window: A[bool, Option(of.FLAG, "", "Save the whole window, not only the form.")] = False
+    backdrop: A[str, Option(
+        of.TEXT, "COLOR", "What lies behind the form; `none` is clear.")] = "#4a6a8a"
+    outline: A[bool, Option(of.FLAG, "", "Show each element's box and name, and the grid.")] = False
+    scale: A[int, Option(of.WHOLE.within(1, 10_000), "N", "Enlarge each pixel to N by N.")] = 1
+
+    # Time.
+    time: A[int, Option(
+        of.MILLISECONDS.within(0, 2**63), "MS", "The instant that a still shows.")] = 0
+    client_support: A[bool, Option(
+        of.FLAG, "--no-client-support",
+        "Draw the still that a client shows when it cannot animate.")] = True
+    duration: A[int | None, Option(
+        of.MILLISECONDS.within(1, 2**31 - 1), "MS",
+        "How long it plays. Default: one whole loop.")] = None
+    speed: A[float, Option(_RATE, "FACTOR", "Play this many times as fast.")] = 1.0
+    loop: A[bool | None, Option(
+        of.FLAG, "--loop/--once", "Repeat or not. Default: if an animation does.")] = None
+    hold: A[int, Option(of.MILLISECONDS, "MS", "Rest this long on the last frame.")] = 0
+    fps: A[float | None, Option(
+        _RATE, "FPS", "A constant number of frames a second, for video.")] = None
+    oneshots: A[str, Option(
+        of.one_of("replay", "finished"), "[replay|finished]",
+        "Among loops, whether one-shots play each time or show their end.")] = "replay"
+    model_fps: A[float, Option(
+        of.NUMBER.within(1, 100), "FPS", "The frames a second of moving models.")] = 20.0
+
+    # A Lua file.
+    call: A[str | None, Option(
+        of.TEXT, "NAME", "The function of a Lua file that gives the form.")] = None
+    args: A[Sequence[Any], Option(
+        of.ARGUMENTS, "JSON", "That function's arguments, as an array.")] = ()
+
+    # A story.
+    reset_inputs: A[bool, Option(
+        of.FLAG, "", "In a story, each new frame resets the inputs.")] = False
+
+    # Not for users to give: what their project fills in where the form's scene is silent.
+    beneath: Scene | None = None
+
+    @property
+    def playback(self) -> Playback:
+        return Playback(self.duration, self.speed, self.loop, self.hold, self.fps, self.oneshots)
+# fmt: on
+
+
+OPTIONS: Mapping[str, Option] = {
+    name: hint.__metadata__[0]
+    for name, hint in Options.__annotations__.items()
+    if name != "beneath"
+}
+
+
+def checked(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that a caller has given. None is as good as not given."""
+    for name, value in given.items():
+        if name not in OPTIONS:
+            raise FormspecError(f"`{name}` is not an option{did_you_mean(name, OPTIONS)}")
+        if value is not None:
+            OPTIONS[name].type.enforce(value, f"the option `{name}`")
+    return {name: value for name, value in given.items() if value is not None}

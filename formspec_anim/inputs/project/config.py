@@ -1,0 +1,50 @@
+"""Finding formspec-anim.toml, and putting its defaults under what the user gave.
+
+Every command starts here, so the reader is imported only once a file is found.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from formspec_anim.inputs.options import Options, checked
+from formspec_anim.inputs.reading import STDIN
+
+if TYPE_CHECKING:
+    from formspec_anim.inputs.project.project import Project
+
+FILE_NAME = "formspec-anim.toml"
+
+
+def find_config(start: Path | None) -> Path | None:
+    """The nearest formspec-anim.toml at or above a file or a folder."""
+    if start is None or start == STDIN:
+        return None
+    whole = Path(os.path.abspath(start))  # noqa: PTH100  # drops `..`, keeps links
+    for folder in (whole, *whole.parents):
+        if os.path.isfile(found := folder / FILE_NAME):  # noqa: PTH113  # never raises
+            return found if start.is_absolute() else Path(os.path.relpath(found))
+    return None
+
+
+def _project_of(file: Path | None) -> Project | None:
+    if (path := find_config(file)) is None:
+        return None
+    from formspec_anim.inputs.project.project import load_project
+
+    return load_project(path)
+
+
+def options_for(file: Path | None, given: Mapping[str, Any]) -> Options:
+    """What the user gave, over the defaults of the file's project."""
+    given, project = checked(given), _project_of(file)
+    return project.options(given) if project else Options(**given)
+
+
+def lint_settings_for(file: Path | None) -> Mapping[str, Any]:
+    """Those of `select`, `ignore` (lists of strings) and `client` (a string) that are set."""
+    project = _project_of(file)
+    return project.lint if project else {}

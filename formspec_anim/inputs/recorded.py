@@ -1,0 +1,69 @@
+"""The forms of a recording, and those that a Lua file sends."""
+
+import sys
+from itertools import pairwise
+from pathlib import Path
+from statistics import median_low
+
+from formspec_anim.base.diagnostics import visible
+from formspec_anim.base.source import Source
+from formspec_anim.form.form import Environment
+from formspec_anim.inputs.environment import environment_for, scene_for
+from formspec_anim.inputs.forms import Forms, TimedForm
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.origins import origin_in
+from formspec_anim.media.scene.recording import RecordedForm, read_recording
+from formspec_anim.media.scene.scene import scene_from
+from formspec_anim.schedule.plan import STILL_DURATION
+
+
+def recording_forms(path: Path, options: Options) -> Forms:
+    recorded = read_recording(path)
+    sources = [
+        Source(each.formspec, f"{path}[{number}]" if recorded[1:] else str(path), path)
+        for number, each in enumerate(recorded, 1)
+    ]
+    return Forms(_timed(recorded, sources, 0, path, options), animated=len(recorded) > 1)
+
+
+def lua_forms(path: Path, options: Options) -> Forms:
+    from formspec_anim.inputs.sandbox.runner import run_lua
+
+    sent, animated, length, output = run_lua(
+        path,
+        call=options.call,
+        arguments=options.args,
+        duration=options.duration,
+        step=max(round(1000 / options.fps), 1) if options.fps else None,
+        on_print=_echo,
+    )
+    sources = [lua_source(each, f"{path}[{number}]", path) for number, each in enumerate(sent, 1)]
+    return Forms(_timed(sent, sources, length, path, options), animated, output=output)
+
+
+def lua_source(sent: RecordedForm, name: str, path: Path) -> Source:
+    line = sent.origin.rpartition(":")[2]
+    origin = origin_in(path, sent.formspec, int(line) if line.isdecimal() else 1)
+    return Source(sent.formspec, name, path, origin=origin)
+
+
+def _echo(printed: str) -> None:
+    sys.stderr.writelines(f"{visible(line.expandtabs())}\n" for line in printed.split("\n"))
+
+
+def _timed(
+    recorded: list[RecordedForm], sources: list[Source], end: int, path: Path, options: Options
+) -> list[TimedForm]:
+    """Each form lasts until the next. With no `end`, the last lasts as long as most do."""
+    gaps = [after.time - before.time for before, after in pairwise(recorded)]
+    gaps.append(end - recorded[-1].time if end else median_low(gaps or [STILL_DURATION]))
+    scenes = [
+        scene_from(each.scene, path.parent, f"{path}, form {number}")
+        for number, each in enumerate(recorded, 1)
+    ]
+    # One client for all, so that each texture is loaded once, and the theme is read once.
+    client, first = environment_for(path, options, scenes[0])
+    if options.theme is not None:
+        options = options._replace(theme=None, prepend=first.prepend)
+    environments = (Environment(client, scene_for(path, options, own)) for own in scenes)
+    return list(map(TimedForm, sources, environments, gaps))

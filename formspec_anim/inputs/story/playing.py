@@ -1,0 +1,56 @@
+"""What plays on each element of a story's form."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from formspec_anim.form.elements.animated import AnimatedImage
+from formspec_anim.form.layout.state import State
+from formspec_anim.form.layout.views import views_of
+from formspec_anim.form.layout.widget import View
+from formspec_anim.inputs.animations.library import Library
+from formspec_anim.inputs.animations.performance import Performance, resolve
+from formspec_anim.inputs.animations.player import Player
+from formspec_anim.inputs.story.forms import Blends, SentForm
+
+# The first that applies is played.
+_RESERVED = ("pressed", "hovered", "focused", "idle")
+
+
+class Playing:
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.players: defaultdict[str, Player] = defaultdict(Player)
+        self._activities: dict[str, str | None] = {}
+
+    def follow(self, sent: SentForm, state: State, down: bool, time: int) -> Iterator[Performance]:
+        """Starts the reserved activity of each element whose state changed, and yields it."""
+        if not any(name.partition("@")[0] in _RESERVED for name in self.library.activities):
+            return
+        views = {view.widget.key: view for view in views_of(sent.form.layout, state)}
+        for name, spot in sent.spots.items():
+            activity = self._activity_of(name, views[spot.widget.key], down)
+            if activity != self._activities.get(name):
+                self._activities[name] = activity
+                performance = resolve({"activity": activity}, self.library) if activity else None
+                self.players[name].set_ambient(performance, time)
+                yield from filter(None, [performance])
+
+    def _activity_of(self, name: str, view: View, down: bool) -> str | None:
+        widget = view.widget
+        # The client lets the pointer through pictures, but here they too can be pointed at.
+        over = view.hovered if widget.solid else view.clip.holds(view.pointer)
+        states = (view.held if widget.solid else over and down, over, view.focused, True)
+        common = widget.role == "button" or isinstance(widget.element, AnimatedImage)
+        names = (
+            each
+            for reserved, applies in zip(_RESERVED, states, strict=True)
+            for each in (f"{reserved}@{name}", reserved)[: (1 + common) * applies]
+        )
+        return next((each for each in names if each in self.library.activities), None)
+
+    def blends_at(self, sent: SentForm, time: int) -> Blends:
+        blends = ((name, player.blend_at(time)) for name, player in self.players.items())
+        return tuple((name, blend) for name, blend in blends if blend.layers and name in sent.spots)
+
+    def changes(self, time: int) -> Iterator[int | None]:
+        return (player.next_change(time) for player in self.players.values())

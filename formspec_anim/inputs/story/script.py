@@ -1,0 +1,147 @@
+"""Runs grammar/story.lark, and checks all that needs no form."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Tree, UnexpectedInput
+
+from formspec_anim.base.data import data_path
+from formspec_anim.base.errors import FormspecError, did_you_mean
+from formspec_anim.base.findings import Finding, Span
+from formspec_anim.inputs.story import values
+from formspec_anim.inputs.value_types import arguments_in
+
+_TARGET = "NAME|LIST[N]|X,Y|Xpx,Ypx"
+_ESCAPES = {"n": "\n", "b": "\b", '"': '"', "\\": "\\"}
+_Read = Callable[[str], Any]
+
+
+class _Verb(NamedTuple):
+    usage: str
+    options: Mapping[str, _Read] = {}
+    last: _Read = str  # reads the last word
+
+
+_GLIDE = {"in": values.time}
+_SHOW: dict[str, _Read] = {"scene": values.file, "keep": values.flag, "for": values.time}
+_SHOW |= {"form": values.whole, "call": str, "args": arguments_in}
+_PLAY: dict[str, _Read] = dict.fromkeys(("for", "blend_in", "blend_out"), values.time)
+_PLAY |= {"speed": values.number, "seed": values.whole}
+_PLAY |= dict.fromkeys(("oneshot", "skip_intro"), values.flag)
+_VERBS = {
+    "show": _Verb("FILE", _SHOW, values.file),
+    "wait": _Verb("TIME", last=values.time),
+    "pointer": _Verb("show|hide", last=values.visibility),
+    "hover": _Verb(_TARGET, _GLIDE),
+    "click": _Verb(f"[{_TARGET}]", _GLIDE),
+    "press": _Verb(f"[{_TARGET}]", _GLIDE),
+    "release": _Verb(""),
+    "type": _Verb('NAME "TEXT"', _GLIDE | {"delay": values.time, "clear": values.flag}),
+    "select": _Verb('NAME NUMBER|"ENTRY"', _GLIDE),
+    "toggle": _Verb('NAME NUMBER|"ROW"', _GLIDE),
+    "scroll": _Verb("NAME NUMBER|PERCENT%|start|end", _GLIDE, values.position),
+    "put": _Verb('LIST[N] "ITEM"'),
+    "play": _Verb("NAME ANIMATION", _PLAY),
+    "stop": _Verb("NAME"),
+    "snapshot": _Verb("FILE.png", last=values.png_file),
+}
+
+
+class Word(NamedTuple):
+    text: str  # without quotes and escapes
+    kind: str  # the grammar's terminal
+    span: Span
+
+
+class Step(NamedTuple):
+    verb: str
+    span: Span
+    words: tuple[Word, ...] = ()
+    value: Any = None  # of the last word
+    options: Mapping[str, Any] = {}
+    faulty: bool = False
+
+
+class StepError(Exception):
+    def __init__(self, message: str, span: Span) -> None:
+        self.finding = Finding("bad-step", "error", message, span)
+
+
+@contextmanager
+def blaming(span: Span) -> Iterator[None]:
+    """Gives a place in the story to the errors of code that knows nothing of stories."""
+    try:
+        yield
+    except FormspecError as error:
+        raise StepError(str(error), span) from None
+
+
+def read_steps(text: str) -> tuple[list[Step], list[Finding]]:
+    """Every step, and why those that are marked faulty are."""
+    steps, faults = [], []
+    for line in re.finditer(r"[^\s].*", text):
+        if line[0].startswith("#"):
+            continue
+        verb = line[0].split()[0]
+        span = Span(line.start(), line.start() + len(verb))
+        try:
+            steps.append(_step(verb, span, line[0]))
+        except StepError as error:
+            steps.append(Step(verb, span, faulty=True))
+            faults.append(error.finding)
+    return steps, faults
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(data_path("grammar", "story.lark").read_text(encoding="utf-8"), parser="lalr")
+
+
+def _step(verb: str, span: Span, line: str) -> Step:
+    if verb not in _VERBS:
+        hint = did_you_mean(verb, _VERBS) or f"; the steps are {', '.join(_VERBS)}"
+        raise StepError(f"`{verb[:40]}` is not a step{hint}", span)
+    try:
+        tree = _parser().parse(line)
+    except UnexpectedInput as error:
+        raise _misread(error, verb, line, span.start) from None
+    _, readers, read_last = _VERBS[verb]
+    words = tuple(_word(each, span.start) for each in tree.children if isinstance(each, Token))
+    value = _read(read_last, words[-1]) if words else None
+    options = {}
+    for option in (each for each in tree.children if isinstance(each, Tree)):
+        key, word = (_word(each, span.start) for each in option.children if isinstance(each, Token))
+        if (name := key.text[:-1]) not in readers:
+            hint = did_you_mean(name, readers) or f"; it has {', '.join(readers)}"
+            raise StepError(f"`{verb}` has no option `{name}`{hint}", key.span)
+        options[name] = _read(readers[name], word)
+    return Step(verb, span, words, value, options)
+
+
+def _read(read: _Read, word: Word) -> Any:
+    with blaming(word.span):
+        return read(word.text)
+
+
+def _word(token: Token, offset: int) -> Word:
+    start, text = offset + (token.start_pos or 0), str(token)
+    if token.type == "STRING":
+        escapes = _ESCAPES if text[0] == '"' else {}
+        text = re.sub(r"\\(.)", lambda match: escapes.get(match[1], match[0]), text[1:-1])
+    return Word(text, token.type, Span(start, start + len(token)))
+
+
+def _misread(error: UnexpectedInput, verb: str, line: str, offset: int) -> StepError:
+    token = getattr(error, "token", None)
+    at = error.pos_in_stream or 0
+    if token is not None and token.type == "$END":
+        at, fault = token.end_pos, "something is missing"
+    elif token is None and line[at] in "\"'":
+        fault = "this quote is never closed"
+    else:
+        fault = f"`{line[at:].split()[0][:40]}` does not belong here"
+    usage = f"{verb} {_VERBS[verb].usage}".strip()
+    return StepError(f"{fault}; write `{usage}`", Span(offset + at, offset + at))

@@ -1,0 +1,59 @@
+"""The values that a step's words and options can have."""
+
+import re
+from typing import NamedTuple
+
+from formspec_anim.base.errors import FormspecError
+
+_NUMBER = r"(?:[0-9]{1,7}(?:\.[0-9]*)?|\.[0-9]+)"
+_LONGEST = 3_600_000
+
+
+class Position(NamedTuple):
+    amount: float
+    percent: bool
+
+
+def _match(pattern: str, text: str, wanted: str) -> re.Match[str]:
+    if not (match := re.fullmatch(pattern, text)):
+        raise FormspecError(f"`{text[:40]}` is not {wanted}")
+    return match
+
+
+def time(text: str) -> int:
+    """In milliseconds."""
+    match = _match(rf"({_NUMBER})(ms|s)|0", text, "a time such as 500ms or 1.5s")
+    milliseconds = round(float(match[1] or 0) * (1000 if match[2] == "s" else 1))
+    if milliseconds > _LONGEST:
+        raise FormspecError(f"`{text}` is longer than the limit of {_LONGEST // 1000}s")
+    return milliseconds
+
+
+def number(text: str) -> float:
+    return float(_match(rf"-?{_NUMBER}", text, "a number")[0])
+
+
+def whole(text: str) -> int:
+    return int(_match(r"[0-9]{1,10}", text, "a whole number")[0])
+
+
+def flag(text: str) -> bool:
+    return _match("true|false", text, "`true` or `false`")[0] == "true"
+
+
+def visibility(text: str) -> bool:
+    return _match("show|hide", text, "`show` or `hide`")[0] == "show"
+
+
+def file(text: str) -> str:
+    return _match(r"[^\0]+", text, "the name of a file")[0]
+
+
+def png_file(text: str) -> str:
+    return _match(r"(?i)[^\0]+\.png", text, "the name of a .png file")[0]
+
+
+def position(text: str) -> Position:
+    text = {"start": "0%", "end": "100%"}.get(text, text)
+    match = _match(rf"(-?{_NUMBER})(%?)", text, "a number, a percentage, `start` or `end`")
+    return Position(float(match[1]), bool(match[2]))

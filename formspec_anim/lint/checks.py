@@ -1,0 +1,59 @@
+"""Any input to its diagnostics: a string, a form's file, a Lua file, a recording or a story."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from formspec_anim.base.diagnostics import Diagnostic, locate
+from formspec_anim.base.filetypes import LUA, ending_of
+from formspec_anim.form.form import lay_out
+from formspec_anim.inputs.forms import Forms
+from formspec_anim.inputs.load import load
+from formspec_anim.inputs.options import Options
+from formspec_anim.lint.run import LintOptions, diagnose
+
+if TYPE_CHECKING:
+    from formspec_anim.inputs.story.director import Acted
+
+
+def check_input(
+    given: str | Path, options: Options, lint: LintOptions, *, awkward_text: bool = False
+) -> list[Diagnostic]:
+    loaded = load(given, options)
+    found = _check_forms([loaded], lint) if isinstance(loaded, Forms) else check_story(loaded, lint)
+    if awkward_text and ending_of(given) == LUA and "missing-escape" in lint.codes:
+        found += _escapes(Path(given), options)
+    return found
+
+
+def check_story(acted: Acted, lint: LintOptions) -> list[Diagnostic]:
+    """The script's faults, and then those of the forms that it shows."""
+    codes = lint.codes
+    own = [each for each in acted.diagnostics if each.code in codes]
+    return own + _check_forms(acted.shown, lint._replace(fixes=False))
+
+
+def _check_forms(files: Iterable[Forms], lint: LintOptions) -> list[Diagnostic]:
+    found: list[Diagnostic] = []
+    checked: set[tuple[Path | None, str]] = set()
+    for forms, animated, plain, _ in files:
+        told: set[tuple[str, str]] = set()
+        for source, environment, _duration in forms:
+            if (source.file, source.text) not in checked:
+                checked.add((source.file, source.text))
+                fixes = lint.fixes and plain and not source.pasted
+                fresh = diagnose(lay_out(source, environment), lint._replace(fixes=fixes))
+                found += [each for each in fresh if (each.code, each.message) not in told]
+                if animated:  # its frames repeat one mistake
+                    told |= {(each.code, each.message) for each in fresh}
+    return found
+
+
+def _escapes(path: Path, options: Options) -> list[Diagnostic]:
+    from formspec_anim.inputs.recorded import lua_source
+    from formspec_anim.inputs.sandbox.escape_probe import missing_escapes
+
+    probed = missing_escapes(path, options.call, options.args)
+    return [each for sent, fault in probed for each in locate([fault], lua_source(sent, "", path))]

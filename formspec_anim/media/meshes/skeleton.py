@@ -1,0 +1,100 @@
+"""Joints, their keyframes, and the matrices of a pose."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from formspec_anim.media.meshes.arrays import Array, unit
+
+
+class Keys(NamedTuple):
+    """One property of a joint over time."""
+
+    times: Array  # rising
+    values: Array
+    smooth: bool = True
+
+    def at(self, time: float) -> Array:
+        later = int(np.searchsorted(self.times, time))
+        before: Array = self.values[max(later - 1, 0)]
+        if later in (0, len(self.times)) or not self.smooth:
+            return before
+        start, end = self.times[later - 1 : later + 1]
+        share, after = (time - start) / (end - start), self.values[later]
+        if len(before) == 4:
+            return _slerp(before, after, share)
+        between: Array = before + (after - before) * share
+        return between
+
+
+def keyframes(times: Array, values: Array, *, smooth: bool = True) -> Keys | None:
+    """Keys without those that are out of order, or None if there are none."""
+    if not len(times):
+        return None
+    rising = np.concatenate([[True], times[1:] > np.maximum.accumulate(times)[:-1]])
+    return Keys(times[rising], values[rising], smooth)
+
+
+class Joint(NamedTuple):
+    parent: int | None  # always an earlier joint
+    rest: tuple[Array, ...]  # translation, rotation as a quaternion (x, y, z, w), and scale
+    keys: tuple[Keys | None, ...] = (None, None, None)  # for the same three
+    matrix: Array | None = None  # takes the place of all the above
+    unbind: Array | None = None  # from the mesh into the joint; the inverse of the rest by default
+
+    def local(self, frame: float | None = None) -> Array:
+        """Its matrix at a frame, or at rest."""
+        if self.matrix is not None:
+            return self.matrix
+        translation, rotation, scale = (
+            rest if keys is None or frame is None else keys.at(frame)
+            for rest, keys in zip(self.rest, self.keys, strict=True)
+        )
+        x, y, z, w = unit(rotation).tolist()
+        matrix = np.array(
+            [
+                (1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w), 0),
+                (2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w), 0),
+                (2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y), 0),
+                (*translation, 1),
+            ]
+        )
+        matrix[:3] *= scale[:, None]
+        return matrix
+
+
+def pose(joints: Sequence[Joint], frame: float | None = None) -> Array:
+    """Each joint's matrix into the mesh's space, at a frame or at rest."""
+    matrices = np.empty((len(joints), 4, 4))
+    for number, joint in enumerate(joints):
+        local = joint.local(frame)
+        matrices[number] = local if joint.parent is None else local @ matrices[joint.parent]
+    return matrices
+
+
+def unbinding(joints: Sequence[Joint]) -> Array:
+    """Each joint's matrix from the mesh's space into its own."""
+    matrices = pose(joints)
+    regular = abs(np.linalg.det(matrices)) > 1e-30
+    matrices[regular] = np.linalg.inv(matrices[regular])
+    for number, joint in enumerate(joints):
+        if joint.unbind is not None:
+            matrices[number] = joint.unbind
+    return matrices
+
+
+def last_frame(joints: Sequence[Joint]) -> float:
+    return max([0.0, *(float(keys.times[-1]) for joint in joints for keys in joint.keys if keys)])
+
+
+def _slerp(start: Array, end: Array, share: float) -> Array:
+    cosine = float(start @ end)
+    if cosine < 0:
+        start, cosine = -start, -cosine
+    weights = 1 - share, share
+    if cosine <= 0.999:
+        angle = math.acos(cosine)
+        weights = math.sin(angle * weights[0]), math.sin(angle * weights[1])
+    return unit(start * weights[0] + end * weights[1])

@@ -1,0 +1,94 @@
+"""NAME.recording: a form over time, as JSON lines. docs/capture.md states the format."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from formspec_anim.base import files, limits
+from formspec_anim.base.errors import FormspecError
+
+FORMAT = "formspec-anim recording"
+VERSION = 1
+
+
+class RecordedForm(NamedTuple):
+    time: int  # milliseconds from the first shot
+    formspec: str
+    scene: Mapping[str, Any]  # as in a scene file; "media" is relative to the recording's folder
+    origin: str  # "file.lua:line", or "" if unknown
+
+
+class EmptyRecordingError(FormspecError):
+    """The writer was stopped before it had finished one shot."""
+
+
+def _object(line: str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _shared_scene(path: Path, line: str) -> dict[str, Any]:
+    header = _object(line) or {}
+    version, scene = header.get("version"), header.get("scene", {})
+    if header.get("format") != FORMAT or type(version) is not int or not isinstance(scene, dict):
+        raise FormspecError(f"{path} is not a recording: its first line is not a recording header")
+    if version > VERSION:
+        raise FormspecError(
+            f"{path} is a version {version} recording, and this formspec-anim reads up to "
+            f"version {VERSION}; upgrade it"
+        )
+    return scene
+
+
+def _shot(place: str, entry: dict[str, Any], shared: dict[str, Any]) -> RecordedForm:
+    entry = {"scene": {}, "origin": "", **entry}
+    for key, kind, wanted in (
+        ("time", int, "a whole number of milliseconds"),
+        ("formspec", str, "a string"),
+        ("scene", dict, "an object"),
+        ("origin", str, "a string"),
+    ):
+        if type(entry.get(key)) is not kind:
+            raise FormspecError(f'{place}: a shot\'s "{key}" must be {wanted}')
+    return RecordedForm(entry["time"], entry["formspec"], shared | entry["scene"], entry["origin"])
+
+
+def read_recording(path: Path) -> list[RecordedForm]:
+    """The shots in order, at least one. A last line that was cut off is left out."""
+    data = files.read_bytes(path)
+    # Lua strings are bytes: a mod may cut a character in two, and so may a killed server.
+    text = data.decode(files.encoding_of(data), errors="replace")
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    shared = _shared_scene(path, lines[0][1]) if lines else {}
+    limits.FRAMES.enforce(len(lines) - 1, str(path))
+    shots: list[RecordedForm] = []
+    for number, line in lines[1:]:
+        if (entry := _object(line)) is None:
+            if number == text.count("\n") + 1:
+                break
+            raise FormspecError(f"{path}:{number}: the line is not a JSON object")
+        shot = _shot(f"{path}:{number}", entry, shared)
+        if shots and shot.time < shots[-1].time:
+            raise FormspecError(f"{path}:{number}: the shot is earlier than the one before it")
+        shots.append(shot)
+    if not shots:
+        raise EmptyRecordingError(f"{path} holds no shots")
+    return [shot._replace(time=shot.time - shots[0].time) for shot in shots]
+
+
+def write_recording(path: Path, shots: Sequence[RecordedForm]) -> None:
+    """What all the shots' scenes have in common goes in the header."""
+    shared = {
+        key: value
+        for key, value in shots[0].scene.items()
+        if all(shot.scene.get(key) == value for shot in shots)
+    }
+    entries = [{"format": FORMAT, "version": VERSION, "scene": shared}]
+    for shot in shots:
+        own = {key: value for key, value in shot.scene.items() if key not in shared}
+        entries.append(shot._replace(scene=own)._asdict())
+    files.write_text(path, "".join(json.dumps(entry) + "\n" for entry in entries))

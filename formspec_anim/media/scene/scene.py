@@ -1,0 +1,66 @@
+"""The scene, and reading it from its JSON file."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.files import read_text, slip_at
+from formspec_anim.media.scene.items import ItemDef
+from formspec_anim.media.scene.schema import validate
+
+# The client takes either for the inventory of the node whose form it is.
+_SAME_LOCATION = {"context": "current_name", "current_name": "context"}
+
+
+class Scene(NamedTuple):
+    prepend: str = ""
+    # None shows every list[] as a full grid of empty slots.
+    inventories: Mapping[str, Mapping[str, Sequence[str]]] | None = None
+    items: Mapping[str, ItemDef] = {}
+    # None where the form is not a node's.
+    metadata: Mapping[str, str] | None = None
+    media: tuple[Path, ...] = ()
+
+    def stacks(self, location: str, name: str) -> Sequence[str] | None:
+        """An inventory list, if the scene has it."""
+        inventories = self.inventories or {}
+        for spelling in location, _SAME_LOCATION.get(location, location):
+            if name in inventories.get(spelling, {}):
+                return inventories[spelling][name]
+        return None
+
+    def resolve(self, text: str) -> str:
+        """A node's form may give `${key}` for a whole text. The value may do so once more."""
+        for _ in range(2):
+            if self.metadata is not None and text.startswith("${") and text.endswith("}"):
+                text = self.metadata.get(text[2:-1], "")
+        return text
+
+
+def scene_from(data: Any, folder: Path, name: str = "the scene") -> Scene:
+    """`folder` is what the media folders are relative to; `name` is for messages."""
+    data = validate(data, name)
+    metadata = data.get("metadata")
+    return Scene(
+        data.get("prepend", ""),
+        data.get("inventories"),
+        data.get("items", {}),
+        None if metadata is None else {key: str(value) for key, value in metadata.items()},
+        tuple(folder / entry for entry in data.get("media", ())),
+    )
+
+
+def load_scene(path: Path) -> Scene:
+    text = read_text(path)
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise FormspecError(
+            f"{path}:{error.lineno}:{error.colno}: not valid JSON: {error.msg}"
+            f"{slip_at(text, error.lineno, error.colno)}"
+        ) from None
+    except (RecursionError, ValueError):
+        raise FormspecError(f"{path}: the JSON nests too deeply or has too long a number") from None
+    return scene_from(data, path.parent, str(path))

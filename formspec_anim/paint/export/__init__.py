@@ -1,0 +1,1 @@
+"""Streaming writers of pictures and animations."""

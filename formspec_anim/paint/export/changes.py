@@ -1,0 +1,125 @@
+"""Turning whole frames into the pixels that differ from the frame before."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PIL import Image, ImageChops
+
+from formspec_anim.base import limits
+from formspec_anim.base.geometry import Rect
+from formspec_anim.paint.export.frame import Frame
+from formspec_anim.paint.export.memo import Memo
+from formspec_anim.paint.export.pixels import fingerprint, is_opaque, nonzero
+
+PATCH_ROOM = 12 * 2**20  # bytes
+_AREAS_REMEMBERED = 6
+
+Prepare = Callable[[Image.Image], Image.Image]
+
+
+class Patch(NamedTuple):
+    """The least rectangle around the pixels that changed in one area."""
+
+    key: Hashable  # equal for equal patches
+    rect: Rect
+    image: Image.Image  # all of `rect` after the change
+    mask: Image.Image | None  # 255 where a pixel changed; None in the first frame
+    opaque: bool  # all of `image` is
+    covers: bool  # the changed pixels are opaque, so drawing them over the old ones is enough
+
+    @property
+    def weight(self) -> int:
+        return self.rect.area * 5
+
+
+class Change(NamedTuple):
+    patches: tuple[Patch, ...]  # applied in order; the very first is the whole picture
+    duration: int
+
+
+class _Canvas:
+    """The previous frame."""
+
+    def __init__(self, image: Image.Image, prepare: Prepare | None) -> None:
+        self.whole = Rect.at((0, 0), image.size)
+        self._image = image.copy()
+        self._prepare = prepare
+        self._patches: Memo[Patch | None] = Memo(PATCH_ROOM, lambda p: p.weight if p else 0)
+        # The same few areas change again and again; this saves reading their old pixels.
+        self._fingerprints: dict[Rect, int] = {}
+
+    def update(self, image: Image.Image, rect: Rect) -> Patch | None:
+        new = image.crop(rect)
+        before = self._fingerprints.get(rect) or fingerprint(self._image.crop(rect))
+        after = fingerprint(new)
+        if before == after:
+            return None
+        key = (rect, before, after)
+        patch = self._patches.get(key, partial(self._compare, key, rect, new))
+        self._image.paste(new, rect)
+        intact = [item for item in self._fingerprints.items() if not item[0].overlaps(rect)]
+        self._fingerprints = dict([(rect, after), *intact[:_AREAS_REMEMBERED]])
+        return patch
+
+    def _compare(self, key: Hashable, rect: Rect, new: Image.Image) -> Patch | None:
+        new = _prepared(new, self._prepare)
+        difference = ImageChops.difference(_prepared(self._image.crop(rect), self._prepare), new)
+        box = difference.getbbox(alpha_only=False)
+        if box is None:
+            return None
+        mask = nonzero(difference.crop(box))
+        image = new.crop(box)
+        opaque = is_opaque(image)
+        covers = opaque or ImageChops.subtract(mask, image.getchannel("A")).getbbox() is None
+        return Patch(key, Rect(*box).moved(*rect.corner), image, mask, opaque, covers)
+
+
+def find_changes(
+    frames: Iterable[Frame], keep_repeats: bool, prepare: Prepare | None = None
+) -> Iterator[Change]:
+    """`prepare` adapts translucent pixels to the format before they are compared."""
+    frames = iter(frames)
+    first = next(frames)
+    canvas = _Canvas(first.image, prepare)
+    whole = canvas.whole
+    pending = Change((whole_patch(whole, _prepared(first.image.copy(), prepare)),), first.duration)
+    for frame in frames:
+        rects = (whole,) if frame.changed is None else map(whole.clipped, frame.changed)
+        updates = (canvas.update(frame.image, rect) for rect in rects if not rect.empty)
+        patches = tuple(filter(None, updates))
+        if patches or keep_repeats:
+            yield pending
+            pending = Change(patches, frame.duration)
+        else:
+            pending = Change(pending.patches, pending.duration + frame.duration)
+    yield pending
+
+
+def whole_patch(rect: Rect, image: Image.Image) -> Patch:
+    """A patch that replaces every pixel of `rect`."""
+    opaque = is_opaque(image)
+    return Patch((rect, fingerprint(image)), rect, image, None, opaque, opaque)
+
+
+def _prepared(image: Image.Image, prepare: Prepare | None) -> Image.Image:
+    return image if prepare is None or is_opaque(image) else prepare(image)
+
+
+def keys(patches: Sequence[Patch]) -> Hashable:
+    return tuple(patch.key for patch in patches)
+
+
+def split_long(changes: Iterable[Change], storable: Callable[[int], int]) -> Iterator[Change]:
+    """Follow a change with empty ones where the format cannot store its duration.
+
+    `storable` gives the most of a duration that one frame can take.
+    """
+    for patches, duration in changes:
+        pieces = 0
+        while duration > 0 or not pieces:
+            piece = storable(duration)
+            yield Change(() if pieces else patches, piece)
+            duration -= piece
+            pieces += 1
+            limits.FRAMES.enforce(pieces, "a frame this long, split to fit the format,")

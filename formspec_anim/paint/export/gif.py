@@ -1,0 +1,142 @@
+"""Animated GIF: one pass over the changes chooses the colours, and a second writes them."""
+
+import struct
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain, pairwise
+from typing import BinaryIO, NamedTuple
+
+from PIL import Image
+
+from formspec_anim.base.geometry import NOWHERE, Rect, Size, union
+from formspec_anim.paint.export.changes import PATCH_ROOM, Change, Patch, find_changes, whole_patch
+from formspec_anim.paint.export.gif_blocks import BlockEncoder, color_table
+from formspec_anim.paint.export.gif_timing import Delays
+from formspec_anim.paint.export.memo import Memo
+from formspec_anim.paint.export.palette import (
+    CLEAR,
+    Histogram,
+    Palette,
+    Pixel,
+    count_colors,
+    reduced_palette,
+)
+from formspec_anim.paint.export.stream import FrameStream
+
+_LONGEST_SIDE = 0xFFFF
+_LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"  # without it, a GIF plays once
+_KEEP, _ERASE = 1, 2  # what becomes of a frame's rectangle before the next frame is drawn
+_ONE_PIXEL = Rect(0, 0, 1, 1)
+_MOSTLY_OPAQUE = [0] * 128 + [255] * 128
+_COLORS_ROOM = 4 * 2**20  # bytes
+
+
+class _Survey(NamedTuple):
+    size: Size
+    palette: Palette
+    has_holes: bool  # some pixel of some frame is transparent
+    changes: list[Change] | None  # None if they were too large to keep
+
+
+def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
+    delays = Delays()
+    translucent = False
+
+    def harden(image: Image.Image) -> Image.Image:
+        nonlocal translucent
+        alpha = image.getchannel("A")
+        translucent = translucent or any(alpha.histogram()[1:255])
+        hard = Image.new("RGBA", image.size)
+        hard.paste(image.convert("RGB").convert("RGBA"), mask=alpha.point(_MOSTLY_OPAQUE))
+        return hard
+
+    def changes() -> Iterator[Change]:
+        return delays.fit(find_changes(source.read(_LONGEST_SIDE), source.keep_repeats, harden))
+
+    survey = _survey(changes())
+    encoder = BlockEncoder(survey.palette, source.scale, survey.has_holes)
+    width, height = (side * source.scale for side in survey.size)
+    file.write(struct.pack("<6sHHBxx", b"GIF89a", width, height, 0xF0 | encoder.global_bits - 1))
+    file.write(color_table(survey.palette.colors, encoder.global_bits))
+    if source.loop:
+        file.write(_LOOP_FOREVER)
+    file.writelines(_frames(survey.changes or changes(), survey.size, encoder))
+    file.write(b";")
+
+    losses = []
+    if not survey.palette.exact:
+        losses.append("colours were reduced to fit GIF's 256")
+    if translucent:
+        losses.append("translucent pixels became opaque or clear, as GIF has nothing between")
+    if delays.dropped:
+        count = "1 frame was" if delays.dropped == 1 else f"{delays.dropped} frames were"
+        losses.append(f"{count} left out, as GIF cannot show one for under 20 ms")
+    return [f"{loss}; .webp and .apng are exact" for loss in losses]
+
+
+def _survey(changes: Iterable[Change]) -> _Survey:
+    histogram = Histogram()
+    known: Memo[frozenset[Pixel]] = Memo(_COLORS_ROOM, lambda colors: 100 * len(colors))
+
+    def colors_of(patch: Patch) -> frozenset[Pixel]:
+        def count() -> frozenset[Pixel]:
+            counts = count_colors(patch.image)
+            histogram.add(counts)
+            return frozenset(counts)
+
+        return known.get(patch.key, count)
+
+    def colors_in(change: Change) -> frozenset[Pixel]:
+        return frozenset().union(*map(colors_of, change.patches))
+
+    changes = iter(changes)
+    first = next(changes)
+    first_colors = colors_in(first)
+    has_holes = CLEAR in first_colors
+    each_fits = len(first_colors) <= 256
+    kept: list[Change] = [first]
+    distinct: dict[Hashable, Patch] = {}
+    room = PATCH_ROOM
+    for change in changes:
+        colors = colors_in(change)
+        has_holes = has_holes or CLEAR in colors
+        each_fits = each_fits and len(colors) < 256
+        if room < 0:
+            continue
+        room -= sum(patch.weight for patch in change.patches if patch.key not in distinct)
+        patches = tuple(distinct.setdefault(patch.key, patch) for patch in change.patches)
+        kept.append(Change(patches, change.duration))
+        if room < 0:
+            kept.clear()
+            distinct.clear()
+
+    if len(histogram.counts) <= 256:
+        palette = Palette(histogram.counts.keys() - {CLEAR})
+    elif each_fits and not has_holes:  # erasing would redraw colours of many frames at once
+        palette = Palette(first_colors)
+    else:
+        palette = reduced_palette(histogram.counts, 255)
+    return _Survey(first.patches[0].rect.size, palette, has_holes, kept or None)
+
+
+def _frames(changes: Iterable[Change], size: Size, encoder: BlockEncoder) -> Iterator[bytes]:
+    """A pixel can become transparent only by erasing the whole rectangle of the frame before."""
+    canvas = Image.new("RGBA", size)
+    erased = NOWHERE
+    for change, following in pairwise(chain(changes, [Change((), 0)])):
+        patches = change.patches
+        for patch in patches:
+            canvas.paste(patch.image, patch.rect)
+        if not erased.empty:
+            patches = (*patches, whole_patch(erased, canvas.crop(erased)))
+        holes = [patch.rect for patch in following.patches if not patch.covers]
+        rect = union([*(patch.rect for patch in patches), *holes])
+        if rect.empty:
+            rect = _ONE_PIXEL
+        block = encoder.encode(rect, patches)
+        if block is None:
+            block = encoder.encode(rect, [whole_patch(rect, canvas.crop(rect))])
+            assert block is not None, "an opaque rectangle needs no transparent index"
+        flags = (_ERASE if holes else _KEEP) << 2 | (block.clear_index is not None)
+        yield struct.pack("<3sBHBx", b"!\xf9\x04", flags, change.duration, block.clear_index or 0)
+        yield block.data
+        erased = rect if holes else NOWHERE

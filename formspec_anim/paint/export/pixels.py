@@ -1,0 +1,27 @@
+"""Small operations on images that several writers need."""
+
+from functools import reduce
+
+from PIL import Image, ImageChops
+
+from formspec_anim.media.textures.pixels import ANY
+
+
+def enlarged(image: Image.Image, scale: int) -> Image.Image:
+    if scale == 1:
+        return image
+    return image.resize((image.width * scale, image.height * scale), Image.Resampling.NEAREST)
+
+
+def is_opaque(image: Image.Image) -> bool:
+    return image.getchannel("A").getextrema()[0] == 255
+
+
+def nonzero(image: Image.Image) -> Image.Image:
+    """A mask of the pixels that have a level above 0 in any channel."""
+    return reduce(ImageChops.lighter, image.split()).point(ANY)
+
+
+def fingerprint(image: Image.Image) -> int:
+    """A 64-bit SipHash of the pixels: it stands for them without holding their memory."""
+    return hash(image.tobytes())

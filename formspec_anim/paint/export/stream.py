@@ -1,0 +1,50 @@
+"""The frames of one export, checked and counted as they pass."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from formspec_anim.base import limits
+from formspec_anim.base.errors import FormspecError, LimitError
+from formspec_anim.base.geometry import Size
+from formspec_anim.paint.export.frame import Frame
+
+Progress = Callable[[int, int], None]
+
+
+class FrameStream(NamedTuple):
+    frames: Callable[[], Iterable[Frame]]
+    loop: bool
+    scale: int
+    keep_repeats: bool = False
+    total: int | None = None
+    progress: Progress | None = None
+
+    def read(self, longest_side: int = 2**31 - 1) -> Iterator[Frame]:
+        """Produce the frames, for a format that holds `longest_side` pixels each way."""
+        size = None
+        for done, frame in enumerate(self.frames(), 1):
+            limits.FRAMES.enforce(done, "the animation")
+            if size is None:
+                size = frame.image.size
+                self._check_size(size, longest_side)
+            elif frame.image.size != size:
+                raise FormspecError(f"frame {done} is not the size of the first frame")
+            yield frame
+            self.report(done)
+        if size is None:
+            raise FormspecError("there are no frames to write")
+
+    def report(self, done: int) -> None:
+        if self.progress is not None:
+            self.progress(done, max(self.total or 0, done))
+
+    def _check_size(self, size: Size, longest_side: int) -> None:
+        width, height = size[0] * self.scale, size[1] * self.scale
+        subject = f"a picture of {width}x{height}"
+        if self.scale > 1:
+            subject += f" (at --scale {self.scale})"
+        if not width or not height:
+            raise FormspecError(f"{subject} is empty")
+        limits.OUTPUT_PIXELS.enforce(width * height, subject)
+        if max(width, height) > longest_side:
+            raise LimitError(f"{subject} is past this format's {longest_side:,} pixels a side")

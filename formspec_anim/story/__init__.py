@@ -1,1 +1,0 @@
-"""Storyboards: a script is read (script.py), acted (director.py) and filmed (film.py)."""

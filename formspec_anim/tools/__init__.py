@@ -1,0 +1,1 @@
+"""The ways in for a user: the command line, the preview and `build`."""

@@ -1,0 +1,84 @@
+"""The command line. Each command is a module with a `command`, imported only when it is used."""
+
+import atexit
+import gc
+import os
+import signal
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+import click
+
+from formspec_anim.base.errors import FormspecError
+
+COMMANDS = (
+    *("render", "check", "preview", "build", "init", "capture", "record"),
+    *("fmt", "parse", "convert", "rule", "anim", "demo"),
+)
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try to write it again at the exit, and fail loudly."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"formspec_anim.tools.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FormspecError as error:
+            cause = str(error)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:
+            cause = f"{error.filename or 'input or output failed'}: {error.strerror or error}"
+            _drop_unwritable_output()
+        except KeyboardInterrupt:
+            raise SystemExit(130) from None
+        click.echo(f"formspec-anim: error: {cause}", err=True)
+        raise SystemExit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="formspec-anim", prog_name="formspec-anim")
+def cli() -> None:
+    """Draw, animate and check Luanti formspecs without the game.
+
+    Exit status: 0 done, 1 a check found a fault, 2 the call or an input file is unusable.
+    """
+
+
+def _unwind_on_signals() -> None:
+    """Python dies of these on the spot, which would leave a draft behind, or a server running."""
+    for name in "SIGTERM", "SIGHUP":
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            with suppress(ValueError):  # not in the main thread
+                signal.signal(number, lambda got, _: sys.exit(128 + got))
+
+
+def main() -> None:
+    # Most of a short run is imports, which leave no garbage: searching for it, as they go and
+    # again at the exit, takes a fifth of the time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    # Our arrays are tiny: starting OpenBLAS's threads would cost more than all the sums.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _unwind_on_signals()
+    for stream in sys.stdout, sys.stderr:
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    cli(prog_name="formspec-anim")

@@ -1,0 +1,119 @@
+"""`formspec-anim capture`."""
+
+import math
+from pathlib import Path
+
+import click
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.tools.cli.options import PATH
+
+
+def _pairs(
+    context: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> list[tuple[str, str]]:
+    parts = [value.partition("=") for value in values]
+    for value, (key, equals, _) in zip(values, parts, strict=True):
+        if not (key.strip() and equals):
+            raise click.BadParameter(f"{value!r} is not of the form {option.metavar}")
+    return [(key.strip(), value.strip()) for key, _, value in parts]
+
+
+def _seconds(context: click.Context, option: click.Parameter, value: float) -> float:
+    if not 0 < value < math.inf:
+        raise click.BadParameter(f"{value:g} is not a positive number of seconds")
+    return value
+
+
+@click.command("capture", short_help="Save the forms of a game and its mods, using the server.")
+@click.option("--game", type=PATH, required=True, metavar="DIR", help="A game's folder or name.")
+@click.option(
+    "--mod", "mods", type=PATH, multiple=True, metavar="DIR", help="Add a mod or a modpack."
+)
+@click.option("-o", "--output", type=PATH, required=True, metavar="DIR", help="The folder to fill.")
+@click.option("--only", multiple=True, metavar="MOD", help="Open only this mod's forms.")
+@click.option(
+    "--node",
+    "nodes",
+    multiple=True,
+    metavar="NAME",
+    help="Open only this node or item; * matches anything.",
+)
+@click.option("--give", multiple=True, metavar="ITEM", help="Give the player an item stack.")
+@click.option(
+    "--put",
+    multiple=True,
+    metavar="LIST=ITEM",
+    callback=_pairs,
+    help="Put an item stack in a list of each --node.",
+)
+@click.option(
+    "--duration",
+    type=click.IntRange(1, 3_600_000),
+    metavar="MS",
+    help="Let each --node run this long, and record it.",
+)
+@click.option(
+    "--setting",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_pairs,
+    help="A minetest.conf setting, such as creative_mode=true.",
+)
+@click.option(
+    "--server",
+    type=PATH,
+    metavar="PATH",
+    help="Luanti's server or client. Default: the one installed.",
+)
+@click.option(
+    "--timeout",
+    type=float,
+    default=120,
+    metavar="SECONDS",
+    show_default=True,
+    callback=_seconds,
+    help="Give up after this long without progress.",
+)
+def command(
+    game: Path,
+    mods: tuple[Path, ...],
+    output: Path,
+    only: tuple[str, ...],
+    nodes: tuple[str, ...],
+    give: tuple[str, ...],
+    put: list[tuple[str, str]],
+    duration: int | None,
+    settings: list[tuple[str, str]],
+    server: Path | None,
+    timeout: float,
+) -> None:
+    """Open the forms of a game and its mods in the real server, and save them.
+
+    A stand-in player in a throw-away world places and right-clicks each node and uses each item.
+    Each form becomes NAME.formspec and a scene file, ready for `render` and `check`.
+    Options that name a mod, node, item or setting can be repeated.
+    """
+    from formspec_anim.inputs.capture.tour import Plan, capture
+
+    if (put or duration) and not nodes:
+        raise click.UsageError("--put and --duration need --node, to say which node")
+    haul = capture(
+        game,
+        output,
+        mods=mods,
+        plan=Plan(only, nodes, give, put, (duration or 0) / 1000),
+        program=server,
+        settings=dict(settings),
+        timeout=timeout,
+    )
+    for path in haul.written:
+        click.echo(path)
+    for reason in dict.fromkeys(miss.reason for miss in haul.missed):
+        names = ", ".join(miss.name for miss in haul.missed if miss.reason == reason)
+        click.echo(f"{names}: {reason}", err=True)
+    if haul.failure:
+        raise FormspecError(haul.failure)
+    if not haul.written:
+        raise FormspecError("no form was shown; `record` saves those that take real play to reach")

@@ -1,0 +1,53 @@
+"""`formspec-anim fmt`."""
+
+from pathlib import Path
+
+import click
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.filetypes import FORMSPEC
+from formspec_anim.inputs.reading import STDIN
+from formspec_anim.tools.cli import messages
+from formspec_anim.tools.cli.options import PATH
+from formspec_anim.tools.cli.plain import files_at, print_text, read_form
+
+
+@click.command("fmt", short_help="Put one element on each line.")
+@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@click.option("--write", is_flag=True, help="Change the files, and print nothing of them.")
+@click.option("--check", is_flag=True, help="Exit 1 if a file would change.")
+@click.option("--minify", is_flag=True, help="Put all elements on one line.")
+def command(paths: tuple[Path, ...], write: bool, check: bool, minify: bool) -> None:
+    """Print a form with one element on each line, indented by container.
+
+    The picture never changes. PATH is a file, - for standard input, or a folder of .formspec
+    files; more than one file needs --write or --check.
+    """
+    from formspec_anim.film.rewrite.tidy import tidy
+
+    if write and check:
+        raise click.UsageError("give --write or --check, not both")
+    if write and STDIN in paths:
+        raise click.UsageError("--write needs a file, not standard input")
+    files = [file for path in paths for file in files_at(path, FORMSPEC)]
+    if not (write or check):
+        if len(files) > 1:
+            raise click.UsageError("more than one file needs --write or --check")
+        print_text(tidy(read_form(files[0]).text, minify=minify))
+        return
+    status = 0
+    for file in files:
+        try:
+            source = read_form(file)
+            if (text := tidy(source.text, minify=minify)) == source.text:
+                continue
+            if write:
+                from formspec_anim.lint.fixing import write_form
+
+                write_form(source, text)
+            click.echo(f"{'reformatted' if write else 'would reformat'} {file}", err=True)
+            status = max(status, int(check))
+        except FormspecError as error:
+            messages.error(error)
+            status = 2
+    raise SystemExit(status)

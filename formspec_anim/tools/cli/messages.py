@@ -1,0 +1,31 @@
+"""What the commands say on standard error."""
+
+import sys
+
+import click
+
+from formspec_anim.base.diagnostics import visible
+
+_LONG = 150  # frames
+_WIDTH = 30
+
+
+def note(*texts: str) -> None:
+    for text in texts:
+        click.echo(f"note: {visible(text)}", err=True)
+
+
+def error(text: object) -> None:
+    """For one of several inputs. An error that ends a command is raised."""
+    lines = map(visible, str(text).split("\n"))
+    click.echo("formspec-anim: error: " + "\n".join(lines), err=True)
+
+
+def progress(done: int, total: int) -> None:
+    """A bar for long work, on a terminal only."""
+    if total < _LONG or not sys.stderr.isatty():
+        return
+    filled = _WIDTH * done // total
+    line = f"[{'#' * filled:-<{_WIDTH}}] {done}/{total} frames"
+    sys.stderr.write(f"\r{line}" if done < total else f"\r{' ' * len(line)}\r")
+    sys.stderr.flush()

@@ -1,0 +1,78 @@
+"""The options that several commands share. Their names are those of `Options`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from click.core import ParameterSource
+
+from formspec_anim.inputs import value_types
+from formspec_anim.inputs.options import OPTIONS, Options
+from formspec_anim.schedule.plan import Playback
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_Decorator = Callable[[Any], Any]
+# Not `exists=True`: what reads the path says in one line what is wrong with it.
+PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
+
+
+def _option(name: str) -> _Decorator:
+    (kind, unit, text), default = OPTIONS[name], Options._field_defaults[name]
+    flag, many = "--" + name.replace("_", "-"), kind is value_types.PATHS
+    if kind is value_types.FLAG:
+        turns_off: dict[str, Any] = {"flag_value": False} if default else {}
+        return click.option(
+            unit or flag, name, is_flag=True, default=default, help=text, **turns_off
+        )
+
+    def check(ctx: click.Context, param: click.Parameter, value: Any) -> Any:
+        if value is not None:
+            kind.enforce(value, flag)
+        return value
+
+    shown = {} if default in (None, ()) else {"default": default, "show_default": True}
+    read = PATH if kind.read is Path else kind.read
+    return click.option(
+        flag, metavar=unit, help=text, type=read, multiple=many, callback=check, **shown
+    )
+
+
+def options(*names: str) -> Callable[[F], F]:
+    """A command takes only those that it has a use for."""
+
+    def decorate(function: F) -> F:
+        for name in reversed(names):
+            function = _option(name)(function)
+        return function
+
+    return decorate
+
+
+environment_options = options(
+    *("media", "scene", "prepend", "theme", "luanti", "fallback_font"),
+    *("window", "gui_scaling", "language"),
+)
+lua_options = options("call", "args")
+picture_options = options(
+    "pointer", "hover", "pressed", "full_window", "backdrop", "outline", "scale"
+)
+playback_options = options(*Playback._fields)
+time_options = options("time", "client_support", *Playback._fields)
+
+
+def picture_output(default: str | None = None) -> Callable[[F], F]:
+    text = "a.png is a still; a.gif, a.apng and a.webp animate; dir/%03d.png is a sequence."
+    settings: dict[str, Any] = {"default": default, "show_default": True} if default else {}
+    return click.option(
+        "-o", "--output", type=PATH, required=not default, metavar="OUT", help=text, **settings
+    )
+
+
+def given_options(values: dict[str, Any]) -> dict[str, Any]:
+    """Those of a command's values that the user gave."""
+    source = click.get_current_context().get_parameter_source
+    return {
+        name: value for name, value in values.items() if source(name) != ParameterSource.DEFAULT
+    }

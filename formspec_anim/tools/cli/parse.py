@@ -1,0 +1,21 @@
+"""`formspec-anim parse`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from formspec_anim.tools.cli.options import PATH
+from formspec_anim.tools.cli.plain import print_text, read_form
+
+
+@click.command("parse", short_help="Print a form's typed elements as JSON.")
+@click.argument("file", type=PATH)
+def command(file: Path) -> None:
+    """Print the elements of FILE, or of - for standard input, with their values and places.
+
+    An element that the client drops is listed with the reason.
+    """
+    from formspec_anim.film.rewrite.tree import tree_of
+
+    print_text(json.dumps(tree_of(read_form(file).text), indent=2, ensure_ascii=False) + "\n")

@@ -1,0 +1,36 @@
+"""What the commands that work on a form's own text share."""
+
+import os
+from pathlib import Path
+
+import click
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.filetypes import LUA, RECORDING, STORY, ending_of, files_under
+from formspec_anim.base.source import Source
+from formspec_anim.inputs.reading import STDIN, read_source
+
+_NOT_FORMS = (LUA, RECORDING, STORY, ".json", ".toml")
+
+
+def files_at(path: Path, *endings: str) -> list[Path]:
+    """The file itself, or those in a folder."""
+    if path == STDIN or not os.path.isdir(path):  # noqa: PTH112  # never raises
+        return [path]
+    if not (found := files_under(path, endings)):
+        raise FormspecError(f"{path} holds no {' or '.join(endings)} file")
+    return found
+
+
+def read_form(file: Path) -> Source:
+    if ending_of(file) in _NOT_FORMS:
+        command = click.get_current_context().info_name
+        raise FormspecError(
+            f"`{command}` takes a formspec's text, and {file} is a {file.suffix} file"
+        )
+    return read_source(file)
+
+
+def print_text(text: str) -> None:
+    """As UTF-8 with plain line ends on every system, and with the form's escapes left in."""
+    click.echo(text.encode(), nl=False)

@@ -1,0 +1,24 @@
+"""What `build` hands to a worker process, and what comes back."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from formspec_anim.inputs.options import Options
+from formspec_anim.tools.pictures.fingerprints import Stamp
+
+
+class Job(NamedTuple):
+    source: Path
+    output: Path
+    options: Options
+    recipe: str
+    write: bool
+
+
+class Outcome(NamedTuple):
+    output: Path
+    stamp: Stamp | None = None  # None if the picture could not be made
+    # The output, and a story's snapshots: those that differed from their files, and how.
+    stale: tuple[tuple[Path, str], ...] = ()
+    notes: tuple[str, ...] = ()
+    error: str = ""

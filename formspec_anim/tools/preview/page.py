@@ -1,0 +1,137 @@
+"""One tab of the browser: what it has open, and what it has been sent so far."""
+
+from collections.abc import Mapping, Sequence
+from time import monotonic
+from typing import Any, NamedTuple
+
+from PIL.Image import Image
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.geometry import Rect
+from formspec_anim.film.frames import backdrop_of, encode_film
+from formspec_anim.paint.canvas import Canvas
+from formspec_anim.paint.export.output import Kind
+from formspec_anim.paint.ops import Op
+from formspec_anim.paint.painter import Painter
+from formspec_anim.tools.preview.form_view import FormView
+from formspec_anim.tools.preview.loading import Loader
+from formspec_anim.tools.preview.message import BadRequestError, Json, checked, field
+from formspec_anim.tools.preview.picker import Pick, Picker
+from formspec_anim.tools.preview.view import NO_FORM, PageView
+
+# The options that the page may set. None of them names a file.
+SETTINGS: Mapping[str, type] = {
+    "window": str,
+    "gui_scaling": float,
+    "language": str,
+    "backdrop": str,
+    "outline": bool,
+    "full_window": bool,
+    "client_support": bool,
+}
+_BATCH_SECONDS = 0.03  # the pointer waits while frames are made ahead of their time
+_DOWNLOADS: Mapping[str, Kind] = {"png": "png", "gif": "gif"}
+
+
+class Reply(NamedTuple):
+    header: Json
+    pixels: list[bytes]  # RGBA, for each patch of each of the header's frames
+
+
+def settings_in(message: Json) -> Json:
+    settings: Json = {}
+    for name, value in field(message, "settings", dict, {}).items():
+        if name not in SETTINGS:
+            raise BadRequestError(f"`{name}` is not a setting")
+        whole = SETTINGS[name] is float and type(value) is int  # JSON has no 1.0
+        settings[name] = checked(value, int if whole else SETTINGS[name], name)
+    return settings
+
+
+class Page:
+    def __init__(self, loader: Loader) -> None:
+        self.loader = loader
+        self._serial = 0
+        self._showing: PageView | None = None
+        self._picker: Picker | None = None
+        self._sent: Json = {}
+        self._canvas: tuple[object, Canvas] | None = None
+        self._setup: tuple[object, Json] = (None, {})
+
+    def sync(self, message: Json, given: Mapping[str, Any], common: Json) -> Reply:
+        """Applies the page's input, and answers with only what the page does not have yet."""
+        if field(message, "serial", int, 0) != self._serial:  # a reply was lost
+            self._sent, self._canvas = {}, None
+        self.loader.refresh({**given, **settings_in(message)}, field(message, "take", int, -1))
+        show, reply = self.loader.show, Reply({}, [])
+        parts = {**common, "shown": show is not None, "error": self.loader.error}
+        if show is None:
+            parts["form"] = NO_FORM
+        else:
+            try:
+                if "picker" in message:
+                    picker = self._picker_for(show)
+                    look, trial = picker.look(Pick.of(field(message, "picker", dict)))
+                    parts |= {"library": picker.listing, "look": look}
+                    show = trial or show
+                self._showing = show
+                for event in field(message, "events", list, []):
+                    if isinstance(show, FormView):
+                        show.react(checked(event, dict, "event"))
+                time = max(field(message, "time", int, 0), 0)
+                reply = self._frames(show, time, field(message, "end", int, 0))
+                parts |= show.parts(playing=field(message, "playing", bool, False))
+                parts["setup"] = self._setup_of(show)
+            except BadRequestError:
+                raise
+            except FormspecError as error:
+                parts["error"], self._canvas = str(error), None
+        news = {name: part for name, part in parts.items() if self._lacks(name, part)}
+        self._sent |= parts
+        self._serial += 1
+        return Reply({**reply.header, "serial": self._serial, "parts": news}, reply.pixels)
+
+    def download(self, message: Json) -> bytes:
+        if (kind := _DOWNLOADS.get(field(message, "kind", str))) is None:
+            raise BadRequestError("a download is `png` or `gif`")
+        if (show := self._showing) is None:
+            raise FormspecError(self.loader.error or "there is no picture yet")
+        options = show.options._replace(time=field(message, "time", int, 0))
+        return encode_film(show.film(), kind, options)
+
+    def _lacks(self, name: str, part: object) -> bool:
+        return name not in self._sent or not (self._sent[name] is part or self._sent[name] == part)
+
+    def _picker_for(self, show: PageView) -> Picker:
+        if self._picker is None or self._picker.show is not show:
+            self._picker = Picker(self.loader.path, show)
+        return self._picker
+
+    def _setup_of(self, show: PageView) -> Json:
+        if self._setup[0] is not show:
+            settings = {name: getattr(show.options, name) for name in SETTINGS}
+            setup = {"settings": settings, "languages": show.client.media.languages()}
+            self._setup = show, setup | {"backdrop": backdrop_of(show.options)}
+        return self._setup[1]
+
+    def _frames(self, show: PageView, start: int, end: int) -> Reply:
+        """The frame at `start`, and as many of those before `end` as are quickly made."""
+        frames, pixels = [], []
+        time, deadline = start, monotonic() + _BATCH_SECONDS
+        while True:
+            ops, until = show.moment(time)
+            image, patches = self._paint(show, ops)
+            frames.append({"time": time, "until": until, "patches": patches})
+            pixels += [image.crop(rect).tobytes() for rect in patches]
+            if until is None or until >= end or monotonic() > deadline:
+                return Reply({"size": image.size, "frames": frames}, pixels)
+            time = until
+
+    def _paint(self, show: PageView, ops: Sequence[Op]) -> tuple[Image, Sequence[Rect]]:
+        """The whole window, so that a tooltip outside the form does not move the picture."""
+        client, backdrop = show.client, backdrop_of(show.options)
+        if self._canvas and self._canvas[0] == (client, backdrop):
+            return self._canvas[1].image, self._canvas[1].show(ops)
+        canvas = Canvas(Painter(client.textures, client.window.size), ops, client.window, backdrop)
+        self._canvas = (client, backdrop), canvas
+        return canvas.image, [client.window]

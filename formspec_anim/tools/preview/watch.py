@@ -1,0 +1,141 @@
+"""Noticing saved files.
+
+Folders are watched, never files, because editors save by renaming a draft. Each folder is watched
+by itself, without its subfolders, because a form may well lie in a home folder.
+"""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.media.folders import entries_of
+
+_MOST_FOLDERS = 3_000
+_MOST_ENTRIES = 50_000
+_QUIET_MS = 10  # so long without a change ends a save
+_CLOCK_SLACK = 0.02  # seconds by which a file's time may lag behind the clock
+
+
+def real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def walk(root: Path) -> Iterator[tuple[Path, list[str]]]:
+    """Each folder with the names of its files, the shallow ones first. A huge tree is cut short."""
+    pending, seen, budget = deque([root]), {real(root)}, _MOST_ENTRIES
+    while pending and budget > 0:
+        folder, names = pending.popleft(), []
+        for entry in entries_of(folder):
+            budget -= 1
+            if entry.name.startswith("."):
+                continue
+            with suppress(OSError):  # a link to itself
+                if entry.is_file():
+                    names.append(entry.name)
+                elif entry.is_dir() and (target := real(Path(entry))) not in seen:
+                    seen.add(target)
+                    if len(seen) <= _MOST_FOLDERS:
+                        pending.append(Path(entry))
+        yield folder, names
+
+
+def _existing(folder: Path) -> Path:
+    """The folder, or the one that it would appear in."""
+    return next(filter(os.path.isdir, (folder, *folder.parents)), folder)
+
+
+def _changed_since(folders: Iterable[Path], time: float) -> Iterator[Path]:
+    for folder in folders:
+        for entry in entries_of(folder):
+            with suppress(OSError):
+                if max((status := entry.stat()).st_mtime, status.st_ctime) >= time - _CLOCK_SLACK:
+                    yield Path(entry)
+
+
+class Watcher:
+    """Calls `report` from a thread of its own, with the real paths that changed."""
+
+    def __init__(self, report: Callable[[set[Path]], None]) -> None:
+        try:
+            import watchfiles
+        except ImportError:
+            raise FormspecError(
+                "the preview needs the package watchfiles; in the project's folder, run "
+                '`pip install ".[preview]"`'
+            ) from None
+        self._watch, self._deleted, self._report = (
+            watchfiles.watch,
+            watchfiles.Change.deleted,
+            report,
+        )
+        self._folders: frozenset[Path] = frozenset()
+        self._threads: dict[threading.Thread, threading.Event] = {}
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def cover(self, folders: Iterable[Path], since: float) -> None:
+        """Watch these real folders too. Changes in them from `since` on are not missed."""
+        with self._lock:
+            new = set(map(_existing, set(folders) - self._folders)) - self._folders
+            if not new or self._closed:
+                return
+            self._folders |= new
+            self._threads = {each: end for each, end in self._threads.items() if each.is_alive()}
+            stop, earlier = threading.Event(), list(self._threads.values())
+            thread = threading.Thread(
+                target=self._run, args=(self._folders, new, since, stop, earlier), daemon=True
+            )
+            self._threads[thread] = stop
+            thread.start()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        for thread, stop in self._threads.items():
+            stop.set()
+            thread.join()
+
+    def _run(
+        self,
+        folders: frozenset[Path],
+        new: set[Path],
+        since: float,
+        stop: threading.Event,
+        earlier: list[threading.Event],
+    ) -> None:
+        for paths in self._changes(folders, stop):
+            # Only now is this watch sure to be running.
+            paths.update(_changed_since(new, since))
+            new.clear()
+            while earlier:
+                earlier.pop().set()
+            if paths:
+                self._report(paths)
+
+    def _changes(self, folders: frozenset[Path], stop: threading.Event) -> Iterator[set[Path]]:
+        polling = None
+        while not stop.is_set() and (folders := frozenset(filter(os.path.isdir, folders))):
+            try:
+                for changes in self._watch(
+                    *folders,
+                    watch_filter=None,
+                    debounce=10 * _QUIET_MS,
+                    step=_QUIET_MS,
+                    stop_event=stop,
+                    rust_timeout=10 * _QUIET_MS,
+                    yield_on_timeout=True,
+                    force_polling=polling,
+                    recursive=False,
+                    ignore_permission_denied=True,
+                ):
+                    with self._lock:  # a folder that is made again needs a new watch
+                        self._folders -= {Path(p) for kind, p in changes if kind == self._deleted}
+                    yield {Path(path) for _, path in changes}
+            except (OSError, RuntimeError) as error:
+                if not isinstance(error, FileNotFoundError):
+                    polling = True  # the system has no more watches to give
+                stop.wait(0.1)

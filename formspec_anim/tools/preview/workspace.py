@@ -1,0 +1,106 @@
+"""All that one server previews: a file or a folder, and the pages that are open on it."""
+
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.files import read_bytes
+from formspec_anim.base.filetypes import ENDINGS, FORMSPEC
+from formspec_anim.inputs.environment import environment_for
+from formspec_anim.inputs.project.config import options_for
+from formspec_anim.tools.preview.inputs import Listing, listing_of, spellings
+from formspec_anim.tools.preview.loading import Loader
+from formspec_anim.tools.preview.message import Json, NotListedError, field
+from formspec_anim.tools.preview.page import Page, Reply
+from formspec_anim.tools.preview.picker import edit_library
+from formspec_anim.tools.preview.watch import Watcher, real
+
+_MOST_PAGES = 8  # each holds a window of pixels; one that is dropped starts afresh
+
+
+class Workspace:
+    def __init__(self, root: Path, given: Mapping[str, Any]) -> None:
+        """`given` holds the options of the command line."""
+        environment_for(None, options_for(None, given))  # no save could mend a fault in these
+        self._root, self._given = root, given
+        self._pages: dict[str, Page] = {}
+        self._renderer = threading.Lock()
+        self._news, self._changes, self._closed = threading.Condition(), 0, False
+        self._watcher = Watcher(self._notice)
+        began = time.time()
+        self._listing, self._relist = listing_of(root), False
+        self._is_folder = bool(self._listing.inputs.folders)
+        if not self._is_folder:
+            read_bytes(root)  # says what is wrong with the path
+        elif not self._listing.files:
+            raise FormspecError(
+                f"{root} holds no form: none of its files is {' or '.join(ENDINGS)}"
+            )
+        self._watcher.cover(self._listing.inputs.folders, began)
+
+    def close(self) -> None:
+        with self._news:
+            self._closed = True
+            self._news.notify_all()
+        self._watcher.close()
+
+    def wait(self, seen: int, timeout: float) -> int | None:
+        """The number of changes so far, as soon as it is not `seen`. None once we are closed."""
+        with self._news:
+            self._news.wait_for(lambda: self._changes != seen or self._closed, timeout)
+            return None if self._closed else self._changes
+
+    def sync(self, message: Json) -> Reply:
+        with self._renderer:
+            name, page = self._page(message)
+            files = [*self._listing.files] if self._is_folder else []
+            place = {"root": real(self._root).name, "file": name, "files": files}
+            return page.sync(message, self._given, {"place": place})
+
+    def download(self, message: Json) -> bytes:
+        with self._renderer:
+            return self._page(message)[1].download(message)
+
+    def edit_library(self, message: Json) -> tuple[str, ...]:
+        with self._renderer:
+            path, notes = edit_library(self._page(message)[1].loader.path, message)
+            self._notice(spellings(path))  # the watcher would be later than the page's next request
+            return notes
+
+    def _listed(self) -> Listing:
+        if self._relist:
+            self._relist, began = False, time.time()
+            self._listing = listing_of(self._root)
+            self._watcher.cover(self._listing.inputs.folders, began)
+        return self._listing
+
+    def _page(self, message: Json) -> tuple[str, Page]:
+        """A file's name is only ever a key of the listing, never a path."""
+        files, key = self._listed().files, field(message, "page", str)
+        name = field(message, "file", str, "") or min(files, key=_is_program, default="")
+        page = self._pages.get(key)
+        # An open file stays open while it is missing, as it is in the middle of some saves.
+        if page is None or page.loader.path != files.get(name, self._root / name):
+            if name not in files:
+                raise NotListedError(f"`{name}` is not among the files of this preview")
+            page = Page(Loader(files[name], self._watcher))
+        others = [each for each in self._pages.items() if each[0] != key]
+        self._pages = dict([*others[1 - _MOST_PAGES :], (key, page)])
+        return name, page
+
+    def _notice(self, paths: set[Path]) -> None:
+        concerned = [page.loader.notice(paths) for page in self._pages.values()]
+        if relist := any(map(self._listing.inputs.concern, paths)):
+            self._relist = True
+        if relist or any(concerned):
+            with self._news:
+                self._changes += 1
+                self._news.notify_all()
+
+
+def _is_program(name: str) -> bool:
+    """A folder opens on a plain form if it has one."""
+    return not name.lower().endswith(FORMSPEC)
