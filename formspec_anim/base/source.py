@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Place(NamedTuple):
@@ -19,3 +19,5 @@ class Source(NamedTuple):
     file: Path | None = None  # its scene and its media are looked for around this
     pasted: bool = False  # the file has quotes or escapes that `text` is rid of
     origin: Callable[[int], Place] | None = None  # where Lua has written an offset of `text`
+    # A node's metadata holds it, it is the player's inventory, or core.show_formspec() sent it.
+    shown_as: Literal["node", "inventory", "named"] | None = None

@@ -22,6 +22,7 @@ def environment_for(file: Path | None, options: Options, own: Scene | None = Non
         options.language,
         _path(options.fallback_font),
         options.model_fps,
+        options.font_size,
     )
     client.media.used.update([file] if file else [])
     return Environment(client, scene)

@@ -41,6 +41,7 @@ class Options(NamedTuple):
         of.WINDOW, "WxH", "The window's size in pixels, or phone, 720p, 1080p or 4k.")] = "1280x720"
     gui_scaling: A[float, Option(
         of.NUMBER.within(0.5, 20), "FACTOR", "The client's gui_scaling setting.")] = 1.0
+    font_size: A[int, Option(of.WHOLE.within(5, 72), "N", "The client's font_size setting.")] = 16
     language: A[str | None, Option(
         of.TEXT, "CODE", "Translate with the media's .tr and .po files.")] = None
 

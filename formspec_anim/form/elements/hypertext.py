@@ -19,7 +19,6 @@ from formspec_anim.form.layout.style import Style
 from formspec_anim.form.layout.widget import CONTROL_LAYER, Draw, TipArea, View, Widget
 from formspec_anim.media.scene.items import parse_stack
 from formspec_anim.media.scene.scene import Scene
-from formspec_anim.media.text.fontbook import DEFAULT_SIZE
 from formspec_anim.media.text.markup import Document
 from formspec_anim.media.text.styled import read_colors
 from formspec_anim.paint.ops import Look
@@ -118,7 +117,7 @@ def _hypertip(form: Builder, element: "HyperTip | AreaHyperTip", *, styled_now: 
         late = form.styles.style(element.name, "hypertip"), colors.background, colors.text
         style, background, color = early if styled_now else late
         document, window = _document(form, element), pen.client.window
-        width = max(trunc(f32(element.width * DEFAULT_SIZE)), 1)
+        width = max(trunc(f32(element.width * pen.client.fonts.setting())), 1)
         page = flow(document, width, pen.client)
         x, y = spot or (view.pointer[0] + margin, view.pointer[1] + margin)
         corner = min(x, window.right - width), min(y, window.bottom - page.height)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from formspec_anim.base.geometry import Rect, Size, f32, trunc
 from formspec_anim.base.numbers import to_int
 from formspec_anim.form.layout.client import Client
-from formspec_anim.media.text.fontbook import Face
+from formspec_anim.media.text.fontbook import DEFAULT_SIZE, Face
 from formspec_anim.media.text.markup import Document, Piece
 
 if TYPE_CHECKING:
@@ -47,8 +47,10 @@ def _measure(piece: Piece, client: Client) -> Atom:
     style = piece.style
     if piece.kind in ("img", "item"):
         return Atom(piece, *_picture_size(piece, client))
-    size = to_int(style["size"]) % 2**32
-    face = Face(size, style["font"] == "mono", bool(style.get("bold")), bool(style.get("italic")))
+    mono = style["font"] == "mono"
+    # Sizes are written for the default font size, and grow with the player's setting.
+    size = int(to_int(style["size"]) % 2**32 / DEFAULT_SIZE * client.fonts.setting(mono=mono) + 0.5)
+    face = Face(size, mono, bool(style.get("bold")), bool(style.get("italic")))
     font = client.fonts.get(face)
     height = font.line_height
     return Atom(piece, font.width(piece.text), height, font, height - 1 - font.ascent)

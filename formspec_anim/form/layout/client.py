@@ -11,7 +11,7 @@ from formspec_anim.base import limits
 from formspec_anim.base.geometry import Rect, f32
 from formspec_anim.form.layout.window import Window
 from formspec_anim.media.library import Media
-from formspec_anim.media.text.fontbook import Face, FontBook
+from formspec_anim.media.text.fontbook import DEFAULT_SIZE, Face, FontBook
 from formspec_anim.media.text.styled import Styled, read_colors, strip_escapes
 from formspec_anim.media.text.translate import Lookup, translate, untranslated
 
@@ -30,12 +30,13 @@ class Client:
         language: str | None,
         fallback_font: Path | None,
         model_fps: float,
+        font_size: int = DEFAULT_SIZE,
     ) -> None:
         self.media, self.language, self.model_fps = media, language, model_fps
         self.window = Rect(0, 0, window.width, window.height)
         self.gui_scaling = f32(gui_scaling)
         self.scale = f32(self.gui_scaling * window.density)  # of fonts and the skin
-        self.fonts = FontBook(media, self.scale, fallback_font)
+        self.fonts = FontBook(media, self.scale, fallback_font, font_size)
         self._figures: dict[Hashable, Figure] = {}
 
     @cached_property

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from formspec_anim.base.color import Color, parse_color
-from formspec_anim.base.geometry import NOWHERE, Rect, clamp, f32, trunc
+from formspec_anim.base.geometry import NOWHERE, Rect, clamp
 from formspec_anim.base.numbers import is_yes, to_float, to_int
-from formspec_anim.media.text.fontbook import DEFAULT_SIZE, Face
+from formspec_anim.media.text.fontbook import Face
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.kinds import Pair, read_middle, read_numbers
 
@@ -46,12 +46,12 @@ class Style:
     def face(self) -> Face:
         words, size = split(self.text("font"), ","), self.text("font_size")
         families = [word for word in words if word in ("normal", "mono")]
+        face = Face(None, families[-1:] == ["mono"], "bold" in words, "italic" in words)
         if size.startswith("*"):
-            points = trunc(f32(to_float(size[1:]) * DEFAULT_SIZE))
-        else:
-            points = to_int(size) + (DEFAULT_SIZE if size[:1] in "+-" else 0)
-        mono = families[-1:] == ["mono"]
-        return Face(clamp(points, 1, 999), mono, "bold" in words, "italic" in words)
+            return face._replace(times=to_float(size[1:]))
+        if size[:1] in "+-":
+            return face._replace(plus=to_int(size))
+        return face._replace(size=clamp(to_int(size), 1, 999))
 
 
 class Styles:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.geometry import clamp, f32
+from formspec_anim.base.geometry import clamp, f32, trunc
 from formspec_anim.media.library import Media
 
 if TYPE_CHECKING:
@@ -18,15 +18,19 @@ DEFAULT_SIZE = 16
 
 
 class Face(NamedTuple):
-    size: int = DEFAULT_SIZE
+    size: int | None = None  # None: from the player's setting, with `times` and `plus`
     mono: bool = False
     bold: bool = False
     italic: bool = False
+    times: float = 1.0
+    plus: int = 0
 
 
 class FontBook:
-    def __init__(self, media: Media, scale: float, fallback: Path | None) -> None:
-        self._scaling = f32(scale)
+    def __init__(
+        self, media: Media, scale: float, fallback: Path | None, size: int = DEFAULT_SIZE
+    ) -> None:
+        self._scaling, self._size = f32(scale), size
         self._folder = (media.luanti or data_path("assets")) / "fonts"
         if fallback and not fallback.is_file():
             raise FormspecError(f"the fallback font {fallback} does not exist")
@@ -36,9 +40,18 @@ class FontBook:
         self._fallback = fallback or (installed if installed.is_file() else None)
         self._fonts: dict[Face, Font] = {}
 
+    def setting(self, *, mono: bool = False) -> int:
+        """The player's font size. The mono font has a setting of its own, at its default."""
+        return DEFAULT_SIZE if mono else self._size
+
+    def _points(self, face: Face) -> int:
+        if face.size is not None:
+            return face.size
+        return clamp(trunc(f32(face.times * self.setting(mono=face.mono))) + face.plus, 1, 999)
+
     def get(self, face: Face) -> Font:
         if face not in self._fonts:
-            pixels = clamp(int(f32(face.size * self._scaling)), 1, 500)
+            pixels = clamp(int(f32(self._points(face) * self._scaling)), 1, 500)
             self._fonts[face] = _load(self._file(face), pixels, self._fallback)
         return self._fonts[face]
 

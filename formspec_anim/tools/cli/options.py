@@ -52,7 +52,7 @@ def options(*names: str) -> Callable[[F], F]:
 
 environment_options = options(
     *("media", "scene", "prepend", "theme", "luanti", "fallback_font"),
-    *("window", "gui_scaling", "language"),
+    *("window", "gui_scaling", "font_size", "language"),
 )
 lua_options = options("call", "args")
 picture_options = options(
