@@ -47,6 +47,7 @@ def test_one_that_would_do_nothing_is_refused(words):
         *[(option, -1) for option in ("hold", "time")],
         *[(option, 0) for option in ("scale", "gui_scaling", "model_fps")],
         *[("fps", value) for value in (0, 1001, float("nan"))],
+        *[("model_fps", value) for value in (-1, float("nan"), float("inf"))],
         ("oneshots", "never"),
     ],
 )

@@ -13,9 +13,8 @@ from formspec_anim.base.geometry import Rect
 from formspec_anim.film.film import Cut, Film, Ops, Reel
 from formspec_anim.inputs.options import Options
 from formspec_anim.paint.canvas import Canvas
-from formspec_anim.paint.export.frame import Frame
 from formspec_anim.paint.export.output import Kind, encode, output_kind, save, would_replace
-from formspec_anim.paint.export.stream import Progress
+from formspec_anim.paint.export.stream import Frame, Progress
 from formspec_anim.paint.painter import Painter
 from formspec_anim.schedule.plan import STILL_DURATION
 

@@ -8,8 +8,7 @@ from formspec_anim.base.source import Source
 from formspec_anim.film.film import Film, film_of_tracks
 from formspec_anim.form.form import lay_out
 from formspec_anim.form.layout.display import Display
-from formspec_anim.inputs.animations.missing import missing_findings
-from formspec_anim.inputs.animations.performance import Performance
+from formspec_anim.inputs.animations.performance import Performance, missing_findings
 from formspec_anim.inputs.animations.plain_text import lowered, spot_named, spots_of
 from formspec_anim.inputs.animations.player import Blend, Player
 from formspec_anim.inputs.environment import environment_for

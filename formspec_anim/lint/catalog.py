@@ -1,36 +1,20 @@
 """Every rule by its code, and the choosing of rules."""
 
 from collections.abc import Iterable
+from importlib import import_module
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.lint.rule import CATEGORIES, Rule
-from formspec_anim.lint.rules import (
-    animation,
-    brackets,
-    covering,
-    geometry,
-    markup,
-    media,
-    names,
-    parameters,
-    separators,
-    stories,
-    structure,
-    styling,
-    texts,
-    values,
-    versions,
-)
 
 # Of two causes that fit one element, the first in this order is told.
 _FAMILIES = (
-    *(brackets, animation, separators, parameters, structure, texts, values, markup, styling),
-    *(names, versions, geometry, covering, media, stories),
+    "brackets animation separators parameters structure texts values markup styling "
+    "names versions geometry covering media stories"
 )
 RULES = {
     value.code: value
-    for family in _FAMILIES
-    for value in vars(family).values()
+    for family in _FAMILIES.split()
+    for value in vars(import_module(f"{__package__}.rules.{family}")).values()
     if isinstance(value, Rule)
 }
 

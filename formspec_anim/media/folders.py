@@ -14,7 +14,7 @@ LOCALE_EXTENSIONS = (".tr", ".po")
 # A server sends no file whose name has other characters.
 SENDABLE_NAME = re.compile(r"[A-Za-z0-9_.-]+")
 
-_EXTENSIONS = IMAGE_EXTENSIONS + MESH_EXTENSIONS + LOCALE_EXTENSIONS
+MEDIA_EXTENSIONS = IMAGE_EXTENSIONS + MESH_EXTENSIONS + LOCALE_EXTENSIONS
 _MOD_FOLDERS = ("textures", "media", "models", "locale")
 # A plain folder may be anything, even a home folder, so its walk stops early.
 _PLAIN_DEPTH = 4
@@ -49,7 +49,7 @@ def _walk(root: Path, depth: float, budget: float) -> Iterator[os.DirEntry[str]]
                 is_file, is_folder = entry.is_file(), entry.is_dir()
             except OSError:  # a link to itself, or into a folder that we may not enter
                 continue
-            if is_file and entry.name.endswith(_EXTENSIONS):
+            if is_file and entry.name.endswith(MEDIA_EXTENSIONS):
                 yield entry
             elif is_folder and level < depth and entry.name[0] not in "_.":
                 if entry.is_symlink():

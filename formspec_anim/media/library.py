@@ -18,8 +18,6 @@ from formspec_anim.media.folders import (
 )
 from formspec_anim.media.mods import mod_of
 
-__all__ = ["Media", "default_folders", "mod_of"]
-
 _BASE_PACK = "textures/base/pack"
 # A guess compares with every name, so a form with thousands of bad ones gets only so many.
 _MOST_GUESSES = 100

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from formspec_anim.base.errors import FormspecError, LimitError
-from formspec_anim.paint.export.frame import Frame
 from formspec_anim.paint.export.output import encode, output_kind, save
+from formspec_anim.paint.export.stream import Frame
 
 NAMES = ["a.png", "a.gif", "a.apng", "a.webp", "%03d.png"]
 
@@ -165,7 +165,7 @@ def run(code, **environment):
 def test_same_bytes_in_every_process_and_no_heavy_imports():
     code = """
 import random, sys
-from formspec_anim.paint.export.frame import Frame
+from formspec_anim.paint.export.stream import Frame
 from formspec_anim.paint.export.output import encode
 assert "PIL.Image" not in sys.modules
 from PIL import Image

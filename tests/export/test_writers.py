@@ -11,8 +11,8 @@ from PIL import Image, ImageChops, ImageSequence, ImageStat
 
 from formspec_anim.base.geometry import Rect
 from formspec_anim.paint.export import gif
-from formspec_anim.paint.export.frame import Frame
 from formspec_anim.paint.export.output import encode, save
+from formspec_anim.paint.export.stream import Frame
 
 KINDS = ["gif", "apng", "webp"]
 SIZE = (13, 9)

@@ -4,7 +4,8 @@ import pytest
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.media import folders
-from formspec_anim.media.library import Media, default_folders, mod_of
+from formspec_anim.media.library import Media, default_folders
+from formspec_anim.media.mods import mod_of
 
 
 @pytest.fixture

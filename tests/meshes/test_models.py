@@ -19,7 +19,6 @@ from meshes.samples import (
 )
 
 from formspec_anim.base import limits
-from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Rect
 from formspec_anim.media.meshes import motion
 from formspec_anim.media.meshes.models import model_figure
@@ -158,9 +157,3 @@ def test_any_numbers_give_a_sound_track(frame_range, speed, rate, turns):
     for track in filter(None, (playback.track, motion.turning(rate))):
         assert 1 < track.frames <= limits.FRAMES.most
         assert min(track.durations) > 0
-
-
-@pytest.mark.parametrize("rate", [0, -1, math.nan, math.inf])
-def test_a_senseless_rate_is_refused(model, rate):
-    with pytest.raises(FormspecError, match="frame rate"):
-        model(rate=rate)

@@ -2,30 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from importlib import import_module
 
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError, nearest
 from formspec_anim.base.findings import Finding, Span
-from formspec_anim.form.elements import (
-    animated,
-    buttons,
-    checkbox,
-    containers,
-    custom,
-    dropdown,
-    fields,
-    header,
-    hypertext,
-    images,
-    inventory,
-    labels,
-    model,
-    scrollbar,
-    style,
-    tables,
-    tabs,
-    tooltips,
-)
+from formspec_anim.form.elements import custom, header
 from formspec_anim.form.layout.element import Element, Skipped
 from formspec_anim.media.textures.pieces import shown
 from formspec_anim.syntax.parser import parse_nodes
@@ -33,8 +15,8 @@ from formspec_anim.syntax.signature import NEWEST_VERSION, BadArgumentError
 from formspec_anim.syntax.tree import Node
 
 _FAMILIES = (
-    *(header, containers, style, images, animated, labels, buttons, fields, checkbox, dropdown),
-    *(scrollbar, tabs, tables, inventory, hypertext, tooltips, model, custom),
+    "header containers style images animated labels buttons fields checkbox dropdown "
+    "scrollbar tabs tables inventory hypertext tooltips model custom"
 )
 _MOST_NESTED_MACROS = 16
 # Looking for the nearest name is slow, and a form with more unknown names than this is no form.
@@ -43,7 +25,7 @@ _MOST_SUGGESTIONS = 100
 
 def _built_in() -> dict[str, list[type[Element]]]:
     shapes: dict[str, list[type[Element]]] = {}
-    for family in _FAMILIES:
+    for family in (import_module(f"{__package__}.{name}") for name in _FAMILIES.split()):
         for value in vars(family).values():
             if getattr(value, "__module__", "") == family.__name__ and isinstance(value, type):
                 for name in value.names if issubclass(value, Element) else ():

@@ -7,15 +7,7 @@ from typing import Any
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.files import rewrite_text, write_text
-from formspec_anim.inputs.animations.library import (
-    VERSION,
-    check_name,
-    library_text,
-    load_library,
-    parse_library,
-    read_activity,
-    read_sequence,
-)
+from formspec_anim.inputs.animations import library
 from formspec_anim.inputs.animations.reference import split_name
 
 
@@ -25,25 +17,25 @@ def save_entry(path: Path, name: str, value: object) -> tuple[str, ...]:
     `value` is a clip, which makes a sequence, or `{"pool": [...], "intro": ...}`, an activity.
     """
     notes: tuple[str, ...] = ()
-    check_name(name)
+    library.check_name(name)
     if isinstance(value, Mapping) and ("pool" in value or "intro" in value):
-        pool, intro = read_activity(value)
+        pool, intro = library.read_activity(value)
         table, entry = "activities", {"pool": list(pool)} | ({"intro": intro} if intro else {})
     else:
-        table, (entry, notes) = "sequences", read_sequence(value)
+        table, (entry, notes) = "sequences", library.read_sequence(value)
     _edit(path, lambda document: _put(document, table, name, entry))
     return notes
 
 
 def delete_entry(path: Path, name: str) -> None:
     """Delete the activity of this name, else the sequence. `seq:` forces the sequence."""
-    library, (bare, _, sequence) = load_library(path), split_name(name)
-    table = "activities" if bare in library.activities and not sequence else "sequences"
+    saved, (bare, _, sequence) = library.load_library(path), split_name(name)
+    table = "activities" if bare in saved.activities and not sequence else "sequences"
     if table == "sequences":
-        if bare not in library.sequences:
-            hint = did_you_mean(bare, [*library.sequences, *library.activities])
+        if bare not in saved.sequences:
+            hint = did_you_mean(bare, [*saved.sequences, *saved.activities])
             raise FormspecError(f"{path} has no animation named `{name}`{hint}")
-        for user, (pool, intro) in library.activities.items():
+        for user, (pool, intro) in saved.activities.items():
             if bare in (*pool, intro):
                 raise FormspecError(f"the activity `{user}` uses `{bare}`; change or delete it")
     _edit(path, lambda document: _remove(document, table, bare))
@@ -52,13 +44,13 @@ def delete_entry(path: Path, name: str) -> None:
 def _edit(path: Path, change: Callable[[Any], str]) -> None:
     import tomlkit  # slow to load, but it keeps comments
 
-    text = library_text(path)
+    text = library.library_text(path)
     try:
-        text = change(tomlkit.parse(text or f"version = {VERSION}\n"))
+        text = change(tomlkit.parse(text or f"version = {library.VERSION}\n"))
     except (tomlkit.exceptions.TOMLKitError, AttributeError, TypeError):
-        load_library(path)  # which says best what is wrong
+        library.load_library(path)  # which says best what is wrong
         raise FormspecError(f"{path} is written in a way that cannot be edited") from None
-    parse_library(text, path)
+    library.parse_library(text, path)
     (rewrite_text if path.exists() else write_text)(path, text)
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
+from formspec_anim.base.findings import Finding, Span
 from formspec_anim.form.elements.animated import Clip
 from formspec_anim.inputs.animations.library import Library
 from formspec_anim.inputs.animations.reference import RANGES, Reference, split_name
 from formspec_anim.media.library import Media
-from formspec_anim.media.textures.syntax import files_in
+from formspec_anim.media.textures.syntax import files_in, missing_file
 from formspec_anim.schedule.clock import Clock
 from formspec_anim.schedule.track import Track
 
@@ -143,3 +144,14 @@ def _unknown(reference: Reference, library: Library) -> str:
         kind, known = "animation", [*library.activities, *library.sequences]
     lack = "has" if library.path.exists() else "does not exist, so there is"
     return f"{library.path} {lack} no {kind} named `{name.bare}`{did_you_mean(name.bare, known)}"
+
+
+def missing_findings(performance: Performance, media: Media, span: Span) -> list[Finding]:
+    """A warning if a frame or a prop is not in the media."""
+    missing = [file for file in files_of(performance, media) if not file.found]
+    if not missing:
+        return []
+    problem = missing_file(media, missing[0].name)
+    more = f"; {len(missing) - 1} more of its files are missing" if missing[1:] else ""
+    message = f"{missing[0].role}: {problem.message}{more}"
+    return [Finding("missing-frame", "warning", message, span, problem.help)]

@@ -15,8 +15,7 @@ from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.widget import Chooser, Widget
 from formspec_anim.form.slots import slot_named
 from formspec_anim.inputs.animations.library import load_library
-from formspec_anim.inputs.animations.missing import missing_findings
-from formspec_anim.inputs.animations.performance import resolve
+from formspec_anim.inputs.animations.performance import missing_findings, resolve
 from formspec_anim.inputs.animations.plain_text import spot_named
 from formspec_anim.inputs.animations.reference import expanded, normalize, read_value
 from formspec_anim.inputs.forms import Forms, LoadForms

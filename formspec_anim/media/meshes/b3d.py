@@ -8,17 +8,8 @@ import numpy as np
 
 from formspec_anim.base import limits
 from formspec_anim.base.color import WHITE, Color
+from formspec_anim.media.meshes import mesh
 from formspec_anim.media.meshes.arrays import Array, transformed, unit
-from formspec_anim.media.meshes.mesh import (
-    Budget,
-    Mesh,
-    MeshError,
-    Part,
-    finite,
-    lenient,
-    skin_of,
-    smooth_normals,
-)
 from formspec_anim.media.meshes.skeleton import Joint, Keys, keyframes
 
 _WEIGHT = np.dtype([("vertex", "<u4"), ("weight", "<f4")])
@@ -35,7 +26,7 @@ class _Chunk:
     def _take(self, length: int) -> int:
         start = self._at
         if not 0 <= length <= self._end - start:
-            raise MeshError(f"it is cut short or damaged at byte {start:,}")
+            raise mesh.MeshError(f"it is cut short or damaged at byte {start:,}")
         self._at += length
         return start
 
@@ -86,9 +77,9 @@ class _Vertices(NamedTuple):
 _NO_VERTICES = _Vertices(np.zeros((0, 3)), None, np.zeros((0, 2)), np.zeros(0, np.intp))
 
 
-def read_b3d(data: bytes) -> Mesh:
+def read_b3d(data: bytes) -> mesh.Mesh:
     if not data.startswith(b"BB3D"):
-        raise MeshError("it does not start with `BB3D`")
+        raise mesh.MeshError("it does not start with `BB3D`")
     _, body = _Chunk(data, 0, len(data)).child()
     body.unpack("i")  # the version
     return _Reader().read(body)
@@ -101,13 +92,13 @@ class _Reader:
         self._joints: list[Joint] = []
         self._matrices: list[Array] = []
         self._keyed: set[int] = set()
-        self._parts: list[Part] = []
+        self._parts: list[mesh.Part] = []
         self._vertices = _NO_VERTICES
         self._copied = 0
         self._weights: list[tuple[Array, Array, Array]] = []
-        self._budget = Budget()
+        self._budget = mesh.Budget()
 
-    def read(self, body: _Chunk) -> Mesh:
+    def read(self, body: _Chunk) -> mesh.Mesh:
         # A stack, since nodes may nest deeper than Python recurses.
         stack: list[tuple[_Chunk, int | None]] = [(body, None)]
         while stack:
@@ -131,7 +122,7 @@ class _Reader:
                     self._read_keys(chunk, number)
         parts = self._skinned_parts()
         animated = any(part.skin for part in parts) or any(any(j.keys) for j in self._joints)
-        return Mesh(parts, tuple(self._joints), 10 if animated else 1)
+        return mesh.Mesh(parts, tuple(self._joints), 10 if animated else 1)
 
     def _read_textures(self, chunk: _Chunk) -> None:
         while chunk:
@@ -156,17 +147,17 @@ class _Reader:
     def _read_node(self, chunk: _Chunk, parent: int | None) -> int:
         limits.MESH_PARTS.enforce(len(self._joints) + 1, "it")
         chunk.skip_name()
-        numbers = finite(np.array(chunk.unpack("10f")))
+        numbers = mesh.finite(np.array(chunk.unpack("10f")))
         joint = Joint(parent, (numbers[:3], _quaternions(numbers[6:]), numbers[3:6]))
         local = joint.local()
         self._matrices.append(local if parent is None else local @ self._matrices[parent])
         self._joints.append(joint)
         return len(self._joints) - 1
 
-    def _read_mesh(self, mesh: _Chunk, joint: int) -> None:
-        self._brush(*mesh.unpack("i"))
+    def _read_mesh(self, outer: _Chunk, joint: int) -> None:
+        self._brush(*outer.unpack("i"))
         self._vertices = _NO_VERTICES
-        for tag, chunk in mesh.children():
+        for tag, chunk in outer.children():
             if tag == b"VRTS":
                 self._read_vertices(chunk, self._matrices[joint])
             elif tag == b"TRIS":
@@ -174,20 +165,20 @@ class _Reader:
 
     def _brush(self, number: int) -> _Brush:
         if not -1 <= number < len(self._brushes):
-            raise MeshError(f"it has no brush {number}")
+            raise mesh.MeshError(f"it has no brush {number}")
         return _Brush() if number == -1 else self._brushes[number]
 
     def _read_vertices(self, chunk: _Chunk, matrix: Array) -> None:
         flags, sets, set_size = chunk.unpack("3I")
         if sets > 2 or set_size > 3:
-            raise MeshError("its vertices have too many texture coordinates")
+            raise mesh.MeshError("its vertices have too many texture coordinates")
         uv_start = 3 + 3 * (flags & 1) + 2 * (flags & 2)
         rows = chunk.records("<f4", uv_start + sets * set_size)
         limits.MESH_VERTICES.enforce(len(rows), "it")
         self._vertices = _Vertices(
-            transformed(finite(rows[:, :3]), matrix),
-            unit(lenient(rows[:, 3:6]) @ matrix[:3, :3]) if flags & 1 else None,
-            lenient(rows[:, uv_start:][:, :2])
+            transformed(mesh.finite(rows[:, :3]), matrix),
+            unit(mesh.lenient(rows[:, 3:6]) @ matrix[:3, :3]) if flags & 1 else None,
+            mesh.lenient(rows[:, uv_start:][:, :2])
             if sets and set_size > 1
             else np.zeros((len(rows), 2)),
             np.full(len(rows), -1),
@@ -197,7 +188,7 @@ class _Reader:
         brush = self._brush(*chunk.unpack("i"))
         corners, vertices = chunk.records("<u4", 3), self._vertices
         if corners.size and corners.max() >= len(vertices.positions):
-            raise MeshError("a triangle names a vertex that is not there")
+            raise mesh.MeshError("a triangle names a vertex that is not there")
         ordered = np.sort(corners, axis=None).astype(np.intp)
         used = ordered[np.diff(ordered, prepend=-1) > 0]
         self._budget.add_part(len(used), len(corners))
@@ -205,22 +196,22 @@ class _Reader:
         self._copied += len(used)
         positions, triangles = vertices.positions[used], np.searchsorted(used, corners)
         normals = (
-            smooth_normals(positions, triangles)
+            mesh.smooth_normals(positions, triangles)
             if vertices.normals is None
             else vertices.normals[used]
         )
-        uvs = lenient(vertices.uvs[used] * brush.scale)
+        uvs = mesh.lenient(vertices.uvs[used] * brush.scale)
         slot = len(self._parts)
-        self._parts.append(Part(positions, normals, uvs, triangles, slot, color=brush.color))
+        self._parts.append(mesh.Part(positions, normals, uvs, triangles, slot, color=brush.color))
 
     def _read_bone(self, chunk: _Chunk, joint: int) -> None:
         if not len(rows := chunk.records(_WEIGHT)[:, 0]):
             return
         limits.MESH_PARTS.enforce(len(self._weights) + 1, "it")
         if rows["vertex"].max() >= len(self._vertices.copies):
-            raise MeshError("a bone names a vertex that is not there")
+            raise mesh.MeshError("a bone names a vertex that is not there")
         copies = self._vertices.copies[rows["vertex"]]
-        self._weights.append((copies, np.full(len(rows), joint), finite(rows["weight"])))
+        self._weights.append((copies, np.full(len(rows), joint), mesh.finite(rows["weight"])))
 
     def _read_keys(self, chunk: _Chunk, joint: int) -> None:
         if joint in self._keyed:
@@ -230,7 +221,9 @@ class _Reader:
         widths = [3 * (flags & 1), 3 * (flags >> 1 & 1), 4 * (flags >> 2 & 1)]
         rows = chunk.records("<f4", 1 + sum(widths))
         times = np.maximum(rows[:, 0].view("<i4"), 1) - 1.0
-        position, scale, rotation = np.split(finite(rows[:, 1:]), np.cumsum(widths[:2]), axis=1)
+        position, scale, rotation = np.split(
+            mesh.finite(rows[:, 1:]), np.cumsum(widths[:2]), axis=1
+        )
         keys: list[Keys | None] = [
             keyframes(times, _quaternions(values) if values is rotation else values)
             if values.size
@@ -239,7 +232,7 @@ class _Reader:
         ]
         self._joints[joint] = self._joints[joint]._replace(keys=tuple(keys))
 
-    def _skinned_parts(self) -> tuple[Part, ...]:
+    def _skinned_parts(self) -> tuple[mesh.Part, ...]:
         if not self._weights:
             return tuple(self._parts)
         copies, joints, weights = (
@@ -251,7 +244,7 @@ class _Reader:
         for part in self._parts:
             count = len(part.positions)
             own = slice(*np.searchsorted(copies, [start, start + count]))
-            skin = skin_of(count, copies[own] - start, joints[own], weights[own])
+            skin = mesh.skin_of(count, copies[own] - start, joints[own], weights[own])
             parts.append(part._replace(skin=skin))
             start += count
         return tuple(parts)

@@ -87,7 +87,6 @@ def model_figure(
     The client does not crop a clipped model: it fits the model into what is left of its box. To
     match it, draw at the clipped size and give the element's whole size as `unclipped`.
     """
-    motion.check_rate(rate)
     loaded = load_mesh(mesh, textures.media)
     if isinstance(loaded, Problem):
         return Placeholder((loaded,))

@@ -5,7 +5,6 @@ from itertools import count
 from typing import NamedTuple
 
 from formspec_anim.base import limits
-from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import f32
 from formspec_anim.schedule.plan import LONGEST_LOOP
 from formspec_anim.schedule.track import Track
@@ -27,11 +26,6 @@ class ModelTracks(NamedTuple):
 
     def at(self, index: int) -> float:
         return self.low + (self.first - self.low + self.step * index) % self.span
-
-
-def check_rate(rate: float) -> None:
-    if not 0 < rate < math.inf:
-        raise FormspecError(f"a model's frame rate must be above 0, not {rate}")
 
 
 def turning(rate: float) -> Track:

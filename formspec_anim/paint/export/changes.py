@@ -8,9 +8,9 @@ from PIL import Image, ImageChops
 
 from formspec_anim.base import limits
 from formspec_anim.base.geometry import Rect
-from formspec_anim.paint.export.frame import Frame
 from formspec_anim.paint.export.memo import Memo
 from formspec_anim.paint.export.pixels import fingerprint, is_opaque, nonzero
+from formspec_anim.paint.export.stream import Frame
 
 PATCH_ROOM = 12 * 2**20  # bytes
 _AREAS_REMEMBERED = 6

@@ -8,8 +8,7 @@ from typing import BinaryIO, Literal
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import replacing
-from formspec_anim.paint.export.frame import Frame
-from formspec_anim.paint.export.stream import FrameStream, Progress
+from formspec_anim.paint.export.stream import Frame, FrameStream, Progress
 
 Kind = Literal["png", "sequence", "gif", "apng", "webp"]
 

@@ -3,12 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from PIL.Image import Image
+
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError, LimitError
-from formspec_anim.base.geometry import Size
-from formspec_anim.paint.export.frame import Frame
+from formspec_anim.base.geometry import Rect, Size
 
 Progress = Callable[[int, int], None]
+
+
+class Frame(NamedTuple):
+    """One picture of an animation. Its producer may reuse `image` for the next frame."""
+
+    image: Image  # RGBA
+    duration: int  # milliseconds
+    # Outside these, the image equals the previous frame's. None when that is not known.
+    changed: tuple[Rect, ...] | None = None
 
 
 class FrameStream(NamedTuple):

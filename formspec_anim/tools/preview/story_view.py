@@ -36,16 +36,12 @@ class StoryView:
             for shot in acted.shots
             for _, duration in periods(shown[typical[shot.sent]].tracks, shot.age, shot.duration)
         ]
-        self._parts = INERT | {
-            "form": NO_FORM
-            | {
-                "bounds": union(each.bounds for each in shown.values()),
-                "diagnostics": describe.diagnostics_of(
-                    check_story(acted, lint_of(acted.path)), None
-                ),
-                "timeline": timeline.timeline_of_shots(timeline.track_of(durations), "story"),
-            }
+        form = {
+            "bounds": union(each.bounds for each in shown.values()),
+            "diagnostics": describe.diagnostics_of(check_story(acted, lint_of(acted.path)), None),
+            "timeline": timeline.timeline_of_shots(timeline.track_of(durations), "story"),
         }
+        self._parts = INERT | {"form": NO_FORM | form}
 
     def moment(self, time: int) -> Moment:
         if not self.options.client_support:
