@@ -8,18 +8,11 @@ from typing import BinaryIO, NamedTuple
 from PIL import Image
 
 from formspec_anim.base.geometry import NOWHERE, Rect, Size, union
+from formspec_anim.paint.export import palette
 from formspec_anim.paint.export.changes import PATCH_ROOM, Change, Patch, find_changes, whole_patch
 from formspec_anim.paint.export.gif_blocks import BlockEncoder, color_table
 from formspec_anim.paint.export.gif_timing import Delays
 from formspec_anim.paint.export.memo import Memo
-from formspec_anim.paint.export.palette import (
-    CLEAR,
-    Histogram,
-    Palette,
-    Pixel,
-    count_colors,
-    reduced_palette,
-)
 from formspec_anim.paint.export.stream import FrameStream
 
 _LONGEST_SIDE = 0xFFFF
@@ -32,7 +25,7 @@ _COLORS_ROOM = 4 * 2**20  # bytes
 
 class _Survey(NamedTuple):
     size: Size
-    palette: Palette
+    table: palette.Palette
     has_holes: bool  # some pixel of some frame is transparent
     changes: list[Change] | None  # None if they were too large to keep
 
@@ -53,17 +46,17 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
         return delays.fit(find_changes(source.read(_LONGEST_SIDE), source.keep_repeats, harden))
 
     survey = _survey(changes())
-    encoder = BlockEncoder(survey.palette, source.scale, survey.has_holes)
+    encoder = BlockEncoder(survey.table, source.scale, survey.has_holes)
     width, height = (side * source.scale for side in survey.size)
     file.write(struct.pack("<6sHHBxx", b"GIF89a", width, height, 0xF0 | encoder.global_bits - 1))
-    file.write(color_table(survey.palette.colors, encoder.global_bits))
+    file.write(color_table(survey.table.colors, encoder.global_bits))
     if source.loop:
         file.write(_LOOP_FOREVER)
     file.writelines(_frames(survey.changes or changes(), survey.size, encoder))
     file.write(b";")
 
     losses = []
-    if not survey.palette.exact:
+    if not survey.table.exact:
         losses.append("colours were reduced to fit GIF's 256")
     if translucent:
         losses.append("translucent pixels became opaque or clear, as GIF has nothing between")
@@ -74,31 +67,31 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
 
 
 def _survey(changes: Iterable[Change]) -> _Survey:
-    histogram = Histogram()
-    known: Memo[frozenset[Pixel]] = Memo(_COLORS_ROOM, lambda colors: 100 * len(colors))
+    histogram = palette.Histogram()
+    known: Memo[frozenset[palette.Pixel]] = Memo(_COLORS_ROOM, lambda colors: 100 * len(colors))
 
-    def colors_of(patch: Patch) -> frozenset[Pixel]:
-        def count() -> frozenset[Pixel]:
-            counts = count_colors(patch.image)
+    def colors_of(patch: Patch) -> frozenset[palette.Pixel]:
+        def count() -> frozenset[palette.Pixel]:
+            counts = palette.count_colors(patch.image)
             histogram.add(counts)
             return frozenset(counts)
 
         return known.get(patch.key, count)
 
-    def colors_in(change: Change) -> frozenset[Pixel]:
+    def colors_in(change: Change) -> frozenset[palette.Pixel]:
         return frozenset().union(*map(colors_of, change.patches))
 
     changes = iter(changes)
     first = next(changes)
     first_colors = colors_in(first)
-    has_holes = CLEAR in first_colors
+    has_holes = palette.CLEAR in first_colors
     each_fits = len(first_colors) <= 256
     kept: list[Change] = [first]
     distinct: dict[Hashable, Patch] = {}
     room = PATCH_ROOM
     for change in changes:
         colors = colors_in(change)
-        has_holes = has_holes or CLEAR in colors
+        has_holes = has_holes or palette.CLEAR in colors
         each_fits = each_fits and len(colors) < 256
         if room < 0:
             continue
@@ -110,12 +103,12 @@ def _survey(changes: Iterable[Change]) -> _Survey:
             distinct.clear()
 
     if len(histogram.counts) <= 256:
-        palette = Palette(histogram.counts.keys() - {CLEAR})
+        chosen = palette.Palette(histogram.counts.keys() - {palette.CLEAR})
     elif each_fits and not has_holes:  # erasing would redraw colours of many frames at once
-        palette = Palette(first_colors)
+        chosen = palette.Palette(first_colors)
     else:
-        palette = reduced_palette(histogram.counts, 255)
-    return _Survey(first.patches[0].rect.size, palette, has_holes, kept or None)
+        chosen = palette.reduced_palette(histogram.counts, 255)
+    return _Survey(first.patches[0].rect.size, chosen, has_holes, kept or None)
 
 
 def _frames(changes: Iterable[Change], size: Size, encoder: BlockEncoder) -> Iterator[bytes]:

@@ -1,13 +1,14 @@
 """The frames of one export, checked and counted as they pass."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
-
-from PIL.Image import Image
+from typing import TYPE_CHECKING, NamedTuple
 
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.base.geometry import Rect, Size
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Progress = Callable[[int, int], None]
 
@@ -15,7 +16,7 @@ Progress = Callable[[int, int], None]
 class Frame(NamedTuple):
     """One picture of an animation. Its producer may reuse `image` for the next frame."""
 
-    image: Image  # RGBA
+    image: "Image"  # RGBA
     duration: int  # milliseconds
     # Outside these, the image equals the previous frame's. None when that is not known.
     changed: tuple[Rect, ...] | None = None
