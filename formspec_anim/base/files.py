@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
-from formspec_anim.base import limits
+from formspec_anim.base import disk, guard, limits
 from formspec_anim.base.errors import FormspecError
 
 _MARKS = (
@@ -82,6 +82,7 @@ def noting_reads() -> Iterator[list[Path]]:
 
 def read_bytes(path: Path) -> bytes:
     _READ.get([]).append(path)
+    guard.note_inputs(path)
     try:
         with path.open("rb") as file:
             data = file.read(limits.INPUT_BYTES.most + 1)
@@ -96,29 +97,32 @@ def read_text(path: Path) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Open a draft that takes the place of `path` only if the block ends well."""
-    target = Path(os.path.realpath(path))  # write through a link, not over it
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+def replacing(
+    path: Path, kind: guard.FileKind | None = None, *, editing: bool = False
+) -> Iterator[BinaryIO]:
+    """Open a draft that takes the place of `path` only if the block ends well.
+
+    `guard.check` says which files may be replaced, and what `kind` and `editing` mean.
+    """
+    guard.check(path, kind, editing=editing)
+    target = guard.real_path(path)  # write through a link, not over it
+    draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
-        if target.exists() and not target.is_file():
-            raise FormspecError(f"cannot write {path}: it is not a regular file")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("xb") as file:
                 yield file
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
+            guard.check(path, kind, editing=editing)  # the block may have read more inputs
+            disk.publish(draft, target, editing=editing)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise FormspecError(f"cannot write {path}: {error.strerror or error}") from None
 
 
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as file:
-        file.write(text.encode())
+def write_text(path: Path, text: str, kind: guard.FileKind | None = None) -> None:
+    with replacing(path, kind) as file:
+        file.write(text.encode(errors="backslashreplace"))
 
 
 def rewrite_text(path: Path, text: str) -> None:
@@ -136,5 +140,5 @@ def rewrite_text(path: Path, text: str) -> None:
     new = mark + text.replace("\n", line_end).encode(encoding)
     if decode(new, str(path)) != text:
         raise FormspecError(f"{path} is left as it is: its mixed line ends cannot be kept")
-    with replacing(path) as file:
+    with replacing(path, guard.ANY, editing=True) as file:
         file.write(new)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from PIL import Image
 
-from formspec_anim.base import limits
+from formspec_anim.base import guard, limits
 from formspec_anim.base.color import CLEAR, Color, parse_color
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Rect
 from formspec_anim.film.film import Cut, Film, Ops, Reel
 from formspec_anim.inputs.options import Options
 from formspec_anim.paint.canvas import Canvas
-from formspec_anim.paint.export.output import Kind, encode, output_kind, save, would_replace
+from formspec_anim.paint.export.output import Kind, encode, output_kind, save
 from formspec_anim.paint.export.stream import Frame, Progress
 from formspec_anim.paint.painter import Painter
 from formspec_anim.schedule.plan import STILL_DURATION
@@ -67,20 +67,19 @@ def save_film(
     film: Film, target: Path, options: Options, progress: Progress | None = None
 ) -> list[str]:
     """Returns notes for the user."""
+    backdrop_of(options)  # a bad option is the first thing to say
     reel = reel_of(film, options, still=output_kind(target) == "png")
     media, language = film.client.media, film.client.language
-    for file in sorted(media.used):
-        if would_replace(target, file):
-            raise FormspecError(f"cannot write {target}: the picture is made from {file}")
-    notes = save(
-        target,
-        partial(frames_of, film, reel, options),
-        loop=reel.loop,
-        scale=options.scale,
-        total=len(reel.cuts),
-        progress=progress,
-        keep_repeats=options.fps is not None,
-    )
+    with guard.run(media.used):
+        notes = save(
+            target,
+            partial(frames_of, film, reel, options),
+            loop=reel.loop,
+            scale=options.scale,
+            total=len(reel.cuts),
+            progress=progress,
+            keep_repeats=options.fps is not None,
+        )
     if language and not media.locale_files(language):
         notes.append(f"the media has no translation file for the language `{language}`")
     return [*reel.notes, *notes]

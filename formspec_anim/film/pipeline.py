@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
+from formspec_anim.base import guard
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.geometry import union
 from formspec_anim.film.film import Cut, Film, film_of, film_of_cuts, ops_at
@@ -38,6 +39,9 @@ def write_film(
     """Paints and saves it, with the snapshots that a story asks for. Returns notes for the user."""
     from formspec_anim.film.frames import save_film, snapshots_of
 
+    with guard.run(film.client.media.used):
+        for path, _ in film.snapshots:  # before anything is written
+            guard.check(path)
     notes = [*film.notes, *save_film(film, target, options, progress)]
     for path, snapshot in snapshots_of(film):
         save_film(snapshot, path, options)

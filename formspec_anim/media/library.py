@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from formspec_anim.base import guard
 from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError, nearest
 from formspec_anim.media.folders import (
@@ -82,6 +83,7 @@ class Media:
             if found := (local and _with_any_extension(index, name)) or index.get(name):
                 path = self._found[name] = Path(found)
                 self.used.add(path)
+                guard.note_inputs(path)
                 return path
         return None
 

@@ -82,15 +82,20 @@ def test_shorter_sequence_deletes_only_its_stale_frames(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "manifest", ["", "[]", '{"frames": 3}', '{"frames": [{"file": "1.png"}, {"file": "x.png"}]}']
+    "manifest", ["[]", '{"frames": 3}', '{"frames": [{"file": "1.png"}, {"file": "x.png"}]}']
 )
-def test_foreign_manifest_deletes_nothing(manifest, tmp_path):
+def test_a_foreign_manifest_is_kept(manifest, tmp_path):
     (tmp_path / "frames.json").write_text(manifest)
-    (tmp_path / "x.png").touch()
+    with pytest.raises(FormspecError, match="not a sequence's list of frames"):
+        save(tmp_path / "%d.png", frames(1), loop=True)
+    assert contents(tmp_path) == {"frames.json": manifest.encode()}
+
+
+def test_a_file_that_follows_a_sequence_is_named_and_kept(tmp_path):
     (tmp_path / "2.png").touch()
     [note] = save(tmp_path / "%d.png", frames(1), loop=True)
     assert "2.png is not part of this sequence" in note
-    assert set(contents(tmp_path)) == {"1.png", "2.png", "x.png", "frames.json"}
+    assert set(contents(tmp_path)) == {"1.png", "2.png", "frames.json"}
 
 
 @pytest.mark.parametrize("name", NAMES)

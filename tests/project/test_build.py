@@ -183,7 +183,7 @@ def test_outputs_that_would_lose_something_are_refused(moving):
     assert "picture[1] and picture[2] both write" in build(status=2).stderr
     project(("a.formspec", "f_1.png"))
     before = Path("f_1.png").read_bytes()
-    assert "one of the form's textures" in build(status=2).stderr
+    assert "is made from f_1.png" in build(status=2).stderr
     assert Path("f_1.png").read_bytes() == before
 
 

@@ -5,6 +5,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from formspec_anim.base.disk import locked
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.files import rewrite_text, write_text
 from formspec_anim.inputs.animations import library
@@ -23,12 +24,18 @@ def save_entry(path: Path, name: str, value: object) -> tuple[str, ...]:
         table, entry = "activities", {"pool": list(pool)} | ({"intro": intro} if intro else {})
     else:
         table, (entry, notes) = "sequences", library.read_sequence(value)
-    _edit(path, lambda document: _put(document, table, name, entry))
+    with locked(path):
+        _edit(path, lambda document: _put(document, table, name, entry))
     return notes
 
 
 def delete_entry(path: Path, name: str) -> None:
     """Delete the activity of this name, else the sequence. `seq:` forces the sequence."""
+    with locked(path):
+        _delete(path, name)
+
+
+def _delete(path: Path, name: str) -> None:
     saved, (bare, _, sequence) = library.load_library(path), split_name(name)
     table = "activities" if bare in saved.activities and not sequence else "sequences"
     if table == "sequences":

@@ -2,15 +2,13 @@
 
 import os
 import re
-import signal
 import socket
 import subprocess
-import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from formspec_anim.base import files
+from formspec_anim.base import children, files
 from formspec_anim.base.errors import FormspecError
 
 _LOOPBACK = "127.0.0.1"
@@ -56,15 +54,6 @@ def _free_port() -> int:
         raise FormspecError(f"cannot open a port on {_LOOPBACK}: {error.strerror}") from None
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """The world is thrown away, so nothing is gained by a slow, orderly shutdown."""
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)  # the program may be a wrapper script
-    process.kill()
-    process.wait()
-
-
 @contextmanager
 def running(
     program: Path, world: Path, settings: Mapping[str, str]
@@ -76,23 +65,21 @@ def running(
     command += ["--world", str(world), "--port", str(_free_port())]
     command += ["--config", str(home / "server.conf"), "--logfile", str(home / "server.log")]
     homes = ("HOME", "XDG_CACHE_HOME", "LUANTI_USER_PATH", "MINETEST_USER_PATH")
-    with (home / "server.out").open("wb") as output:
+    # The world is thrown away, so nothing is gained by a slow, orderly shutdown.
+    with (home / "server.out").open("wb") as output, ExitStack() as stack:
+        started = children.running(
+            command,
+            cwd=home,
+            env=os.environ | dict.fromkeys(homes, str(home)) | {"LANGUAGE": "en"},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
         try:
-            process = subprocess.Popen(
-                command,
-                cwd=home,
-                env=os.environ | dict.fromkeys(homes, str(home)) | {"LANGUAGE": "en"},
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
+            process = stack.enter_context(started)
         except OSError as error:
             raise FormspecError(f"cannot start {program}: {error.strerror}") from None
-    try:
         yield process
-    finally:
-        _stop(process)
 
 
 def _text(path: Path) -> str:

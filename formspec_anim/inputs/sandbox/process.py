@@ -9,7 +9,7 @@ from importlib import util
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from formspec_anim.base import files, limits
+from formspec_anim.base import children, files, limits
 from formspec_anim.base.color import NAMED
 from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError, LimitError, did_you_mean
@@ -65,15 +65,17 @@ def _ask_worker(path: Path, request: dict[str, Any]) -> list[dict[str, Any]]:
     command = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
     try:
         # Lua stops itself at SECONDS and says where it was, unless the file catches that error.
-        done = subprocess.run(command, input=question, capture_output=True, timeout=SECONDS * 2)
+        pipe = subprocess.PIPE
+        with children.running(command, stdin=pipe, stdout=pipe, stderr=pipe) as worker:
+            answer, errors = worker.communicate(question, timeout=SECONDS * 2)
     except subprocess.TimeoutExpired:
         raise LimitError(f"{path}: still running after the time limit of {SECONDS:g} s") from None
     try:
-        lines = done.stdout.decode(errors="replace").rstrip("\n").split("\n")
+        lines = answer.decode(errors="replace").rstrip("\n").split("\n")
         return [json.loads(line) for line in lines]
     except ValueError:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise FormspecError(f"{path}: Lua stopped: {cause or done.returncode}") from None
+        cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise FormspecError(f"{path}: Lua stopped: {cause or worker.returncode}") from None
 
 
 def _place(path: Path, line: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -31,15 +32,6 @@ def output_kind(target: Path) -> Kind:
     return "sequence" if numbers else kind
 
 
-def would_replace(target: Path, file: Path) -> bool:
-    """Whether saving to `target`, which may name a sequence, can write over `file`."""
-    name = r"\d+".join(map(re.escape, _NUMBER.split(target.name)[::2]))
-    return (
-        re.fullmatch(name, file.name) is not None
-        and target.with_name(file.name).resolve() == file.resolve()
-    )
-
-
 def save(
     target: Path,
     frames: Callable[[], Iterable[Frame]],
@@ -59,12 +51,24 @@ def save(
     kind = output_kind(target)
     source = FrameStream(frames, loop, scale, keep_repeats, total, progress)
     if kind == "sequence":
-        from formspec_anim.paint.export.sequence import Pattern, write_sequence
+        from formspec_anim.paint.export.sequence import Pattern, draft_frames, write_sequence
 
-        before, digits, after = _NUMBER.split(target.name)
-        return write_sequence(target.parent, Pattern(before, int(digits or 1), after), source)
+        pattern = Pattern.of(*_NUMBER.split(target.name))
+        return write_sequence(target.parent, pattern, partial(draft_frames, pattern, source))
     with replacing(target) as file:
         return _write(kind, file, source)
+
+
+def copy(saved: Path, target: Path) -> list[str]:
+    """As `save`, from what it wrote under the same name in an empty folder."""
+    if output_kind(target) == "sequence":
+        from formspec_anim.paint.export.sequence import Pattern, copy_frames, write_sequence
+
+        pattern = Pattern.of(*_NUMBER.split(target.name))
+        return write_sequence(target.parent, pattern, partial(copy_frames, saved.parent))
+    with replacing(target) as file:
+        file.write(saved.read_bytes())
+    return []
 
 
 def encode(

@@ -2,13 +2,15 @@
 
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from formspec_anim.base import disk, guard
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.files import read_text
+from formspec_anim.base.files import decode
 from formspec_anim.paint.export.pixels import fingerprint
 from formspec_anim.paint.export.png import still_png
 from formspec_anim.paint.export.stream import FrameStream
@@ -21,17 +23,25 @@ class Pattern(NamedTuple):
     digits: int
     after: str
 
+    @classmethod
+    def of(cls, before: str, digits: str, after: str) -> "Pattern":
+        return cls(before, int(digits or 1), after)
+
     def name(self, number: int) -> str:
         return f"{self.before}{number:0{self.digits}}{self.after}"
 
 
-def write_sequence(folder: Path, pattern: Pattern, source: FrameStream) -> list[str]:
+def write_sequence(folder: Path, pattern: Pattern, draft: Callable[[Path], int]) -> list[str]:
+    """`draft` puts the frames and their manifest in a folder, and counts the frames."""
+    guard.check(folder / MANIFEST, _MANIFEST_KIND)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".frames.", suffix=".tmp", dir=folder) as scratch:
             drafts = Path(scratch)
-            names = _draft(drafts, pattern, source)
+            names = [pattern.name(number) for number in range(1, draft(drafts) + 1)]
             stale = _earlier_frames(folder, pattern)[len(names) :]
+            for name in (*names, *stale):
+                guard.check(folder / name)
             _publish(drafts, folder, [*names, MANIFEST], stale)
         following = folder / pattern.name(len(names) + 1)
         if following.exists():
@@ -41,7 +51,11 @@ def write_sequence(folder: Path, pattern: Pattern, source: FrameStream) -> list[
     return []
 
 
-def _draft(drafts: Path, pattern: Pattern, source: FrameStream) -> list[str]:
+def copy_frames(saved: Path, drafts: Path) -> int:
+    return len([shutil.copyfile(file, drafts / file.name) for file in saved.iterdir()]) - 1
+
+
+def draft_frames(pattern: Pattern, source: FrameStream, drafts: Path) -> int:
     durations: dict[str, int] = {}
     written: dict[int, Path] = {}
     for number, frame in enumerate(source.read(), 1):
@@ -55,26 +69,32 @@ def _draft(drafts: Path, pattern: Pattern, source: FrameStream) -> list[str]:
     entries = [{"file": name, "duration": duration} for name, duration in durations.items()]
     manifest = {"version": 1, "loop": source.loop, "frames": entries}
     (drafts / MANIFEST).write_bytes(json.dumps(manifest, indent=2).encode() + b"\n")
-    return list(durations)
+    return len(durations)
+
+
+def read_manifest(path: Path) -> dict[str, Any] | None:
+    """None unless it is one of ours. Reading it does not make it an input of the run."""
+    with suppress(OSError, FormspecError, ValueError, LookupError, TypeError, RecursionError):
+        manifest = json.loads(decode(path.read_bytes(), str(path))) if path.is_file() else {}
+        listed = all({"file", "duration"} <= set(entry) for entry in manifest["frames"])
+        if listed and "version" in manifest and "loop" in manifest:
+            return dict(manifest)
+    return None
+
+
+_MANIFEST_KIND = guard.FileKind("a sequence's list of frames", lambda path, _: read_manifest(path))
 
 
 def _earlier_frames(folder: Path, pattern: Pattern) -> list[str]:
     """The files that the last run wrote by this same pattern. Only they may be deleted."""
-    path = folder / MANIFEST
-    try:
-        entries = json.loads(read_text(path))["frames"] if path.is_file() else []
-        listed = [entry["file"] for entry in entries]
-    except (FormspecError, ValueError, LookupError, TypeError, RecursionError):
-        return []
+    manifest = read_manifest(folder / MANIFEST)
+    listed = [entry["file"] for entry in manifest["frames"]] if manifest else []
     expected = [pattern.name(number) for number in range(1, len(listed) + 1)]
     return expected if listed == expected else []
 
 
 def _publish(drafts: Path, folder: Path, names: Sequence[str], stale: Sequence[str]) -> None:
     """Move the old files aside and the new ones in, and undo it all if any move fails."""
-    for name in names:
-        if (folder / name).exists() and not (folder / name).is_file():
-            raise FormspecError(f"cannot write {folder / name}: it is not a regular file")
     aside = drafts / "old"
     aside.mkdir()
     moves = [(folder / name, aside / name) for name in (*names, *stale)]
@@ -84,9 +104,9 @@ def _publish(drafts: Path, folder: Path, names: Sequence[str], stale: Sequence[s
     try:
         for origin, destination in moves:
             begun.append((origin, destination))
-            origin.replace(destination)
+            disk.move(origin, destination)
     except BaseException:
         for origin, destination in reversed(begun):
             if not origin.exists():
-                destination.replace(origin)
+                disk.move(destination, origin)
         raise

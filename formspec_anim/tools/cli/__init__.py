@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from formspec_anim.base import guard, terminal
 from formspec_anim.base.errors import FormspecError
 
 COMMANDS = (
@@ -19,15 +20,15 @@ COMMANDS = (
 )
 
 
-def _drop_unwritable_output() -> None:
-    """Python would try to write it again at the exit, and fail loudly."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
 class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        # On Windows click would expand `*`, `~` and `%NAME%` in every argument, forms included.
+        options["windows_expand_args"] = False
+        if "_FORMSPEC_ANIM_COMPLETE" in os.environ:  # click answers the shell in bytes
+            return super().main(*args, **options)
+        with terminal.filtered(), guard.run():
+            return super().main(*args, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -46,7 +47,6 @@ class _Commands(click.Group):
             raise  # click ends quietly, as `| head` expects
         except OSError as error:
             cause = f"{error.filename or 'input or output failed'}: {error.strerror or error}"
-            _drop_unwritable_output()
         except KeyboardInterrupt:
             raise SystemExit(130) from None
         click.echo(f"formspec-anim: error: {cause}", err=True)

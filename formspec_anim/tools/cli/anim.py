@@ -11,6 +11,7 @@ import click
 
 from formspec_anim.base.diagnostics import visible
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.terminal import print_data
 from formspec_anim.inputs.animations import library as libraries
 from formspec_anim.inputs.animations.editing import delete_entry, save_entry
 from formspec_anim.inputs.animations.reference import Reference, normalize, read_value
@@ -174,7 +175,7 @@ def normalize_reference(reference: str) -> None:
     """Print the canonical JSON, or `null` if it is incomplete."""
     canonical, notes = normalize(read_value(reference))
     messages.note(*notes)
-    click.echo(json.dumps(canonical, ensure_ascii=False))
+    print_data(json.dumps(canonical, ensure_ascii=False) + "\n")
 
 
 @command.command()
@@ -204,7 +205,7 @@ def emit(
 
     text, notes = plain_text.emit(_performance(reference, _library_file(library)), at, size)
     messages.note(*notes)
-    click.echo(text)
+    print_data(text + "\n")
 
 
 @command.command()

@@ -1,6 +1,7 @@
 """`formspec-anim check`."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ import click
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, LUA, NOT_PLAIN, RECORDING, STORY, ending_of
+from formspec_anim.base.terminal import print_trusted
 from formspec_anim.inputs.project.config import lint_settings_for, options_for
 from formspec_anim.inputs.reading import STDIN
 from formspec_anim.lint.checks import check_input
@@ -79,7 +81,7 @@ def command(
             found += [each for each in fresh if not told or _identity(each) not in told]
             checked += 1
     if checked:
-        click.echo(FORMATS[style](found), nl=False)
+        (print_trusted if style in ("github", "json") else sys.stdout.write)(FORMATS[style](found))
         if style in ("full", "concise"):
             click.echo(f"Mended {counted(fixed, 'fault')}. " * fix + summary(found, checked))
     for failure in failures:

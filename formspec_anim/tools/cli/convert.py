@@ -8,20 +8,26 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from formspec_anim.base import files
-from formspec_anim.base.errors import FormspecError
+from formspec_anim.base import files, guard
 from formspec_anim.base.filetypes import STORY, ending_of
 from formspec_anim.base.source import Source
+from formspec_anim.base.terminal import print_data
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.project.config import options_for
 from formspec_anim.inputs.reading import STDIN
 from formspec_anim.schedule.plan import Playback
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli import options as shared
-from formspec_anim.tools.cli.plain import print_text, read_form
+from formspec_anim.tools.cli.plain import read_form
 
 if TYPE_CHECKING:
     from formspec_anim.film.rewrite.frames import PlainFrames
+
+_MAY_REPLACE = {
+    "engine": guard.FORM,
+    "frames": guard.starting_with("a file of frames", rb'\{.*?"frames"\s*:\s*\[[^]]*"formspec"'),
+    "lua": guard.starting_with("a module that `convert` wrote", rb".*?formspec-anim convert"),
+}
 
 
 @click.command("convert", short_help="Rewrite an animated form for clients without the mod.")
@@ -57,8 +63,6 @@ def command(
         raise click.UsageError("--strips goes with --to engine")
     if target == "engine" and (timing := [name for name in given if name in Playback._fields]):
         raise click.UsageError(f"--{timing[0]} goes with --to frames or --to lua")
-    if output and output.is_file() and file.is_file() and file.samefile(output):
-        raise FormspecError(f"{output} is the input: give -o another name")
     options = options_for(file, given)
     if target == "engine":
         text = _for_engine(file, strips, options)
@@ -67,9 +71,9 @@ def command(
         messages.note(*plain.notes)
         text = _as_lua(plain) if target == "lua" else _as_json(plain)
     if output is None or output == STDIN:
-        print_text(text)
+        print_data(text)
     else:
-        files.write_text(output, text)
+        files.write_text(output, text, _MAY_REPLACE[target])
 
 
 def _form(file: Path) -> Source:
@@ -93,6 +97,8 @@ def _for_engine(file: Path, folder: Path | None, options: Options) -> str:
     source = _form(file)
     environment = environment_for(source.file, options)
     formspec, strips = to_engine(source, environment, strip_files=folder is not None)
+    for name in strips:
+        guard.check((folder or Path()) / name)
     for name, image in strips.items():
         with files.replacing(path := (folder or Path()) / name) as strip:
             strip.write(still_png(image, 1))

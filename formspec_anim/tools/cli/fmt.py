@@ -6,10 +6,11 @@ import click
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC
+from formspec_anim.base.terminal import print_data
 from formspec_anim.inputs.reading import STDIN
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli.options import PATH
-from formspec_anim.tools.cli.plain import files_at, print_text, read_form
+from formspec_anim.tools.cli.plain import files_at, read_form
 
 
 @click.command("fmt", short_help="Put one element on each line.")
@@ -33,7 +34,7 @@ def command(paths: tuple[Path, ...], write: bool, check: bool, minify: bool) -> 
     if not (write or check):
         if len(files) > 1:
             raise click.UsageError("more than one file needs --write or --check")
-        print_text(tidy(read_form(files[0]).text, minify=minify))
+        print_data(tidy(read_form(files[0]).text, minify=minify))
         return
     status = 0
     for file in files:

@@ -5,6 +5,7 @@ import sys
 import click
 
 from formspec_anim.base.diagnostics import visible
+from formspec_anim.base.terminal import print_trusted
 
 _LONG = 150  # frames
 _WIDTH = 30
@@ -17,8 +18,7 @@ def note(*texts: str) -> None:
 
 def error(text: object) -> None:
     """For one of several inputs. An error that ends a command is raised."""
-    lines = map(visible, str(text).split("\n"))
-    click.echo("formspec-anim: error: " + "\n".join(lines), err=True)
+    click.echo(f"formspec-anim: error: {text}", err=True)
 
 
 def progress(done: int, total: int) -> None:
@@ -27,5 +27,4 @@ def progress(done: int, total: int) -> None:
         return
     filled = _WIDTH * done // total
     line = f"[{'#' * filled:-<{_WIDTH}}] {done}/{total} frames"
-    sys.stderr.write(f"\r{line}" if done < total else f"\r{' ' * len(line)}\r")
-    sys.stderr.flush()
+    print_trusted(f"\r{line}" if done < total else f"\r{' ' * len(line)}\r", err=True)

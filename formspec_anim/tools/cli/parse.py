@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from formspec_anim.base.terminal import print_data
 from formspec_anim.tools.cli.options import PATH
-from formspec_anim.tools.cli.plain import print_text, read_form
+from formspec_anim.tools.cli.plain import read_form
 
 
 @click.command("parse", short_help="Print a form's typed elements as JSON.")
@@ -18,4 +19,4 @@ def command(file: Path) -> None:
     """
     from formspec_anim.film.rewrite.tree import tree_of
 
-    print_text(json.dumps(tree_of(read_form(file).text), indent=2, ensure_ascii=False) + "\n")
+    print_data(json.dumps(tree_of(read_form(file).text), indent=2, ensure_ascii=False) + "\n")

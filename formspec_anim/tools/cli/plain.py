@@ -1,6 +1,8 @@
 """What the commands that work on a form's own text share."""
 
+import glob
 import os
+import sys
 from pathlib import Path
 
 import click
@@ -14,7 +16,12 @@ _NOT_FORMS = (LUA, RECORDING, STORY, ".json", ".toml")
 
 
 def files_at(path: Path, *endings: str) -> list[Path]:
-    """The file itself, or those in a folder."""
+    """The file itself, or those in a folder. Windows' shells leave `*` and `?` to us."""
+    if sys.platform == "win32" and {"*", "?"} & set(pattern := str(path)):
+        names = glob.glob(pattern.replace("[", "[[]"), recursive=True)  # noqa: PTH207
+        if names:
+            return [file for name in sorted(names) for file in files_at(Path(name), *endings)]
+        raise FormspecError(f"no file matches {path}")
     if path == STDIN or not os.path.isdir(path):  # noqa: PTH112  # never raises
         return [path]
     if not (found := files_under(path, endings)):
@@ -29,8 +36,3 @@ def read_form(file: Path) -> Source:
             f"`{command}` takes a formspec's text, and {file} is a {file.suffix} file"
         )
     return read_source(file)
-
-
-def print_text(text: str) -> None:
-    """As UTF-8 with plain line ends on every system, and with the form's escapes left in."""
-    click.echo(text.encode(), nl=False)

@@ -1,20 +1,17 @@
 """Drawing one of a project's pictures, and comparing it with the file that is there."""
 
-import json
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from formspec_anim.base import files
+from formspec_anim.base import files, guard
 from formspec_anim.base.diagnostics import abridged
-from formspec_anim.base.errors import FormspecError
 from formspec_anim.film.film import Film
 from formspec_anim.film.frames import save_film, snapshots_of
 from formspec_anim.film.pipeline import load_film
 from formspec_anim.lint.report import failing
-from formspec_anim.paint.export.output import output_kind
-from formspec_anim.paint.export.sequence import MANIFEST
+from formspec_anim.paint.export.output import copy, output_kind
+from formspec_anim.paint.export.sequence import MANIFEST, read_manifest
 from formspec_anim.tools.pictures.compare import difference
 from formspec_anim.tools.pictures.fingerprints import stamp_of
 from formspec_anim.tools.pictures.outcome import Job, Outcome
@@ -31,17 +28,24 @@ class _Written(NamedTuple):
 def make(job: Job) -> Outcome:
     source, output, options, recipe, _ = job
     output_kind(output)  # refuse an unknown type before any work
-    with files.noting_reads() as read:
+    with guard.run(apart=True), files.noting_reads() as read:
         film = load_film(source, options)
         targets = [(output, film), *snapshots_of(film)]
+        for target, _ in targets:
+            _check(target)
         written = {target: _write(each, target, job) for target, each in targets}
     messages = abridged(film.diagnostics, most=_MOST_MESSAGES)
     faulty = bool(failing(film.diagnostics, strict=True))
     made = [file for each in written.values() for file in each.files]
-    stamp = stamp_of(recipe, set(read) - set(made), film.client.media, options, made)
+    stamp = stamp_of(recipe, set(read), film.client.media, options, made)
     stale = tuple((target, each.stale) for target, each in written.items() if each.stale)
     notes = tuple(written[output].notes)
     return Outcome(output, stamp._replace(messages=messages, faulty=faulty), stale, notes)
+
+
+def _check(output: Path) -> None:
+    """A read-only picture is no fault while it is up to date."""
+    guard.check(output, guard.PICTURE, writing=False)
 
 
 def _write(film: Film, output: Path, job: Job) -> _Written:
@@ -50,23 +54,16 @@ def _write(film: Film, output: Path, job: Job) -> _Written:
         notes = save_film(film, draft := Path(scratch, output.name), job.options)
         drafts = sorted(Path(scratch).iterdir())
         made = [output.with_name(each.name) for each in drafts]
-        used = {path.resolve() for path in film.client.media.used}
-        if own := next((path for path in made if path.resolve() in used), None):
-            raise FormspecError(f"{own} is one of the form's textures: name another output")
+        for each in made:
+            if each.name != MANIFEST:
+                _check(each)
         stale = next(filter(None, map(_difference, made, drafts)), None)
-        if stale and job.write and output_kind(output) == "sequence":
-            save_film(film, output, job.options)  # which also clears away frames left over
-        elif stale and job.write:
-            with files.replacing(output) as file, draft.open("rb") as fresh:
-                shutil.copyfileobj(fresh, file)
+        if stale and job.write:
+            notes += copy(draft, output)
     return _Written(made, stale, notes)
 
 
 def _difference(old: Path, new: Path) -> str | None:
     if new.name != MANIFEST:
         return change.words if (change := difference(old, new)) else None
-    try:
-        same = json.loads(files.read_text(old)) == json.loads(files.read_text(new))
-    except (FormspecError, ValueError, RecursionError):
-        same = False
-    return None if same else f"its {MANIFEST} differs"
+    return None if read_manifest(old) == read_manifest(new) else f"its {MANIFEST} differs"

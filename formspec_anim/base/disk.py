@@ -1,0 +1,116 @@
+"""Putting a finished draft in a file's place, and taking turns at a file, on every system."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from formspec_anim.base.errors import FormspecError
+
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # seconds
+
+
+def move(origin: Path, destination: Path) -> None:
+    """Windows refuses while a program has either file open, as a virus scanner briefly does."""
+    for pause in _PAUSES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            origin.replace(destination)
+            return
+        time.sleep(pause)
+    origin.replace(destination)
+
+
+def publish(draft: Path, target: Path, *, editing: bool) -> None:
+    """The target keeps its permissions and its owner, and in `editing` its hard links."""
+    if not target.exists():
+        move(draft, target)
+        return
+    old = target.stat()
+    if not _took_over(draft, target, old) or (editing and old.st_nlink > 1):
+        _overwrite(draft, target)
+        return
+    try:
+        move(draft, target)
+    except PermissionError:
+        if sys.platform != "win32":
+            raise
+        try:  # most programs that forbid renaming a file still let others write it
+            _overwrite(draft, target)
+        except PermissionError as error:
+            raise OSError(error.errno, "another program has it open; close it there") from None
+
+
+def _took_over(draft: Path, target: Path, old: os.stat_result) -> bool:
+    if sys.platform != "win32":
+        new = draft.stat()
+        try:
+            if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+                os.chown(draft, old.st_uid, old.st_gid)
+            shutil.copystat(target, draft)  # with its access lists
+            os.utime(draft)
+        except OSError:
+            return False
+    return True
+
+
+def _overwrite(draft: Path, target: Path) -> None:
+    """The same file gets new bytes. If that is interrupted, it gets the old ones back."""
+    new = draft.read_bytes()
+    with target.open("r+b", buffering=0) as file:
+        old = file.read()
+
+        def put(data: bytes) -> None:
+            file.seek(0)
+            while (done := file.tell()) < len(data):
+                file.write(data[done:])
+            file.truncate()
+
+        try:
+            put(new)
+        except BaseException:
+            put(old)
+            raise
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Others wait while the block reads, changes and writes `path`. It leaves no file there."""
+    try:
+        handle = _lock(Path(os.path.realpath(path)).parent)
+    except OSError as error:
+        raise FormspecError(f"cannot write {path}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        os.close(handle)
+
+
+if sys.platform == "win32":
+
+    def _lock(folder: Path) -> int:
+        import msvcrt
+        import tempfile
+        import zlib
+
+        name = f"formspec-anim-{zlib.crc32(os.fsencode(os.path.normcase(folder))):08x}.lock"
+        handle = os.open(Path(tempfile.gettempdir(), name), os.O_RDWR | os.O_CREAT)
+        while True:
+            with suppress(PermissionError):
+                msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)
+                return handle
+            time.sleep(0.02)
+
+else:
+
+    def _lock(folder: Path) -> int:
+        """The folder is locked, since the file is replaced by another."""
+        import fcntl
+
+        folder.mkdir(parents=True, exist_ok=True)
+        handle = os.open(folder, os.O_RDONLY)
+        with suppress(OSError):  # some network drives have no locks
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        return handle
