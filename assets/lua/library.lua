@@ -1,51 +1,50 @@
 -- What Luanti adds to Lua's own libraries and globals.
 
 function string.split(text, separator, keep_empty, most_splits, is_pattern)
-	separator, most_splits = separator or ",", most_splits or -1
-	assert(separator ~= "", "string.split: the separator is empty")
-	local parts, at = {}, 1
-	while at do
-		local first, last
-		if #parts ~= most_splits then
-			first, last = text:find(separator, at, not is_pattern)
-		end
-		local part = text:sub(at, first and first - 1 or -1)
-		if keep_empty or part ~= "" then
-			parts[#parts + 1] = part
-		end
-		at = last and last + 1
+	separator = separator or ","
+	assert(separator ~= "", "the separator of string.split is empty")
+	local parts, rest = {}, 1
+	local function add(part)
+		parts[#parts + 1] = (keep_empty or part ~= "") and part or nil
 	end
+	while #parts ~= most_splits do
+		local first, last = string.find(text, separator, rest, not is_pattern)
+		if not first then
+			break
+		end
+		add(string.sub(text, rest, first - 1))
+		rest = last + 1
+	end
+	add(string.sub(text, rest))
 	return parts
 end
 
 function string.trim(text)
-	return text:match("^%s*(.-)%s*$")
+	return string.match(text, "^.*%S", string.find(text, "%S")) or ""
 end
 
-local function copier(with_metatables)
-	local function copy(value, copies)
-		if type(value) ~= "table" then
-			return value
-		elseif not copies[value] then
-			local new = {}
-			copies[value] = new
-			for key, element in pairs(value) do
-				new[copy(key, copies)] = copy(element, copies)
+local function copier(metatable_of)
+	return function(original)
+		local copies = {}
+		local function copy(value)
+			if type(value) == "table" and not copies[value] then
+				copies[value] = {}
+				for key, element in pairs(value) do
+					copies[value][copy(key)] = copy(element)
+				end
+				setmetatable(copies[value], metatable_of(value) or nil)
 			end
-			setmetatable(new, with_metatables and getmetatable(value) or nil)
+			return copies[value] or value
 		end
-		return copies[value]
-	end
-	return function(value)
-		return copy(value, {})
+		return copy(original)
 	end
 end
 
-table.copy, table.copy_with_metatables = copier(false), copier(true)
+table.copy, table.copy_with_metatables = copier(function() end), copier(getmetatable)
 
 local function finder(walk, missing)
-	return function(list, wanted)
-		for key, value in walk(list) do
+	return function(container, wanted)
+		for key, value in walk(container) do
 			if value == wanted then
 				return key
 			end
@@ -57,18 +56,19 @@ end
 table.indexof, table.keyof = finder(ipairs, -1), finder(pairs, nil)
 
 function table.insert_all(list, more)
+	local length = #list
 	for index = 1, #more do
-		list[#list + 1] = more[index]
+		list[length + index] = more[index]
 	end
 	return list
 end
 
 function table.key_value_swap(map)
-	local swapped = {}
+	local keys = {}
 	for key, value in pairs(map) do
-		swapped[value] = key
+		keys[value] = key
 	end
-	return swapped
+	return keys
 end
 
 function math.sign(number, tolerance)

@@ -27,8 +27,8 @@ function core.item_eat()
 end
 
 function core.get_item_group(name, group)
-	local def = core.registered_items[name]
-	return def and def.groups[group] or 0
+	local item = core.registered_items[name]
+	return item and item.groups[group] or 0
 end
 
 for name, list in pairs({

@@ -2,13 +2,14 @@
 
 local ESCAPE = "\27"
 
-function core.formspec_escape(text)
-	return text and (tostring(text):gsub("[\\%[%];,$]", "\\%0"))
+local function replacer(pattern, replacement)
+	return function(text)
+		return text and (string.gsub(text, pattern, replacement))
+	end
 end
 
-function core.hypertext_escape(text)
-	return text and (tostring(text):gsub("[\\<>]", "\\%0"))
-end
+core.formspec_escape = replacer("[][\\;,$]", "\\%0")
+core.hypertext_escape = replacer("[\\<>]", "\\%0")
 
 function core.get_color_escape_sequence(color)
 	return ESCAPE .. "(c@" .. color .. ")"
@@ -18,51 +19,55 @@ function core.get_background_escape_sequence(color)
 	return ESCAPE .. "(b@" .. color .. ")"
 end
 
-function core.colorize(color, text)
+function core.colorize(color, value)
 	local start = core.get_color_escape_sequence(color)
-	local lines = tostring(text):split("\n", true)
-	return start .. table.concat(lines, "\n" .. start) .. core.get_color_escape_sequence("#fff")
+	local lines = tostring(value):gsub("\n", {["\n"] = "\n" .. start})
+	return start .. lines .. core.get_color_escape_sequence("#fff")
 end
 
-for name, kinds in pairs({colors = "[bc]", foreground_colors = "c", background_colors = "b"}) do
-	core["strip_" .. name] = function(text)
-		return (text:gsub(ESCAPE .. "%(" .. kinds .. "@[^)]+%)", ""))
-	end
+for name, letters in pairs({colors = "[bc]", foreground_colors = "c", background_colors = "b"}) do
+	core["strip_" .. name] = replacer(ESCAPE .. "%(" .. letters .. "@[^)]+%)", "")
 end
 
 function core.strip_escapes(text)
 	return (text:gsub(ESCAPE .. "%b()", ""):gsub(ESCAPE .. ".", ""))
 end
 
--- The client finds a translation by these marks; with none to find, it shows the text itself.
-local function translatable(context, text, ...)
+local function marked(opening, text, ...)
 	local arguments, used = {...}, 0
-	text = text:gsub("@(.)", function(char)
-		if not char:find("[1-9]") then
-			return char == "n" and "\n" or char
+	local function refuse(problem)
+		error(('%s the translated text "%s"'):format(problem, core.strip_escapes(text)), 0)
+	end
+	local filled = string.gsub(text, "@(.)", function(sign)
+		if not sign:find("[1-9]") then
+			return sign == "n" and "\n" or sign
 		end
 		used = used + 1
-		if tonumber(char) ~= used or arguments[used] == nil then
-			error(("no argument for @%s in the translated text %q"):format(char, text), 0)
+		local kind = type(arguments[used])
+		if tonumber(sign) ~= used or kind ~= "string" and kind ~= "number" then
+			refuse("no argument for @" .. sign .. " in")
 		end
 		return ESCAPE .. "F" .. arguments[used] .. ESCAPE .. "E"
 	end)
 	if used < select("#", ...) then
-		error(("too many arguments for the translated text %q"):format(core.strip_escapes(text)), 0)
+		refuse("too many arguments for")
 	end
-	return ESCAPE .. (context == "" and "T" or "(T@" .. context .. ")") .. text .. ESCAPE .. "E"
+	return ESCAPE .. opening .. filled .. ESCAPE .. "E"
 end
 
-core.translate = translatable
+function core.translate(domain, text, ...)
+	return marked(domain == "" and "T" or "(T@" .. domain .. ")", text, ...)
+end
 
 function core.translate_n(domain, singular, plural, count, ...)
-	return translatable(domain .. "@" .. count, count == 1 and singular or plural, ...)
+	return marked("(T@" .. domain .. "@" .. count .. ")", count == 1 and singular or plural, ...)
 end
 
 function core.get_translator(domain)
-	domain = domain or ""
-	return function(...) return core.translate(domain, ...) end,
-		function(...) return core.translate_n(domain, ...) end
+	local function in_domain(name)
+		return function(...) return core[name](domain or "", ...) end
+	end
+	return in_domain("translate"), in_domain("translate_n")
 end
 
 function core.get_translated_string(_, text)
@@ -105,12 +110,14 @@ function core.pos_to_string(pos, decimals)
 end
 
 function core.string_to_pos(text)
-	local x, y, z = (text or ""):match("^%s*%(?([%d.-]+)[, ]%s*([%d.-]+)[, ]%s*([%d.-]+)%)?%s*$")
-	return x and vector.new(tonumber(x), tonumber(y), tonumber(z))
+	local bare, number = (text or ""):trim():gsub("^%((.*)%)$", "%1"), "([%d.-]+)"
+	local x, y, z = bare:match("^" .. (number .. "[, ]%s*"):rep(2) .. number .. "$")
+	x, y, z = tonumber(x or ""), tonumber(y or ""), tonumber(z or "")
+	return x and y and z and vector.new(x, y, z)
 end
 
 function core.hash_node_position(pos)
-	return (pos.z + 32768) * 2 ^ 32 + (pos.y + 32768) * 2 ^ 16 + pos.x + 32768
+	return (pos.z * 65536 + pos.y) * 65536 + pos.x + 32768 * (2 ^ 32 + 2 ^ 16 + 1)
 end
 
 function core.serialize(value)

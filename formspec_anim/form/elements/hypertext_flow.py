@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from formspec_anim.base.geometry import Rect, Size, f32, trunc
@@ -68,75 +69,73 @@ def _picture_size(piece: Piece, client: Client) -> Size:
 
 
 def flow(document: Document, width: int, client: Client) -> Typeset:
-    margin, placed = document.margin, []
-    floats: list[Rect] = []
-    y = 0
-    for index, paragraph in enumerate(document.paragraphs):
-        y += _GAP if index else margin
+    margin = document.margin
+    pieces: list[Placed] = []
+    floats: list[Placed] = []
+    y, bottom = margin, 0
+    for paragraph in document.paragraphs:
         atoms = [_measure(piece, client) for piece in paragraph.pieces]
-        for atom in atoms:
+        placed: dict[int, Placed] = {}
+        for index, atom in enumerate(atoms):
             if atom.side:
-                x = margin if atom.side == "left" else width - atom.width - margin
-                floats.append(Rect.at((x, y), (atom.width, atom.height)))
-                placed.append(Placed(atom, floats[-1], 0))
+                x = margin if atom.side == "left" else width - margin - atom.width
+                placed[index] = Placed(atom, Rect.at((x, y), (atom.width, atom.height)), 0)
+        floats += placed.values()
         start = 0
         while start < len(atoms):
-            # Floats above this line can no longer matter.
-            floats = [rect for rect in floats if rect.bottom + _GAP >= y]
-            left, right, y = _room(floats, margin, width - margin, y)
-            first, last, start, height = _fill_line(atoms, start, (right - left) % 2**32)
-            ends_paragraph = last == len(atoms)
-            align = "left" if paragraph.align == "justify" and ends_paragraph else paragraph.align
-            line = [atom for atom in atoms[first:last] if not atom.side]
-            placed += _set_line(line, Rect(left, y, right, y), align)
-            y += height
-    written = (piece for paragraph in document.paragraphs for piece in paragraph.pieces)
-    order = {id(piece): index for index, piece in enumerate(written)}
-    placed.sort(key=lambda each: order[id(each.atom.piece)])  # a float lies over earlier words
-    return Typeset(placed, max([y, *(rect.bottom for rect in floats)]) + margin)
+            floats = [each for each in floats if y <= each.rect.bottom + _GAP]
+            room = _room(floats, margin, width - margin, y)
+            shown, height, start = _fill(atoms, start, room.width)
+            stretch = paragraph.align == "justify" and shown[-1:] != [len(atoms) - 1]
+            line = _set([atoms[index] for index in shown], room, paragraph.align, stretch)
+            placed.update(zip(shown, line, strict=True))
+            y = room.top + height
+        pieces += (placed[index] for index in sorted(placed))
+        y, bottom = y + _GAP, y
+    lowest = max([bottom, *(each.rect.bottom for each in pieces if each.atom.side)])
+    return Typeset(pieces, lowest + margin)
 
 
-def _room(floats: list[Rect], start: int, end: int, y: int) -> tuple[int, int, int]:
-    """The first line at or below `y` that the floats leave room on: its ends and its top."""
-    while True:
-        left, right = start, end
-        beside = [rect.inset(-_GAP, -_GAP) for rect in floats]
-        beside = [rect for rect in beside if rect.top <= y <= rect.bottom]
-        for rect in beside:
-            if rect.left <= left:
-                left = right if rect.right >= right else max(left, rect.right)
-            elif rect.right >= right:
-                right = min(right, rect.left)
-        if right > left or not beside:
-            return left, right, y
-        y = min(rect.bottom for rect in beside) + 1
+def _room(floats: list[Placed], left: int, right: int, y: int) -> Rect:
+    """The first strip from `y` down that the floats leave open. None of them starts below `y`."""
+    room = Rect(left, y, right, y)
+    for atom, rect, _ in sorted(floats, key=lambda each: -each.rect.bottom):
+        if atom.side == "left":
+            room = room._replace(left=max(room.left, rect.right + _GAP))
+        else:
+            room = room._replace(right=min(room.right, rect.left - _GAP))
+        if room.width <= 0:
+            below = rect.bottom + _GAP + 1
+            return _room([f for f in floats if f.rect.bottom > rect.bottom], left, right, below)
+    return room
 
 
-def _fill_line(atoms: list[Atom], start: int, room: int) -> tuple[int, int, int, int]:
-    """The line's atoms without the spaces at its ends, the next line's start, and the height."""
-    first = start
-    while first < len(atoms) and atoms[first].piece.kind == "space":
-        first += 1
-    last = end = first
-    used = 0
-    while end < len(atoms) and (not used or used + atoms[end].width <= room):
-        if not (atom := atoms[end]).side:
-            used += atom.width
-            last = last if atom.piece.kind == "space" else end + 1
+def _fill(atoms: list[Atom], start: int, width: int) -> tuple[list[int], int, int]:
+    """Which atoms the line from `start` shows, how high it is, and where the next one starts."""
+    taken: list[int] = []
+    used = height = 0
+    end = start
+    while end < len(atoms) and atoms[end].piece.kind == "space":
+        end, height = end + 1, max(height, atoms[end].height)
+    while end < len(atoms) and not (used and 0 <= width < used + atoms[end].width):
+        if not atoms[end].side:
+            taken.append(end)
+            used, height = used + atoms[end].width, max(height, atoms[end].height)
         end += 1
-    return first, last, end, max([0, *(atom.height for atom in atoms[start:end] if not atom.side)])
+    while taken and atoms[taken[-1]].piece.kind == "space":
+        taken.pop()
+    return taken, height, end
 
 
-def _set_line(line: list[Atom], rect: Rect, align: str) -> list[Placed]:
-    # The client's spare width is unsigned, so a word that is too long flies out of sight.
-    spare = (rect.width - sum(atom.width for atom in line)) % 2**32
-    gaps = sum(atom.piece.kind != "space" for atom in line) - 1
-    stretch = f32(spare / gaps) if align == "justify" and gaps > 0 else 0
-    x = rect.left + {"center": spare / 2, "right": spare}.get(align, 0)
-    baseline = rect.top + max([0, *(atom.height - atom.descent for atom in line)])
-    placed = []
-    for atom in line:
-        corner = trunc(x), baseline + atom.descent - atom.height if atom.font else rect.top
-        x = f32(f32(x + atom.width) + (stretch if atom.piece.kind == "space" else 0))
-        placed.append(Placed(atom, Rect.at(corner, atom[1:3]), trunc(x - corner[0])))
-    return placed
+def _set(atoms: list[Atom], room: Rect, align: str, stretch: bool) -> Iterator[Placed]:
+    spare = (room.width - sum(atom.width for atom in atoms)) % 2**32  # unsigned in the client
+    gaps = sum(atom.piece.kind != "space" for atom in atoms) - 1
+    widening = f32(spare / gaps) if stretch and gaps > 0 else 0
+    baseline = room.top + max((atom.height - atom.descent for atom in atoms), default=0)
+    x = room.left + spare * {"center": 0.5, "right": 1}.get(align, 0)
+    for atom in atoms:
+        corner = trunc(x), baseline + atom.descent - atom.height if atom.font else room.top
+        extra = widening if atom.piece.kind == "space" else 0
+        after = f32(x + atom.width) + extra
+        yield Placed(atom, Rect.at(corner, (atom.width, atom.height)), trunc(after - corner[0]))
+        x = f32(after)

@@ -69,26 +69,28 @@ def table_rows(
     columns: Sequence[Column], texts: Sequence[str], font: Font, client: Client
 ) -> list[Row]:
     count = len(columns)
-    rows = [Row() for _ in range(math.ceil(len(texts) / count))]
-    # For each row, the colours in force and the last column that each reaches.
-    colors: list[list[tuple[Color, int]]] = [[] for _ in rows]
+    texts = [*texts, *[""] * (-len(texts) % count)]
+    rows = [Row() for _ in range(len(texts) // count)]
+    reaching: list[list[tuple[Color, int]]] = [[] for _ in rows]  # each with its last column
+    latest: list[Color | None] = [None for _ in rows]
     for index, column in enumerate(columns):
-        values = [*texts[index::count], ""][: len(rows)]
+        values = list(texts[index::count])
         if column.type == "color":
-            span = to_int(dict(column.options).get("span", str(count)))
-            for stack, value in zip(colors, values, strict=True):
-                if color := parse_color(value):
-                    stack.append((color, index + span))
+            last = index + to_int(dict(column.options).get("span", str(count)))
+            for number, color in enumerate(map(parse_color, values)):
+                if color:
+                    reaching[number].append((color, last))
+                    latest[number] = color
             continue
-        if column.type not in COLUMN_TYPES[1:]:
-            for stack in colors:
-                while stack and stack[-1][1] < index:
-                    stack.pop()
         cells = _column_cells(column, values, [row.end for row in rows], font, client)
-        for row, cell, stack, value in zip(rows, cells, colors, values, strict=True):
-            row.cells.append(cell._replace(color=stack[-1][0] if stack else None))
-            if column.type == "tree":
-                row.depth = max(to_int(value), 0)
+        for number, (row, cell, colors) in enumerate(zip(rows, cells, reaching, strict=True)):
+            if cell.type == "text":
+                while colors and colors[-1][1] < index:
+                    colors.pop()
+                latest[number] = colors[-1][0] if colors else None
+            elif cell.type == "tree":
+                row.depth = max(to_int(values[number]), 0)
+            row.cells.append(cell._replace(color=latest[number]))
     return rows
 
 

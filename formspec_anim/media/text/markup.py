@@ -1,7 +1,8 @@
 """The markup of hypertext[], read into paragraphs of words, spaces, images and items."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from formspec_anim.base import limits
@@ -9,6 +10,7 @@ from formspec_anim.base.color import Color, parse_color
 from formspec_anim.base.numbers import is_yes, to_int
 
 Attributes = Mapping[str, str]
+_Kind = Literal["img", "item", "span", "block", "setting"]
 
 _ROOT = {"size": "16", "font": "normal", "halign": "left", "hovercolor": "#f00"}
 _INLINE_TAGS: dict[str, Attributes] = {
@@ -24,11 +26,13 @@ _INLINE_TAGS: dict[str, Attributes] = {
 _ALIGNMENTS = ("left", "center", "right", "justify")
 BUILT_IN_TAGS = ("global", "style", "img", "item", "tag", *_INLINE_TAGS, *_ALIGNMENTS)
 
-_TOKEN = re.compile(r"(\r\n|[\r\n])|([ \t]++)|\\([^\r\n]?+)|(<)|[^\r\n \t\\<]++")
 _TAG_NAME = re.compile(r"(/?+)([^ >]{0,200}+)(?=[ >])")
 _ATTRIBUTE = re.compile(
     r""" *+([^ =][^ =>]*+) *+=(?:"((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'|(?!["'])([^ >]*+))""",
     re.DOTALL,
+)
+_TOKEN = re.compile(
+    r"\\?+(?:(?P<break>\r\n?|\n)|(?P<space>(?<=\\)[ \t]|[ \t]+)|(?P<word>[^\\<\r\n \t]+|.))"
 )
 _MOST_ATTRIBUTES = 64
 _INTEGER = re.compile(r"\s*[+-]?\d+", re.ASCII)
@@ -51,6 +55,14 @@ class Piece(NamedTuple):
 class Paragraph(NamedTuple):
     align: str
     pieces: list[Piece]
+
+
+class _Mark(NamedTuple):
+    """A piece of text, or what parts pieces: a "break", or a "span" or "block" tag."""
+
+    kind: str
+    align: str
+    piece: Piece
 
 
 def _style_from(attributes: Attributes) -> dict[str, str]:
@@ -82,122 +94,116 @@ def _read_tag(text: str, offset: int) -> tuple[Tag, int] | None:
 
 
 class Document:
+    """What a hypertext shows, and for the checks, what became of each `<`."""
+
     def __init__(self, text: str) -> None:
-        self.paragraphs: list[Paragraph] = []
         self.margin, self.valign = 3, "top"
         self.background: Color | None = None
-        # For the checks: every tag that was obeyed, and each `<` that is shown as text.
         self.tags: list[Tag] = []
+        self.unclosed: list[Tag] = []
         self.refused: list[tuple[int, Tag | None]] = []
-
-        self._inline = dict(_INLINE_TAGS)
+        self._spans = {"style": {}, **_INLINE_TAGS}
         self._blocks: dict[str, Attributes] = {name: {"halign": name} for name in _ALIGNMENTS}
-        self._root = dict(_ROOT)
-        self._open: list[tuple[Tag, Attributes]] = []
-        self._style: Attributes = dict(_ROOT)
-        self._action: Tag | None = None
-        self._in_paragraph = self._wordless = self._joins = self._ended_by_tag = False
-        self._read(text)
+        self._base = dict(_ROOT)
+        self._open_styles: dict[int, Attributes] = {}  # by the offset of the tag
+        self._restyle()
+        self.paragraphs = _paragraphs(self._marks(text))
 
-    @property
-    def unclosed(self) -> list[Tag]:
-        return [tag for tag, _ in self._open]
-
-    def _read(self, text: str) -> None:
+    def _marks(self, text: str) -> Iterator[_Mark]:
         offset = count = 0
         while token := _TOKEN.match(text, offset):
-            limits.TEXT_PIECES.enforce(count := count + 1, "the form")
-            offset = token.end()
-            if token[1]:
-                if self._in_paragraph:
-                    self._end_paragraph(by_tag=False)
-                    self._add("space", "")
-            elif token[4]:
-                found = _read_tag(text, token.start())
-                if found and self._obey(found[0]):
-                    offset = found[1]
+            kind, content = token.lastgroup or "", token[token.lastgroup or 0]
+            offset, count = token.end(), count + 1
+            limits.TEXT_PIECES.enforce(count, "the form")
+            if token[0] == "<":
+                tag, end = _read_tag(text, token.start()) or (None, 0)
+                if tag and (effect := self._apply(tag)):
+                    self.tags.append(tag)
+                    kind, offset = effect, end
+                    if effect in ("img", "item"):
+                        picture = Piece(
+                            effect, tag.attributes["name"], tag.attributes, self._action
+                        )
+                        yield _Mark(kind, self._style["halign"], picture)
+                        continue
                 else:
-                    self.refused.append((token.start(), found[0] if found else None))
-                    self._add_text("<")
-            else:
-                self._add_text(token[0] if token[3] is None else token[3])
+                    self.refused.append((token.start(), tag))
+            if kind != "setting":
+                piece = Piece(
+                    "word" if kind == "word" else "space", content, self._style, self._action
+                )
+                yield _Mark(kind, self._style["halign"], piece)
 
-    def _add_text(self, text: str) -> None:
-        if text.strip(" \t"):
-            self._add("word", text)
-            self._wordless = False
-        elif text and not self._wordless:
-            self._add("space", text)
-
-    def _add(self, kind: Literal["word", "space"], text: str) -> None:
-        pieces = self._pieces()
-        if self._joins and pieces and pieces[-1].kind == kind:
-            pieces[-1] = pieces[-1]._replace(text=pieces[-1].text + text)
-        else:
-            pieces.append(Piece(kind, text, self._style, self._action))
-        self._joins = True
-
-    def _pieces(self) -> list[Piece]:
-        if not self._in_paragraph:
-            self.paragraphs.append(Paragraph(self._style["halign"], []))
-            self._in_paragraph = self._wordless = True
-        return self.paragraphs[-1].pieces
-
-    def _end_paragraph(self, *, by_tag: bool) -> None:
-        if self._in_paragraph:
-            # A paragraph with no word goes if it touches a block tag, even one with an image.
-            if self._wordless and (by_tag or self._ended_by_tag):
-                self.paragraphs.pop()
-            self._in_paragraph, self._ended_by_tag = False, by_tag
-
-    def _obey(self, tag: Tag) -> bool:
-        name, attributes = tag.name, tag.attributes
-        needs_name = name in ("img", "item", "tag") or (name == "action" and not tag.closing)
-        if (needs_name and "name" not in attributes) or (
-            tag.closing and name in ("global", "img", "item")
-        ):
-            return False
+    def _apply(self, tag: Tag) -> _Kind | None:
+        """Obeys a tag and says what kind it is, or None if it is not valid."""
+        name, given = tag.name, tag.attributes
+        if name in ("img", "item"):
+            turned = name == "img" and ("rotate" in given or "angle" in given)
+            valid = "name" in given and not tag.closing and not turned
+            return None if not valid else "img" if name == "img" else "item"
+        if name == "tag":
+            if "name" not in given:
+                return None
+            table = self._blocks if is_yes(given.get("paragraph", "")) else self._spans
+            table[given["name"]] = _style_from(given)
+            return "setting"
         if name == "global":
-            self._set_page(attributes)
-        elif name == "tag":
-            defined = self._blocks if is_yes(attributes.get("paragraph", "")) else self._inline
-            defined[attributes["name"]] = _style_from(attributes)
-        elif name in ("img", "item"):
-            if name == "img" and ("rotate" in attributes or "angle" in attributes):
-                return False
-            kind: Literal["img", "item"] = "img" if name == "img" else "item"
-            self._pieces().append(Piece(kind, attributes["name"], attributes, self._action))
-        elif name == "style" or name in self._inline:
-            self._nest(tag, _style_from(attributes) if name == "style" else self._inline[name])
-        elif name in self._blocks:
-            self._nest(tag, self._blocks[name])
-            self._end_paragraph(by_tag=True)
-        else:
-            return False
-        self.tags.append(tag)
-        self._style = dict(self._root)
-        for _, style in self._open:
-            self._style.update(style)
-        self._action = next((t for t, _ in reversed(self._open) if t.name == "action"), None)
-        return True
-
-    def _nest(self, tag: Tag, style: Attributes) -> None:
-        self._joins = False
+            return None if tag.closing else self._set_page(given)
+        style = self._spans.get(name, self._blocks.get(name))
+        if style is None or (name == "action" and not tag.closing and "name" not in given):
+            return None
         if not tag.closing:
-            self._open.append((tag, style))
-            limits.HYPERTEXT_DEPTH.enforce(len(self._open), "the form")
-        elif same := [each for each in self._open if each[0].name == tag.name]:
-            self._open.remove(same[-1])
+            self.unclosed.append(tag)
+            limits.HYPERTEXT_DEPTH.enforce(len(self.unclosed), "the form")
+            self._open_styles[tag.offset] = _style_from(given) if name == "style" else style
+        elif opener := self._newest(name):
+            self.unclosed.remove(opener)
+            del self._open_styles[opener.offset]
+        self._restyle()
+        return "span" if name in self._spans else "block"
 
-    def _set_page(self, attributes: Attributes) -> None:
-        self._root |= _style_from(attributes)
-        if attributes.get("halign") in _ALIGNMENTS:
-            self._root["halign"] = attributes["halign"]
-        if attributes.get("valign") in ("top", "middle", "bottom"):
-            self.valign = attributes["valign"]
-        if _INTEGER.fullmatch(attributes.get("margin", "")):
-            self.margin = to_int(attributes["margin"])
-        background = attributes.get("background", "")
-        self.background = (
-            None if background == "none" else parse_color(background) or self.background
-        )
+    def _set_page(self, given: Attributes) -> _Kind:
+        self._base |= _style_from(given)
+        if given.get("halign") in _ALIGNMENTS:
+            self._base["halign"] = given["halign"]
+        if given.get("valign") in ("top", "middle", "bottom"):
+            self.valign = given["valign"]
+        if _INTEGER.fullmatch(given.get("margin", "")):
+            self.margin = to_int(given["margin"])
+        color = given.get("background", "")
+        self.background = None if color == "none" else parse_color(color) or self.background
+        self._restyle()
+        return "setting"
+
+    def _newest(self, name: str) -> Tag | None:
+        return next((tag for tag in reversed(self.unclosed) if tag.name == name), None)
+
+    def _restyle(self) -> None:
+        layers = self._base, *self._open_styles.values()
+        self._style = {key: value for layer in layers for key, value in layer.items()}
+        self._action = self._newest("action")
+
+
+def _paragraphs(marks: Iterable[_Mark]) -> list[Paragraph]:
+    kept: list[Paragraph] = []
+    current: Paragraph | None = None
+    has_word = after_block = False
+    may_indent = True  # spaces begin a paragraph, but not after one that has no word
+    for kind, run in groupby(marks, lambda mark: mark.kind):
+        group = list(run)
+        if kind == "word" or (kind == "space" and has_word):
+            text = "".join(mark.piece.text for mark in group)
+            group = [group[0]._replace(piece=group[0].piece._replace(text=text))]
+        for _, align, piece in group:
+            if kind in ("break", "block") and current:
+                if has_word or (kind == "break" and not after_block):
+                    kept.append(current)
+                may_indent, has_word, after_block = has_word, False, kind == "block"
+                current = None if after_block else Paragraph(align, [piece._replace(text="")])
+            elif kind in ("word", "img", "item") or (
+                kind == "space" and (has_word or (may_indent and not current))
+            ):
+                current = current or Paragraph(align, [])
+                current.pieces.append(piece)
+                has_word |= kind == "word"
+    return [*kept, current] if current else kept

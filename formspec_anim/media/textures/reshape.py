@@ -1,7 +1,5 @@
 """The modifiers that cut, turn and arrange images."""
 
-from typing import NamedTuple
-
 from PIL import Image
 
 from formspec_anim.base.color import Color
@@ -71,38 +69,28 @@ def crack(
     return draw_over(base, cracks)
 
 
-class _Face(NamedTuple):
-    shade: int
-    """Of 256."""
-    across: Point
-    down: Point
-    """How far one texel to the right, and one down, move on the cube."""
-    rows: tuple[tuple[int, int], ...]
-    """The pixels that one texel covers: where each row starts and ends."""
-
-
-_FACES = (
-    _Face(256, (4, 2), (-4, 2), ((2, 6), (0, 8), (2, 6))),
-    _Face(214, (4, 2), (0, 5), ((0, 2), *[(0, 4)] * 4, (2, 4))),
-    _Face(171, (4, -2), (0, 5), ((2, 4), *[(0, 4)] * 4, (0, 2))),
+# For each face: its top left corner and the two edges from there, in faces' sides, and its light.
+_CUBE = (
+    ((4.5, 0), (4, 2), (-4, 2), 256),
+    ((0.5, 2), (4, 2), (0, 5), 214),
+    ((4.5, 4), (4, -2), (0, 5), 171),
 )
 
 
-def inventorycube(*images: Image.Image) -> Image.Image:
-    longest = max(max(image.size) for image in images)
-    size = clamp(1 << (longest - 1).bit_length(), 4, 64)
-    side = 9 * size
-    cube = bytearray(side * side * 4)
-    origins = ((4 * size - 4, 0), (0, 2 * size), (4 * size, 4 * size - 2))
-    for image, face, (left, top) in zip(images, _FACES, origins, strict=True):
-        shades = [level * face.shade // 256 for level in range(256)] * 3 + [*range(256)]
-        texels = scaled(image, (size, size)).point(shades).tobytes()
-        for index in range(size * size):
-            v, u = divmod(index, size)
-            x = left + size // 2 + u * face.across[0] + v * face.down[0]
-            y = top + u * face.across[1] + v * face.down[1]
-            texel = texels[index * 4 : index * 4 + 4]
-            for row, (start, end) in enumerate(face.rows, y):
-                at = row * side + x
-                cube[(at + start) * 4 : (at + end) * 4] = texel * (end - start)
-    return Image.frombytes("RGBA", (side, side), bytes(cube))
+def inventorycube(top: Image.Image, left: Image.Image, right: Image.Image) -> Image.Image:
+    longest = max(*top.size, *left.size, *right.size)
+    side = clamp(1 << (longest - 1).bit_length(), 4, 64)
+    cube, whole = blank((9 * side, 9 * side)), Image.new("1", (side, side), 1)
+    for face, (corner, across, down, light) in zip((top, left, right), _CUBE, strict=True):
+        # Pillow maps each pixel's centre back to a texel. The client looks half a pixel lower.
+        x, y = corner[0] * side, corner[1] * side - 0.5
+        area = across[0] * down[1] - across[1] * down[0]
+        rows = (down[1], -down[0]), (-across[1], across[0])
+        back = [term / area for a, b in rows for term in (a, b, -a * x - b * y)]
+        shade = [level * light // 256 for level in range(256)] * 3 + [*range(256)]
+        texels, outline = (
+            each.transform(cube.size, Image.Transform.AFFINE, back)
+            for each in (scaled(face, whole.size).point(shade), whole)
+        )
+        cube.paste(texels, mask=outline)
+    return cube

@@ -38,63 +38,36 @@ def hardlight(image: Image.Image, layer: Image.Image) -> Image.Image:
     return _per_pixel(_overlaid, *reversed(matched(image, layer)))
 
 
-def _to_hsl(pixels: Floats) -> tuple[Floats, Floats, Floats]:
-    """Hue in degrees; saturation and lightness in percent."""
-    unit = pixels[..., :3] * _F(1 / 255)
-    red, green, blue = np.moveaxis(unit, -1, 0)
-    high, low = unit.max(axis=-1), unit.min(axis=-1)
-    spread, lightness = high - low, (high + low) * 50
-    with np.errstate(divide="ignore", invalid="ignore"):
-        saturation = spread / np.where(lightness <= 50, high + low, 2 - high - low) * 100
-        sixths = np.select(
-            [high == red, high == green],
-            [(green - blue) / spread, 2 + (blue - red) / spread],
-            4 + (red - green) / spread,
-        )
-    hue = np.where(spread > 0, sixths * 60, _F(0))
-    return np.where(hue < 0, hue + 360, hue), np.where(spread > 0, saturation, _F(0)), lightness
+def _faded(light: Floats, percent: int) -> Floats:
+    return np.asarray(light + ((percent > 0) - light) * abs(percent) / 100)
 
 
-def _from_hsl(hue: Floats, saturation: Floats, lightness: Floats, alpha: Floats) -> Floats:
-    hue = np.fmod(hue, _F(360))
-    turn = np.where(hue < 0, hue + 360, hue) / 360
-    middle = lightness / 100
-    high = middle + np.where(lightness <= 50, middle, 1 - middle) * (saturation / 100)
-    low = 2 * middle - high
-    channels = []
-    for third in (1, 0, -1):
-        phase = turn + _F(third / 3)
-        phase = np.select([phase < 0, phase > 1], [phase + 1, phase - 1], phase)
-        unit = np.select(
-            [phase < _F(1 / 6), phase < 0.5, phase < _F(2 / 3)],
-            [low + (high - low) * phase * 6, high, low + (high - low) * (_F(2 / 3) - phase) * 6],
-            low,
-        )
-        channels.append(np.floor(unit * 255 + 0.5))
-    return np.stack([*channels, alpha], axis=-1)
+def _rgb(hue: Floats | int, saturation: Floats | float, light: Floats) -> Floats:
+    """Each channel falls off with the hue's distance from its own: red 0, green 120, blue 240."""
+    distance = abs((hue - np.array([0, 120, 240]) + 180) % 360 - 180)
+    reach = saturation * np.minimum(light, 1 - light)
+    return np.asarray((light + reach * np.clip(3 - distance / 30, -1, 1)) * 255 + 0.5)
 
 
 def hsl(image: Image.Image, hue: int, saturation: int, lightness: int) -> Image.Image:
-    gain, lift = _F(saturation / 100) + _F(1), _F(lightness / 100)
-
-    def adjusted(pixels: Floats) -> Floats:
-        angle, vivid, light = _to_hsl(pixels)
-        light = light * (lift + _F(1)) if lift < 0 else light + lift * (100 - light)
-        return _from_hsl(angle + hue, np.clip(vivid * gain, 0, 100), light, pixels[..., 3])
+    def adjusted(levels: Floats) -> Floats:
+        rgb = levels[..., :3].astype(float) / 255
+        high, low = rgb.max(-1, keepdims=True), rgb.min(-1, keepdims=True)
+        light, chroma = (high + low) / 2, high - low
+        strongest = rgb.argmax(-1, keepdims=True)
+        after, before = (np.take_along_axis(rgb, (strongest + n) % 3, -1) for n in (1, 2))
+        own_hue = 120 * strongest + 60 * (after - before) / np.maximum(chroma, 1e-9)
+        own_saturation = chroma / np.maximum(1 - abs(2 * light - 1), 1e-9)
+        grown = np.minimum(own_saturation * (1 + saturation / 100), 1)
+        return np.dstack([_rgb(own_hue + hue, grown, _faded(light, lightness)), levels[..., 3]])
 
     return _per_pixel(adjusted, image)
 
 
 def colorizehsl(image: Image.Image, hue: int, saturation: int, lightness: int) -> Image.Image:
-    """The client's result is opaque, whatever went in."""
-    lift = _F(lightness / 100)
-
-    def tinted(pixels: Floats) -> Floats:
-        grey = (0.3 * pixels[..., 0] + 0.59 * pixels[..., 1] + 0.11 * pixels[..., 2]) / 255
-        grey = grey * (lift + _F(1)) if lift < 0 else grey * (_F(1) - lift) + lift
-        angle, vivid, alpha = (
-            np.full_like(grey, value) for value in (hue, min(max(saturation, 0), 100), 255)
-        )
-        return _from_hsl(angle, vivid, grey * 100, alpha)
+    def tinted(levels: Floats) -> Floats:
+        grey = (levels[..., :3] * np.array([30, 59, 11])).sum(-1, keepdims=True) / 25500
+        rgb = _rgb(hue, min(max(saturation / 100, 0), 1), _faded(grey, lightness))
+        return np.dstack([rgb, np.full_like(grey, 255)])
 
     return _per_pixel(tinted, image)
