@@ -21,3 +21,4 @@ class Source(NamedTuple):
     origin: Callable[[int], Place] | None = None  # where Lua has written an offset of `text`
     # A node's metadata holds it, it is the player's inventory, or core.show_formspec() sent it.
     shown_as: Literal["node", "inventory", "named"] | None = None
+    title: str = ""  # tells it from the other forms of its file

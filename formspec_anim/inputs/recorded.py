@@ -29,7 +29,7 @@ def recording_forms(path: Path, options: Options) -> Forms:
 def lua_forms(path: Path, options: Options) -> Forms:
     from formspec_anim.inputs.sandbox.runner import run_lua
 
-    sent, animated, length, output = run_lua(
+    sent, animated, length, output, names = run_lua(
         path,
         call=options.call,
         arguments=options.args,
@@ -38,6 +38,8 @@ def lua_forms(path: Path, options: Options) -> Forms:
         on_print=_echo,
     )
     sources = [lua_source(each, f"{path}[{number}]", path) for number, each in enumerate(sent, 1)]
+    for index, name in enumerate(names):
+        sources[index] = sources[index]._replace(title=name.removeprefix("form "))
     return Forms(_timed(sent, sources, length, path, options), animated, output=output)
 
 

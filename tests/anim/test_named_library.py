@@ -119,6 +119,22 @@ def test_deleting_keeps_the_comments_of_other_entries(path):
     assert path.read_text().startswith("# My animations.")
 
 
+def test_deleting_takes_the_entrys_own_comment(path):
+    second = '# Second\n[sequences.b]\ntexture = "b"\nframes = 2\ndurations = 50\n'
+    path.write_text(
+        f"version = 1\n\n{second.replace('Second', 'First').replace('.b', '.a')}\n{second}"
+    )
+    delete_entry(path, "a")
+    assert path.read_text() == f"version = 1\n\n{second}"
+
+
+def test_saving_among_dotted_keys_loses_none_of_them(path):
+    path.write_text('sequences.a = "a:2,50"\nsequences.c = "c:2,50"\nversion = 1\n')
+    for name in "ab":
+        save_entry(path, name, "z:3,50")
+    assert sorted(load_library(path).sequences) == ["a", "b", "c"]
+
+
 def test_a_file_keeps_its_encoding_and_line_ends(path):
     path.write_bytes(TEXT.replace("\n", "\r\n").encode("utf-16"))
     save_entry(path, "more", "m:2,50")
@@ -132,6 +148,7 @@ def test_a_file_keeps_its_encoding_and_line_ends(path):
     [
         'sequences = { a = "a:2,50" }\n',
         '[sequences]\na = "a:2,50"\n',
+        'sequences.a.texture = "a"\nsequences.a.frames = 2\nsequences.a.durations = [50]\n',
         'sequences.a = { texture = "a", frames = 2, durations = [50] }\n',
         '[sequences.a]\ntexture = "a"\nframes = 2\ndurations = 50\n'
         '[[sequences.a.props]]\ntexture = "p"\n',

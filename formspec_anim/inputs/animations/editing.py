@@ -1,5 +1,6 @@
 """Saving and deleting the entries of a library. The file keeps its comments."""
 
+import re
 from collections.abc import Callable, Mapping
 from itertools import takewhile
 from pathlib import Path
@@ -77,7 +78,9 @@ def _put(document: Any, table: str, name: str, entry: Mapping[str, Any]) -> str:
     if table not in document:
         document[table] = tomlkit.table(is_super_table=True)
     if not isinstance(document[table].get(name), dict):
-        document[table][name] = {}
+        # Among dotted keys, a [header] would take in all the keys that follow it.
+        dotted = re.search(rf"""(?m)^\s*["']?{table}["']?\s*\.""", "".join(before))
+        document[table][name] = tomlkit.inline_table() if dotted else {}
     # Key by key, so that the comments in an entry stay.
     old = document[table][name]
     for key in [key for key in old if key not in entry]:
@@ -96,9 +99,12 @@ def _put(document: Any, table: str, name: str, entry: Mapping[str, Any]) -> str:
 def _remove(document: Any, table: str, name: str) -> str:
     before = _lines(document)
     del document[table][name]
-    _, removed, tail = _difference(before, after := _lines(document))
+    head, removed, tail = _difference(before, after := _lines(document))
     comments = "".join(_last_comments(removed)).lstrip("\n")
-    return "".join([*after[: len(after) - len(tail)], comments, *tail])
+    # The comment right above the entry is its own, unless the file starts with that comment.
+    own = len([*takewhile(lambda line: line.lstrip().startswith("#"), reversed(head))])
+    kept = head[: len(head) - own] if own < len(head) else head
+    return "".join([*kept, *after[len(head) : len(after) - len(tail)], comments, *tail])
 
 
 def _lines(document: Any) -> list[str]:

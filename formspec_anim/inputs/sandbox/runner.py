@@ -17,6 +17,7 @@ class LuaResult(NamedTuple):
     animated: bool  # the shots are one form over time, not separate forms
     length: int = 0  # of an animation, in milliseconds
     output: str = ""  # what the file printed
+    names: Sequence[str] = ()  # of separate forms: `inventory`, `form NAME` or `node (X,Y,Z)`
 
 
 def _look(shot: RecordedForm) -> str:
@@ -52,7 +53,8 @@ def run_lua(
         end = run.length or last + (last - frames[-2].time)
         frames = [frame._replace(time=frame.time - start) for frame in frames]
         return LuaResult(frames, True, end - start, run.output)
-    distinct: dict[str, RecordedForm] = {}
-    for shot in shots:
-        distinct.setdefault(_look(shot), shot._replace(time=0))
-    return LuaResult(list(distinct.values()), False, output=run.output)
+    distinct: dict[str, tuple[str, RecordedForm]] = {}
+    for screen, shot in run.shown:
+        distinct.setdefault(_look(shot), (screen, shot._replace(time=0)))
+    names = [screen for screen, _ in distinct.values()]
+    return LuaResult([shot for _, shot in distinct.values()], False, 0, run.output, names)
