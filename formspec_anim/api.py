@@ -13,13 +13,15 @@ from typing import TYPE_CHECKING, Any
 
 from formspec_anim.base.diagnostics import Diagnostic as Diagnostic
 from formspec_anim.base.errors import FormspecError as FormspecError
-from formspec_anim.base.filetypes import ENDINGS
+from formspec_anim.base.filetypes import ENDINGS, NOT_PLAIN, STORY, ending_of
 from formspec_anim.film.film import Film
 from formspec_anim.film.pipeline import load_film, write_film
 from formspec_anim.form.elements import registry
 from formspec_anim.form.elements.describe import parameters_of
+from formspec_anim.inputs.forms import Forms
+from formspec_anim.inputs.load import load
 from formspec_anim.inputs.options import Options, PathName
-from formspec_anim.inputs.project.config import lint_settings_for, options_for
+from formspec_anim.inputs.project.config import options_for, settings_for
 from formspec_anim.inputs.reading import read_source
 from formspec_anim.lint.checks import check_input
 from formspec_anim.lint.run import LintOptions
@@ -122,10 +124,24 @@ def _options(form: PathName, options: Mapping[str, Any]) -> Options:
     return options_for(_file(_given(form)), options)
 
 
-def parse(form: PathName) -> list[Element]:
-    """The elements of a formspec string, or of the file at a `Path`. No fault makes it raise."""
+def _text_of(form: PathName, options: Mapping[str, Any]) -> str:
     given = _given(form)
-    elements = registry.read(given if isinstance(given, str) else read_source(given).text)
+    if ending_of(given) not in (*NOT_PLAIN, STORY):
+        options_for(None, options)  # refuses those that do not exist
+        return given if isinstance(given, str) else read_source(given).text
+    loaded = load(given, chosen := _options(form, options))
+    if isinstance(loaded, Forms):
+        return loaded.forms[-1].source.text
+    loaded.require_playable(chosen)
+    return loaded.shots[-1].sent.source.text
+
+
+def parse(form: PathName, **options: Any) -> list[Element]:
+    """The elements of a formspec string, or of the file at a `Path`. No fault makes it raise.
+
+    Of a file that shows several forms, this is the last.
+    """
+    elements = registry.read(_text_of(form, options))
     return [
         Element(each.node.name, parameters_of(each), each.node.text, *each.node.span)
         for each in elements
@@ -148,8 +164,8 @@ def check(
     given = _given(form)
     own = {"select": select, "ignore": ignore, "client": client}
     chosen = {name: value for name, value in own.items() if value not in (None, ())}
-    lint = LintOptions(**{**lint_settings_for(_file(given)), **chosen})
-    return check_input(given, _options(form, options), lint)
+    drawing, lint = settings_for(_file(given), options)
+    return check_input(given, drawing, LintOptions(**{**lint, **chosen}))
 
 
 def render(form: PathName, **options: Any) -> Image:

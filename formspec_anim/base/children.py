@@ -38,6 +38,7 @@ def end_with_parent() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent gets Ctrl+C too, and ends us
     threading.Thread(target=watch, daemon=True).start()
 
 

@@ -1,13 +1,14 @@
 """Reading text as people save it, and writing without ever leaving half a file."""
 
 import codecs
+import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from formspec_anim.base import disk, guard, limits
 from formspec_anim.base.errors import FormspecError
@@ -52,6 +53,15 @@ def decode(data: bytes, name: str) -> str:
     return text.replace("\r\n", "\n")
 
 
+def parse_json(text: str) -> Any:
+    """JSON can spell half a character, which no file can hold. That becomes U+FFFD."""
+    value = json.loads(text)
+    if re.search(r"\\u[dD][89a-fA-F]", text):
+        whole = re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(value, ensure_ascii=False))
+        return json.loads(whole)
+    return value
+
+
 def slip_at(text: str, line: int, column: int) -> str:
     """A clause that names the likely cause of a JSON or TOML error at this place, or ""."""
     *before, row = text.split("\n")[:line] or [""]
@@ -88,6 +98,8 @@ def read_bytes(path: Path) -> bytes:
             data = file.read(limits.INPUT_BYTES.most + 1)
     except OSError as error:
         raise FormspecError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError:
+        raise FormspecError(f"{str(path)!r} cannot be the name of a file") from None
     limits.INPUT_BYTES.enforce(len(data), str(path))
     return data
 

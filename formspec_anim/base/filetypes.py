@@ -15,6 +15,12 @@ def ending_of(given: str | Path) -> str:
     return given.suffix.lower() if isinstance(given, Path) else ""
 
 
+def scene_beside(form: Path) -> Path:
+    """NAME.json, which need not exist. Windows makes no difference to NAME.JSON, so nor do we."""
+    names = [form.with_suffix(ending) for ending in (".json", ".JSON", ".Json")]
+    return next(filter(os.path.isfile, names), names[0])
+
+
 def files_under(
     folder: Path, endings: Collection[str], shunned: Callable[[Path], bool] | None = None
 ) -> list[Path]:

@@ -58,6 +58,13 @@ def real_path(path: Path) -> Path:
         raise FormspecError(f"{str(path)!r} cannot be the name of a file") from None
 
 
+def leads_elsewhere(path: Path) -> bool:
+    """Whether it is a link, or a link takes it out of the folder that it starts from."""
+    whole = Path(os.path.abspath(path))  # noqa: PTH100  # drops `..`, keeps links
+    inside = whole.is_relative_to(here := Path.cwd())
+    return path.is_symlink() or (inside and not real_path(path).is_relative_to(real_path(here)))
+
+
 def _identity(path: Path) -> object:
     """The same for all names of a file: links, and other cases where the disk ignores case."""
     with suppress(OSError, ValueError):

@@ -11,7 +11,7 @@ from formspec_anim.film.film import Cut, Film, film_of, film_of_cuts, ops_at
 from formspec_anim.form.form import lay_out
 from formspec_anim.form.layout.display import Display
 from formspec_anim.inputs.forms import Forms, TimedForm
-from formspec_anim.inputs.load import load
+from formspec_anim.inputs.load import load, unused_options
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.showing import show, state_for
 from formspec_anim.lint.drawing import drawing_diagnostics
@@ -20,6 +20,11 @@ from formspec_anim.schedule.changes import periods
 
 def load_film(given: str | Path, options: Options) -> Film:
     """Any input to its forms, each form to a display list, and those to a film."""
+    film = _film(given, options)
+    return film._replace(notes=[*unused_options([given], options), *film.notes])
+
+
+def _film(given: str | Path, options: Options) -> Film:
     loaded = load(given, options)
     if not isinstance(loaded, Forms):
         from formspec_anim.film.story import story_film
@@ -45,6 +50,9 @@ def write_film(
     notes = [*film.notes, *save_film(film, target, options, progress)]
     for path, snapshot in snapshots_of(film):
         save_film(snapshot, path, options)
+    for path in target, *(path for path, _ in film.snapshots):
+        if guard.leads_elsewhere(path):
+            notes.append(f"{path} leads through a link: wrote {guard.real_path(path)}")
     return notes
 
 

@@ -5,7 +5,6 @@ from functools import lru_cache, partial
 
 from formspec_anim.base import limits
 from formspec_anim.base.diagnostics import Diagnostic
-from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import union
 from formspec_anim.film.film import Cut, Film, film_of_cuts, ops_at
 from formspec_anim.form.layout.display import Display
@@ -31,7 +30,7 @@ def display_of(shot: Shot, options: Options) -> Display:
 
 def story_film(acted: Acted, options: Options) -> Film:
     acted.require_playable(options)
-    path, client, filmed, snapshots, _, own = acted
+    _, client, filmed, snapshots, _, own = acted
     shots = [*filmed, *snapshots.values()]
 
     @lru_cache(maxsize=1)
@@ -65,10 +64,6 @@ def story_film(acted: Acted, options: Options) -> Film:
                 cuts.append(Cut(duration, partial(ops, index, time)))
             last = now
         limits.FRAMES.enforce(len(cuts), "the story")
-    used = {file.resolve() for file in client.media.used} if snapshots else set()
-    for file in snapshots:
-        if file.resolve() in used:
-            raise FormspecError(f"{path}: the snapshot {file} would replace a texture in use")
     stills = [
         (file, partial(ops, index, shot.age))
         for index, (file, shot) in enumerate(snapshots.items(), len(filmed))

@@ -25,6 +25,7 @@ class Form(NamedTuple):
 
 def lay_out(source: Source, environment: Environment) -> Form:
     client, scene = environment
+    client.budget.next_form()
     elements = read(source.text)
     prepend = read(scene.prepend, PREPEND_SPAN, read_header(elements)[0].version)
     return Form(source, elements, arrange(elements, prepend, client, scene))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
+from formspec_anim.base.filetypes import ending_of, scene_beside
 from formspec_anim.form.form import Environment
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.window import read_window
@@ -57,7 +58,7 @@ def _own_scene(file: Path | None, options: Options, own: Scene | None) -> Scene:
         return scene_from(options.scene, Path())
     if options.scene is not None:
         return load_scene(Path(options.scene))
-    beside = file.with_suffix(".json") if file and file.name and file.suffix != ".json" else None
+    beside = scene_beside(file) if file and file.name and ending_of(file) != ".json" else None
     scene = load_scene(beside) if beside and beside.is_file() else Scene()
     if own is None:
         return scene

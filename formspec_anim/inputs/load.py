@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,11 +30,21 @@ def load(given: str | Path, options: Options, kept: Environment | None = None) -
     return load_forms(given, options, kept)
 
 
+def unused_options(inputs: Iterable[str | Path], options: Options) -> list[str]:
+    """A note on each option that means nothing for any of these inputs."""
+    if any(ending_of(each) in (LUA, STORY) for each in inputs):
+        return []
+    given = (name for name in ("call", "args") if getattr(options, name))
+    return [f"--{name} is ignored: it only works on a .lua file" for name in given]
+
+
 def load_forms(given: str | Path, options: Options, kept: Environment | None = None) -> Forms:
     """Any input but a story."""
     if isinstance(given, Path) and ending_of(given) in NOT_PLAIN:
         from formspec_anim.inputs.recorded import lua_forms, recording_forms
 
         return (lua_forms if ending_of(given) == LUA else recording_forms)(given, options)
+    if kept:
+        kept.client.budget.renew()
     source = read_source(given) if isinstance(given, Path) else Source(given)
     return Forms([TimedForm(source, kept or environment_for(source.file, options))], plain=True)

@@ -18,7 +18,7 @@ from formspec_anim.schedule.plan import STILL_DURATION
 
 
 def recording_forms(path: Path, options: Options) -> Forms:
-    recorded = read_recording(path)
+    recorded = read_recording(path, _echo)
     sources = [
         Source(each.formspec, f"{path}[{number}]" if recorded[1:] else str(path), path)
         for number, each in enumerate(recorded, 1)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from PIL import Image
 
+from formspec_anim.base import budget
 from formspec_anim.base.color import BLACK, Color
 from formspec_anim.base.geometry import Rect, Size
 from formspec_anim.media.textures.store import Textures
@@ -12,6 +13,8 @@ from formspec_anim.paint.stretch import stretch
 from formspec_anim.paint.surface import Stamp, Surface
 
 _SHADOW_ALPHA = 127
+# What a pixel of each costs of the budget. Models add their triangles as they are drawn.
+_WORK = {Fill: 0.5, Glyphs: 0.5, Picture: 1, Solid: 1, Gradient: 4}
 
 
 class _Tiles:
@@ -51,6 +54,7 @@ class Painter:
         seen = tuple(op for op in ops if op.bounds.overlaps(area))
         return self._tiles.get((seen, area, backdrop), lambda: self.paint(seen, area, backdrop))
 
+    @budget.one_picture()
     def paint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
         """The part `area` of the window."""
         ops = [op for op in ops if op.bounds.overlaps(area)]
@@ -59,9 +63,10 @@ class Painter:
             if not (isinstance(first, Fill) and first.bounds.covers(area)):
                 break
             backdrop, ops = _blended(backdrop, first.color), ops[1:]
+        parts = [(op, op.bounds.clipped(area)) for op in ops]
+        budget.spend_on_picture(int(sum(_WORK[type(op)] * seen.area for op, seen in parts)))
         surface = Surface(area.size, backdrop)
-        for op in ops:
-            seen = op.bounds.clipped(area)
+        for op, seen in parts:
             box = seen.moved(-area.left, -area.top)
             if isinstance(op, Fill):
                 surface.fill(box, op.color)

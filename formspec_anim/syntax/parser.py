@@ -1,5 +1,6 @@
 """Runs grammar/formspec.lark."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -7,8 +8,10 @@ from lark import Lark, Token
 
 from formspec_anim.base import limits
 from formspec_anim.base.data import data_path
-from formspec_anim.syntax.parser_cache import tables_file
+from formspec_anim.syntax.parser_cache import checked_tables
 from formspec_anim.syntax.tree import Node
+
+_CONTAINER = re.compile(r"(?:^|\])\s*(?:scroll_)?container(_end)?\s*\[")
 
 
 class _Nodes:
@@ -30,13 +33,23 @@ class _Nodes:
 def _parser() -> Lark:
     source = data_path("grammar", "formspec.lark").read_text(encoding="utf-8")
     # Reading a grammar takes Lark as long as a form takes to draw.
-    tables = tables_file()
-    return Lark(source, parser="lalr", transformer=_Nodes(), cache=str(tables) if tables else False)
+    with checked_tables() as tables:
+        return Lark(source, parser="lalr", transformer=_Nodes(), cache=tables or False)
+
+
+def _enforce_limits(text: str) -> None:
+    limits.INPUT_BYTES.enforce(len(text), "the form")
+    bare = text.replace("\\\\", "").replace("\\]", "")
+    limits.ELEMENTS.enforce(bare.count("]"), "the form")
+    if bare.count("container") > limits.CONTAINER_DEPTH.most:
+        depth = 0
+        for match in _CONTAINER.finditer(bare):
+            depth = max(depth - 1, 0) if match[1] else depth + 1
+            limits.CONTAINER_DEPTH.enforce(depth, "the form")
 
 
 def parse_nodes(text: str) -> tuple[Node, ...]:
     """Cut any string into nodes. Only a limit makes this raise."""
-    limits.INPUT_BYTES.enforce(len(text), "the form")
-    limits.ELEMENTS.enforce(text.replace("\\\\", "").replace("\\]", "").count("]"), "the form")
+    _enforce_limits(text)
     nodes: tuple[Node, ...] = _parser().parse(text)  # type: ignore[assignment]
     return nodes

@@ -2,6 +2,9 @@
 
 import os
 import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lark import __version__ as lark_version
@@ -29,3 +32,31 @@ def tables_file() -> Path | None:
     if not os.access(folder, os.W_OK):
         return None
     return folder / f"lark-{lark_version}.{sys.implementation.cache_tag}.tables"
+
+
+def _seal(tables: bytes) -> bytes:
+    return zlib.crc32(tables).to_bytes(4)
+
+
+@contextmanager
+def checked_tables() -> Iterator[str | None]:
+    """The file for Lark to read, or a draft for it to write.
+
+    Lark would trust damaged tables. So ours end with a checksum, which it never reads.
+    """
+    path, data = tables_file(), b""
+    if path:
+        with suppress(OSError):
+            data = path.read_bytes()
+    if path is None or data[-4:] == _seal(data[:-4]):
+        yield str(path) if path else None
+        return
+    draft = path.with_suffix(f".{os.urandom(4).hex()}.tmp")
+    try:
+        yield str(draft)
+        with suppress(OSError):
+            draft.write_bytes((data := draft.read_bytes()) + _seal(data))
+            draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -52,7 +52,10 @@ def starter_for(folder: Path) -> Starter:
     advice = []
     for file in filetypes.files_under(folder, filetypes.ENDINGS, _is_listed_elsewhere):
         try:
-            found += _forms_in(file)
+            forms = _forms_in(file)
+            if forms and re.search("[\x7f\ud800-\udfff]", str(file.relative_to(folder))):
+                raise FormspecError(f"the name {file} is not plain UTF-8 text; rename it")
+            found += forms
         except FormspecError as error:
             advice.append(f"passed over: {error}")
     taken: set[str] = set()

@@ -131,7 +131,7 @@ def test_snapshots_are_written_only_when_the_story_is_saved(story):
 
 def test_a_snapshot_never_replaces_a_texture(story):
     story("snapshot dot_1.png", BODY)
-    assert "would replace a texture" in render("-o", "a.gif").stderr
+    assert "is made from dot_1.png" in render("-o", "a.gif").stderr
 
 
 def test_the_fallback_is_that_of_the_first_form(story):

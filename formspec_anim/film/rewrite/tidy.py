@@ -1,6 +1,5 @@
 """Laying out a form's text. Only the white space before an element's name is ever touched."""
 
-from formspec_anim.base import limits
 from formspec_anim.base.numbers import WHITESPACE
 from formspec_anim.syntax.parser import parse_nodes
 
@@ -25,7 +24,6 @@ def tidy(text: str, *, minify: bool = False) -> str:
         depth = max(depth - (node.name in _CLOSERS), 0)
         lines.append(indent * depth + node.text)
         depth += node.name in _OPENERS
-        limits.CONTAINER_DEPTH.enforce(depth, "the form")
         if not node.closed:
             ending = ""  # it would become part of the last parameter
     return between.join(lines) + ending if lines else ""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from formspec_anim.base import limits
+from formspec_anim.base.budget import Budget
 from formspec_anim.base.geometry import Rect, f32
 from formspec_anim.form.layout.window import Window
 from formspec_anim.media.library import Media
@@ -37,13 +38,14 @@ class Client:
         self.gui_scaling = f32(gui_scaling)
         self.scale = f32(self.gui_scaling * window.density)  # of fonts and the skin
         self.fonts = FontBook(media, self.scale, fallback_font, font_size)
+        self.budget = Budget()
         self._figures: dict[Hashable, Figure] = {}
 
     @cached_property
     def textures(self) -> Textures:
         from formspec_anim.media.textures.store import Textures  # needs Pillow
 
-        return Textures(self.media)
+        return Textures(self.media, self.budget)
 
     @cached_property
     def _lookup(self) -> Lookup:

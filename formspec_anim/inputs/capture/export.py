@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from formspec_anim.base import files
+from formspec_anim.base.guard import real_path
 from formspec_anim.media.scene import recording
+from formspec_anim.media.scene.schema import validate
 
 
 def _spelled_from(folder: Path, media: Path) -> str:
     """Relative where the two are likely to move together, as in one repository."""
-    folder, media, here = folder.resolve(), media.resolve(), Path.cwd().resolve()
+    folder, media, here = map(real_path, (folder, media, Path.cwd()))
     in_project = here != here.parent and folder.is_relative_to(here) and media.is_relative_to(here)
     if in_project or folder.is_relative_to(media):
         return Path(os.path.relpath(media, folder)).as_posix()
@@ -32,10 +34,13 @@ def _write_still(folder: Path, name: str, shot: recording.RecordedForm) -> Path:
     return folder / f"{name}.formspec"
 
 
-def export(source: Path, out: Path, media: Sequence[Path] | None = None) -> list[Path]:
+def export(
+    source: Path, out: Path, media: Sequence[Path] | None = None, *, timed: bool = False
+) -> list[Path]:
     """Write NAME.formspec and NAME.json for each recording in `source`.
 
     One of several shots also gives NAME.recording, and a still of each shot in NAME/.
+    With `timed`, a single shot gives NAME.recording too.
     `media` replaces the recorded folders. Returns each NAME.formspec and NAME.recording.
     """
     written = []
@@ -44,13 +49,15 @@ def export(source: Path, out: Path, media: Sequence[Path] | None = None) -> list
             shots = recording.read_recording(path)
         except recording.EmptyRecordingError:
             continue
-        folders = media or [source / folder for folder in shots[0].scene.get("media", [])]
+        recorded = validate({"media": shots[0].scene.get("media")}, str(path)).get("media", [])
+        folders = media or [source / folder for folder in recorded]
         written.append(_write_still(out, path.stem, _moved(shots[:1], out, folders)[0]))
-        if len(shots) > 1:
+        if timed or len(shots) > 1:
             # The server may still be appending to the original.
-            if out.resolve() != source.resolve():
+            if real_path(out) != real_path(source):
                 recording.write_recording(out / path.name, _moved(shots, out, folders))
             written.append(out / path.name)
+        if len(shots) > 1:
             for number, shot in enumerate(_moved(shots, out / path.stem, folders), 1):
                 _write_still(out / path.stem, f"{number:03d}", shot)
     return written

@@ -12,9 +12,11 @@ from typing import Any, NamedTuple
 
 from formspec_anim.base import files
 from formspec_anim.base.errors import FormspecError, did_you_mean
+from formspec_anim.base.filetypes import RECORDING
 from formspec_anim.inputs.capture import places, server
 from formspec_anim.inputs.capture.export import export
 from formspec_anim.inputs.capture.world import RECORDINGS, create_world
+from formspec_anim.media.scene.recording import read_recording
 
 Event = dict[str, Any]
 
@@ -91,6 +93,12 @@ def _check_start(world: Path, events: list[Event]) -> None:
         raise FormspecError(f"the game has no {unknown['kind']} `{unknown['name']}`{hint}")
 
 
+def _unchanged(written: list[Path], seconds: float) -> list[Miss]:
+    reason = f"the form never changed in {seconds:g} s; --put can give a machine work to do"
+    recordings = (path for path in written if path.suffix == RECORDING)
+    return [Miss(path.name, reason) for path in recordings if len(read_recording(path)) == 1]
+
+
 def capture(
     game: Path,
     out: Path,
@@ -122,8 +130,10 @@ def capture(
         media = list(sources.values())
         if mods and (game / "textures").is_dir():
             media.append(game / "textures")  # these win over any mod's
+        written = export(world / RECORDINGS, out, media, timed=plan.seconds > 0)
+        missed = [Miss(e["missed"], _plain(e["reason"], sources)) for e in events if "missed" in e]
         return Haul(
-            export(world / RECORDINGS, out, media),
-            [Miss(e["missed"], _plain(e["reason"], sources)) for e in events if "missed" in e],
+            written,
+            [*missed, *_unchanged(written, plan.seconds)],
             _plain(failure, sources),
         )

@@ -40,8 +40,13 @@ def _project_of(file: Path | None) -> Project | None:
 
 def options_for(file: Path | None, given: Mapping[str, Any]) -> Options:
     """What the user gave, over the defaults of the file's project."""
+    return settings_for(file, given)[0]
+
+
+def settings_for(file: Path | None, given: Mapping[str, Any]) -> tuple[Options, Mapping[str, Any]]:
+    """`options_for` and `lint_settings_for`, from one reading of the project's file."""
     given, project = checked(given), _project_of(file)
-    return project.options(given) if project else Options(**given)
+    return (project.options(given), project.lint) if project else (Options(**given), {})
 
 
 def lint_settings_for(file: Path | None) -> Mapping[str, Any]:

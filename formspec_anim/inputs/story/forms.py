@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_text
-from formspec_anim.base.filetypes import STORY, ending_of
+from formspec_anim.base.filetypes import STORY, ending_of, scene_beside
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import Environment, Form, lay_out
 from formspec_anim.form.layout.client import Client
@@ -118,7 +118,7 @@ def inputs_of(story: Path, steps: Iterable[Step]) -> list[Path]:
     for step in steps:
         if step.verb == "show" and not step.faulty and (form := story.parent / step.value).name:
             named = step.options.get("scene")
-            scene = story.parent / named if named else form.with_suffix(".json")
+            scene = story.parent / named if named else scene_beside(form)
             files += [form, scene, library_file(story, form)]
     return [file for file in dict.fromkeys(files) if os.path.isfile(file)]  # noqa: PTH113
 

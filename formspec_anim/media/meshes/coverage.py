@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from formspec_anim.base import limits
+from formspec_anim.base import budget, limits
 from formspec_anim.base.geometry import Rect, Size
 from formspec_anim.media.meshes.arrays import Array, enumerated
 
 _SUBPIXELS = 256
 _DEPTH_STEPS = 2**24 - 1
+_PIXEL_WORK, _TRIANGLE_WORK = 2, 100  # in the form's budget
 _BATCH = 2**13
 # Geometry this far outside the window is cut off, which keeps edge arithmetic within 64 bits.
 _GUARD = 8192
@@ -51,7 +52,9 @@ def fragments(triangles: Triangles, size: Size, window: Rect) -> Iterator[Fragme
     shown = (area > 0) | ((area < 0) & ~triangles.culled[source])
     values, snapped, source = values[shown], snapped[shown], source[shown]
     snapped = np.where(area[shown, None, None] > 0, snapped, snapped[:, ::-1])
-    limits.MESH_FRAGMENTS.enforce(_cost(snapped, area[shown], window.size), "a model or node")
+    cost = _cost(snapped, area[shown], window.size)
+    limits.MESH_FRAGMENTS.enforce(cost, "a model or node")
+    budget.spend_on_picture(cost * _PIXEL_WORK + len(triangles.corners) * _TRIANGLE_WORK)
 
     origin, along_x, along_y = _gradients(values)
     slope = np.maximum(abs(along_x[0]), abs(along_y[0]))

@@ -1,7 +1,7 @@
 """NAME.recording: a form over time, as JSON lines. docs/capture.md states the format."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,7 +25,7 @@ class EmptyRecordingError(FormspecError):
 
 def _object(line: str) -> dict[str, Any] | None:
     try:
-        value = json.loads(line)
+        value = files.parse_json(line)
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
@@ -57,11 +57,26 @@ def _shot(place: str, entry: dict[str, Any], shared: dict[str, Any]) -> Recorded
     return RecordedForm(entry["time"], entry["formspec"], shared | entry["scene"], entry["origin"])
 
 
-def read_recording(path: Path) -> list[RecordedForm]:
-    """The shots in order, at least one. A last line that was cut off is left out."""
+def _decoded(path: Path, warn: Callable[[str], None] | None) -> str:
+    """Lua strings are bytes, and a mod may cut a character in two. So a bad byte is no error."""
     data = files.read_bytes(path)
-    # Lua strings are bytes: a mod may cut a character in two, and so may a killed server.
-    text = data.decode(files.encoding_of(data), errors="replace")
+    encoding = files.encoding_of(data)
+    text = data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if warn and error.end < len(data):  # a killed server may have cut the last character
+            line = text.count("\n", 0, text.find("\ufffd")) + 1
+            warn(
+                f"{path}:{line}: warning: byte 0x{data[error.start]:02x} is not valid "
+                f"{encoding.upper()}, so some text is lost. Save the file as UTF-8"
+            )
+    return text
+
+
+def read_recording(path: Path, warn: Callable[[str], None] | None = None) -> list[RecordedForm]:
+    """The shots in order, at least one. A last line that was cut off is left out."""
+    text = _decoded(path, warn)
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     shared = _shared_scene(path, lines[0][1]) if lines else {}
     limits.FRAMES.enforce(len(lines) - 1, str(path))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.files import read_text, slip_at
+from formspec_anim.base.files import parse_json, read_text, slip_at
 from formspec_anim.media.scene.items import ItemDef
 from formspec_anim.media.scene.schema import validate
 
@@ -55,7 +55,7 @@ def scene_from(data: Any, folder: Path, name: str = "the scene") -> Scene:
 def load_scene(path: Path) -> Scene:
     text = read_text(path)
     try:
-        data = json.loads(text)
+        data = parse_json(text)
     except json.JSONDecodeError as error:
         raise FormspecError(
             f"{path}:{error.lineno}:{error.colno}: not valid JSON: {error.msg}"

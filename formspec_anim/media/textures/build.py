@@ -46,9 +46,9 @@ def _filter(name: str) -> Callable[..., Image.Image]:
 class Builder:
     """Makes one texture, and collects what only its files can tell."""
 
-    def __init__(self, load: Loader) -> None:
-        self._load = load
-        self._waiting = self._work = 0
+    def __init__(self, load: Loader, spend: Callable[[int], None]) -> None:
+        self._load, self._spend_of_form = load, spend
+        self._waiting = self.work = 0
         self.problems: dict[str, Problem] = {}
 
     def build(self, recipe: Recipe) -> Image.Image | None:
@@ -59,8 +59,10 @@ class Builder:
         return image
 
     def _spend(self, image: Image.Image | None) -> None:
-        self._work += image.width * image.height if image else 0
-        limits.TEXTURE_WORK.enforce(self._work, "a texture")
+        pixels = image.width * image.height if image else 0
+        self.work += pixels
+        limits.TEXTURE_WORK.enforce(self.work, "a texture")
+        self._spend_of_form(pixels)
 
     def _nested(self, recipe: Recipe, *held: Image.Image | None) -> Image.Image | None:
         """Build while other images wait. Those count together, or nesting would multiply memory."""

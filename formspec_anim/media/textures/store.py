@@ -10,6 +10,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from formspec_anim.base import limits
+from formspec_anim.base.budget import Budget
 from formspec_anim.base.findings import Problem
 from formspec_anim.media.library import Media
 from formspec_anim.media.textures.build import Builder
@@ -21,6 +22,8 @@ __all__ = ["Texture", "Textures", "missing_file"]
 
 _CACHE_BYTES = 128 * 2**20
 _ENTRY_BYTES = 1024
+# A long animation's frames may not all fit the cache. Making such a one again costs no budget.
+_FRAME_WORK = 8 * 2**20
 # No image within the limit is larger than this, even uncompressed at 16 bits a channel.
 _FILE_BYTES = limits.Limit(9 * limits.TEXTURE_PIXELS.most, "bytes in a texture file")
 
@@ -77,8 +80,10 @@ _EARLIER = _Recent()
 
 
 class Textures:
-    def __init__(self, media: Media) -> None:
+    def __init__(self, media: Media, budget: Budget | None = None) -> None:
         self.media = media
+        self._budget = budget or Budget()
+        self._paid: set[int] = set()
         self._files = _Recent()
         self._made = _Recent()
 
@@ -100,8 +105,13 @@ class Textures:
             assert image is not None
             return image, next(iter(problems), None)
 
-        builder = Builder(load)
+        def spend(pixels: int) -> None:
+            if hash(texture) not in self._paid or builder.work > _FRAME_WORK:
+                self._budget.spend(pixels, "the sum of the form's textures")
+
+        builder = Builder(load, spend)
         image = builder.build(read_recipe(texture)[0])
+        self._paid.add(hash(texture))
         made = _Made(Texture(image, tuple(builder.problems.values())), files)
         return made if builder.problems else _EARLIER.keep(texture, made)
 

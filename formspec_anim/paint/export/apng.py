@@ -6,7 +6,7 @@ from typing import BinaryIO
 from PIL import Image
 
 from formspec_anim.paint.export.changes import find_changes, split_long
-from formspec_anim.paint.export.lossless import Block, blocks
+from formspec_anim.paint.export.lossless import Block, blocks, timing_notes
 from formspec_anim.paint.export.png import chunk, filtered_data, header, plain_data
 from formspec_anim.paint.export.stream import FrameStream
 
@@ -14,21 +14,22 @@ _MOST = 0xFFFF  # a delay is a fraction of two 16-bit numbers
 _LEVEL = 9
 
 
-def write_apng(file: BinaryIO, source: FrameStream) -> None:
+def write_apng(file: BinaryIO, source: FrameStream) -> list[str]:
     changes = split_long(find_changes(source.read(), source.keep_repeats), _storable)
     parts = blocks(changes, source.scale, _compress)
     first = next(parts)
     file.write(header(first.rect.size, "RGBA"))
     count_position = file.tell()
     file.write(_animation(0, source.loop) + _control(0, first) + chunk(b"IDAT", first.data))
-    count = 1
-    for block in parts:
+    durations = [first.duration]
+    for count, block in enumerate(parts, 1):
         file.write(_control(2 * count - 1, block))
         file.write(chunk(b"fdAT", struct.pack(">I", 2 * count) + block.data))
-        count += 1
+        durations.append(block.duration)
     file.write(chunk(b"IEND"))
     file.seek(count_position)
-    file.write(_animation(count, source.loop))
+    file.write(_animation(len(durations), source.loop))
+    return timing_notes(durations)
 
 
 def _compress(image: Image.Image) -> bytes:

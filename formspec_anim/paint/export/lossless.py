@@ -12,6 +12,7 @@ from formspec_anim.paint.export.memo import Memo
 from formspec_anim.paint.export.pixels import enlarged, fingerprint
 
 _ROOM = 4 * 2**20  # bytes
+_TOO_SHORT = 10  # milliseconds
 _ONE_PIXEL = Rect(0, 0, 1, 1)
 
 
@@ -20,6 +21,14 @@ class Block(NamedTuple):
     data: bytes
     blend: bool
     duration: int
+
+
+def timing_notes(durations: Sequence[int]) -> list[str]:
+    """The file is exact, but Chromium and Firefox take a very short frame for a mistake."""
+    if len(durations) < 2 or not (count := sum(each <= _TOO_SHORT for each in durations)):
+        return []
+    frames = "1 frame lasts" if count == 1 else f"{count} frames last"
+    return [f"{frames} 10 ms or less, which browsers play as 100 ms; --fps 50 avoids that"]
 
 
 def blocks(

@@ -98,11 +98,11 @@ def _write(kind: Kind, file: BinaryIO, source: FrameStream) -> list[str]:
     elif kind == "apng":
         from formspec_anim.paint.export.apng import write_apng
 
-        write_apng(file, source)
+        return write_apng(file, source)
     elif kind == "webp":
         from formspec_anim.paint.export.webp import write_webp
 
-        write_webp(file, source)
+        return write_webp(file, source)
     else:
         raise FormspecError(f"cannot encode {kind!r} as one file; use png, gif, apng or webp")
     return []

@@ -2,13 +2,14 @@
 
 import struct
 from io import BytesIO
+from itertools import chain
 from typing import BinaryIO
 
 from PIL import Image, WebPImagePlugin
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.paint.export.changes import find_changes, split_long
-from formspec_anim.paint.export.lossless import Block, blocks
+from formspec_anim.paint.export.lossless import Block, blocks, timing_notes
 from formspec_anim.paint.export.stream import FrameStream
 
 _LONGEST_SIDE = 16_383
@@ -17,7 +18,7 @@ _ANIMATION_WITH_ALPHA = 0x12
 _REPLACE = 0x02
 
 
-def write_webp(file: BinaryIO, source: FrameStream) -> None:
+def write_webp(file: BinaryIO, source: FrameStream) -> list[str]:
     if not WebPImagePlugin.SUPPORTED:
         raise FormspecError("this Pillow was built without WebP; write .apng or .gif instead")
     changes = find_changes(source.read(_LONGEST_SIDE), source.keep_repeats)
@@ -28,11 +29,14 @@ def write_webp(file: BinaryIO, source: FrameStream) -> None:
     file.write(b"RIFF\0\0\0\0WEBP")
     file.write(_chunk(b"VP8X", struct.pack("<I", _ANIMATION_WITH_ALPHA) + size))
     file.write(_chunk(b"ANIM", struct.pack("<IH", 0, 0 if source.loop else 1)))
-    file.write(_frame(first))
-    file.writelines(map(_frame, parts))
+    durations = []
+    for block in chain([first], parts):
+        file.write(_frame(block))
+        durations.append(block.duration)
     length = file.tell() - 8
     file.seek(4)
     file.write(struct.pack("<I", length))
+    return timing_notes(durations)
 
 
 def _compress(image: Image.Image) -> bytes:

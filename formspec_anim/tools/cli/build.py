@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.guard import real_path
 from formspec_anim.inputs.project.config import FILE_NAME, find_config
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli.options import PATH
@@ -35,7 +36,7 @@ def command(path: Path, check: bool, strict: bool, force: bool, jobs: int | None
     said: set[str] = set()  # pictures of one form have its faults in common
     faulty = False
     for output, stamp, stale, notes, error in build(
-        project, write=not check, force=force, workers=jobs
+        project, write=not check, force=force, workers=jobs, note=messages.note
     ):
         if stamp is None:
             messages.error(f"{output}: {error}")
@@ -48,7 +49,8 @@ def command(path: Path, check: bool, strict: bool, force: bool, jobs: int | None
         faulty |= stamp.faulty
         tally["up to date" if not stale else "stale" if check else "written"] += 1
         for file, reason in stale:
-            click.echo(f"{file} is stale: {reason}" if check else f"wrote {file}")
+            name = _named(file, project.path.parent)
+            click.echo(f"{name} is stale: {reason}" if check else f"wrote {name}")
         if stale and not check:
             messages.note(*(f"{output}: {note}" for note in notes))
     advice = "; run `formspec-anim build` and commit the result" * bool(tally["stale"])
@@ -56,10 +58,18 @@ def command(path: Path, check: bool, strict: bool, force: bool, jobs: int | None
     raise SystemExit(2 if tally["failed"] else int(bool(tally["stale"]) or (strict and faulty)))
 
 
+def _named(file: Path, project_folder: Path) -> Path:
+    """By its real path, if that is outside the project or the file is a link."""
+    real = real_path(file)
+    return (
+        file if real.is_relative_to(real_path(project_folder)) and not file.is_symlink() else real
+    )
+
+
 def _config_at(path: Path) -> Path:
     if not path.exists():
         raise FormspecError(f"{path} does not exist")
-    if path.suffix == ".toml" and path.is_file():
+    if path.suffix.lower() == ".toml" and path.is_file():
         return path
     if (found := find_config(path)) is None:
         raise FormspecError(

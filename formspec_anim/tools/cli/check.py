@@ -13,7 +13,8 @@ from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, LUA, NOT_PLAIN, RECORDING, STORY, ending_of
 from formspec_anim.base.terminal import print_trusted
-from formspec_anim.inputs.project.config import lint_settings_for, options_for
+from formspec_anim.inputs.load import unused_options
+from formspec_anim.inputs.project.config import options_for, settings_for
 from formspec_anim.inputs.reading import STDIN
 from formspec_anim.lint.checks import check_input
 from formspec_anim.lint.report import FORMATS, counted, failing, summary
@@ -65,13 +66,14 @@ def command(
             files += files_at(path, FORMSPEC, RECORDING, STORY)
     if awkward_text and LUA not in map(ending_of, files):
         raise FormspecError("--awkward-text needs a .lua file")
+    messages.note(*unused_options(files, options_for(None, given)))
     found: list[Diagnostic] = []
     checked = fixed = 0
     # Stories come last, so that they see their forms mended and need not repeat their faults.
     for file in sorted(dict.fromkeys(files), key=lambda file: ending_of(file) == STORY):
         with _noting(failures):
-            options = options_for(file, given)
-            lint = LintOptions(**dict(lint_settings_for(file)) | chosen, fixes=file != STDIN)
+            options, settings = settings_for(file, given)
+            lint = LintOptions(**dict(settings) | chosen, fixes=file != STDIN)
             if fix and file != STDIN and ending_of(file) not in (*NOT_PLAIN, STORY):
                 from formspec_anim.lint.fixing import fix_file
 

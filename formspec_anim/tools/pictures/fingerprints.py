@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 import PIL
 
-from formspec_anim.base import files
+from formspec_anim.base import files, guard
 from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.filetypes import scene_beside
 from formspec_anim.inputs.animations.library import library_path
 from formspec_anim.inputs.options import Options
 from formspec_anim.media.folders import ShallowFolder
@@ -40,7 +41,7 @@ def _digest(data: bytes) -> str:
 
 def _digest_of(path: str | Path) -> str | None:
     try:
-        return _digest(Path(path).read_bytes())
+        return _digest(Path(path).read_bytes()) if Path(path).is_file() else None
     except (OSError, ValueError):
         return None
 
@@ -67,7 +68,7 @@ def recipe_of(source: Path, options: Options) -> str:
 def _homes(texts: Iterable[str]) -> dict[str, list[str]]:
     paths = {text: Path(text) for text in texts}
     return {
-        text: [*map(_whole, default_folders(path)), _whole(library_path(path))]
+        text: [*map(_whole, (*default_folders(path), library_path(path), scene_beside(path)))]
         for text, path in paths.items()
     }
 
@@ -84,7 +85,7 @@ def stamp_of(
     """`read` are the text files that went into the picture, and `made` its own files."""
     paths = {*read, *media.used, *made}
     # A scene or a library counts as soon as it is there.
-    paths |= {near for path in read for near in (path.with_suffix(".json"), library_path(path))}
+    paths |= {near for path in read for near in (scene_beside(path), library_path(path))}
     # A Lua file can ask for its mod's name.
     paths |= {mod / "mod.conf" for mod in map(mod_of, read) if mod}
     if media.luanti:
@@ -97,23 +98,42 @@ def stamp_of(
     return Stamp(recipe, digests, _homes(map(_whole, read)), folders, found, locales, [], False)
 
 
+def _is_sound(stamp: Stamp, output: Path) -> bool:
+    """In the parts that no comparison with the files would show to be damaged."""
+    texts = isinstance(stamp.messages, list) and all(type(each) is str for each in stamp.messages)
+    made = "%" in output.name or _whole(output) in stamp.files
+    return texts and type(stamp.faulty) is bool and bool(stamp.files) and made
+
+
 class Stamps:
     """A project's cache. Losing it costs only time, so nothing that goes wrong here is an error."""
 
     def __init__(self, project_folder: Path) -> None:
-        self._path = project_folder / _FOLDER / "stamps.json"
+        self._path = guard.real_path(project_folder) / _FOLDER / "stamps.json"
+        self._ignore = self._path.with_name(".gitignore")
+        # A cloned repository can bring links, and they could lead anywhere.
+        own = self._path.parent, self._path, self._ignore
+        self.link = next(
+            (path for path in own if guard.real_path(path) != path or path.is_symlink()), None
+        )
         self._stamps: dict[str, Stamp] = {}
         self._kept: dict[str, Stamp] = {}
         self._media: dict[str, Media] = {}
         with suppress(OSError, ValueError, TypeError, AttributeError, RecursionError):
-            data = json.loads(self._path.read_bytes())
+            usable = not self.link and self._path.is_file()
+            data = json.loads(self._path.read_bytes()) if usable else {}
             self._stamps = {output: Stamp(**stamp) for output, stamp in data.items()}
 
     def holding(self, output: Path, recipe: str, options: Options) -> Stamp | None:
         """The picture's stamp, if all that it records is still so."""
         stamp = self._stamps.get(_whole(output))
-        with suppress(FormspecError, ValueError, TypeError, AttributeError):
-            if stamp and stamp.recipe == recipe and self._holds(stamp, options):
+        with suppress(FormspecError, OSError, ValueError, TypeError, AttributeError):
+            if (
+                stamp
+                and stamp.recipe == recipe
+                and _is_sound(stamp, output)
+                and self._holds(stamp, options)
+            ):
                 return stamp
         return None
 
@@ -132,9 +152,9 @@ class Stamps:
         self._kept[_whole(output)] = stamp
 
     def save(self) -> None:
-        if self._kept == self._stamps:
+        if self.link or self._kept == self._stamps:
             return
         data = {output: stamp._asdict() for output, stamp in self._kept.items()}
         with suppress(FormspecError):
-            files.write_text(self._path.with_name(".gitignore"), "*\n")
-            files.write_text(self._path, json.dumps(data))
+            files.write_text(self._ignore, "*\n", guard.ANY)
+            files.write_text(self._path, json.dumps(data), guard.ANY)
