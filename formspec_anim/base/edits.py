@@ -1,6 +1,6 @@
 """Applying mends to a text, and finding a place in the text as it was before them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
 from formspec_anim.base.findings import Edit, Finding, Span
@@ -39,13 +39,14 @@ def before_edits(findings: Iterable[Finding], edits: Sequence[Edit]) -> list[Fin
         past = at - starts[index] - len(replacement)
         return start if past < 0 else end + past
 
+    def changes_edit(span: Span) -> bool:
+        """Such a fix has no place in the original, and waits until that edit has been made."""
+        index = bisect_left(starts, span.end) - 1
+        return index >= 0 and span.start < starts[index] + len(edits[index].replacement)
+
     def moved(finding: Finding) -> Finding:
         fix = tuple(Edit(Span(*map(offset, span)), text) for span, text in finding.fix)
-        # A fix that touches a mend waits until that one has been made.
-        touches = any(
-            bisect_right(starts, span.start - 2) != bisect_right(starts, span.end)
-            for span, _ in finding.fix
-        )
-        return finding._replace(span=Span(*map(offset, finding.span)), fix=() if touches else fix)
+        waits = any(changes_edit(span) for span, _ in finding.fix)
+        return finding._replace(span=Span(*map(offset, finding.span)), fix=() if waits else fix)
 
     return [moved(finding) for finding in findings]

@@ -1,8 +1,8 @@
-"""Making the certain mends in a file."""
+"""Making the certain fixes in a file."""
 
 from pathlib import Path
 
-from formspec_anim.base.edits import compatible, edited
+from formspec_anim.base.edits import edited
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, ending_of
 from formspec_anim.base.source import Source
@@ -13,24 +13,18 @@ from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.reading import read_source, write_source
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions, diagnose
+from formspec_anim.lint.safe_fixes import edits_of
 from formspec_anim.syntax.parser import parse_nodes
-
-# Mends that touch each other are made one after the other.
-_MOST_PASSES = 10
 
 
 def fix_file(path: Path, options: Options, lint: LintOptions) -> int:
-    """Returns the number of faults mended."""
-    source, environment, count = read_source(path), environment_for(path, options), 0
-    for _ in range(0 if source.pasted else _MOST_PASSES):
-        fixes = list(filter(None, map(fix_of, diagnose(lay_out(source, environment), lint))))
-        if not (edits := compatible(fixes)):
-            break
-        count += sum(map(set(edits).issuperset, fixes))
-        source = source._replace(text=edited(source.text, edits))
-    if count:
-        write_form(source, source.text)
-    return count
+    """Makes the fixes that `check` promises, and returns their number."""
+    if (source := read_source(path)).pasted:
+        return 0
+    found = diagnose(lay_out(source, environment_for(path, options)), lint)
+    if fixes := list(filter(None, map(fix_of, found))):
+        write_form(source, edited(source.text, edits_of(fixes)))
+    return len(fixes)
 
 
 def write_form(source: Source, text: str) -> None:

@@ -8,15 +8,17 @@ from formspec_anim.base.diagnostics import Diagnostic, locate
 from formspec_anim.base.edits import before_edits, compatible, edited
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Finding
-from formspec_anim.form.form import Environment, Form, lay_out
+from formspec_anim.form.form import Form
 from formspec_anim.lint.catalog import RULES, codes_in
 from formspec_anim.lint.rule import Fault, Rule
+from formspec_anim.lint.safe_fixes import with_safe_fixes
 from formspec_anim.lint.subject import Subject
 
 # Mending one fault can lay another bare, as in an element that a missing `]` had swallowed.
 _MOST_ROUNDS = 4
 _MOST_READ_AGAIN = 20_000  # elements
 _CAUSES = [each for each in RULES.values() if each.cause]
+TEXT_ERRORS = [r for r in RULES.values() if r.severity == "error" and r.category != "media"]
 
 
 class LintOptions(NamedTuple):
@@ -53,8 +55,16 @@ def diagnose(form: Form, lint: LintOptions = LintOptions()) -> list[Diagnostic]:
     """All that the chosen rules have to say, in the order of the text."""
     codes = lint.codes
     rules = [each for each in RULES.values() if each.code in codes]
-    found = findings_in(Subject(form, lint.minor), rules)
-    return locate(found if lint.fixes else (each._replace(fix=()) for each in found), form.source)
+    found = findings_in(subject := Subject(form, lint.minor), rules)
+    if not lint.fixes:
+        found = [each._replace(fix=()) for each in found]
+    elif any(each.fix for each in found):
+        found = with_safe_fixes(subject, found, _errors_in)
+    return locate(found, form.source)
+
+
+def _errors_in(subject: Subject) -> int:
+    return len({each for each in findings_in(subject, TEXT_ERRORS) if each.severity == "error"})
 
 
 def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> list[Finding]:
@@ -64,16 +74,21 @@ def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> l
     if not edits or rounds == _MOST_ROUNDS or rounds * len(subject.elements) > _MOST_READ_AGAIN:
         told = [each.finding(fault) for each, fault in causes.values() if each in rules]
         return told + _unexplained(subject, [each for each in rules if not each.cause], causes)
-    source, layout, made = subject.form.source, subject.layout, set(edits)
-    source = source._replace(text=edited(source.text, edits))
-    mended = Subject(lay_out(source, Environment(layout.client, layout.scene)), subject.client)
+    mended, made = subject.rewritten(edited(subject.text, edits)), set(edits)
     # A cause whose mend was not made is found again in the next round, if it still holds.
     told = [
         each.finding(fault)
         for each, fault in causes.values()
         if each in rules and not made.isdisjoint(fault.edits)
     ]
-    return told + before_edits(findings_in(mended, rules, rounds + 1), edits)
+    # Where an element would lie after a mere guess is not worth a word.
+    guessed = {start for start, (_, fault) in causes.items() if not fault.certain}
+    return told + [
+        each
+        for each in before_edits(findings_in(mended, rules, rounds + 1), edits)
+        if RULES[each.code].category != "layout"
+        or subject.element_at(each.span.start).node.start not in guessed
+    ]
 
 
 def _causes(subject: Subject, rules: Collection[Rule]) -> dict[int, tuple[Rule, Fault]]:
@@ -95,7 +110,7 @@ def _unexplained(
         for each in rules
         for fault in each.faults(subject)
     ]
-    misread = {start for _, finding, start in found if finding.severity == "error"}
+    misread = {at for kind, each, at in found if each.severity == "error" and kind != "media"}
     return [
         finding
         for category, finding, start in found

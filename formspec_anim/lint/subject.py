@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from formspec_anim.base.errors import nearest
 from formspec_anim.base.findings import Finding, Span
 from formspec_anim.form.elements.custom import Macro
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import Environment, Form, lay_out
 from formspec_anim.form.layout.element import Element, Skipped
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.signature import Parameter, Typed
@@ -105,6 +105,11 @@ class Subject:
             self.reported.setdefault(finding.code, []).append(finding)
         self._shared: dict[Callable[..., Any], Any] = {}
         self._suggestions = 0
+
+    def rewritten(self, text: str) -> "Subject":
+        """Another text in the place of this form."""
+        environment = Environment(self.layout.client, self.layout.scene)
+        return Subject(lay_out(self.form.source._replace(text=text), environment), self.client)
 
     def shared(self, survey: Callable[["Subject"], T]) -> T:
         """The result of a survey that several rules need."""

@@ -1,7 +1,7 @@
 """Finding a cause by trial: a guess at the mend counts if the client would read the result."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from formspec_anim.base.edits import edited
@@ -18,9 +18,10 @@ E = TypeVar("E", bound=Element)
 
 TEXT_KINDS = ("text", "entries", "hypertext")
 # Trials are slow. Past this many faults of a kind, the symptom is told and not its cause.
-MOST_TRIED = 300
+MOST_TRIED = 12_000
 # Each trial reads its element again, so what counts is the length, and a separator most of all.
-_MOST_EFFORT = 400_000
+_MOST_EFFORT = 2_000_000
+_MOST_FOR_ONE = 400_000
 _EFFORT_OF_A_SIGN = 20
 
 
@@ -31,7 +32,7 @@ def affordable(elements: Iterable[E]) -> list[E]:
     for element in elements:
         text = element.node.text
         effort = len(text) + _EFFORT_OF_A_SIGN * sum(map(text.count, ";,[\\"))
-        if effort <= left:
+        if effort <= min(left, _MOST_FOR_ONE):
             left -= effort
             chosen.append(element)
             if len(chosen) == MOST_TRIED:
@@ -44,17 +45,20 @@ def has_slipped(element: Element) -> bool:
     return isinstance(element, UnplacedField) and "," in element.name
 
 
-def is_sound(text: str) -> bool:
+def is_read(text: str, faulty: Callable[[Element], bool] = lambda _: False) -> bool:
+    """Whether the client takes each element of a text for what it is."""
     try:
         elements = read(text)
     except FormspecError:
         return False
-    return not any(map(_is_faulty, elements))
+    return not any(isinstance(e, Skipped) or has_slipped(e) or faulty(e) for e in elements)
 
 
-def _is_faulty(element: Element) -> bool:
-    if isinstance(element, Skipped) or has_slipped(element):
-        return True
+def is_sound(text: str) -> bool:
+    return is_read(text, _has_bad_value)
+
+
+def _has_bad_value(element: Element) -> bool:
     faults = (fault for value in values_of(element) for fault in faults_of(value))
     return any(fault.severity == "error" for fault in faults)
 

@@ -9,6 +9,9 @@ from formspec_anim.base.errors import LimitError
 HEAD = "formspec_version[6]size[8,5]"
 OK = "button[1,3;3,1;ok;OK]"
 BAR = "scrollbar[5,1;0.4,3;vertical;b;0]"
+PIXEL = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
+)
 SCROLL = "scroll_container[1,1;3,3;b;vertical]"
 
 
@@ -72,6 +75,8 @@ FAULTS = {
     ],
     ("error", "wrong-separator"): [
         "!size[8»;5]label[1,1;x]",
+        "!size[8,11»;true]",
+        "button[0.5,0.5;2».5;b;Far too long for it]",
         "button[1»;1;3;1;ok;OK]",
         "button[1,1»,3,1;ok;OK]",
         "button[1».1;3,1;ok;OK]",
@@ -111,6 +116,7 @@ FAULTS = {
     ],
     ("error", "bad-parameter"): [
         "container[»1]container_end[]",
+        "button[0.5,0.5;»2.000000;b;B]",
         "animated_image[0,0;1,1;»dot:x,1]",
         "animated_image[»0;1,1;dot:2,1]",
         "!formspec_version[»6.0]size[8,5]label[1,1;x]",
@@ -125,6 +131,9 @@ FAULTS = {
     ],
     ("warning", "bad-inventory-location"): ["list[context»;;1,1;4,1;]", "listring[context»;]"],
     ("warning", "unbound-name"): ["list[context;main;1,1;4,1;]listring[context;»mian]"],
+    ("warning", "duplicate-name"): [
+        "item_image_button[0,0;1,1;air;i;]item_image_button[2,0;1,1;ignore;»i;]"
+    ],
     ("warning", "unknown-item"): [
         "item_image[0,0;1,1;»air.png]",
         "item_image_button[0,0;1,1;»air.png^[brighten;i;]",
@@ -173,6 +182,9 @@ FAULTS = {
         "style[ok;bgimg=air.png^»[colorise:red]" + OK,
         "image_button[1,1;1,1;air.png;n;;false;true;»(air.png]",
         "tablecolumns[image,1=air.png^»[flip]table[1,1;3,3;t;1;1]",
+        "model[0,0;3,3;m;a.b3d;[combine:16x16:0»,0=air.png:8,0=air.png;0,0]",
+        "model[0,0;3,3;m;a.b3d;air.png,air.png^[sheet:2x2:0»,1]",
+        "animated_image[1,1;2,2;»air.png^[sheet:4x1:%s,0:4,100]",
         "hypertext[1,1;5,2;h;»<img name=air.png^[flip>]",
     ],
     ("error", "malformed-hypertext"): [
@@ -262,6 +274,11 @@ SOUND = [
     "style[ok;noclip=true]button[-1,1;3,1;ok;OK]",
     OK + "image[1,3;1,1;air.png]",
     OK + "button[4,3;3,1;ok;OK]",
+    "button[1,1;2,1;page;1]button[4,1;2,1;page;2]",
+    "button_exit[1,1;3,1;quit;Close]",
+    "item_image_button[0,0;1,1;air;i;]item_image_button[2,0;1,1;air 5;i;]",
+    "item_image_button[0,0;1,1;air;i;]item_image_button[2,0;1,1;ignore;i;]tooltip[i;Pick]",
+    "animated_image[1,1;2,2;air.png^[sheet:4x1:%s,0:3,100]",
     SCROLL + "button[0,9;2,1;far;Far]scroll_container_end[]" + BAR,
     SCROLL + "label[0,1;Fits]scroll_container_end[]",
     "image[1,1;2,2;boat.png]animated_image[4,1;2,2;dial:3,100]",
@@ -309,12 +326,36 @@ def test_render_names_causes_and_gives_no_advice():
         ("model[1,1;2,2;m;a.b3d;air.png;0,0;false;true;0,9;30]", 5),
         ("image[1,1;1,1;air.png^[hsl:20]", 8),
         ("button_url[1,1;3,1;u;Web;https://example.org]", 9),
+        ("bgcolor[red;both]", 2),
+        ("style_type[*;noclip=true]" + OK, 3),
+        ("box[1,1;1,1;red#8]", 5),
+        ("style[ok;bgcolor=rebeccapurple]" + OK, 6),
+        (f"image[1,1;1,1;[png:{PIXEL}^[hsl:20]", 8),
+        ("hypertext[1,1;3,3;h;<action name=a url=https://example.org>x</action>]", 9),
+        ('hypertext[1,1;3,3;h;<style color="red">x</style>]', 9),
+        ("model[1,1;2,2;m;a.gltf;air.png]", 10),
+        ("model[1,1;2,2;m;a.glb;air.png]", 10),
+        ("model[1,1;2,2;m;a.b3d;air.png;0,0;false;true;0.25,9;30]", 13),
     ],
 )
 def test_the_first_client_of_a_feature(feature, first):
     form = "size[8,5]" + feature
     assert check(form, client=f"5.{first}", select="newer-than-client") == []
     assert check(form, client=f"5.{first - 1}", select="newer-than-client")
+
+
+def test_step_interpolation_came_one_release_after_gltf(tmp_path):
+    (tmp_path / "a.gltf").write_text('{"animations": [{"samplers": [{"interpolation": "STEP"}]}]}')
+    form, given = HEAD + "model[1,1;2,2;m;a.gltf;air.png]", {"select": "newer-than-client"}
+    assert check(form, client="5.10", media=tmp_path, **given)
+    assert not check(form, client="5.11", media=tmp_path, **given)
+
+
+@pytest.mark.parametrize("form", ["size[8,11;true]", "size[8,11;false]", "size[8,11;5]"])
+def test_a_size_with_too_much_is_not_said_to_be_dropped(form):
+    (found,) = check(form)
+    assert "drop" not in found.message
+    assert "size[size]" not in found.help
 
 
 def test_layout_depends_on_the_window_and_the_language(tmp_path):

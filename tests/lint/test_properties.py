@@ -2,6 +2,7 @@
 
 import json
 
+from damaged_forms import damaged
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,17 +16,6 @@ from formspec_anim.lint.report import FORMATS
 from formspec_anim.syntax.escapes import escape
 
 HEAD = "formspec_version[6]size[8,5]"
-EXAMPLES = [text for rule in RULES.values() for text in (rule.bad, rule.good)]
-SLIPS = ["", *"[];,\\:=<>^(.-0 \n\x1b", "nan", "1e30", "label[", "\\]"]
-
-
-@st.composite
-def damaged(draw):
-    text = draw(st.sampled_from(EXAMPLES)) + draw(st.sampled_from(EXAMPLES)).removeprefix(HEAD)
-    for _ in range(draw(st.integers(1, 4))):
-        at = draw(st.integers(0, len(text)))
-        text = text[:at] + draw(st.sampled_from(SLIPS)) + text[at + draw(st.integers(0, 2)) :]
-    return text
 
 
 @settings(max_examples=400)

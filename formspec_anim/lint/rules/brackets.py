@@ -123,12 +123,14 @@ def missing_bracket(subject: Subject) -> Iterator[Fault]:
             if (sound == 2 and "\\]" not in tail) or (
                 sound and element in subject.shared(trial.suspects)
             ):
-                guesses.append((sound, node.body_span(len(head), 0).start, name))
+                # A wrong colour or number in the swallowed element leaves no doubt about the `]`.
+                certain = trial.is_sound(f"{node.name}[{head}]") and trial.is_read(f"{tail}]")
+                guesses.append((sound, node.body_span(len(head), 0).start, name, certain))
         if guesses:
-            sound, at, name = max(guesses, key=lambda guess: guess[0])
+            _, at, name, certain = max(guesses, key=lambda guess: guess[0])
             message = f"{node.name}[] lacks its `]`, so it swallows the {name}[] after it"
             edits = (trial.insertion(at, "]"),)
-            yield Fault(Span(at, at + 1), message, f"put `]` before `{name}[`", edits, sound == 2)
+            yield Fault(Span(at, at + 1), message, f"put `]` before `{name}[`", edits, certain)
     for node in (each.node for each in trial.affordable(subject.each(Skipped))):
         if node.body is None and (edit := _opened(node)):
             message = f"{shown(node.text)} lacks its `[`, so the client skips it"

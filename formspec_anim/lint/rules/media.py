@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from formspec_anim.base.findings import Problem, Span
+from formspec_anim.base.findings import Edit, Problem, Span
 from formspec_anim.form.elements.animated import AnimatedImage, ModAnimation
 from formspec_anim.form.layout.element import Element
 from formspec_anim.lint.rule import HEAD, Fault, Rule, rule
@@ -19,6 +20,7 @@ from formspec_anim.media.textures.syntax import files_in, lost_escapes, missing_
 from formspec_anim.syntax.escapes import unescape
 
 _FILE_ALONE = re.compile(r"[\w.-]*", re.ASCII)
+_HALF_A_POINT = re.compile(r":-?\d+$")
 _COMBINED = "image[1,1;2,2;[combine:32x16:0,0=air.png:16,0=air.png%s^[transformFX]"
 _MODEL = HEAD + "model[1,1;3,3;boat;%s;air.png]"
 _AIR = HEAD + "image[1,1;2,2;air.png]"
@@ -57,6 +59,15 @@ def textures_of(subject: Subject) -> list[Named]:
     return named
 
 
+def frames_of(subject: Subject) -> list[Named]:
+    """The first and last frames in the mod's dialect. Those between differ only by a number."""
+    return [
+        Named(each.clip.texture_of(frame), value_of(each, "clip"))
+        for each in subject.each(ModAnimation)
+        for frame in dict.fromkeys((0, each.clip.frames - 1))
+    ]
+
+
 def _fault(span: Span, problem: Problem) -> Fault:
     return Fault(span, problem.message, problem.help, severity=problem.severity)
 
@@ -68,11 +79,11 @@ def malformed_texture(subject: Subject) -> Iterator[Fault]:
     The client skips the modifier or drops the image. Inside a modifier's argument `^` and `:`
     need a backslash, and the formspec needs that backslash doubled.
     """
-    clips = subject.each(ModAnimation)
-    frames = [Named(each.clip.texture_of(0), value_of(each, "clip")) for each in clips]
-    for named in *subject.shared(textures_of), *frames:
+    cut = _cut_at_commas(subject)
+    yield from cut.values()
+    for named in *subject.shared(textures_of), *frames_of(subject):
         texture, value = named
-        if _FILE_ALONE.fullmatch(texture):
+        if _FILE_ALONE.fullmatch(texture) or value.element in cut:
             continue
         written = "" if value.parameter.kind.name == "hypertext" else value.raw
         lost, worst = _problems(texture, written)
@@ -80,7 +91,31 @@ def malformed_texture(subject: Subject) -> Iterator[Fault]:
             fault = _fault(value.within(lost.offset, lost.offset + 2), lost)
             yield fault._replace(severity=worst.severity) if worst else fault
         elif worst:
-            yield _fault(named.span_at(worst.offset), worst)
+            fault = _fault(named.span_at(worst.offset), worst)
+            if isinstance(element := value.element, ModAnimation):
+                cut[element] = fault  # its other frames say the same
+                if texture != element.clip.texture_of(0):
+                    advice = f"`%s` counts from 1 to {element.clip.frames}; {fault.help}"
+                    fault = fault._replace(help=advice.rstrip("; "))
+            yield fault
+
+
+def _cut_at_commas(subject: Subject) -> dict[Element, Fault]:
+    """In a model's list of textures, a comma of a modifier starts the next texture."""
+    faults: dict[Element, Fault] = {}
+    for value in subject.values("textures", holding="["):
+        pairs = pairwise(value.parts())
+        commas = [
+            after.within(-1, 0)
+            for before, after in pairs
+            if _HALF_A_POINT.search(before.raw) and re.match(r"-?\d+(?:[=:^)]|$)", after.raw)
+        ]
+        if commas:
+            message = "this `,` starts the model's next texture, and cuts a modifier in two"
+            advice = "write `\\,` inside one texture, as core.formspec_escape() does"
+            edits = tuple(Edit(comma, "\\,") for comma in commas)
+            faults[value.element] = Fault(commas[0], message, advice, edits)
+    return faults
 
 
 @lru_cache(maxsize=256)  # each frame of an animation asks again

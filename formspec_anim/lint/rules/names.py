@@ -16,6 +16,7 @@ from formspec_anim.lint.families import FIELDS
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.rules.structure import containers_are_broken
 from formspec_anim.lint.subject import Subject, value_of
+from formspec_anim.media.scene.items import parse_stack
 from formspec_anim.media.textures.pieces import shown
 
 _OK = "button[1,1;3,1;ok;OK]"
@@ -36,21 +37,35 @@ _USERS = {"tablecolumns": "table", "tableoptions": "table", "scrollbaroptions": 
 def duplicate_name(subject: Subject) -> Iterator[Fault]:
     """Two elements have the same name.
 
-    The server gets one value for each name, so it cannot tell them apart. Buttons that share a
-    name are left alone unless their labels differ, as that is a way to give one action two places.
+    The server gets one value for each name, so it cannot tell them apart. Buttons may share a
+    name: only the pressed one is sent, with its label. But a name has only one tooltip, so two
+    item_image_button[] with different items both show the description of the last.
     """
     for name, elements in subject.named.items():
         heard = [each for each in elements if each.node.name not in _MUTE]
+        yield from _shared_tooltips(subject, name, heard) if heard[1:] else ()
         for element in heard[1:]:
             first = heard[0]
             if isinstance(first, _BUTTONS) and isinstance(element, _BUTTONS):
-                if first.label == element.label or not (first.label and element.label):
-                    continue
-            elif first.node.name == element.node.name == "hypertext":
+                continue
+            if first.node.name == element.node.name == "hypertext":
                 continue  # they send the names of their actions
             message = f"an earlier {first.node.name}[] is named {shown(name)} too"
             yield Fault(value_of(element, "name").span, message, "give each its own name")
             break
+
+
+def _shared_tooltips(subject: Subject, name: str, namesakes: list[Element]) -> Iterator[Fault]:
+    buttons = [each for each in namesakes if isinstance(each, ItemImageButton)]
+    items = [parse_stack(each.item).name for each in buttons]
+    if len(set(items)) > 1 and name not in subject.shared(_with_tooltips):
+        other = next(item for item in items if item != items[-1])
+        message = f"the item_image_button[] of {shown(other)} has this name too, and so its tooltip"
+        yield Fault(value_of(buttons[-1], "name").span, message, "give each its own name")
+
+
+def _with_tooltips(subject: Subject) -> set[str]:
+    return {each.target for each in subject.each(Tooltip)}
 
 
 @rule(
@@ -60,12 +75,15 @@ def reserved_name(subject: Subject) -> Iterator[Fault]:
     """An element has a name that the client uses for its own fields.
 
     It sends `quit` when the form closes, `try_quit` when that is forbidden, and names that start
-    with `key_` for key presses. The server cannot tell those from the element.
+    with `key_` for key presses. The server cannot tell those from the element. A button that
+    closes the form may be named `quit`.
     """
     for name, elements in subject.named.items():
         if name in ("quit", "try_quit") or name.startswith("key_"):
             event = "key presses" if name.startswith("key_") else "closing the form"
             for element in (each for each in elements if each.node.name not in _MUTE):
+                if name == "quit" and element.node.name.endswith("_exit"):
+                    continue
                 message = f"the name {shown(name)} is reserved for {event}"
                 yield Fault(value_of(element, "name").span, message, "choose another name")
 

@@ -7,6 +7,7 @@ from formspec_anim.base.color import parse_color
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.form.elements.animated import AnimatedImage
 from formspec_anim.form.elements.fields import UnplacedField
+from formspec_anim.form.elements.header import Size
 from formspec_anim.form.elements.model import Model
 from formspec_anim.form.elements.registry import SHAPES, usage
 from formspec_anim.lint import trial
@@ -34,6 +35,10 @@ def _surpluses(node: Node) -> Iterator[Fault]:
     """Guesses at what is too much, the likeliest first."""
     raws, shapes, name = split(node.body or "", ";"), SHAPES[node.name], node.name
     advice = "write " + " or ".join(usage(name, shape) for shape in shapes)
+    if shapes == [Size]:
+        if raws[1:] == ["true"]:
+            return  # the flag is its own, but after a comma
+        advice = "write size[W,H] or size[W,H,true]"
 
     def fault(start: int, end: int, message: str, advice: str, certain: bool = False) -> Fault:
         """Its mend removes some parameters, each with the `;` before it."""
@@ -65,7 +70,9 @@ def _surpluses(node: Node) -> Iterator[Fault]:
                 not textual,
             )
     if 0 < most < len(raws) and all(is_value(node, raw) for raw in raws[most:]):
-        message = f"{name}[] has no parameter for {shown(raws[most])}, so the client drops it"
+        effect = "misreads" if shapes[0].uncut else "drops"
+        effect = "ignores that" if shapes == [Size] else f"{effect} it"
+        message = f"{name}[] has no parameter for {shown(raws[most])}, so the client {effect}"
         if name in FIELDS and raws[most] in ("true", "false"):
             advice = f"remove it; field_close_on_enter[name;{raws[most]}] says what Enter does"
         yield fault(most, len(raws), message, advice)

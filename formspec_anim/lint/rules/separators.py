@@ -17,6 +17,7 @@ from formspec_anim.syntax.tree import Node
 _MOST_SEPARATORS = 16
 _NUMBERS_IN = {"position": 2, "size": 2, "form size": 2, "numbers": 2, "number": 1, "integer": 1}
 _LEADING_NUMBERS = re.compile(r"\w+\[[-\d.,; ]*;")
+_SIZE_FLAG = re.compile(r"(?:inv)?size\[[^;,]*,[^;,]*(;)true\]")
 _NUMBER_LIST = re.compile(r"\s*-?[\d.]+(,\s*-?[\d.]+){1,3};?\s*", re.ASCII)
 
 
@@ -79,7 +80,9 @@ def _swaps(node: Node) -> list[tuple[Edit, ...]]:
         at = span.start - start
         before, sign, after = body[:at], body[at], body[at + 1 :]
         in_numbers = before[-1:].isdigit() and re.match(r" ?-?\d", after)
-        if sign != "," and in_numbers:
+        # `2.05` is one number and no pair, and so is a size of `2.0`.
+        is_point = sign == "." and re.match(r"0\d|0;(?![^;]*,)", after)
+        if sign != "," and in_numbers and not is_point:
             guesses.append((Edit(span, ","),))
         # A comma with a space after it is more likely prose, unless a keyword follows.
         prose = after[:1] == " " and not re.match(r" +(true|false|both|neither|[#\d]|\w+=)", after)
@@ -104,7 +107,11 @@ def wrong_separator(subject: Subject) -> Iterator[Fault]:
     `;` goes between parameters, and `,` between the numbers or entries of one parameter.
     """
     for node in (element.node for element in subject.shared(trial.suspects)):
-        if swaps := _swaps(node):
+        if flag := _SIZE_FLAG.fullmatch(node.text):
+            span = Span(*(node.span.start + at for at in flag.span(1)))
+            message = "the client reads the size, but ignores the `true` after this `;`"
+            yield Fault(span, message, "write size[W,H,true]", (Edit(span, ","),), False)
+        elif swaps := _swaps(node):
             span, sign = swaps[0][0]
             between = "parameters" if sign == ";" else "the numbers of a pair"
             message = f"{node.name}[] has `{subject.text[span.start]}` between {between}"

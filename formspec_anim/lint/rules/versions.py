@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
+from formspec_anim.base.color import parse_color
+from formspec_anim.base.files import read_bytes
 from formspec_anim.base.findings import Span
 from formspec_anim.form.elements.animated import ModAnimation
 from formspec_anim.form.elements.custom import Macro
 from formspec_anim.form.elements.header import FormspecVersion
+from formspec_anim.form.elements.model import Model
 from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.lint.rule import HEAD, Fault, rule
-from formspec_anim.lint.rules.media import textures_of
+from formspec_anim.lint.rules.markup import markups_of
+from formspec_anim.lint.rules.media import frames_of, textures_of
 from formspec_anim.lint.styles import SELECTOR_LISTS_SINCE, STATES_SINCE, selectors_of, settings_of
-from formspec_anim.lint.subject import Subject, Value
+from formspec_anim.lint.subject import Subject, Value, value_of
 from formspec_anim.syntax.signature import ALWAYS, NEWEST_VERSION, Since
 
 _ELEMENTS_SINCE = {"background9": Since(1)}  # where one class serves several names
@@ -26,6 +31,8 @@ _UNVERSIONED = (
 )
 # It names styles only from this client on.
 _STYLES_VERSIONED = Since(6)
+_QUOTED = re.compile(r"""<[^>]*=["']""")
+_NAMED_COLOR = re.compile(r"(?<![^=,:@])(?:rebeccapurple|[a-z]{3,20}#[\da-f]\b)", re.IGNORECASE)
 _CENTERED = "size[8,5]style_type[label;halign=center]label[1,1;6,1;Round over]"
 _OLD_CLIENT = {"client": "5.4"}
 
@@ -63,6 +70,8 @@ def _of_styles(subject: Subject) -> Iterator[Feature]:
     for selectors in subject.shared(selectors_of).values():
         for second in selectors[1:2]:
             yield Feature(second.whole.span, "a list of selectors", SELECTOR_LISTS_SINCE, False)
+        for every in (each for each in selectors if each.target == "*"):
+            yield Feature(every.whole.span, "the selector `*`", Since(3), False)
         for state in (state for each in selectors if each.works for state in each.states):
             since = STATES_SINCE[state.raw]
             title = f"the style state `{state.raw}`"
@@ -70,17 +79,59 @@ def _of_styles(subject: Subject) -> Iterator[Feature]:
 
 
 def _of_textures(subject: Subject) -> Iterator[Feature]:
-    for named in subject.shared(textures_of):
+    for named in *subject.shared(textures_of), *frames_of(subject):
         for word in re.finditer(r"\[(\w+)", named.texture):
             if since := _MODIFIERS_SINCE.get(word[1]):
                 span = named.span_at(word.start(), len(word[0]))
                 yield Feature(span, f"the texture modifier `{word[0]}`", since, False)
-                break
+
+
+def _of_models(subject: Subject) -> Iterator[Feature]:
+    for model in subject.each(Model):
+        if model.mesh.lower().endswith((".gltf", ".glb")):
+            span = value_of(model, "mesh").span
+            yield Feature(span, "a glTF mesh", Since(10), False)
+            if subject.client == 10 and _jumps(subject.layout.client.media.find(model.mesh)):
+                yield Feature(span, "STEP interpolation in a glTF mesh", Since(11), False)
+        if len(model.frame_range) == 2 and any(n % 1 > 0 for n in model.frame_range):
+            span = value_of(model, "frame_range").span
+            yield Feature(span, "a frame of model[] that is no whole number", Since(13))
+
+
+def _jumps(mesh: Path | None) -> bool:
+    return bool(mesh and re.search(rb'"interpolation"\s*:\s*"STEP"', read_bytes(mesh)))
+
+
+def _of_markup(subject: Subject) -> Iterator[Feature]:
+    for markup in subject.shared(markups_of):
+        for tag in (each for each in markup.document.tags if each.attributes):
+            if tag.name == "action" and "url" in tag.attributes:
+                yield Feature(markup.span_at(tag.offset), "`url` of <action>", Since(9), False)
+            elif _QUOTED.match(markup.text, tag.offset):
+                title = "a tag's value in quotes"
+                yield Feature(markup.span_at(tag.offset), title, Since(9), False)
+
+
+def _of_colors(subject: Subject) -> Iterator[Feature]:
+    values = subject.values("color", "property", "option", "texture", "textures", "hypertext")
+    for value in values + subject.values("text", holding="\x1b("):
+        for color in _NAMED_COLOR.finditer(value.raw):
+            span = value.within(*color.span())
+            if color[0].lower().startswith("rebeccapurple"):
+                yield Feature(span, "the colour `rebeccapurple`", Since(6), False)
+            elif parse_color(color[0]):
+                yield Feature(span, "one digit of alpha after a colour's name", Since(5), False)
+    for value in subject.values("true or false or both or neither"):
+        if value.raw in ("both", "neither"):
+            yield Feature(value.span, f"`{value.raw}` in bgcolor[]", Since(2), False)
 
 
 def _features(subject: Subject) -> list[Feature]:
     """The first use of each."""
-    every = sorted([*_of_elements(subject), *_of_styles(subject), *_of_textures(subject)])
+    surveys = [_of_elements, _of_styles, _of_models]
+    if subject.client is not None:  # these belong to no formspec version
+        surveys += _of_textures, _of_markup, _of_colors
+    every = sorted(feature for survey in surveys for feature in survey(subject))
     return sorted({feature.title: feature for feature in reversed(every)}.values())
 
 
@@ -123,8 +174,8 @@ def newer_than_version(subject: Subject) -> Iterator[Fault]:
 def newer_than_client(subject: Subject) -> Iterator[Fault]:
     """The client given with --client does not know a feature.
 
-    It drops or ignores the element, parameter, style property, state or texture modifier. Each
-    feature is reported once, where it is first used.
+    It drops or ignores the element, parameter, style, colour, texture modifier, kind of mesh or
+    attribute of a tag. Each feature is reported once, where it is first used.
     """
     if subject.client is None:
         return
