@@ -28,6 +28,7 @@ from formspec_anim.syntax.escapes import escape
 class Converted(NamedTuple):
     formspec: str
     strips: Mapping[str, Image.Image]  # the textures that it needs, by file name
+    notes: tuple[str, ...] = ()
 
 
 class _Stand(NamedTuple):
@@ -68,13 +69,23 @@ def to_engine(source: Source, environment: Environment, *, strip_files: bool = F
     images = {
         name: environment.client.textures.get(texture).image for texture, name in files.items()
     }
-    return Converted(written(files), {name: image for name, image in images.items() if image})
+    strips = {name: image for name, image in images.items() if image}
+    notes = (
+        f"{_place(animation, source)}: {note}"
+        for animation, stand in stands.items()
+        for note in stand.strip.notes
+    )
+    return Converted(written(files), strips, tuple(notes))
+
+
+def _place(animation: ModAnimation, source: Source) -> str:
+    [at] = locate([Finding("", "error", "", animation.node.span)], source)
+    return f"{at.file}:{at.line}:{at.column}"
 
 
 def _refusal(animation: ModAnimation, source: Source, reason: str) -> FormspecError:
-    [at] = locate([Finding("", "error", reason, animation.node.span)], source)
     return FormspecError(
-        f"{at.file}:{at.line}:{at.column}: cannot give this animation to the engine: {reason}"
+        f"{_place(animation, source)}: cannot give this animation to the engine: {reason}"
     )
 
 
@@ -89,7 +100,7 @@ def _strip(animation: ModAnimation, source: Source, environment: Environment) ->
 
 
 def _element(animation: ModAnimation, stand: _Stand, files: Mapping[str, str]) -> str:
-    texture, frames, duration = stand.strip
+    texture, frames, duration, _ = stand.strip
     pos, size = animation.raws[:2]
     texture = escape(files.get(texture, texture))
     return f"animated_image[{pos};{size};{stand.name};{texture};{frames};{duration}]"

@@ -1,20 +1,32 @@
 """The frames of a mod-dialect animation, as the one vertical strip that the engine plays."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Sequence
 from math import gcd
 from typing import NamedTuple
 
+from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.geometry import Size
 from formspec_anim.form.elements.animated import Clip
 from formspec_anim.media.textures.store import Textures
 
 _LONGEST_SIDE = 16_384  # the largest texture of most graphics cards
+_MOST_TRIES = 300_000  # of one step on one frame
 
 
 class Strip(NamedTuple):
     texture: str  # a `[combine`, without the formspec's escapes
     frames: int
     duration: int
+    notes: tuple[str, ...]
+
+
+class Pace(NamedTuple):
+    step: int  # the milliseconds of each frame of the strip
+    repeats: list[int]  # how often each of the animation's frames stands in it
+    notes: tuple[str, ...] = ()
 
 
 def strip_of(clip: Clip, textures: Textures) -> Strip:
@@ -29,22 +41,60 @@ def strip_of(clip: Clip, textures: Textures) -> Strip:
                 f"a strip's frames have one size, and `{frame}` is {w}x{h} pixels, which does "
                 f"not double up to {width}x{height}"
             )
-    step = gcd(*clip.durations)
-    repeats = [duration // step for duration in clip.durations]
-    repeats *= clip.frames // len(repeats)
+    durations = clip.durations * (clip.frames // len(clip.durations))
+    step, repeats, notes = pace_of(durations, (width, height))
     count = sum(repeats)
-    if max(width, height * count) > _LONGEST_SIDE:
-        cause = f", as its durations have only {step} ms in common" * (count > clip.frames)
-        raise FormspecError(
-            f"its strip would be {count:,} frames of {width:,}x{height:,} pixels{cause}; "
-            f"most graphics cards take no texture with a side above {_LONGEST_SIDE:,}"
-        )
     cells = []
     for frame, size, times in zip(frames, sizes, repeats, strict=True):
         fitted = frame if size == (width, height) else f"{frame}^[resize:{width}x{height}"
         cells += [re.sub(r"[\\^:]", r"\\\g<0>", fitted)] * times
     places = "".join(f":0,{row * height}={cell}" for row, cell in enumerate(cells))
-    return Strip(f"[combine:{width}x{height * count}{places}", count, step)
+    return Strip(f"[combine:{width}x{height * count}{places}", count, step, notes)
+
+
+def pace_of(durations: Sequence[int], size: Size) -> Pace:
+    """Exact if a strip of frames of this size can be that long, or else the nearest that fits."""
+    width, height = size
+    most = min(_LONGEST_SIDE // height, limits.TEXTURE_PIXELS.most // (width * height))
+    if len(durations) > most or width > _LONGEST_SIDE:
+        raise FormspecError(
+            f"its strip would be {len(durations):,} frames of {width:,}x{height:,} pixels; "
+            f"most graphics cards take no texture that large, or with a side above {_LONGEST_SIDE:,}"
+        )
+    if sum(durations) // (step := gcd(*durations)) <= most:
+        return Pace(step, [duration // step for duration in durations])
+    exact, (step, repeats) = sum(durations) // step, _nearest(durations, most)
+    rounded = [step * times for times in repeats]
+    change = max(abs(new - old) for new, old in zip(rounded, durations, strict=True))
+    shown = f" to {','.join(map(str, rounded))}" * (len(rounded) <= 12)
+    note = (
+        f"the durations are rounded{shown}, each by at most {change:,} ms. Exact ones need a "
+        f"strip of {exact:,} frames, and a texture holds {most:,} of this size"
+    )
+    return Pace(step, repeats, (note,))
+
+
+def _nearest(durations: Sequence[int], most: int) -> tuple[int, list[int]]:
+    """The least change to any frame, then to all frames, then to the length of the loop."""
+
+    def repeats_at(step: int) -> list[int]:
+        """A duration halfway between two steps is rounded down."""
+        return [max((2 * duration + step - 1) // (2 * step), 1) for duration in durations]
+
+    def rated(step: int) -> tuple[tuple[int, ...], int, list[int]]:
+        repeats = repeats_at(step)
+        changes = [step * times - old for times, old in zip(repeats, durations, strict=True)]
+        # Rounding some of those up costs them nothing, and keeps the loop's length.
+        halfway = [index for index, change in enumerate(changes) if 2 * change == -step]
+        wanted = max(min(round(-sum(changes) / step), most - sum(repeats), len(halfway)), 0)
+        for index in halfway[:wanted]:
+            repeats[index], changes[index] = repeats[index] + 1, -changes[index]
+        sizes = list(map(abs, changes))
+        return (max(sizes), sum(sizes), abs(sum(changes)), -step), step, repeats
+
+    steps = range(1, max(durations) + 1)
+    first = bisect_left(steps, True, key=lambda step: sum(repeats_at(step)) <= most)
+    return min(map(rated, steps[first : first + _MOST_TRIES // len(durations)]))[1:]
 
 
 def _size(texture: str, textures: Textures) -> tuple[int, int]:

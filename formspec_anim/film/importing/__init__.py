@@ -1,0 +1,1 @@
+"""An artist's file to textures and the animated_image[] that plays them."""

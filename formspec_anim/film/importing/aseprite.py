@@ -1,0 +1,131 @@
+"""A sprite sheet with the JSON that Aseprite exports, as a hash or as an array."""
+
+from collections.abc import Mapping
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from PIL import Image
+
+from formspec_anim.base import limits
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.film.importing.artwork import USUAL_DURATION, Artwork, admit
+from formspec_anim.film.importing.picture_files import read_picture
+
+_DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
+
+
+def describes_sheet(data: Any) -> bool:
+    return (
+        isinstance(data, dict)
+        and isinstance(data.get("frames"), list | dict)
+        and isinstance(data.get("meta", {}), dict)
+    )
+
+
+def read_sheet(path: Path, data: Mapping[str, Any], picture: Path | None) -> list[Artwork]:
+    """One animation for each tag, or one of all frames. `data` is the JSON at `path`."""
+    meta, listed = data.get("meta", {}), data["frames"]
+    entries = list(listed.values()) if isinstance(listed, dict) else listed
+    if not entries:
+        raise FormspecError(f"{path} lists no frames")
+    picture = picture or _picture_of(path, str(meta.get("image", "")))
+    sheet = read_picture(picture).frames[0]
+    if "size" in meta and (size := _numbers(meta, "size", "wh", f"{path}: meta")) != sheet.size:
+        raise FormspecError(
+            f"{path} does not match its sheet: it is for {size[0]}x{size[1]} pixels, and "
+            f"{picture} has {sheet.width}x{sheet.height}. Export both again"
+        )
+    frames: list[Image.Image] = []
+    durations = []
+    for number, entry in enumerate(entries, 1):
+        frames.append(_frame(sheet, entry, place := f"{path}: frame {number}", len(entries)))
+        if (size := frames[-1].size) != (first := frames[0].size):
+            raise FormspecError(
+                f"{place} is {size[0]}x{size[1]} pixels, and frame 1 is {first[0]}x{first[1]}; "
+                "all frames must have one size"
+            )
+        duration = entry.get("duration") or USUAL_DURATION
+        if type(duration) is not int or not 0 < duration < 2**31:
+            raise FormspecError(f"{place}: `duration` must be a whole number of milliseconds")
+        durations.append(duration)
+    whole, tags = Artwork(frames, durations), meta.get("frameTags") or []
+    if not isinstance(tags, list):
+        raise FormspecError(f"{path}: `frameTags` must be a list")
+    return [_tagged(whole, tag, path) for tag in tags] or [whole]
+
+
+def _picture_of(path: Path, named: str) -> Path:
+    """Aseprite may write the whole path that the sheet had on the artist's computer."""
+    name = PureWindowsPath(named).name
+    places = [path.parent / named.replace("\\", "/"), path.parent / name]
+    if PureWindowsPath(named).anchor:
+        del places[0]
+    if found := next(filter(Path.is_file, [*places, path.with_suffix(".png")]), None):
+        return found
+    raise FormspecError(f"{path}: its sheet, {name or path.stem + '.png'}, is not beside it")
+
+
+def _numbers(table: Any, key: str, names: str, place: str) -> tuple[int, ...]:
+    inner = table.get(key) if isinstance(table, dict) else None
+    values = [inner.get(name) for name in names] if isinstance(inner, dict) else [None]
+    whole = tuple(v for v in values if type(v) is int and 0 <= v < 2**31)
+    if len(whole) == len(names):
+        return whole
+    raise FormspecError(f"{place} needs `{key}` with the whole numbers {', '.join(names)}")
+
+
+def _frame(sheet: Image.Image, entry: Any, place: str, count: int) -> Image.Image:
+    """With the clear edges put back that were trimmed away."""
+    x, y, w, h = _numbers(entry, "frame", "xywh", place)
+    right, bottom = (x + h, y + w) if entry.get("rotated") else (x + w, y + h)
+    if right > sheet.width or bottom > sheet.height:
+        raise FormspecError(
+            f"{place} does not match the sheet: it reaches to {right},{bottom}, and the sheet is "
+            f"{sheet.width}x{sheet.height} pixels. Export both again"
+        )
+    size = _numbers(entry, "sourceSize", "wh", place) if "sourceSize" in entry else (w, h)
+    left, top, kept_w, kept_h = (
+        _numbers(entry, "spriteSourceSize", "xywh", place)
+        if "spriteSourceSize" in entry
+        else (0, 0, w, h)
+    )
+    if not all(size):
+        raise FormspecError(f"{place} has no pixels")
+    admit((size[0], size[1]), count)
+    part = sheet.crop((x, y, right, bottom))
+    if entry.get("rotated"):
+        part = part.transpose(Image.Transpose.ROTATE_90)
+    frame = Image.new("RGBA", (size[0], size[1]))
+    # "Inner padding" makes the box on the sheet larger than what it holds.
+    frame.paste(part, (left - (w - kept_w) // 2, top - (h - kept_h) // 2))
+    return frame
+
+
+def _tagged(whole: Artwork, tag: Any, path: Path) -> Artwork:
+    tag = tag if isinstance(tag, dict) else {}
+    name, first, last = str(tag.get("name", "")), tag.get("from"), tag.get("to")
+    place, count = f"{path}: the tag `{name}`", len(whole.frames)
+    if type(first) is not int or type(last) is not int or not 0 <= first <= last < count:
+        raise FormspecError(
+            f"{place} does not match the sheet: it goes from {first} to {last}, and the frames go "
+            f"from 0 to {count - 1}"
+        )
+    if (direction := tag.get("direction", "forward")) not in _DIRECTIONS:
+        raise FormspecError(f"{place}: `direction` must be one of {', '.join(_DIRECTIONS)}")
+    if not (repeat := str(tag.get("repeat", 0))).isdecimal() or len(repeat) > 9:
+        raise FormspecError(f"{place}: `repeat` must be a whole number")
+    limits.FRAMES.enforce(int(repeat), place)
+    run = list(range(first, last + 1))[:: -1 if direction.endswith("reverse") else 1]
+    order = _order(run, direction.startswith("pingpong"), int(repeat))
+    admit(whole.frames[0].size, len(order))
+    frames, durations = [whole.frames[i] for i in order], [whole.durations[i] for i in order]
+    return Artwork(frames, durations, not int(repeat), name)
+
+
+def _order(run: list[int], bounces: bool, repeat: int) -> list[int]:
+    """A repeat of 0 is a loop. Each way of a ping-pong is one repeat, and its ends show once."""
+    if not bounces:
+        return run * max(repeat, 1)
+    if not repeat:
+        return run + run[-2:0:-1]
+    return run + [i for way in range(1, repeat) for i in (run[-2::-1] if way % 2 else run[1:])]

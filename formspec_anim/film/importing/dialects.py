@@ -1,0 +1,67 @@
+"""An animation as the textures and the element of either dialect."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from PIL import Image
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.film.importing.artwork import Artwork
+from formspec_anim.film.rewrite.strips import pace_of
+from formspec_anim.form.elements.animated import Clip
+
+
+class Imported(NamedTuple):
+    element: str
+    textures: dict[str, Image.Image]  # by file name
+    notes: tuple[str, ...]
+
+
+def texture_name(text: str) -> str:
+    """The server sends no file with other characters in its name."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[^A-Za-z0-9-]+", "_", plain).strip("_")[:100]
+
+
+def imported(artworks: Sequence[Artwork], name: str, dialect: str) -> Iterator[Imported]:
+    """The elements stand in a row. The shorter side of each is one unit."""
+    taken: set[str] = set()
+    left = 0.0
+    for artwork in artworks:
+        stem = "_".join(filter(None, (name, texture_name(artwork.tag))))
+        names = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
+        own = next(each for each in names if each.lower() not in taken)
+        taken.add(own.lower())
+        size = artwork.frames[0].size
+        width, height = (round(side / min(size), 3) for side in size)
+        place = f"{left:g},0;{width:g},{height:g}"
+        yield (_for_engine if dialect == "engine" else _for_mod)(artwork, own, place)
+        left += width
+
+
+def _for_mod(artwork: Artwork, name: str, place: str) -> Imported:
+    even = len(set(artwork.durations)) == 1
+    clip = Clip(name, len(artwork.frames), tuple(artwork.durations[: 1 if even else None]))
+    timing = ",".join(map(str, (clip.frames, *clip.durations)))
+    element = f"animated_image[{place};{name}:{timing}{'' if artwork.loop else ';true'}]"
+    textures = {clip.texture_of(index): frame for index, frame in enumerate(artwork.frames)}
+    return Imported(element, textures, artwork.notes)
+
+
+def _for_engine(artwork: Artwork, name: str, place: str) -> Imported:
+    width, height = size = artwork.frames[0].size
+    try:
+        step, repeats, notes = pace_of(artwork.durations, size)
+    except FormspecError as error:
+        raise FormspecError(f"{name}: {error}. Use smaller frames, or --dialect mod") from None
+    cells = [f for f, times in zip(artwork.frames, repeats, strict=True) for _ in range(times)]
+    strip = Image.new("RGBA", (width, height * len(cells)))
+    for row, cell in enumerate(cells):
+        strip.paste(cell, (0, row * height))
+    if not artwork.loop:
+        notes += ("it should play once, but the engine's element loops; --dialect mod plays once",)
+    element = f"animated_image[{place};{name};{name}.png;{len(cells)};{step}]"
+    return Imported(element, {f"{name}.png": strip}, artwork.notes + notes)
