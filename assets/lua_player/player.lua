@@ -1,61 +1,40 @@
--- An animated form for any client, written by `formspec-anim convert --to lua`.
+-- Sends the frames of a form to a player, until the form closes.
 --
---     local form = dofile(minetest.get_modpath("mymod") .. "/this_file.lua") -- as the mod loads
---     form.show(player_name, "mymod:form")
---     form.stop(player_name) -- leaves the form open, on the frame that it shows
---
--- Each frame is the milliseconds that it lasts, and the text between `head` and `tail`.
+-- A film has two functions of the milliseconds since it was shown:
+--     film.frame_at(time) gives a value that changes with the frame, and true if it is the last.
+--     film.formspec_at(time) gives the form.
 
--- FRAMES
-
-local length = 0
-for _, frame in ipairs(frames) do
-	length = length + frame[1]
-end
-
-local form, playing, sending = {}, {}, false
-
-local function frame_at(time)
-	for index, frame in ipairs(frames) do
-		time = time - frame[1]
-		if time < 0 then
-			return index
-		end
-	end
-	return #frames
-end
+local player, playing, sending = {}, {}, false
 
 local function send(name, play)
-	local index = frame_at(play.time)
-	if index ~= play.index then
-		play.index, sending = index, true
-		core.show_formspec(name, play.formname, head .. frames[index][2] .. tail)
+	local frame, last = play.film.frame_at(play.time)
+	if frame ~= play.frame then
+		play.frame, play.resent, sending = frame, play.frame ~= nil, true
+		core.show_formspec(name, play.formname, play.film.formspec_at(play.time))
 		sending = false
 	end
-	if index == #frames and not loop then
-		playing[name] = nil
-	end
+	play.resting = last
 end
 
-function form.show(name, formname)
+function player.play(name, formname, film)
 	if core.get_player_by_name(name) then
-		playing[name] = {formname = formname, time = 0}
+		playing[name] = {formname = formname, film = film, time = 0}
 		send(name, playing[name])
 	end
 end
 
-function form.stop(name)
+function player.stop(name)
 	playing[name] = nil
 end
 
 -- A frame that is shorter than a server step may be skipped, so that the pace stays true.
 core.register_globalstep(function(dtime)
+	local passed = math.floor(dtime * 1e6 + 0.5) / 1000 -- dtime has only seven digits
 	for name, play in pairs(playing) do
-		play.time = play.time + dtime * 1000
-		if loop then
-			play.time = play.time % length
+		if not play.resting then
+			play.time = play.time + passed
+			send(name, play)
 		end
-		send(name, play)
 	end
 end)
 
@@ -64,24 +43,33 @@ local show_formspec = core.show_formspec
 function core.show_formspec(name, formname, formspec, ...)
 	local play = playing[name]
 	if play and not sending and (formspec ~= "" or formname == "" or formname == play.formname) then
-		form.stop(name)
+		player.stop(name)
 	end
 	return show_formspec(name, formname, formspec, ...)
 end
 
 -- The last handler to be registered runs first, so no other can hide the `quit` from this one.
 core.register_on_mods_loaded(function()
-	core.register_on_player_receive_fields(function(player, formname, fields)
-		local name = player:get_player_name()
-		if fields.quit and playing[name] and playing[name].formname == formname then
-			form.stop(name)
-			core.close_formspec(name, formname) -- a frame on its way would open it again
+	core.register_on_player_receive_fields(function(sender, formname, fields)
+		local name = sender:get_player_name()
+		local play = playing[name]
+		if not play or play.formname ~= formname then
+			return
+		end
+		for _, field in ipairs(play.film.own_fields or {}) do
+			fields[field] = nil
+		end
+		if fields.quit then
+			player.stop(name)
+			if play.resent then
+				core.close_formspec(name, formname) -- a frame on its way would open it again
+			end
 		end
 	end)
 end)
 
-core.register_on_leaveplayer(function(player)
-	form.stop(player:get_player_name())
+core.register_on_leaveplayer(function(leaver)
+	player.stop(leaver:get_player_name())
 end)
 
-return form
+return player

@@ -6,8 +6,6 @@ from formspec_anim.base.data import data_path
 from formspec_anim.film.rewrite.frames import PlainFrames
 from formspec_anim.syntax.lua_strings import quoted
 
-_PLACE = "-- FRAMES\n"
-
 
 def _shared_start(texts: list[str]) -> str:
     return commonprefix(texts)  # noqa: RUF071  # these are not paths
@@ -29,5 +27,8 @@ def lua_module(plain: PlainFrames) -> str:
         f"local frames = {{\n{rows}}}\n"
         f"local tail = {quoted(tail)}\n"
     )
-    template = data_path("assets", "lua_player") / "player.lua"
-    return template.read_text(encoding="utf-8").replace(_PLACE, data, 1)
+    template, player = (
+        (data_path("assets", "lua_player") / name).read_text(encoding="utf-8")
+        for name in ("frozen.lua", "player.lua")
+    )
+    return template.replace("-- PLAYER\n", player, 1).replace("-- FRAMES\n", data, 1)

@@ -1,0 +1,61 @@
+"""The size of the picture that is saved: --scale and --width."""
+
+from collections.abc import Iterable, Iterator
+from math import ceil, floor
+from typing import NamedTuple
+
+from PIL import Image
+
+from formspec_anim.base import limits
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.geometry import Rect, Size
+from formspec_anim.inputs.options import Options
+from formspec_anim.paint.export.pixels import enlarged, is_opaque
+from formspec_anim.paint.export.stream import Frame
+
+_REACH = 4  # the pixels of output that the filter looks to each side, and one to spare
+
+
+class Sizing(NamedTuple):
+    drawn: Size
+    saved: Size
+
+    @property
+    def whole(self) -> int | None:
+        """N, if each pixel becomes N by N."""
+        times = self.saved[0] // self.drawn[0]
+        return times if self.saved == (self.drawn[0] * times, self.drawn[1] * times) else None
+
+    def image(self, image: Image.Image) -> Image.Image:
+        """A copy at the saved size."""
+        limits.OUTPUT_PIXELS.enforce(self.saved[0] * self.saved[1], "the picture")
+        if self.whole:
+            return image.resize(self.saved, Image.Resampling.NEAREST)
+        # Enlarging by a whole number first keeps the edges of pixel art sharp.
+        times = ceil(self.saved[0] / self.drawn[0])
+        plain = enlarged(image.convert("RGB") if is_opaque(image) else image, times)
+        method = Image.Resampling.HAMMING if times > 1 else Image.Resampling.LANCZOS
+        return plain.resize(self.saved, method).convert("RGBA")
+
+    def frames(self, frames: Iterable[Frame]) -> Iterator[Frame]:
+        for image, duration, changed in frames:
+            yield Frame(self.image(image), duration, changed and tuple(map(self._rect, changed)))
+
+    def _rect(self, rect: Rect) -> Rect:
+        across, down = (new / old for new, old in zip(self.saved, self.drawn, strict=True))
+        left, top = floor(rect.left * across) - _REACH, floor(rect.top * down) - _REACH
+        right, bottom = ceil(rect.right * across) + _REACH, ceil(rect.bottom * down) + _REACH
+        return Rect(left, top, right, bottom).clipped(Rect(0, 0, *self.saved))
+
+
+def scaled(drawn: Size, scale: float) -> Sizing:
+    width, height = (max(round(side * scale), 1) for side in drawn)
+    return Sizing(drawn, (width, height))
+
+
+def sizing_of(drawn: Size, options: Options) -> Sizing:
+    if options.width is None:
+        return scaled(drawn, options.scale)
+    if options.scale != 1:
+        raise FormspecError("give --scale or --width, not both")
+    return scaled(drawn, options.width / drawn[0])

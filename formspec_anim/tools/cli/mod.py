@@ -1,0 +1,33 @@
+"""`formspec-anim mod`."""
+
+from pathlib import Path
+
+import click
+
+from formspec_anim.base import files, guard
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.tools.cli.options import PATH
+
+
+@click.command("mod", short_help="Write the Luanti mod that plays the mod dialect.")
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="DIR", help="Your folder of mods."
+)
+@click.option("--force", is_flag=True, help="Replace another formspec_anim mod that is there.")
+def command(output: Path, force: bool) -> None:
+    """Write the mod formspec_anim into DIR.
+
+    Its formspec_anim.show_formspec(player_name, formname, formspec) plays the mod dialect of
+    animated_image[] on any client.
+    """
+    from formspec_anim.film.rewrite.mod import MOD_NAME, mod_files
+
+    folder = output / MOD_NAME
+    texts = {folder / name: text for name, text in mod_files().items()}
+    for path, text in texts.items():
+        guard.check(path)
+        if not force and path.exists() and path.read_bytes().split() != text.encode().split():
+            raise FormspecError(f"{path} exists, and differs. Give --force to replace it")
+    for path, text in texts.items():
+        files.write_text(path, text)
+    click.echo(f"wrote {folder}; add `depends = {MOD_NAME}` to your mod.conf", err=True)
