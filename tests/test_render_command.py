@@ -77,7 +77,7 @@ def test_a_faulty_form_is_drawn_and_fails_only_when_strict(form, tmp_path):
     ("words", "cause"),
     [
         (["none.formspec", "-o", "old.gif"], "cannot read none.formspec"),
-        (["textures", "-o", "old.gif"], "cannot read textures"),
+        (["textures", "-o", "old.gif"], "textures holds no .formspec"),
         (["textures/dot_1.png", "-o", "old.gif"], "not a text file"),
         (["a.formspec", "-o", "a.bmp"], "unknown output type"),
         (["a.formspec", "-o", "old.gif", "--media", "nowhere"], "nowhere does not exist"),

@@ -37,6 +37,7 @@ FORM = FileKind(
 ANY = FileKind("a file", lambda *_: True)
 _BY_ENDING = {
     **dict.fromkeys((".png", ".apng", ".gif", ".webp"), PICTURE),
+    **dict.fromkeys((".mp4", ".webm"), starting_with("a video", rb"(?:....ftyp|\x1aE\xdf\xa3)")),
     FORMSPEC: FORM,
     RECORDING: starting_with("a recording", rb'\{[^\n]*"formspec-anim recording"'),
     ".json": starting_with("a JSON object", rb"\{"),

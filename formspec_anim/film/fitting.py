@@ -2,21 +2,16 @@
 
 from collections.abc import Callable
 from math import sqrt
-from typing import NamedTuple
 
 from formspec_anim.base.byte_sizes import in_words
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.film.film import Cut, Reel
 from formspec_anim.film.sizing import Sizing, scaled
+from formspec_anim.paint.export.output import Encoded
 
 _SHORTEST_FRAMES = (50, 100)  # milliseconds; longer ones would look jerky
 _LEAST_SIDE = 64  # pixels
 _NEAR_ENOUGH = 1.1  # between a scale that fits and one that does not
-
-
-class Encoded(NamedTuple):
-    data: bytes
-    notes: list[str]
 
 
 def fitted(
@@ -37,7 +32,7 @@ def fitted(
     if len(best.data) > most:
         (width, height), best = _shrunk(lambda size: encode(kept, size), sizing, best, most)
         losses.append("it is {}x{} pixels, not {}x{}".format(width, height, *sizing.saved))
-    note = f"to fit in {in_words(most)}, {' and '.join(losses)}; in full it takes {in_words(full)}"
+    note = f"to fit in {in_words(most)}, {', and '.join(losses)}; in full it takes {in_words(full)}"
     return Encoded(best.data, [note, *best.notes])
 
 

@@ -6,15 +6,17 @@ from pathlib import Path
 
 from PIL import Image
 
-from formspec_anim.base import guard, limits
+from formspec_anim.base import files, guard
+from formspec_anim.base.byte_sizes import read_byte_size
 from formspec_anim.base.color import CLEAR, Color, parse_color
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Rect
 from formspec_anim.film.film import Cut, Film, Ops, Reel
+from formspec_anim.film.sizing import Sizing, sizing_of
 from formspec_anim.inputs.options import Options
 from formspec_anim.paint.canvas import Canvas
-from formspec_anim.paint.export.output import Kind, encode, output_kind, save
-from formspec_anim.paint.export.stream import Frame, Progress
+from formspec_anim.paint.export.output import VIDEOS, Encoded, Kind, encode, output_kind, save
+from formspec_anim.paint.export.stream import Frame, FrameStream, Progress
 from formspec_anim.paint.painter import Painter
 from formspec_anim.schedule.plan import STILL_DURATION
 
@@ -57,10 +59,38 @@ def still_of(film: Film, options: Options) -> Image.Image:
 
 
 def enlarged(image: Image.Image, options: Options) -> Image.Image:
-    """A copy at the options' scale."""
-    scale = options.scale
-    limits.OUTPUT_PIXELS.enforce(image.width * image.height * scale**2, "the picture")
-    return image.resize((image.width * scale, image.height * scale), Image.Resampling.NEAREST)
+    """A copy at the options' scale or width."""
+    return sizing_of(image.size, options).image(image)
+
+
+def _stream(
+    film: Film, options: Options, kind: Kind, progress: Progress | None, reel: Reel, sizing: Sizing
+) -> FrameStream:
+    def frames() -> Iterator[Frame]:
+        drawn = frames_of(film, reel, options)
+        return drawn if sizing.whole else sizing.frames(drawn)  # the writers enlarge faster
+
+    constant = options.fps is not None
+    stream = FrameStream(frames, reel.loop, sizing.whole or 1, constant, len(reel.cuts), progress)
+    if kind not in VIDEOS:
+        return stream
+    from formspec_anim.paint.export.video import rate_for
+
+    return stream._replace(rate=options.fps or rate_for([cut.duration for cut in reel.cuts]))
+
+
+def _encoded(
+    film: Film, reel: Reel, kind: Kind, options: Options, progress: Progress | None = None
+) -> Encoded:
+    def encoded(reel: Reel, sizing: Sizing) -> Encoded:
+        return encode(kind, _stream(film, options, kind, progress, reel, sizing))
+
+    sizing = sizing_of(area_of(film, options).size, options)
+    if (most := read_byte_size(options.max_size)) is None:
+        return encoded(reel, sizing)
+    from formspec_anim.film.fitting import fitted
+
+    return fitted(encoded, reel, sizing, most, thin=options.fps is None)
 
 
 def save_film(
@@ -68,18 +98,18 @@ def save_film(
 ) -> list[str]:
     """Returns notes for the user."""
     backdrop_of(options)  # a bad option is the first thing to say
-    reel = reel_of(film, options, still=output_kind(target) == "png")
+    kind, sizing = output_kind(target), sizing_of(area_of(film, options).size, options)
+    reel = reel_of(film, options, still=kind == "png")
     media, language = film.client.media, film.client.language
     with guard.run(media.used):
-        notes = save(
-            target,
-            partial(frames_of, film, reel, options),
-            loop=reel.loop,
-            scale=options.scale,
-            total=len(reel.cuts),
-            progress=progress,
-            keep_repeats=options.fps is not None,
-        )
+        if options.max_size is None:
+            notes = save(target, _stream(film, options, kind, progress, reel, sizing))
+        elif kind == "sequence":
+            raise FormspecError("--max-size is for one file, not for a sequence")
+        else:
+            with files.replacing(target) as file:
+                data, notes = _encoded(film, reel, kind, options, progress)
+                file.write(data)
     if language and not media.locale_files(language):
         notes.append(f"the media has no translation file for the language `{language}`")
     return [*reel.notes, *notes]
@@ -95,6 +125,4 @@ def snapshots_of(film: Film) -> list[tuple[Path, Film]]:
 
 
 def encode_film(film: Film, kind: Kind, options: Options) -> bytes:
-    reel = reel_of(film, options, still=kind == "png")
-    frames, keep_repeats = partial(frames_of, film, reel, options), options.fps is not None
-    return encode(kind, frames, loop=reel.loop, scale=options.scale, keep_repeats=keep_repeats)
+    return _encoded(film, reel_of(film, options, still=kind == "png"), kind, options).data

@@ -57,7 +57,14 @@ class Options(NamedTuple):
     backdrop: A[str, Option(
         of.TEXT, "COLOR", "What lies behind the form; `none` is clear.")] = "#4a6a8a"
     outline: A[bool, Option(of.FLAG, "", "Show each element's box and name, and the grid.")] = False
-    scale: A[int, Option(of.WHOLE.within(1, 10_000), "N", "Enlarge each pixel to N by N.")] = 1
+    scale: A[float, Option(
+        of.NUMBER.within(0.01, 10_000), "N",
+        "Enlarge or shrink: 2 makes each pixel 2 by 2, and 0.5 halves the picture.")] = 1
+    width: A[int | None, Option(
+        of.WHOLE.within(1, 100_000), "PIXELS", "Scale the picture to this width.")] = None
+    max_size: A[str | int | None, Option(
+        of.BYTES, "SIZE",
+        "Give up frames and pixels until the file is this small, such as 5MB.")] = None
 
     # Time.
     time: A[int, Option(

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from formspec_anim.base.byte_sizes import read_byte_size
 from formspec_anim.base.errors import FormspecError
 
 
@@ -78,6 +79,7 @@ TABLE = Type("a table", lambda value: isinstance(value, Mapping))
 NUMBER = Type("a number", lambda value: isinstance(value, float) or _is_whole(value), float)
 FLAG = Type("true or false", lambda value: isinstance(value, bool))
 MILLISECONDS = Type("a whole number of milliseconds", _is_whole, int, (0, 2**31 - 1))
+BYTES = Type("a size such as 5MB or 800kB", lambda value: read_byte_size(value) is not None)
 SCENE = Type("a path or a table of a scene's keys", lambda v: _is_path(v) or TABLE.fits(v), Path)
 WINDOW = Type('a string such as "1280x720"', lambda v: TEXT.fits(v) or _is_pair(v))
 POINT = Type("two whole numbers, X and Y", _is_pair, _point_in)

@@ -9,7 +9,7 @@ from PIL import Image
 
 from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.paint.export.output import encode, output_kind, save
-from formspec_anim.paint.export.stream import Frame
+from formspec_anim.paint.export.stream import Frame, FrameStream
 
 NAMES = ["a.png", "a.gif", "a.apng", "a.webp", "%03d.png"]
 
@@ -52,15 +52,18 @@ def test_still_is_the_first_frame_enlarged(alpha, tmp_path):
         yield Frame(image, 100)
         pytest.fail("a still needs one frame")
 
-    save(tmp_path / "a.png", first_only, loop=True, scale=2)
+    save(tmp_path / "a.png", FrameStream(first_only, loop=True, scale=2))
     with Image.open(tmp_path / "a.png") as image:
         row = bytes((1, 2, 3, 255) * 2 + (4, 5, 6, alpha) * 2)
         assert (image.size, image.convert("RGBA").tobytes()) == ((4, 2), row * 2)
-    assert encode("png", first_only, loop=True, scale=2) == (tmp_path / "a.png").read_bytes()
+    assert (
+        encode("png", FrameStream(first_only, loop=True, scale=2))
+        == (tmp_path / "a.png").read_bytes()
+    )
 
 
 def test_sequence(tmp_path):
-    assert save(tmp_path / "new/%03d.png", frames(3), loop=True, scale=2) == []
+    assert save(tmp_path / "new/%03d.png", FrameStream(frames(3), loop=True, scale=2)) == []
     assert json.loads((tmp_path / "new/frames.json").read_text()) == {
         "version": 1,
         "loop": True,
@@ -73,11 +76,11 @@ def test_sequence(tmp_path):
 
 
 def test_shorter_sequence_deletes_only_its_stale_frames(tmp_path):
-    save(tmp_path / "%03d.png", frames(5), loop=True)
+    save(tmp_path / "%03d.png", FrameStream(frames(5), loop=True))
     others = ["000.png", "006.png", "0004.png", "999.png", "notes.txt"]
     for name in others:
         (tmp_path / name).write_text("mine")
-    save(tmp_path / "%03d.png", frames(2), loop=True)
+    save(tmp_path / "%03d.png", FrameStream(frames(2), loop=True))
     assert set(contents(tmp_path)) == {"001.png", "002.png", "frames.json", *others}
 
 
@@ -87,13 +90,13 @@ def test_shorter_sequence_deletes_only_its_stale_frames(tmp_path):
 def test_a_foreign_manifest_is_kept(manifest, tmp_path):
     (tmp_path / "frames.json").write_text(manifest)
     with pytest.raises(FormspecError, match="not a sequence's list of frames"):
-        save(tmp_path / "%d.png", frames(1), loop=True)
+        save(tmp_path / "%d.png", FrameStream(frames(1), loop=True))
     assert contents(tmp_path) == {"frames.json": manifest.encode()}
 
 
 def test_a_file_that_follows_a_sequence_is_named_and_kept(tmp_path):
     (tmp_path / "2.png").touch()
-    [note] = save(tmp_path / "%d.png", frames(1), loop=True)
+    [note] = save(tmp_path / "%d.png", FrameStream(frames(1), loop=True))
     assert "2.png is not part of this sequence" in note
     assert set(contents(tmp_path)) == {"1.png", "2.png", "frames.json"}
 
@@ -104,16 +107,16 @@ def test_failed_run_changes_nothing(name, tmp_path):
         yield from frames(0 if name == "a.png" else 5, green=9)()
         raise KeyboardInterrupt
 
-    save(tmp_path / name, frames(3), loop=True)
+    save(tmp_path / name, FrameStream(frames(3), loop=True))
     before = contents(tmp_path)
     with pytest.raises(KeyboardInterrupt):
-        save(tmp_path / name, failing, loop=True)
+        save(tmp_path / name, FrameStream(failing, loop=True))
     assert contents(tmp_path) == before
 
 
 @pytest.mark.parametrize("failing_move", range(7))
 def test_sequence_is_restored_when_a_move_fails(failing_move, tmp_path, monkeypatch):
-    save(tmp_path / "%d.png", frames(3), loop=True)
+    save(tmp_path / "%d.png", FrameStream(frames(3), loop=True))
     before = contents(tmp_path)
     moves, replace = iter(range(99)), Path.replace
 
@@ -124,42 +127,45 @@ def test_sequence_is_restored_when_a_move_fails(failing_move, tmp_path, monkeypa
 
     monkeypatch.setattr(Path, "replace", unreliable)
     with pytest.raises(FormspecError, match="Permission denied"):
-        save(tmp_path / "%d.png", frames(2, green=9), loop=True)
+        save(tmp_path / "%d.png", FrameStream(frames(2, green=9), loop=True))
     assert contents(tmp_path) == before
 
 
 def test_sequence_never_replaces_a_folder(tmp_path):
     (tmp_path / "2.png").mkdir()
     with pytest.raises(FormspecError, match=r"2\.png: it is not a regular file"):
-        save(tmp_path / "%d.png", frames(3), loop=True)
+        save(tmp_path / "%d.png", FrameStream(frames(3), loop=True))
     assert contents(tmp_path) == {"2.png": False}
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_unusable_calls(name, tmp_path):
     with pytest.raises(LimitError, match=r"--scale 5000.*pixels of output"):
-        save(tmp_path / name, frames(1), loop=True, scale=5000)
+        save(tmp_path / name, FrameStream(frames(1), loop=True, scale=5000))
     with pytest.raises(FormspecError, match="no frames"):
-        save(tmp_path / name, frames(0), loop=True)
+        save(tmp_path / name, FrameStream(frames(0), loop=True))
     assert contents(tmp_path) == {}
     (tmp_path / "file").touch()
     with pytest.raises(FormspecError, match="cannot write"):
-        save(tmp_path / "file" / name, frames(1), loop=True)
+        save(tmp_path / "file" / name, FrameStream(frames(1), loop=True))
 
 
 def test_limits_of_frames_and_sides():
     still = Frame(Image.new("RGBA", (1, 1)), 20, ())
     with pytest.raises(LimitError, match="3,000 frames"):
-        encode("apng", lambda: [still] * 3001, loop=True)
+        encode("apng", FrameStream(lambda: [still] * 3001, loop=True))
     for kind, side in (("webp", 16_384), ("gif", 65_536)):
         with pytest.raises(LimitError, match="pixels a side"):
-            encode(kind, frames(1, size=(side, 1)), loop=True)
+            encode(kind, FrameStream(frames(1, size=(side, 1)), loop=True))
 
 
 @pytest.mark.parametrize("name", NAMES[1:])
 def test_progress(name, tmp_path):
     seen = []
-    save(tmp_path / name, frames(3), loop=True, total=3, progress=lambda *at: seen.append(at))
+    save(
+        tmp_path / name,
+        FrameStream(frames(3), loop=True, total=3, progress=lambda *at: seen.append(at)),
+    )
     assert seen == [(1, 3), (2, 3), (3, 3)]
 
 
@@ -170,7 +176,7 @@ def run(code, **environment):
 def test_same_bytes_in_every_process_and_no_heavy_imports():
     code = """
 import random, sys
-from formspec_anim.paint.export.stream import Frame
+from formspec_anim.paint.export.stream import Frame, FrameStream
 from formspec_anim.paint.export.output import encode
 assert "PIL.Image" not in sys.modules
 from PIL import Image
@@ -178,7 +184,7 @@ chance = random.Random(1)
 frames = [Frame(Image.frombytes("RGBA", (30, 30), chance.randbytes(3600)), 50) for _ in range(3)]
 for kind in ("png", "gif", "apng", "webp"):
     assert "PIL.GifImagePlugin" not in sys.modules
-    sys.stdout.buffer.write(encode(kind, lambda: frames, loop=True))
+    sys.stdout.buffer.write(encode(kind, FrameStream(lambda: frames, loop=True)).data)
 assert "numpy" not in sys.modules
 """
     assert run(code, PYTHONHASHSEED="1") == run(code, PYTHONHASHSEED="2")

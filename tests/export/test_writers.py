@@ -12,7 +12,7 @@ from PIL import Image, ImageChops, ImageSequence, ImageStat
 from formspec_anim.base.geometry import Rect
 from formspec_anim.paint.export import gif
 from formspec_anim.paint.export.output import encode, save
-from formspec_anim.paint.export.stream import Frame
+from formspec_anim.paint.export.stream import Frame, FrameStream
 
 KINDS = ["gif", "apng", "webp"]
 SIZE = (13, 9)
@@ -42,7 +42,11 @@ def merged(frames):
 
 
 def played(kind, pictures, **options):
-    return decode(encode(kind, lambda: (Frame(*each) for each in pictures), loop=True, **options))
+    return decode(
+        encode(
+            kind, FrameStream(lambda: (Frame(*each) for each in pictures), loop=True, **options)
+        ).data
+    )
 
 
 def numbered(durations):
@@ -86,7 +90,7 @@ def expected(script, scale=1):
 @pytest.mark.parametrize("kind", ["apng", "webp"])
 @given(scripts([*SOLID, CLEAR, *TRANSLUCENT], st.integers(1, 999)), st.integers(1, 3))
 def test_lossless_formats_are_exact(kind, script, scale):
-    data = encode(kind, lambda: perform(script), loop=True, scale=scale)
+    data = encode(kind, FrameStream(lambda: perform(script), loop=True, scale=scale)).data
     assert merged(decode(data)) == merged(expected(script, scale))
 
 
@@ -94,13 +98,13 @@ def test_lossless_formats_are_exact(kind, script, scale):
 @given(st.data(), st.integers(1, 3))
 def test_gif_is_exact_with_few_colors(colors, data, scale):
     script = data.draw(scripts(colors, st.sampled_from([20, 30, 500])))
-    written = encode("gif", lambda: perform(script), loop=True, scale=scale)
+    written = encode("gif", FrameStream(lambda: perform(script), loop=True, scale=scale)).data
     assert merged(decode(written)) == merged(expected(script, scale))
 
 
 @given(scripts([*SOLID, CLEAR], st.integers(1, 45)))
 def test_gif_shows_true_frames_in_order_when_it_drops_some(script):
-    got = merged(decode(encode("gif", lambda: perform(script), loop=False)))
+    got = merged(decode(encode("gif", FrameStream(lambda: perform(script), loop=False)).data))
     true = merged(expected(script))
     remaining = iter(pixels for pixels, _ in true)
     assert all(pixels in remaining for pixels, _ in got)
@@ -133,7 +137,9 @@ def test_durations_too_long_for_one_frame(kind):
 @pytest.mark.parametrize(("kind", "once"), [("gif", None), ("apng", 1), ("webp", 1)])
 def test_loop_flags(kind, once):
     def flag(loop):
-        data = encode(kind, lambda: (Frame(*each) for each in numbered([50, 50])), loop=loop)
+        data = encode(
+            kind, FrameStream(lambda: (Frame(*each) for each in numbered([50, 50])), loop=loop)
+        ).data
         return Image.open(BytesIO(data)).info.get("loop")
 
     assert (flag(True), flag(False)) == (0, once)
@@ -179,7 +185,7 @@ def test_gif_still_pixels_never_flicker(holes):
 def test_gif_reduces_colors_well_and_keeps_flat_areas_exact(tmp_path):
     image = Image.new("RGBA", (128, 128), (74, 106, 138, 255))
     image.paste(from_colors((64, 64), [(x * 2, y * 2, 90) for x in range(64) for y in range(64)]))
-    notes = save(tmp_path / "a.gif", lambda: [Frame(image, 100)], loop=False)
+    notes = save(tmp_path / "a.gif", FrameStream(lambda: [Frame(image, 100)], loop=False))
     [(got, _)] = decode((tmp_path / "a.gif").read_bytes())
     error = sum(ImageStat.Stat(ImageChops.difference(got, image)).sum2) / (3 * 128 * 128)
     assert 10 * log10(255**2 / error) >= 40
@@ -197,7 +203,7 @@ def test_gif_notes_translucency_and_short_frames(tmp_path):
     image = Image.new("RGBA", (2, 1), (1, 2, 3, 127))
     image.putpixel((1, 0), (1, 2, 3, 128))
     frames = [Frame(Image.new("RGBA", (2, 1)), 4), Frame(image, 96)]
-    translucent, dropped = save(tmp_path / "a.gif", lambda: frames, loop=False)
+    translucent, dropped = save(tmp_path / "a.gif", FrameStream(lambda: frames, loop=False))
     assert "translucent" in translucent and "1 frame was left out" in dropped
     assert merged(decode((tmp_path / "a.gif").read_bytes())) == [(b"\0\0\0\0\1\2\3\xff", 100)]
 
@@ -209,10 +215,10 @@ def test_gif_is_the_same_when_frames_are_produced_twice(monkeypatch):
         calls.append(1)
         return (Frame(noise((20, 20), seed), 33) for seed in range(6))
 
-    kept = encode("gif", frames, loop=True)
+    kept = encode("gif", FrameStream(frames, loop=True)).data
     assert len(calls) == 1
     monkeypatch.setattr(gif, "PATCH_ROOM", 3000)
-    assert encode("gif", frames, loop=True) == kept
+    assert encode("gif", FrameStream(frames, loop=True)).data == kept
     assert len(calls) == 3
 
 
@@ -223,7 +229,7 @@ def test_a_repeating_animation_takes_no_more_memory_when_longer(kind, tmp_path):
     def peak(count):
         tracemalloc.start()
         frames = (Frame(tiles[n % 3], 50) for n in range(count))
-        save(tmp_path / f"a.{kind}", lambda: frames, loop=True)
+        save(tmp_path / f"a.{kind}", FrameStream(lambda: frames, loop=True))
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most

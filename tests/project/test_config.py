@@ -114,8 +114,8 @@ def test_lint_settings():
     ("text", "message"),
     [
         ("gui-scaling = 2", "unknown key gui-scaling; did you mean `gui_scaling`?"),
-        ('scale = "2"', "scale must be a whole number, not '2'"),
-        ("scale = true", "scale must be a whole number, not true"),
+        ('scale = "2"', "scale must be a number, not '2'"),
+        ("scale = true", "scale must be a number, not true"),
         ("media = [1]", "media must be a path or a list of paths"),
         ('media = ["gone"]', "media: gone is not a folder"),
         ('theme = "gone"', "theme: gone is not a game's folder"),

@@ -102,7 +102,7 @@ def test_strips_as_files(media):
         (HEAD + "animated_image[0,0;1,1;dial:3,100;true]", "1:29: .* it is a oneshot"),
         (HEAD + "animated_image[0,0;1,1;dial:4,100]", "dial_4.png"),
         (HEAD + "animated_image[0,0;1,1;odd:3,100]", "`odd_3.png` is 2x6 pixels"),
-        (HEAD + "animated_image[0,0;1,1;dial:2,5000,1]", "only 1 ms in common"),
+        (HEAD + "animated_image[0,0;1,1;dial_%s.png^\\[resize:7x9000:2,1]", "2 frames of 7x9,000"),
         ("size[3,3]image[0,0;1,1;odd_1.png]" + DIAL, "below formspec version 3"),
     ],
 )

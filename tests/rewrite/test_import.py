@@ -140,13 +140,13 @@ def test_a_file_that_is_cut_anywhere_is_refused(name):
 def test_a_strip_that_would_be_too_long_is_rounded():
     saved("a.apng", [100, 33, 400, 67], (32, 32))
     result = imported("a.apng")
-    assert result.stdout == "animated_image[0,0;1,1;a;a.png;300;2]\n"
-    assert "rounded to 100,34,400,66, each by at most 1 ms" in result.stderr
+    assert result.stdout == "animated_image[0,0;1,1;a;a.png;150;4]\n"
+    assert "rounded to 100,32,400,68, each by at most 1 ms" in result.stderr
     element = imported("a.apng", "--dialect", "mod").stdout
     assert element == "animated_image[0,0;1,1;a:4,100,33,400,67]\n"
     result = run("convert", "-", "--to", "engine", "--media", "out", stdin=HEAD + element)
-    assert result.stdout.endswith(";300;2]\n")
-    assert "1:29: the durations are rounded to 100,34,400,66" in result.stderr
+    assert result.stdout.endswith(";150;4]\n")
+    assert "1:29: the durations are rounded to 100,32,400,68" in result.stderr
 
 
 @given(st.lists(st.integers(1, 300), min_size=1, max_size=5), st.integers(5, 60))

@@ -37,7 +37,9 @@ def read_apng(data: bytes, name: str) -> Artwork | None:
         if x + w > canvas.width or y + h > canvas.height:
             raise Undecodable("a frame lies outside the picture")
         still = chunk(b"IHDR", control[4:12] + header[8:]) + colors
-        part = decode(PNG_SIGNATURE + still + chunk(b"IDAT", b"".join(pixels)) + chunk(b"IEND"), name)
+        part = decode(
+            PNG_SIGNATURE + still + chunk(b"IDAT", b"".join(pixels)) + chunk(b"IEND"), name
+        )
         shown = canvas.copy()
         if blend:
             shown.alpha_composite(part, (x, y))

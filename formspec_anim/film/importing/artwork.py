@@ -36,5 +36,7 @@ def timed(frames: Iterable[tuple[Image.Image, float]], plays: int) -> Artwork:
         notes.append("the durations are rounded to whole milliseconds")
     durations = tuple(max(round(delay), 1) if delay else USUAL_DURATION for delay in delays)
     if plays > 1:
-        notes.append(f"the file plays {plays:,} times, and is taken as a loop; --once plays it once")
+        notes.append(
+            f"the file plays {plays:,} times, and is taken as a loop; --once plays it once"
+        )
     return Artwork(images, durations, plays != 1, notes=tuple(notes))

@@ -59,7 +59,7 @@ def pace_of(durations: Sequence[int], size: Size) -> Pace:
     if len(durations) > most or width > _LONGEST_SIDE:
         raise FormspecError(
             f"its strip would be {len(durations):,} frames of {width:,}x{height:,} pixels; "
-            f"most graphics cards take no texture that large, or with a side above {_LONGEST_SIDE:,}"
+            f"most graphics cards take nothing that large, and no side above {_LONGEST_SIDE:,}"
         )
     if sum(durations) // (step := gcd(*durations)) <= most:
         return Pace(step, [duration // step for duration in durations])

@@ -29,6 +29,7 @@ _LINT = {"select": TEXTS, "ignore": TEXTS, "client": TEXT._replace(words='a stri
 _BENEATH_THE_SCENE = ("scene", "media", "theme", "prepend")  # a later one wins
 # An option that is given also cancels the defaults that would contradict it.
 _CANCELS = {"pointer": "hover", "hover": "pointer", "call": "args"}
+_CANCELS |= {"scale": "width", "width": "scale"}
 
 
 class Picture(NamedTuple):

@@ -44,7 +44,7 @@ def _check_size(file: Image.Image, name: str) -> None:
         raise Undecodable(f"the client loads no image with a side over {arguments.MAX_SIDE} pixels")
 
 
-def _chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+def png_chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
     """The type and whole bytes of each sound chunk. A damaged optional one is passed over."""
     at, kind = len(arguments.PNG_SIGNATURE), b""
     while kind != b"IEND":
@@ -64,7 +64,7 @@ def _png(data: bytes, name: str) -> Image.Image:
 
     # Pillow gets only the pixels: it refuses some metadata that the client never looks at.
     kept, info = [arguments.PNG_SIGNATURE], dict[bytes, bytes]()
-    for kind, chunk in _chunks(data):
+    for kind, chunk in png_chunks(data):
         if kind in (b"IHDR", b"PLTE", b"IDAT", b"IEND"):
             kept.append(chunk)
         if b"IDAT" not in info:

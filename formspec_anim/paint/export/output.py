@@ -1,27 +1,36 @@
 """Saving frames in the format that a file's name asks for."""
 
 import re
-from collections.abc import Callable, Iterable
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import BinaryIO, Literal, NamedTuple
 
+from formspec_anim.base.byte_sizes import in_words
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import replacing
-from formspec_anim.paint.export.stream import Frame, FrameStream, Progress
+from formspec_anim.paint.export.stream import FrameStream
 
-Kind = Literal["png", "sequence", "gif", "apng", "webp"]
+Kind = Literal["png", "sequence", "gif", "apng", "webp", "mp4", "webm"]
 
-_KINDS: dict[str, Kind] = {".png": "png", ".gif": "gif", ".apng": "apng", ".webp": "webp"}
+FORMATS: tuple[Kind, ...] = ("png", "gif", "apng", "webp", "mp4", "webm")
+VIDEOS = ("mp4", "webm")
+
+_KINDS = {f".{kind}": kind for kind in FORMATS}
+_GITHUBS_LIMIT = 10**7  # bytes
 _NUMBER = re.compile(r"%0?([1-9]?)d")
+
+
+class Encoded(NamedTuple):
+    data: bytes
+    notes: list[str]
 
 
 def output_kind(target: Path) -> Kind:
     kind = _KINDS.get(target.suffix.lower())
     if kind is None:
         raise FormspecError(
-            f"cannot write {target}: unknown output type; use .png, .gif, .apng, .webp, "
+            f"cannot write {target}: unknown output type; use {', '.join(_KINDS)}, "
             "or a name like frames/%03d.png for a sequence"
         )
     numbers = len(_NUMBER.findall(target.name))
@@ -32,24 +41,9 @@ def output_kind(target: Path) -> Kind:
     return "sequence" if numbers else kind
 
 
-def save(
-    target: Path,
-    frames: Callable[[], Iterable[Frame]],
-    *,
-    loop: bool,
-    scale: int = 1,
-    total: int | None = None,
-    progress: Progress | None = None,
-    keep_repeats: bool = False,
-) -> list[str]:
-    """Write `target` whole or not at all, and return notes for the user.
-
-    `frames` is called a second time only for a GIF with too many changes to keep in memory;
-    `progress` then counts from the start again. In an animated file, a frame that equals the
-    one before only lengthens it, unless `keep_repeats` asks for a constant rate.
-    """
+def save(target: Path, source: FrameStream) -> list[str]:
+    """Write `target` whole or not at all, and return notes for the user."""
     kind = output_kind(target)
-    source = FrameStream(frames, loop, scale, keep_repeats, total, progress)
     if kind == "sequence":
         from formspec_anim.paint.export.sequence import Pattern, draft_frames, write_sequence
 
@@ -71,18 +65,10 @@ def copy(saved: Path, target: Path) -> list[str]:
     return []
 
 
-def encode(
-    kind: Kind,
-    frames: Callable[[], Iterable[Frame]],
-    *,
-    loop: bool,
-    scale: int = 1,
-    keep_repeats: bool = False,
-) -> bytes:
-    """The bytes that `save` would write to a single file."""
-    file = BytesIO()
-    _write(kind, file, FrameStream(frames, loop, scale, keep_repeats))
-    return file.getvalue()
+def encode(kind: Kind, source: FrameStream) -> Encoded:
+    """What `save` would write to a single file."""
+    notes = _write(kind, file := BytesIO(), source)
+    return Encoded(file.getvalue(), notes)
 
 
 def _write(kind: Kind, file: BinaryIO, source: FrameStream) -> list[str]:
@@ -90,7 +76,17 @@ def _write(kind: Kind, file: BinaryIO, source: FrameStream) -> list[str]:
     if kind == "gif":
         from formspec_anim.paint.export.gif import write_gif
 
-        return write_gif(file, source)
+        notes = write_gif(file, source)
+        if (size := file.tell()) > _GITHUBS_LIMIT:
+            notes.append(
+                f"this GIF takes {in_words(size)}, and GitHub accepts 10 MB; "
+                "--max-size 10MB makes it fit"
+            )
+        return notes
+    if kind in VIDEOS:
+        from formspec_anim.paint.export.video import write_video
+
+        return write_video(kind, file, source)
     if kind == "png":
         from formspec_anim.paint.export.png import still_png
 
@@ -104,5 +100,5 @@ def _write(kind: Kind, file: BinaryIO, source: FrameStream) -> list[str]:
 
         return write_webp(file, source)
     else:
-        raise FormspecError(f"cannot encode {kind!r} as one file; use png, gif, apng or webp")
+        raise FormspecError(f"cannot encode {kind!r} as one file; use {', '.join(FORMATS)}")
     return []

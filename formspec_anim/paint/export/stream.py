@@ -23,12 +23,19 @@ class Frame(NamedTuple):
 
 
 class FrameStream(NamedTuple):
+    """`frames` is called a second time only for a GIF with too many changes to keep in memory.
+
+    In an animated file, a frame that equals the one before only lengthens it, unless
+    `keep_repeats` asks for a constant rate.
+    """
+
     frames: Callable[[], Iterable[Frame]]
     loop: bool
-    scale: int
+    scale: int = 1
     keep_repeats: bool = False
     total: int | None = None
     progress: Progress | None = None
+    rate: float = 60  # the frames a second of a video
 
     def read(self, longest_side: int = 2**31 - 1) -> Iterator[Frame]:
         """Produce the frames, for a format that holds `longest_side` pixels each way."""

@@ -16,7 +16,7 @@ from formspec_anim.base.errors import FormspecError
 
 COMMANDS = (
     *("render", "check", "preview", "build", "init", "capture", "record"),
-    *("fmt", "parse", "convert", "rule", "anim", "demo"),
+    *("import", "mod", "fmt", "parse", "convert", "rule", "anim", "demo"),
 )
 
 
@@ -35,7 +35,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"formspec_anim.tools.cli.{cmd_name}").command
+        module = "import_" if cmd_name == "import" else cmd_name
+        command: click.Command = import_module(f"formspec_anim.tools.cli.{module}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

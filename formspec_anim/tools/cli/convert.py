@@ -96,7 +96,8 @@ def _for_engine(file: Path, folder: Path | None, options: Options) -> str:
 
     source = _form(file)
     environment = environment_for(source.file, options)
-    formspec, strips = to_engine(source, environment, strip_files=folder is not None)
+    formspec, strips, notes = to_engine(source, environment, strip_files=folder is not None)
+    messages.note(*notes)
     for name in strips:
         guard.check((folder or Path()) / name)
     for name, image in strips.items():

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from formspec_anim.base import files
+from formspec_anim.base import files, guard
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.geometry import Size
+from formspec_anim.base.terminal import print_data
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli.options import PATH
-from formspec_anim.tools.cli.plain import print_text
 
 if TYPE_CHECKING:
     from formspec_anim.film.importing.artwork import Artwork
@@ -71,8 +70,7 @@ def command(
 
     if name is not None and not re.fullmatch(r"[A-Za-z0-9_.-]{1,100}", name):
         raise FormspecError("--name can have only the letters A to Z, digits, `_`, `-` and `.`")
-    with files.noting_reads() as read:
-        artworks = _with_tag(read_artworks(file, grid), tag, file)
+    artworks = _with_tag(read_artworks(file, grid), tag, file)
     if frame_duration:
         artworks = [
             each._replace(durations=[frame_duration] * len(each.frames)) for each in artworks
@@ -84,10 +82,9 @@ def command(
     name = name.removesuffix(".png") if name else texture_name(file.resolve().stem)
     results = list(imported(artworks, name or "animation", dialect))
     textures = {output / key: image for each in results for key, image in each.textures.items()}
-    for path in filter(os.path.lexists, textures):
-        if path.exists() and any(map(path.samefile, read)):
-            raise FormspecError(f"{path} is the input: give another -o or --name")
-        if not force:
+    for path in textures:
+        guard.check(path)
+        if not force and path.exists():
             raise FormspecError(f"{path} exists. Give --force to replace it, or another --name")
     for path, image in textures.items():
         with files.replacing(path) as texture:
@@ -96,7 +93,7 @@ def command(
         first, *others = written
         click.echo(f"wrote {output / first}" + (f" to {others[-1]}" if others else ""), err=True)
         messages.note(*(f"{artwork.tag}: {note}" if artwork.tag else note for note in notes))
-        print_text(element + "\n")
+        print_data(element + "\n")
 
 
 def _with_tag(artworks: list[Artwork], tag: str | None, file: Path) -> list[Artwork]:

@@ -56,14 +56,15 @@ environment_options = options(
 )
 lua_options = options("call", "args")
 picture_options = options(
-    "pointer", "hover", "pressed", "full_window", "backdrop", "outline", "scale"
+    *("pointer", "hover", "pressed", "full_window", "backdrop", "outline"),
+    *("scale", "width", "max_size"),
 )
 playback_options = options(*Playback._fields)
 time_options = options("time", "client_support", *Playback._fields)
 
 
 def picture_output(default: str | None = None) -> Callable[[F], F]:
-    text = "a.png is a still; a.gif, a.apng and a.webp animate; dir/%03d.png is a sequence."
+    text = "a.png is a still; .gif, .apng, .webp, .mp4 and .webm move; dir/%03d.png is a sequence."
     settings: dict[str, Any] = {"default": default, "show_default": True} if default else {}
     return click.option(
         "-o", "--output", type=PATH, required=not default, metavar="OUT", help=text, **settings
