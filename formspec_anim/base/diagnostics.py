@@ -24,7 +24,7 @@ class Diagnostic:
     _finding: Finding | None = field(default=None, repr=False, compare=False)
     _text: str = field(default="", repr=False, compare=False)
     # Lua has built the form: `line` is the Lua file's, and only `offset` counts in `_text`.
-    _built: bool = field(default=False, repr=False, compare=False)
+    _built: Place | None = field(default=None, repr=False, compare=False)
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}:{self.column}"
@@ -53,9 +53,9 @@ def locate(findings: Iterable[Finding], source: Source) -> list[Diagnostic]:
     for finding in ordered:
         code, severity, message, (offset, _), advice, _ = finding
         line = bisect_right(starts, offset)
-        place = Place(source.name, line, offset - starts[line - 1] + 1)
-        file, row, column = source.origin(offset) if source.origin else place
-        said = offset, severity, code, message, advice, finding, source.text, bool(source.origin)
+        built = source.origin(offset) if source.origin else None
+        file, row, column, *_ = built or Place(source.name, line, offset - starts[line - 1] + 1)
+        said = offset, severity, code, message, advice, finding, source.text, built
         diagnostics.append(Diagnostic(file, row, column, *said))
     return diagnostics
 

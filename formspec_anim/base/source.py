@@ -11,6 +11,9 @@ class Place(NamedTuple):
     file: str
     line: int
     column: int
+    text: str = ""  # of the file, for an excerpt
+    offset: int = 0  # into that text
+    is_exact: bool = True  # False where it is only the code that has computed or sent the text
 
 
 class Source(NamedTuple):

@@ -11,7 +11,7 @@ from formspec_anim.form.form import Environment
 from formspec_anim.inputs.environment import environment_for, scene_for
 from formspec_anim.inputs.forms import Forms, TimedForm
 from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.origins import origin_in
+from formspec_anim.inputs.origins import Origins
 from formspec_anim.media.scene.recording import RecordedForm, read_recording
 from formspec_anim.media.scene.scene import scene_from
 from formspec_anim.schedule.plan import STILL_DURATION
@@ -45,7 +45,7 @@ def lua_forms(path: Path, options: Options) -> Forms:
 
 def lua_source(sent: RecordedForm, name: str, path: Path) -> Source:
     line = sent.origin.rpartition(":")[2]
-    origin = origin_in(path, sent.formspec, int(line) if line.isdecimal() else 1)
+    origin = Origins(sent.formspec, [path], (path, int(line) if line.isdecimal() else 1))
     return Source(sent.formspec, name, path, origin=origin)
 
 

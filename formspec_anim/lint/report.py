@@ -37,35 +37,45 @@ def _columns(text: str) -> int:
     return sum(0 if combining(char) else 1 + (east_asian_width(char) in "WF") for char in text)
 
 
-def _excerpt(diagnostic: Diagnostic) -> tuple[str, str]:
+def _excerpt(text: str, start: int, end: int) -> tuple[str, str]:
     """The text around the fault, and the carets that go under it."""
-    text, start = diagnostic._text, diagnostic.offset
-    end = diagnostic._finding.span.end if diagnostic._finding else start
     line_start = text.rfind("\n", max(start - 2 * _WIDTH, 0), start) + 1
     line_end = text.find("\n", start, start + _WIDTH + 1)
     line_end = min(len(text), start + _WIDTH + 1) if line_end < 0 else line_end
+    line_end -= text.endswith("\r", start + 1, line_end)
     left = max(line_start, min(start - _LEAD, line_end - _WIDTH))
     right = min(line_end, left + _WIDTH)
-    before = _CUT * (left > line_start) + visible(text[left:start])
+    lead = text[left:start].lstrip("\t")
+    before = _CUT * (left > line_start) + "  " * (start - left - len(lead)) + visible(lead)
     carets = "^" * max(_columns(visible(text[start : min(end, right)])), 1)
     shown = before + visible(text[start:right]) + _CUT * (right < line_end)
     return shown, " " * _columns(before) + carets
 
 
+def _excerpts(diagnostic: Diagnostic) -> dict[str, tuple[str, str]]:
+    """By their labels. The Lua is enough where it spells the fault as the form has it."""
+    text, start, lua = diagnostic._text, diagnostic.offset, diagnostic._built
+    end = diagnostic._finding.span.end if diagnostic._finding else start
+    own = _excerpt(text, start, end)
+    if lua is None or not lua.text:
+        return {"form" if lua else str(diagnostic.line): own}
+    alike = map(str.__eq__, text[start:end], lua.text[lua.offset : lua.offset + end - start])
+    same = [*alike, False].index(False)
+    excerpts = {str(lua.line): _excerpt(lua.text, lua.offset, lua.offset + same)}
+    return excerpts if lua.is_exact and same == end - start else excerpts | {"form": own}
+
+
 def full_text(diagnostic: Diagnostic) -> str:
     """The message, the place, an excerpt with carets, and the help."""
-    number, (shown, carets) = (
-        "form" if diagnostic._built else str(diagnostic.line),
-        _excerpt(diagnostic),
-    )
-    margin, mark = " " * len(number), " [*]" * fixable(diagnostic)
+    excerpts = _excerpts(diagnostic)
+    margin, mark = " " * max(map(len, excerpts)), " [*]" * fixable(diagnostic)
     lines = [
         visible(f"{diagnostic.severity}[{diagnostic.code}]{mark}: {diagnostic.message}"),
         visible(f"{margin}--> {diagnostic.file}:{diagnostic.line}:{diagnostic.column}"),
         f"{margin} |",
-        f"{number} | {shown}",
-        f"{margin} | {carets}",
     ]
+    for label, (shown, carets) in excerpts.items():
+        lines += f"{label:>{len(margin)}} | {shown}", f"{margin} | {carets}"
     return "\n".join([*lines, f"help: {visible(diagnostic.help)}"] if diagnostic.help else lines)
 
 

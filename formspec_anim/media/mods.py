@@ -72,7 +72,7 @@ def mods_in(folder: Path) -> list[Path]:
     return mods
 
 
-def _name_and_needs(mod: Path) -> tuple[str, set[str]]:
+def name_and_needs(mod: Path) -> tuple[str, set[str]]:
     settings = settings_of(mod / "mod.conf") or {}
     lists = [settings[key] for key in ("depends", "optional_depends") if key in settings]
     needs = ",".join(lists).split(",") if lists else _lines_of(mod / "depends.txt") or []
@@ -86,7 +86,7 @@ def load_order(mods: list[Path], first: str | None = None, last: str | None = No
     """
     folders, needs = {}, {}
     for mod in mods:
-        name, needed = _name_and_needs(mod)
+        name, needed = name_and_needs(mod)
         folders[name], needs[name] = mod, needed
     waiting = {name: needs[name] for name in sorted(folders, key=str.lower)}
     for pinned in (first, last):

@@ -40,7 +40,7 @@ def test_faults_are_on_lines_of_the_lua_file(script):
         "return f .. 'box[2,2;1,1;' .. c .. ']'"
     )
     lines = cli("check", path, "--format", "github").stdout.splitlines()
-    assert [line.split(",")[1] for line in lines] == ["line=3", "line=4"]
+    assert [line.split(",")[1] for line in lines] == ["line=3", "line=1"]
 
 
 def test_render_passes_on_prints_and_says_that_it_draws_the_last_form(script, tmp_path):

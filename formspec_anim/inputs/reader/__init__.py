@@ -1,0 +1,1 @@
+"""Reading a mod's Lua into templates, without running any of it."""

@@ -1,0 +1,285 @@
+"""The functions of Lua and of the engine that texts pass through."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from formspec_anim.inputs.reader.facts import Facts
+from formspec_anim.inputs.reader.memory import Memory, items_of, more
+from formspec_anim.inputs.reader.texts import LARGEST, Texts
+from formspec_anim.inputs.reader.values import (
+    ITEMS,
+    Either,
+    Item,
+    Number,
+    Table,
+    Text,
+    Translator,
+    Unknown,
+    Value,
+    key_of,
+    listed,
+    outsides_of,
+)
+from formspec_anim.syntax.lua.template import (
+    Choice,
+    Hole,
+    Known,
+    Leaf,
+    Loop,
+    Outside,
+    Spot,
+    Template,
+    leaves_of,
+)
+
+_SPECIAL, _TAG_SIGN = re.compile(r"[\\\[\];,$]"), re.compile(r"[\\<>]")
+_DIRECTIVE = re.compile(r"%(?:%|[-+ #0]*\d{0,2}(?:\.\d{0,2})?[a-zA-Z])")
+_PLACEHOLDER = re.compile(r"@[\s\S]")
+# By the last word of their names, since mods often keep them where we do not look.
+_ESCAPERS = re.compile(r"F|FE|E|f?s?_?esc|\w*(?<!hypertext_)escape\w*", re.IGNORECASE)
+_TRANSLATORS = re.compile(r"[A-Z]?S|_|gettext|translat(?:e|or)")
+_KEEPING = {"sub", "lower", "upper", "trim", "wrap_text", "strip_colors", "get_translated_string"}
+_NUMERIC = re.compile(r"math\.\w+|tonumber|.*\b(?:get_(?:int|float|count|size|width|wear)|len)")
+_MATH: dict[str, Callable[..., float]] = {
+    **{"math.floor": math.floor, "math.ceil": math.ceil, "math.abs": abs},
+    **{"math.min": min, "math.max": max, "tonumber": float},
+}
+# Where the form is among their arguments.
+_SENDERS = {"show_formspec": 2, "set_inventory_formspec": 1}
+_LOOKERS = {"ipairs", "pairs", "next", "type", "print", "dump", "assert", "unpack", "log", "copy"}
+
+Arguments = Sequence[Item]
+
+
+class Library:
+    def __init__(self, texts: Texts, memory: Memory, facts: Facts, mod: str) -> None:
+        self._texts, self._memory, self._facts, self._mod = texts, memory, facts, mod
+
+    def call(self, function: Value, arguments: Arguments, spot: Spot) -> Value:
+        """A method's object is its first argument."""
+        given = [*arguments, *[Item(None, spot)] * 3]
+        if isinstance(function, Translator):
+            return self._translated(function.domain, given, spot)
+        name = function.name if isinstance(function, Unknown) else ""
+        word = name.rpartition(".")[2]
+        if (known := getattr(self, f"_lua_{word}", None)) and (done := known(given, spot)):
+            return done
+        if word in _SENDERS:
+            self._send(given[_SENDERS[word]].value)
+        elif _NUMERIC.fullmatch(name):
+            return _calculated(name, [each.value for each in arguments])
+        elif word in _KEEPING:
+            kept = (each for item in arguments for each in self._outsides(item.value))
+            return Unknown(name, next(kept, None))
+        elif word == "FS" and arguments:
+            return self._escaped(self._translated(self._mod, given, spot))
+        elif _ESCAPERS.fullmatch(word) and arguments:
+            return self._escaped(self._text(arguments[-1]))
+        elif _TRANSLATORS.fullmatch(word) and arguments:
+            return self._translated(self._mod, given, spot)
+        elif word not in _LOOKERS:
+            self.give_away(arguments, spot)
+        return Unknown(f"{name}()")
+
+    def give_away(self, arguments: Arguments, spot: Spot) -> None:
+        """A function that is not followed may add to the lists that it gets."""
+        for value, _ in arguments:
+            if isinstance(value, Table):
+                self._memory.append(value, more(spot), spot)
+
+    def _text(self, item: Item) -> Text:
+        return self._texts.of(*item)
+
+    def _outsides(self, value: Value) -> list[Outside]:
+        if not isinstance(value, Text):
+            return outsides_of(value)
+        holes = (each for each in leaves_of(value.parts) if isinstance(each, Hole))
+        return [hole.outside for hole in holes if hole.outside and not hole.is_escaped]
+
+    def _send(self, form: Value) -> None:
+        if isinstance(form, Either):
+            self._send(form.yes)
+            self._send(form.no)
+        elif isinstance(form, Text):
+            self._facts.sent.append(form)
+
+    def _escaped(self, text: Text, hypertext: bool = False) -> Text:
+        def change(leaf: Leaf) -> Leaf:
+            if isinstance(leaf, Known):
+                return leaf.replaced(_TAG_SIGN if hypertext else _SPECIAL, "\\".__add__)
+            if hypertext:
+                return replace(leaf, is_hypertext_escaped=True)
+            return replace(leaf, is_escaped=True)
+
+        return self._texts.changed(text, change)
+
+    def _filled(
+        self, text: Text, marks: re.Pattern[str], fill: Callable[[str, int], Text], spot: Spot
+    ) -> Text:
+        """Puts a text in the place of each mark. `fill` also gets the number of marks before."""
+
+        def walk(parts: Template, count: int) -> tuple[Text, int]:
+            texts = []
+            for part in parts:
+                if isinstance(part, Choice):
+                    (yes, after), (no, _) = walk(part.yes, count), walk(part.no, count)
+                    texts.append(self._texts.choice(part.condition, yes, no) or Text((Hole(spot),)))
+                    count = after
+                elif isinstance(part, Known):
+                    done = 0
+                    for mark in marks.finditer(part.text):
+                        texts += (
+                            self._texts.leaf(part.cut(done, mark.start())),
+                            fill(mark[0], count),
+                        )
+                        done, count = mark.end(), count + (mark[0] != "%%")
+                    texts.append(self._texts.leaf(part.cut(done, len(part.text))))
+                else:
+                    texts.append(Text((Hole(spot) if isinstance(part, Loop) else part,)))
+            return self._texts.join(texts, spot), count
+
+        text.is_used = True
+        return walk(text.parts, 0)[0]
+
+    def _translated(self, domain: str, given: Arguments, spot: Spot) -> Text:
+        def sign(text: str) -> Text:
+            return self._texts.computed(text, spot)
+
+        def fill(mark: str, _: int) -> Text:
+            if not mark[1].isdecimal():
+                return sign("\n" if mark == "@n" else mark[1])
+            argument = given[min(int(mark[1]), len(given) - 1)]
+            return self._texts.join([sign("\x1bF"), self._text(argument), sign("\x1bE")], spot)
+
+        def change(leaf: Leaf) -> Leaf:
+            if isinstance(leaf, Hole):
+                return replace(leaf, is_translated=True)
+            return replace(leaf, spelling="changed") if leaf.is_string else leaf
+
+        message = self._texts.changed(self._text(given[0]), change)
+        start = sign(f"\x1b(T@{domain})" if domain else "\x1bT")
+        body = self._filled(message, _PLACEHOLDER, fill, spot)
+        return self._texts.join([start, body, sign("\x1bE")], spot)
+
+    def _lua_get_translator(self, given: Arguments, spot: Spot) -> Value:
+        return Translator(str(key_of(given[0].value) or self._mod))
+
+    def _lua_get_current_modname(self, given: Arguments, spot: Spot) -> Value:
+        return self._mod and self._texts.computed(self._mod, spot)
+
+    def _lua_translate(self, given: Arguments, spot: Spot) -> Value:
+        domain = key_of(given[0].value)
+        is_engine = isinstance(domain, str) and isinstance(given[1].value, Text)
+        return is_engine and self._translated(str(domain), given[1:], spot)
+
+    def _lua_hypertext_escape(self, given: Arguments, spot: Spot) -> Value:
+        return self._escaped(self._text(given[0]), hypertext=True)
+
+    def _lua_colorize(self, given: Arguments, spot: Spot) -> Value:
+        signs = [self._texts.computed(each, spot) for each in ("\x1b(c@", ")", "\x1b(c@#ffffff)")]
+        color, text = map(self._text, given[:2])
+        return self._texts.join([signs[0], color, signs[1], text, signs[2]], spot)
+
+    def _lua_tostring(self, given: Arguments, spot: Spot) -> Value:
+        value = given[0].value
+        if isinstance(value, bool):
+            return self._texts.computed(str(value).lower(), spot)
+        return self._text(given[0]) if isinstance(value, Text | Number) else _as_word(value)
+
+    def _lua_format(self, given: Arguments, spot: Spot) -> Value:
+        def fill(mark: str, count: int) -> Text:
+            if mark == "%%":
+                return self._texts.computed("%", spot)
+            value, at = given[min(count + 1, len(given) - 1)]
+            if mark == "%s":
+                return self._texts.of(self._lua_tostring([Item(value, at)], at), at)
+            if isinstance(value, Number) and mark[-1] in "difg" and abs(value.value) < 1e15:
+                return self._texts.number(mark % value.value, value, at)
+            return Text((Hole(at, is_number=mark[-1] in "difgu"),))
+
+        pattern = given[0].value
+        if isinstance(pattern, Either):
+            pattern = self._text(given[0])
+        return isinstance(pattern, Text) and self._filled(pattern, _DIRECTIVE, fill, spot)
+
+    def _lua_concat(self, given: Arguments, spot: Spot) -> Value:
+        table, texts = given[0].value, self._texts
+        if not isinstance(table, Table | Unknown) or given[2].value is not None:
+            return None
+        between = [] if given[1].value is None else [self._text(given[1])]
+        left = LARGEST * 2
+
+        def joined(items: Sequence[Any], first: bool) -> Text:
+            nonlocal left
+            pieces: list[Text] = []
+            for item in items[: max(left, 0)]:
+                left -= 1
+                if isinstance(item, Item):
+                    pieces += *between * (not first), self._text(item)
+                elif isinstance(item, Choice):
+                    yes, no = joined(item.yes, first), joined(item.no, first)
+                    pieces.append(texts.choice(item.condition, yes, no) or Text((Hole(spot),)))
+                else:
+                    body = texts.repeated(Text(()), joined(item.body, first))
+                    pieces.append(body or Text((Hole(spot),)))
+                first = False
+            return texts.join([*pieces, *[Text((Hole(spot),))] * (left <= 0)], spot)
+
+        return joined(items_of(table, spot) or [more(spot)], True)
+
+    def _lua_insert(self, given: Arguments, spot: Spot) -> Value:
+        table, place = given[0].value, key_of(given[1].value)
+        if given[2].value is None:
+            self._memory.append(table, given[1], spot)
+        elif isinstance(place, float) and (items := listed(table)) and 0 < place <= len(items) + 1:
+            items.insert(int(place) - 1, given[2])
+            self._memory.put(table, ITEMS, tuple(items))
+        else:
+            self._memory.append(table, more(spot), spot)
+        return Unknown()
+
+    def _lua_remove(self, given: Arguments, spot: Spot) -> Value:
+        if isinstance(given[0].value, Table):
+            self._memory.put(given[0].value, ITEMS, (more(spot),))
+        return Unknown()
+
+    _lua_sort = _lua_remove
+
+    def _lua_get_string(self, given: Arguments, spot: Spot) -> Value:
+        key = key_of(given[1].value)
+        return Unknown("get_string()", Outside("metadata", key if isinstance(key, str) else ""))
+
+    def _lua_set_string(self, given: Arguments, spot: Spot) -> Value:
+        key = key_of(given[1].value)
+        if key == "formspec":
+            self._send(given[2].value)
+        for outside in self._outsides(given[2].value):
+            if isinstance(key, str) and outside.kind in ("field", "chat") and not outside.is_tested:
+                self._facts.stored.setdefault(key, set()).add(outside.name)
+        return Unknown()
+
+    def _lua_get_description(self, given: Arguments, spot: Spot) -> Value:
+        return Unknown("description", Outside("description"))
+
+    _lua_get_short_description = _lua_get_description
+
+
+def _as_word(value: Value) -> Value:
+    """`tostring` makes a word of nil and false, where `..` would stop."""
+    if isinstance(value, Either):
+        return value._replace(yes=_as_word(value.yes), no=_as_word(value.no))
+    return Unknown("tostring()", number=True) if value is None or isinstance(value, bool) else value
+
+
+def _calculated(name: str, values: Sequence[Value]) -> Value:
+    if name in _MATH and values and all(isinstance(each, Number) for each in values):
+        try:
+            return Number(float(_MATH[name](*(each.value for each in values))))
+        except (TypeError, ValueError, OverflowError):
+            pass
+    return Unknown(name, number=True)

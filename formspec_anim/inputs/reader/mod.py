@@ -1,0 +1,46 @@
+"""A mod's Lua files to its templates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from formspec_anim.inputs.reader.calls import Reader
+from formspec_anim.inputs.reader.facts import Facts
+from formspec_anim.inputs.reader.survey import Survey
+from formspec_anim.syntax.lua.file import LuaFile
+from formspec_anim.syntax.lua.template import Known, Template, leaves_of
+from formspec_anim.syntax.lua.tree import Tree
+
+
+class Reading(NamedTuple):
+    files: Sequence[LuaFile]
+    sent: list[Template]  # those that the engine gets as whole forms
+    others: list[Template]  # those that are part of no other, as far as reading tells
+    facts: Facts
+    broken: list[Tree]  # the files that have a syntax error
+
+
+def read_mod(files: Sequence[LuaFile], name: str) -> Reading:
+    survey = Survey()
+    in_order = sorted(files, key=lambda file: (file.path.name != "init.lua", file.path))
+    trees = [Tree(file) for file in in_order if survey.marks(file) and not file.is_wide]
+    reader = Reader(name, survey)
+    reader.read([tree for tree in trees if not tree.root.has_error])
+    sent = dict.fromkeys(reader.facts.sent)
+    others = (text for text in reader.texts.made if not text.is_used and text not in sent)
+    return Reading(
+        files,
+        _with_elements(text.parts for text in sent),
+        _with_elements(text.parts for text in others),
+        reader.facts,
+        [tree for tree in trees if tree.root.has_error],
+    )
+
+
+def _with_elements(templates: Iterable[Template]) -> list[Template]:
+    return [
+        template
+        for template in dict.fromkeys(templates)
+        if any(isinstance(each, Known) and "[" in each.text for each in leaves_of(template))
+    ]
