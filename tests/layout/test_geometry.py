@@ -127,3 +127,17 @@ def test_limits_are_named(form, options, message):
 def test_a_bad_window_is_refused(window):
     with pytest.raises(FormspecError, match="window"):
         draw(REAL, window=window)
+
+
+@pytest.mark.parametrize("header", [REAL, LEGACY])
+def test_a_model_takes_the_box_of_an_image(header):
+    found = boxes(
+        f"{header}model[1,2;3,4;m;wedge.obj;moss.png]animated_image[1,2;3,4;i;moss.png;1;0]"
+    )
+    assert found["m"] == found["i"]
+
+
+@pytest.mark.parametrize("size", ["size[30,8]", "size[8,30]"])
+def test_the_default_padding_is_the_documented_one(size):
+    form = f"formspec_version[6]{size}"
+    assert layout_of(form).rect == layout_of(f"{form}padding[0.05,0.05]").rect
