@@ -16,7 +16,7 @@ from in_process import run, texture, write
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.form.elements import registry
-from formspec_anim.inputs.capture import places
+from formspec_anim.inputs.server import places
 from formspec_anim.media.scene.recording import RecordedForm, write_recording
 from formspec_anim.tools.cli import cli
 

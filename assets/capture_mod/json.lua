@@ -26,7 +26,7 @@ function json.encode(value)
 		return "null"
 	end
 	local parts = {}
-	if getmetatable(value) == ARRAY or value[1] ~= nil then
+	if getmetatable(value) == ARRAY or rawget(value, 1) ~= nil then
 		for index, element in ipairs(value) do
 			parts[index] = json.encode(element)
 		end

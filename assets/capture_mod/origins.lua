@@ -23,7 +23,8 @@ local function file_name(source)
 	return file_names[source]
 end
 
-local function caller()
+-- "mod/file.lua:line" of the innermost mod's code that is running. With `whole`, the whole path.
+local function caller(whole)
 	for level = 2, 30 do
 		local frame = getinfo(level, "Sl")
 		if not frame then
@@ -31,10 +32,26 @@ local function caller()
 		end
 		local file = frame.source:sub(1, 1) == "@" and file_name(frame.source)
 		if file then
-			return file .. ":" .. frame.currentline
+			return (whole and frame.source:sub(2) or file) .. ":" .. frame.currentline
 		end
 	end
 	return scheduled_at or ""
+end
+
+origins.caller = caller
+
+-- A mod that reads its own Lua file and gives the text to `loadstring` gets that file's name on it.
+function origins.name_loaded_strings()
+	local open, load_string, last_read = io.open, loadstring, nil
+	function io.open(path, ...)
+		last_read = core.get_current_modname() and tostring(path):find("%.lua$") and path or nil
+		return open(path, ...)
+	end
+	function loadstring(code, name)
+		local path = last_read
+		last_read = nil
+		return load_string(code, path and (not name or name == path) and "@" .. path or name or code)
+	end
 end
 
 local function remember(formspec)

@@ -19,6 +19,8 @@ local function inventory_at(location, player, meta)
 	end
 end
 
+scene.inventory_at = inventory_at
+
 -- Only what `${key}` asks for: the rest may be private, and may change on every tick.
 local function add_metadata(wanted, text, fields)
 	for key in text:gmatch("%${(.-)}") do

@@ -44,9 +44,11 @@ def scene_for(file: Path | None, options: Options, own: Scene | None = None) -> 
             (*beneath.media, *scene.media),
         )
     if options.theme is not None:
+        from formspec_anim.inputs.server.places import find_game
         from formspec_anim.media.scene.theme import load_theme
 
-        theme = load_theme(Path(options.theme))
+        game = Path(options.theme)
+        theme = load_theme(game if game.is_dir() else find_game(game, _path(options.server)))
         scene = scene._replace(prepend=theme.prepend, media=(*theme.media, *scene.media))
     given = [options.media] if isinstance(options.media, str | PathLike) else options.media
     prepend = scene.prepend if options.prepend is None else options.prepend

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.capture import places
+from formspec_anim.inputs.server import places
 
 
 @pytest.fixture(scope="session")

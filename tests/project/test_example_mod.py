@@ -5,7 +5,7 @@ import pytest
 from in_process import run
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.capture import places
+from formspec_anim.inputs.server import places
 
 MOD = Path(__file__).parents[2].resolve() / "docs" / "example_mod"
 

@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 from formspec_anim.base import files
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.filetypes import RECORDING
-from formspec_anim.inputs.capture import places, server
 from formspec_anim.inputs.capture.export import export
-from formspec_anim.inputs.capture.world import RECORDINGS, create_world
+from formspec_anim.inputs.capture.world import RECORDINGS, install_mod
+from formspec_anim.inputs.server import failures, places, process
+from formspec_anim.inputs.server.world import create_world
 from formspec_anim.media.scene.recording import read_recording
 
 Event = dict[str, Any]
@@ -47,10 +48,10 @@ def _events(progress: Path) -> list[Event]:
     return [json.loads(line) for line in lines[:-1]]
 
 
-def _wait(process: subprocess.Popen[bytes], progress: Path, patience: float) -> bool:
+def _wait(server: subprocess.Popen[bytes], progress: Path, patience: float) -> bool:
     """Until the tour is done or the server is gone. False if it stalled instead."""
     size, deadline = 0, time.monotonic() + patience
-    while process.poll() is None:
+    while server.poll() is None:
         if (new_size := progress.stat().st_size) != size:
             size, deadline = new_size, time.monotonic() + patience
             if any("done" in event for event in _events(progress)[-1:]):
@@ -61,33 +62,16 @@ def _wait(process: subprocess.Popen[bytes], progress: Path, patience: float) -> 
     return True
 
 
-def _plain(message: str, sources: Mapping[Path, Path]) -> str:
-    """One line, with the user's paths in the place of the temporary world's."""
-    for link, source in sources.items():
-        # Lua keeps only the end of a long path, after "...".
-        ends = [path[cut:] for path in map(str, (link, source)) for cut in range(len(path) - 3)]
-        spellings = [str(link), *(f"...{end}" for end in ends)]
-        pattern = rf"(?:{'|'.join(map(re.escape, spellings))})(?=[/\\])"
-        message = re.sub(pattern, str(source).replace("\\", r"\\"), message)
-    return " ".join(message.partition("stack traceback:")[0].split())
-
-
 def _failure(world: Path, events: list[Event], stalled_for: float | None) -> str:
     visited = [event["visiting"] for event in events if "visiting" in event]
     when = f"at {visited[-1]}" if visited else "while loading"
     if stalled_for is not None:
         return f"the server made no progress for {stalled_for:g} s {when}; --timeout allows more"
-    errors = server.logged_errors(world)
-    fatal = [at for at, line in enumerate(errors) if re.match("ModError|ServerError", line)]
-    cause = " ".join(errors[fatal[0] :] if fatal else errors[-5:]) or server.last_output(world)
-    return f"the server stopped {when}: {cause.removeprefix('ModError: ')}"
+    return f"the server stopped {when}: {failures.cause_of_stop(world)}"
 
 
 def _check_start(world: Path, events: list[Event]) -> None:
-    # Older servers word this the first way, leave the mod out and carry on.
-    lack = re.compile(r'mod "\w+" has unsatisfied dependencies:|- \w+ is missing:')
-    if lacks := [line.lstrip("- ") for line in server.logged_errors(world) if lack.match(line)]:
-        raise FormspecError(f"{'; '.join(lacks)}; add the missing mods with --mod")
+    failures.require_dependencies(world)
     if events and (unknown := events[-1].get("unknown")):
         hint = did_you_mean(unknown["name"], unknown["choices"])
         raise FormspecError(f"the game has no {unknown['kind']} `{unknown['name']}`{hint}")
@@ -110,19 +94,19 @@ def capture(
     timeout: float = 120,
 ) -> Haul:
     """Write the forms into `out`. `timeout` is how long the server may go without progress."""
-    game, mods = places.find_game(game), [places.find_mod(mod) for mod in mods]
+    game, mods = places.find_game(game, program), [places.find_mod(mod, program) for mod in mods]
     program, plan = places.find_server(program), plan or Plan()
     if out.exists() and not out.is_dir():
         raise FormspecError(f"cannot write into {out}: it is not a folder")
-    with tempfile.TemporaryDirectory(prefix="fsa", ignore_cleanup_errors=True) as scratch:
-        world = Path(scratch, "w").resolve()
+    with process.temporary_world() as world:
+        install_mod(world)
         sources = create_world(world, game, mods)
         progress = world / RECORDINGS / "progress"
         files.write_text(progress, "")
         plan_text = json.dumps(plan._asdict(), ensure_ascii=False)
         files.write_text(progress.with_name("plan.json"), plan_text)
-        with server.running(program, world, settings) as process:
-            ended = _wait(process, progress, timeout + plan.seconds)
+        with process.running(program, world, settings, {}) as (server, _):
+            ended = _wait(server, progress, timeout + plan.seconds)
         events = _events(progress)
         _check_start(world, events)
         done = any("done" in event for event in events)
@@ -131,9 +115,10 @@ def capture(
         if mods and (game / "textures").is_dir():
             media.append(game / "textures")  # these win over any mod's
         written = export(world / RECORDINGS, out, media, timed=plan.seconds > 0)
-        missed = [Miss(e["missed"], _plain(e["reason"], sources)) for e in events if "missed" in e]
+        misses = (each for each in events if "missed" in each)
+        missed = [Miss(e["missed"], failures.plain(e["reason"], sources)) for e in misses]
         return Haul(
             written,
             [*missed, *_unchanged(written, plan.seconds)],
-            _plain(failure, sources),
+            failures.plain(failure, sources),
         )

@@ -25,8 +25,8 @@ def command(world: Path, output: Path | None, remove: bool) -> None:
     A form that changes while it is open becomes an animation.
     """
     from formspec_anim.inputs.capture.export import export
-    from formspec_anim.inputs.capture.places import find_world
     from formspec_anim.inputs.capture.world import MOD_FOLDER, RECORDINGS, install_mod, remove_mod
+    from formspec_anim.inputs.server.places import find_world
 
     world = find_world(world)
     if output is not None:

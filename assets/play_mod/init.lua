@@ -1,0 +1,69 @@
+-- Does what no client can. Requests come over a mod channel, whose name is a secret of the two
+-- ends. Each answer is a file, and an empty message on the channel says that it is ready.
+local folder = core.get_modpath(core.get_current_modname())
+local world = core.get_worldpath()
+local modules = {}
+
+local function need(name)
+	modules[name] = modules[name] or assert(loadfile(folder .. "/" .. name .. ".lua"))(need)
+	return modules[name]
+end
+
+local file = assert(io.open(world .. "/plan.json", "rb"))
+local plan = core.parse_json(file:read("*a"))
+file:close()
+modules.plan = plan
+
+local json, errors, clock = need("json"), need("errors"), need("clock")
+local view, stage, requests = need("view"), need("stage"), need("requests")
+need("origins").name_loaded_strings()
+local channel = core.mod_channel_join(plan.channel)
+
+local function write(name, text)
+	local out = assert(io.open(world .. "/" .. name, "wb"))
+	out:write(text)
+	out:close()
+end
+
+local function answer(result)
+	local reply = errors.call(view.report) or {}
+	reply.result, reply.time, reply.errors = result, clock.now(), errors.take()
+	write("answer.json", json.encode(reply))
+	channel:send_all("")
+end
+
+core.register_on_modchannel_message(function(name, _, message)
+	if name ~= plan.channel then
+		return
+	end
+	local request = core.parse_json(message)
+	if request.kind == "load" then
+		return stage.load(vector.new(request.pos), answer)
+	end
+	local result = errors.call(requests[request.kind], request)
+	if not request.quiet then
+		answer(result)
+	end
+end)
+
+core.register_on_prejoinplayer(function(name)
+	return name ~= plan.player and "This world is private." or nil
+end)
+
+local started, loaded, announced
+
+function clock.on_engine_step()
+	errors.start_watch()
+	if not started then
+		started = true
+		errors.guard_definitions()
+		clock.take_over_world()
+		need("origins").watch_nodes()
+		stage.load(stage.PLAYER_POS, function() loaded = true end)
+	elseif loaded and not announced then
+		-- By now a server that could not have its port has stopped.
+		announced = true
+		stage.build()
+		write("ready", "")
+	end
+end

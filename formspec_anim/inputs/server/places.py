@@ -1,0 +1,133 @@
+"""Finding the server, games, mods and worlds where Luanti's installers put them."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from formspec_anim.base.errors import FormspecError, did_you_mean
+from formspec_anim.media.mods import is_modpack, settings_of
+
+_PROGRAMS = ("luantiserver", "minetestserver", "luanti", "minetest")
+_NAMES = ("luanti", "minetest")
+_FLATPAKS = ("org.luanti.luanti", "net.minetest.Minetest")
+_HOW_TO_GET = {
+    "win32": "get Luanti's zip from https://www.luanti.org/downloads/, unpack it, and name its "
+    "folder with --server",
+    "darwin": "install Luanti from https://www.luanti.org/downloads/, or name its app with "
+    "--server",
+}
+_HOW_TO_GET_ELSEWHERE = (
+    "install the package luanti-server or minetest-server (as in `sudo apt install "
+    "minetest-server`), or name the program with --server"
+)
+
+
+def _from_environment(kind: str) -> list[Path]:
+    values = (os.environ.get(f"{name.upper()}_{kind.upper()}_PATH", "") for name in _NAMES)
+    return [Path(each) for value in values for each in value.split(os.pathsep) if each]
+
+
+def _matches(folder: Path, pattern: str) -> list[Path]:
+    with suppress(OSError):
+        return sorted(folder.glob(pattern))
+    return []
+
+
+def _installs() -> list[Path]:
+    """The folders that may hold `bin/`, `games/`, `mods/` or `worlds/`, the user's own first."""
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises with no home
+    homes = [home, *(home / ".var/app" / app for app in _FLATPAKS)]
+    homes += [home / "snap" / name / part for name in _NAMES for part in ("current", "common")]
+    folders = [*_from_environment("user"), *(h / f".{name}" for h in homes for name in _NAMES)]
+    folders += homes[1 + len(_FLATPAKS) :]
+    parents = [home / "Library/Application Support", home, home / "Games"]
+    for variable in ("APPDATA", "LOCALAPPDATA", "ProgramFiles"):
+        parents += [Path(os.environ[variable])] if os.environ.get(variable) else []
+    parents += map(Path, ("/usr/local/share", "/usr/share/games", "/usr/share", "/opt", "C:/Games"))
+    folders += [parent / name for parent in parents for name in _NAMES]
+    # The Windows zip unpacks to a folder such as luanti-5.17.0-win64, or to one inside another.
+    for parent in home, home / "Games", home / "Desktop", home / "Downloads", Path("C:/Games"):
+        for name in _NAMES:
+            for found in reversed(_matches(parent, f"{name}-*-win*")):
+                folders += [found, found / found.name]
+    return folders
+
+
+def _program_in(folders: list[Path], *, path: str = "") -> Path | None:
+    search = os.pathsep.join(filter(None, [path, *map(str, folders)]))
+    found = (shutil.which(program, path=search) for program in _PROGRAMS)
+    return next((Path(program).absolute() for program in found if program), None)
+
+
+def find_server(given: Path | None = None) -> Path:
+    """`given` may be a program, its name on PATH, an install's folder or a macOS app."""
+    if given is None:
+        folders = [Path("/usr/games"), Path("/usr/local/games")]
+        folders += [install / "bin" for install in _installs()]
+        folders += [Path(f"/Applications/{name}.app/Contents/MacOS") for name in _NAMES]
+        if found := _program_in(folders, path=os.environ.get("PATH", "")):
+            return found
+        raise FormspecError(
+            f"found no Luanti server ({', '.join(_PROGRAMS)}) on PATH or in the usual places; "
+            + _HOW_TO_GET.get(sys.platform, _HOW_TO_GET_ELSEWHERE)
+        )
+    if given.is_dir():
+        if found := _program_in([given, given / "bin", given / "Contents/MacOS"]):
+            return found
+    elif program := shutil.which(given.absolute()) or shutil.which(given):
+        return Path(program).absolute()
+    raise FormspecError(f"--server {given} is not a program, or a folder that holds Luanti's")
+
+
+def _installed(kind: str, marker: str, server: Path | None) -> Iterator[Path]:
+    """A portable install keeps its games beside its `bin/`. Those of `server` come first."""
+    installs = _installs()
+    with suppress(FormspecError):
+        root = find_server(server).resolve().parent.parent
+        installs = [root, root / "Resources", *installs] if server else [*installs, root]
+    for folder in (*_from_environment(kind), *(install / f"{kind}s" for install in installs)):
+        yield from (found.parent for found in _matches(folder, f"*/{marker}"))
+
+
+def _other_names(kind: str, folder: Path) -> list[str]:
+    if kind == "game":  # the engine's id of a game lacks the ending _game
+        aliases = (settings_of(folder / "game.conf") or {}).get("aliases", "").split(",")
+        return [folder.name.removesuffix("_game"), *filter(None, map(str.strip, aliases))]
+    file, key = ("world.mt", "world_name") if kind == "world" else ("mod.conf", "name")
+    return [(settings_of(folder / file) or {}).get(key, folder.name)]
+
+
+def _find(given: Path, kind: str, markers: tuple[str, ...], server: Path | None) -> Path:
+    if any(os.path.isfile(given / marker) for marker in markers):  # noqa: PTH113  # never raises
+        return given.resolve()
+    folders = [folder for marker in markers for folder in _installed(kind, marker, server)]
+    named = [(folder.name, folder) for folder in folders]
+    named += [(name, folder) for folder in folders for name in _other_names(kind, folder)]
+    if found := next((folder for name, folder in named if name == str(given)), None):
+        return found.resolve()
+    if os.path.exists(given):  # noqa: PTH110
+        raise FormspecError(f"{given} is not a {kind}'s folder: it has no {' or '.join(markers)}")
+    hint = did_you_mean(str(given), dict(named))
+    if not hint and kind == "game" and folders:
+        hint = f"; the installed ones are {', '.join(dict.fromkeys(f.name for f in folders))}"
+    raise FormspecError(f"there is no {kind} {given}{hint}")
+
+
+def find_game(given: Path, server: Path | None = None) -> Path:
+    """A game's folder, from its path or the name of an installed one."""
+    return _find(given, "game", ("game.conf",), server)
+
+
+def find_world(given: Path, server: Path | None = None) -> Path:
+    """A world's folder, from its path or the name of one of the user's."""
+    return _find(given, "world", ("world.mt",), server)
+
+
+def find_mod(given: Path, server: Path | None = None) -> Path:
+    """A mod's or modpack's folder, from its path or the name of an installed one."""
+    if is_modpack(given):
+        return given.resolve()
+    return _find(given, "mod", ("init.lua", "modpack.conf"), server)

@@ -1,0 +1,115 @@
+"""The bytes of the few messages that our player sends and reads."""
+
+import struct
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from formspec_anim.base.errors import FormspecError
+
+Position = tuple[int, int, int]
+
+# What the server sends.
+HELLO, ACCEPTED, DENIED, CHAT, MEDIA_LIST, CHANNEL_MESSAGE = 0x02, 0x03, 0x0A, 0x2F, 0x3C, 0x57
+# What a click does.
+PLACE, USE, USE_SECONDARY = 3, 4, 5
+
+# We are a 5.17.0 client.
+_VERSION, _PROTOCOLS, _MAP_FORMAT, _FORMSPEC_VERSION = (5, 17, 0), (37, 53), 29, 11
+_UNITS = 1000  # of a position, in one node
+
+
+class Pose(NamedTuple):
+    position: tuple[float, float, float]
+    pitch: float  # in degrees
+    yaw: float
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def _counted(data: bytes, width: int = 1) -> bytes:
+    if (count := len(data) // width) >= 2**16:
+        raise FormspecError(f"a text of {count:,} bytes is too long to send to the server")
+    return struct.pack(">H", count) + data
+
+
+def _short(text: str) -> bytes:
+    return _counted(_bytes(text))
+
+
+def _long(data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + data
+
+
+def kind_of(message: bytes) -> int:
+    return int.from_bytes(message[:2], "big")
+
+
+def introduce(name: str) -> bytes:
+    return struct.pack(">HBHHH", 0x02, _MAP_FORMAT, 0, *_PROTOCOLS) + _short(name)
+
+
+def register() -> bytes:
+    """A new account's salt and verifier are only stored, and never checked."""
+    return struct.pack(">H", 0x50) + _short("salt") + _short("verifier") + b"\0"
+
+
+def ask_for_definitions(language: str) -> bytes:
+    return struct.pack(">H", 0x11) + _short(language)
+
+
+def ready() -> bytes:
+    name = _short(".".join(map(str, _VERSION)))
+    return struct.pack(">HBBBx", 0x43, *_VERSION) + name + struct.pack(">H", _FORMSPEC_VERSION)
+
+
+def window(size: tuple[int, int], scaling: float, density: float, slot: float) -> bytes:
+    width, height = size
+    return struct.pack(">HIIffffx", 0x53, *size, scaling, density, width / slot, height / slot)
+
+
+def join_channel(name: str) -> bytes:
+    return struct.pack(">H", 0x17) + _short(name)
+
+
+def channel_message(name: str, text: str) -> bytes:
+    return struct.pack(">H", 0x19) + _short(name) + _short(text)
+
+
+def chat(text: str) -> bytes:
+    return struct.pack(">H", 0x32) + _counted(text.encode("utf-16-be", "replace"), 2)
+
+
+def fields(form: str, node: Position | None, values: Mapping[str, str]) -> bytes:
+    head = struct.pack(">H3h", 0x3B, *node) if node else struct.pack(">H", 0x3C)
+    pairs = b"".join(_short(name) + _long(_bytes(value)) for name, value in values.items())
+    return head + _short(form) + struct.pack(">H", len(values)) + pairs
+
+
+def inventory_action(text: str) -> bytes:
+    return struct.pack(">H", 0x31) + _bytes(text)
+
+
+def click(action: int, pose: Pose, pointed: tuple[Position, Position] | None) -> bytes:
+    """With the hotbar's first slot. `pointed` is a node, and the place in front of its face."""
+    thing = struct.pack(">xB6h", 1, *pointed[0], *pointed[1]) if pointed else b"\0\0"
+    position = (round(each * _UNITS) for each in pose.position)
+    look = round(pose.pitch * 100), round(pose.yaw * 100)
+    player = struct.pack(">3i12x2i4xBB", *position, *look, 100, 1)  # field of view, range
+    return struct.pack(">HBH", 0x39, action, 0) + _long(thing) + player
+
+
+def read_chat(message: bytes) -> str:
+    start = 6 + 2 * int.from_bytes(message[4:6], "big")  # past the sender's name
+    length = 2 * int.from_bytes(message[start : start + 2], "big")
+    return message[start + 2 : start + 2 + length].decode("utf-16-be", "replace")
+
+
+def read_denial(message: bytes) -> str:
+    length = int.from_bytes(message[3:5], "big")
+    return message[5 : 5 + length].decode(errors="replace") or f"reason {message[2]}"
+
+
+def read_channel(message: bytes) -> str:
+    return message[4 : 4 + int.from_bytes(message[2:4], "big")].decode(errors="replace")

@@ -1,0 +1,63 @@
+"""What to play: the server, the game, the mods and the settings that the options ask for."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from formspec_anim.base.data import data_path
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.server import places
+from formspec_anim.media.mods import is_modpack, mod_of, mods_in, settings_of
+
+
+class Setup(NamedTuple):
+    program: Path
+    game: Path
+    mods: tuple[Path, ...]
+    settings: Mapping[str, str]
+    timeout: float
+
+    @property
+    def media(self) -> tuple[Path, ...]:
+        """A game's own textures win over any mod's."""
+        over = [self.game / "textures"] if self.mods and (self.game / "textures").is_dir() else []
+        return self.game, *self.mods, *over
+
+
+def _holder(file: Path, marked: str) -> Path | None:
+    return next((each for each in file.resolve().parents if (each / marked).is_file()), None)
+
+
+def _name(mod: Path) -> str:
+    return (settings_of(mod / "mod.conf") or {}).get("name", mod.name)
+
+
+def game_and_mods(file: Path | None, options: Options) -> tuple[Path, tuple[Path, ...]]:
+    """The game, mod or modpack that holds `file` is added by itself. This needs no server."""
+    program = Path(options.server) if options.server else None
+    if options.game is not None:
+        game = places.find_game(Path(options.game), program)
+    else:
+        game = (file and _holder(file, "game.conf")) or data_path("assets", "empty_game")
+    given = [options.mods] if isinstance(options.mods, str | PathLike) else options.mods
+    mods = list(dict.fromkeys(places.find_mod(Path(each), program) for each in given))
+    own = file and (mod_of(file) or _holder(file, "modpack.conf"))
+    if own and not (own := own.resolve()).is_relative_to(game):
+        each_mod = (one for mod in mods for one in (mods_in(mod) if is_modpack(mod) else [mod]))
+        if own not in mods and _name(own) not in map(_name, each_mod):
+            mods.append(own)
+    return game, tuple(mods)
+
+
+def setup_for(file: Path | None, options: Options) -> Setup:
+    game, mods = game_and_mods(file, options)
+    settings = {}
+    for text in options.settings:
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise FormspecError(f"a setting is written NAME=VALUE, and `{text}` is not")
+        settings[key.strip()] = value.strip()
+    program = places.find_server(Path(options.server) if options.server else None)
+    return Setup(program, game, mods, settings, options.timeout)
