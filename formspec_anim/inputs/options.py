@@ -19,6 +19,7 @@ class Option(NamedTuple):
     type: of.Type
     unit: str  # stands for the value in --help; for a flag, its spelling if that is not its name
     help: str
+    flag: str = ""  # on the command line, if that is not its name
 
 
 # fmt: off
@@ -32,7 +33,7 @@ class Options(NamedTuple):
     prepend: A[str | None, Option(
         of.TEXT, "TEXT", "The game's prepend, in place of the scene's.")] = None
     theme: A[PathName | None, Option(
-        of.PATH, "DIR", "Take the prepend and media of this game.")] = None
+        of.PATH, "DIR|NAME", "Take the prepend and media of this game.")] = None
     luanti: A[PathName | None, Option(
         of.PATH, "DIR", "Take fonts and base textures from this install.")] = None
     fallback_font: A[PathName | None, Option(
@@ -96,6 +97,22 @@ class Options(NamedTuple):
     # A story.
     reset_inputs: A[bool, Option(
         of.FLAG, "", "In a story, each new frame resets the inputs.")] = False
+
+    # Playing a mod.
+    game: A[PathName | None, Option(
+        of.PATH, "DIR|NAME", "The game to play in. Default: an empty one.")] = None
+    mods: A[PathName | Sequence[PathName], Option(
+        of.PATHS, "DIR|NAME", "A mod or modpack to load. Repeatable. The mod that holds the file "
+        "is loaded too.", "--mod")] = ()
+    server: A[PathName | None, Option(
+        of.PATH, "PATH", "Luanti's program or folder. Default: the installed one.")] = None
+    settings: A[Sequence[str], Option(
+        of.TEXTS, "NAME=VALUE", "A setting of the server. Repeatable.", "--setting")] = ()
+    timeout: A[float, Option(
+        of.NUMBER.within(0.1, 86_400), "SECONDS",
+        "How long a mod may work at one go before it counts as stuck.")] = 20.0
+    trace: A[PathName | None, Option(
+        of.PATH, "FILE", "Write what is sent and shown to this file, as JSON lines.")] = None
 
     # Not for users to give: what their project fills in where the form's scene is silent.
     beneath: Scene | None = None

@@ -1,9 +1,7 @@
 """`capture`: a stand-in player opens every form of a game, in a throw-away world."""
 
 import json
-import re
 import subprocess
-import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path

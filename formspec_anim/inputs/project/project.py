@@ -102,6 +102,10 @@ def _options_in(table: Mapping[str, Any], path: Path, prefix: str) -> dict[str, 
     for key, value in values.items():
         if key == "media":
             values[key] = [_joined(path, v) for v in ([value] if isinstance(value, str) else value)]
+        elif key == "mods":
+            values[key] = [_named(path, v) for v in ([value] if isinstance(value, str) else value)]
+        elif key in ("game", "server", "theme"):
+            values[key] = _named(path, value)
         elif key == "scene" and isinstance(value, Mapping):
             scene = validate(value, f"{path}: {prefix}scene")
             values[key] = scene | {"media": [str(_joined(path, v)) for v in scene.get("media", ())]}
@@ -111,6 +115,12 @@ def _options_in(table: Mapping[str, Any], path: Path, prefix: str) -> dict[str, 
             with blaming(path, prefix + key):
                 read_window(value)
     return values
+
+
+def _named(path: Path, name: str) -> Path:
+    """A bare name that is no folder of the project is the name of something installed."""
+    joined = _joined(path, name)
+    return joined if os.path.exists(joined) or {*name} & {*"/\\~"} else Path(name)  # noqa: PTH110
 
 
 def _joined(path: Path, name: str) -> Path:

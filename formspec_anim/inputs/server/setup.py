@@ -1,5 +1,6 @@
 """What to play: the server, the game, the mods and the settings that the options ask for."""
 
+import os
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -10,6 +11,8 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.server import places
 from formspec_anim.media.mods import is_modpack, mod_of, mods_in, settings_of
+
+_CODE = (".lua", ".conf", "depends.txt", "modpack.txt")
 
 
 class Setup(NamedTuple):
@@ -24,6 +27,15 @@ class Setup(NamedTuple):
         """A game's own textures win over any mod's."""
         over = [self.game / "textures"] if self.mods and (self.game / "textures").is_dir() else []
         return self.game, *self.mods, *over
+
+    def code_files(self) -> list[Path]:
+        """Those that decide what the mods do."""
+        found = []
+        for root in self.game, *self.mods:
+            for folder, inner, names in os.walk(root):
+                inner[:] = [name for name in inner if not name.startswith(".")]
+                found += [Path(folder, name) for name in names if name.endswith(_CODE)]
+        return found
 
 
 def _holder(file: Path, marked: str) -> Path | None:

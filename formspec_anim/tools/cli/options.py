@@ -19,8 +19,9 @@ PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 
 
 def _option(name: str) -> _Decorator:
-    (kind, unit, text), default = OPTIONS[name], Options._field_defaults[name]
-    flag, many = "--" + name.replace("_", "-"), kind is value_types.PATHS
+    (kind, unit, text, flag), default = OPTIONS[name], Options._field_defaults[name]
+    flag = flag or "--" + name.replace("_", "-")
+    many = kind in (value_types.PATHS, value_types.TEXTS)
     if kind is value_types.FLAG:
         turns_off: dict[str, Any] = {"flag_value": False} if default else {}
         return click.option(
@@ -35,7 +36,7 @@ def _option(name: str) -> _Decorator:
     shown = {} if default in (None, ()) else {"default": default, "show_default": True}
     read = PATH if kind.read is Path else kind.read
     return click.option(
-        flag, metavar=unit, help=text, type=read, multiple=many, callback=check, **shown
+        flag, name, metavar=unit, help=text, type=read, multiple=many, callback=check, **shown
     )
 
 
@@ -55,6 +56,7 @@ environment_options = options(
     *("window", "gui_scaling", "font_size", "language"),
 )
 lua_options = options("call", "args")
+play_options = options("game", "mods", "server", "settings", "timeout", "trace")
 picture_options = options(
     *("pointer", "hover", "pressed", "full_window", "backdrop", "outline"),
     *("scale", "width", "max_size"),

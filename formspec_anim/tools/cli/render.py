@@ -34,6 +34,7 @@ from formspec_anim.tools.cli.plain import files_at
 @shared.time_options
 @shared.options("model_fps", "reset_inputs")
 @shared.lua_options
+@shared.play_options
 def command(
     files: Sequence[Path], output: Path, kind: str | None, strict: bool, **values: Any
 ) -> None:
