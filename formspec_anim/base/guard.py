@@ -32,7 +32,7 @@ PICTURE = starting_with(
 )
 FORM = FileKind(
     "a formspec",
-    lambda path, head: ending_of(path) == FORMSPEC or re.match(rb"\s*\w+\[[^]]*]\s*(\w|$)", head),
+    lambda path, head: ending_of(path) == FORMSPEC or re.match(rb"\s*\w+\[[^]]*](?!\s*=)", head),
 )
 ANY = FileKind("a file", lambda *_: True)
 _BY_ENDING = {

@@ -51,6 +51,13 @@ def test_with_two_mods_added(cli, minetest_game, tmp_path):
         assert_renders(cli, tmp_path, name)
 
 
+def test_a_form_that_never_changes_is_recorded_and_named(cli, minetest_game, tmp_path):
+    furnace = ["--node", "default:furnace", "--duration", "200"]
+    done = cli("capture", "--game", minetest_game, *furnace, "-o", tmp_path)
+    assert "default_furnace.recording: the form never changed in 0.2 s" in done.stderr
+    assert len(read_recording(tmp_path / "default_furnace.recording")) == 1
+
+
 def test_a_recorded_furnace_becomes_a_gif(cli, minetest_game, tmp_path):
     furnace = ["--node", "default:furnace", "--duration", "3600"]
     furnace += ["--put", "src=default:iron_lump", "--put", "fuel=default:coal_lump"]

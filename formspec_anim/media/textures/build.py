@@ -33,6 +33,9 @@ _FILTERS: dict[str, Callable[..., Image.Image]] = {
     "verticalframe": reshape.verticalframe,
 }
 
+# A pixel of these takes as long as so many more pixels of a plain step.
+_SLOW = {"hsl": 16, "colorizehsl": 6, "overlay": 2, "hardlight": 2, "mask": 2, "crack": 2}
+
 
 def _filter(name: str) -> Callable[..., Image.Image]:
     if name in _FILTERS:
@@ -54,6 +57,8 @@ class Builder:
     def build(self, recipe: Recipe) -> Image.Image | None:
         image = None
         for step in recipe:
+            if image and step.action in _SLOW:
+                self._spend_of_form(image.width * image.height * _SLOW[step.action])
             image = self._apply(step, image)
             self._spend(image)
         return image

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 _MAY_REPLACE = {
     "engine": guard.FORM,
     "frames": guard.starting_with("a file of frames", rb'\{.*?"frames"\s*:\s*\[[^]]*"formspec"'),
-    "lua": guard.starting_with("a module that `convert` wrote", rb".*?formspec-anim convert"),
+    "lua": guard.starting_with(
+        "a module that `convert` wrote", rb"--[^\n]*by `formspec-anim convert"
+    ),
 }
 
 

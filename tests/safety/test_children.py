@@ -1,0 +1,58 @@
+"""Child processes end with us. Each inherits our pipe, so it closes when the last one is gone."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+from in_process import write
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+PATIENCE = 60
+
+
+def all_end(code, number, children):
+    """`code` starts children that each print their process number, and then wait."""
+    write("parent.py", code)
+    parent = subprocess.Popen([sys.executable, "parent.py"], stdout=subprocess.PIPE)
+    started = [int(parent.stdout.readline()) for _ in range(children)]
+    parent.send_signal(number)
+    try:
+        parent.communicate(timeout=PATIENCE)
+    except subprocess.TimeoutExpired:
+        for pid in started:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        return False
+    return True
+
+
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM", "SIGINT"])
+def test_builds_workers_end(name):
+    table = '[[picture]]\nsource = "a.formspec"\noutput = "{}.png"\n'
+    write("formspec-anim.toml", "".join(map(table.format, "abcd")))
+    code = """
+import os, signal, sys, time
+from formspec_anim.tools.cli import main
+from formspec_anim.tools.pictures import making
+
+making.make = lambda job: (os.write(1, b"%d\\n" % os.getpid()), time.sleep(600))
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    sys.argv[1:] = ["build", "-j2"]
+    main()
+"""
+    assert all_end(code, getattr(signal, name), 2)
+
+
+def test_a_wrapper_scripts_children_end_too():
+    code = """
+import time
+from formspec_anim.base import children
+
+with children.running(["sh", "-c", "sleep 600 & sleep 1; echo $!; wait"]):
+    time.sleep(600)
+"""
+    assert all_end(code, signal.SIGKILL, 1)
