@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 
-from formspec_anim.form.elements.inventory import SlotGrid
 from formspec_anim.form.elements.row_list import RowList
 from formspec_anim.form.layout.arrange import Layout
+from formspec_anim.form.layout.input_rules import first_focus, in_written_order
 from formspec_anim.form.layout.state import Key, State
-from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.layout.widget import Chooser, Widget
 
 
 def _widgets(layout: Layout) -> dict[Key, Widget]:
-    return {view.widget.key: view.widget for view in views_of(layout, layout.state)}
+    return {widget.key: widget for widget in in_written_order(layout.widgets)}
 
 
 def _surviving(
@@ -25,7 +24,7 @@ def _surviving(
         focus=state.focus if state.focus in after else new.state.focus,
         held=state.held if state.held in same else None,
         open=state.open if state.open in same else None,
-        carried=state.carried if state.carried and state.carried.grid in same else None,
+        marks=state.marks if state.focus in same else (0, 0),
         values={key: value for key, value in state.values.items() if key in same},
     )
     return state, same
@@ -47,16 +46,29 @@ def edited(state: State, old: Layout, new: Layout) -> State:
     return rest if chosen else rest._replace(focus=new.state.focus)
 
 
+def replaced(state: State, old: Layout, new: Layout) -> State:
+    """What the client keeps when a form of another name takes the open one's place."""
+    carried = state.carried and state.carried._replace(dragged=False, shares={})
+    return new.state._replace(
+        pointer=state.pointer, outlined=state.outlined, carried=carried, clipboard=state.clipboard
+    )
+
+
 def resent(state: State, old: Layout, new: Layout) -> State:
-    """What the client keeps by itself: the focus, a carried stack, and how tables are scrolled."""
-    state, values, widgets = kept(state, old, new), dict[Key, object](), _widgets(new)
-    for key, widget in widgets.items():
-        if isinstance(widget, RowList):
-            values[widget.scrollbar.key] = widget.scrollbar.position(state)
-            if key in state.values and widget.first.row < 0:  # else the form's selection wins
-                values[key] = state.values[key]
-    holds = state.held and (state.held in values or isinstance(widgets[state.held], SlotGrid))
-    return state._replace(held=state.held if holds else None, open=None, values=values)
+    """Under the same name it also keeps the focus, and where each table stands."""
+    before, after = _widgets(old), _widgets(new)
+    tables = {each.name: each for each in before.values() if isinstance(each, RowList)}
+    rest = replaced(state, old, new)._replace(carried=state.carried, press=state.press)
+    for widget in after.values():
+        if isinstance(widget, RowList) and widget.name in tables:
+            rest = widget.resumed(rest, tables[widget.name], state)
+    if state.press:  # while a stack is being moved, no element has the focus
+        return rest._replace(focus=None)
+    focused = before.get(state.focus) if state.focus else None
+    name = (focused.part_of or focused).name if focused else None
+    focus = first_focus(new.widgets, new.input_rules, resent=True, name=name)
+    held = state.held if state.held in rest.values else None
+    return rest._replace(focus=focus, held=held, grip=state.grip)
 
 
 def afresh(state: State, old: Layout, new: Layout) -> State:

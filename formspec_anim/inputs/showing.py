@@ -1,10 +1,12 @@
 """A form as the options ask to see it: hovered, pressed or outlined."""
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.form.carrying import Carrying
 from formspec_anim.form.layout import interact
 from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.display import Display, display
 from formspec_anim.form.layout.state import State
+from formspec_anim.form.targets import point_at
 from formspec_anim.inputs.options import Options
 
 
@@ -14,13 +16,17 @@ def state_for(layout: Layout, options: Options) -> State:
     if options.hover is not None:
         if point is not None:
             raise FormspecError("give --pointer or --hover, not both")
-        point = interact.aim(interact.named(layout, state, options.hover))
+        point = point_at(layout, state, options.hover)
     if point is None:
         if options.pressed:
             raise FormspecError("--pressed needs --pointer or --hover, to say where")
         return state
     state = interact.move(layout, state, (point[0], point[1]))
-    return interact.press(layout, state) if options.pressed else state
+    if not options.pressed:
+        return state
+    carrying = Carrying(layout, interact.press(layout, state))
+    carrying.press("left")
+    return carrying.state
 
 
 def show(layout: Layout, state: State, options: Options) -> Display:

@@ -2,6 +2,7 @@ import pytest
 from drawing import REAL, draw, layout_of, same, texts
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.form import targets
 from formspec_anim.form.layout import interact
 
 SCENE = {
@@ -78,7 +79,7 @@ def test_a_click_ticks_a_checkbox():
 
 
 def choose(layout, name, index):
-    view = interact.named(layout, layout.state, name)
+    view = targets.find(layout, layout.state, name)
     return click(layout, *view.widget.reveal(view, index))
 
 

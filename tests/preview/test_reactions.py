@@ -1,6 +1,7 @@
 """The wheel, dragging and typing. The steps are those of the client's widgets."""
 
 from formspec_anim.base.source import Source
+from formspec_anim.form import targets
 from formspec_anim.form.form import lay_out
 from formspec_anim.form.layout import interact
 from formspec_anim.inputs.environment import environment_for
@@ -13,8 +14,8 @@ def layout_of(body):
 
 
 def pointing_at(layout, name):
-    view = interact.named(layout, layout.state, name)
-    return view.widget, interact.move(layout, layout.state, interact.aim(view))
+    view = targets.find(layout, layout.state, name)
+    return view.widget, interact.move(layout, layout.state, targets.aim(view))
 
 
 def scrolling(inner):
@@ -41,7 +42,7 @@ def test_a_list_that_overflows_keeps_the_wheel():
 
 def test_the_thumb_follows_the_pointer_until_it_is_let_go():
     layout = scrolling("")
-    view = interact.named(layout, layout.state, "bar")
+    view = targets.find(layout, layout.state, "bar")
     bar, thumb = view.widget, view.widget.slider(view).thumb
     x, y = thumb.center[0], thumb.bottom - 2
     state = interact.press(layout, interact.move(layout, layout.state, (x, y)))
@@ -54,7 +55,7 @@ def test_the_thumb_follows_the_pointer_until_it_is_let_go():
 
 def test_an_arrow_does_not_drag():
     layout = scrolling("")
-    view = interact.named(layout, layout.state, "bar")
+    view = targets.find(layout, layout.state, "bar")
     arrow = view.widget.slider(view).buttons[1].center
     state = interact.press(layout, interact.move(layout, layout.state, arrow))
     assert view.widget.position(interact.move(layout, state, view.rect.center)) == 7

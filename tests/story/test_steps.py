@@ -89,7 +89,7 @@ def test_a_tooltip_waits_400_ms(story):
 def test_keys_come_one_by_one_and_the_cursor_blinks(story):
     path = story('type f "ab" delay=100ms\nwait 1s', "field[1,1;4,1;f;;]")
     shown = [texts_at(path, time) for time in (0, 100, 449, 450, 800)]
-    assert shown == [["a_"], ["ab_"], ["ab_"], ["ab"], ["ab_"]]
+    assert shown == [["a", "_"], ["ab", "_"], ["ab", "_"], ["ab"], ["ab", "_"]]
 
 
 def test_the_pointer_glides_and_can_be_hidden(story):
@@ -202,6 +202,6 @@ def test_show_runs_a_lua_file(story):
 def test_reset_inputs_shows_what_the_mod_dialect_does(story):
     body = f"field[1,3;4,1;f;;]textlist[5,1;4,3;l;{MANY}]animated_image[0,0;1,1;dot:2,1000]"
     path = story("type f ab\nscroll l 10 in=0\nwait 1s", body)
-    assert texts_at(path, 1000)[:2] == ["ab_", "row 11"]
-    assert texts_at(path, 999, reset_inputs=True)[:2] == ["ab_", "row 11"]
+    assert texts_at(path, 1000)[:3] == ["ab", "_", "row 11"]
+    assert texts_at(path, 999, reset_inputs=True)[:3] == ["ab", "_", "row 11"]
     assert texts_at(path, 1000, reset_inputs=True)[:2] == ["_", "row 11"]

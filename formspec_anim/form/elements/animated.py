@@ -8,9 +8,11 @@ from formspec_anim.base.geometry import NOWHERE, clamp
 from formspec_anim.base.numbers import to_int
 from formspec_anim.form.elements.images import add_image
 from formspec_anim.form.layout.builder import Builder
+from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.element import Element
 from formspec_anim.form.layout.pen import Pen
-from formspec_anim.form.layout.widget import Drawing, View
+from formspec_anim.form.layout.state import State
+from formspec_anim.form.layout.widget import View, Widget
 from formspec_anim.media.library import Media
 from formspec_anim.media.textures.syntax import files_in, missing_file
 from formspec_anim.paint.ops import Look
@@ -47,21 +49,32 @@ class AnimatedImage(Element):
     middle: Annotated[Middle, Since(6)] = NOWHERE
 
     def place(self, form: Builder) -> None:
-        def draw(view: View, pen: Pen) -> None:
-            # The client cuts a strip into no more frames than it has rows of pixels.
-            image = form.client.textures.get(self.texture).image
-            count = clamp(self.frame_count, 1, image.height if image else 1)
-            start = clamp(self.frame_start - 1, 0, count - 1)
-            look = Look(self.texture, self.middle, frame=start, frames=count)
-            if count > 1 and self.frame_duration > 0:
-                track = Track(count, (self.frame_duration,), start=start)
-                pen.animation(view.rect, track, lambda frame: look._replace(frame=frame))
-            else:
-                pen.picture(view.rect, look)
-
         noclip = form.styles.style(self.name, "image", "animated_image").flag("noclip")
         rect = form.grid.image(self.pos, self.size)
-        form.add(Drawing(self, rect, draw, self.name, noclip=noclip, solid=False))
+        form.add(Strip(self, rect, self.name, noclip=noclip, solid=False)).client = form.client
+
+
+class Strip(Widget):
+    element: AnimatedImage
+    client: Client
+
+    def _frames(self) -> tuple[Look, Track | None]:
+        element = self.element
+        # The client cuts a strip into no more frames than it has rows of pixels.
+        image = self.client.textures.get(element.texture).image
+        count = clamp(element.frame_count, 1, image.height if image else 1)
+        start = clamp(element.frame_start - 1, 0, count - 1)
+        moves = count > 1 and element.frame_duration > 0
+        track = Track(count, (element.frame_duration,), start=start) if moves else None
+        return Look(element.texture, element.middle, frame=start, frames=count), track
+
+    def draw(self, view: View, pen: Pen) -> None:
+        look, track = self._frames()
+        pen.animation(view.rect, track, lambda frame: look._replace(frame=frame) if track else look)
+
+    def field(self, state: State, time: int) -> str:
+        look, track = self._frames()
+        return str((track.frame_at(time) if track else look.frame) + 1)
 
 
 class Clip(NamedTuple):

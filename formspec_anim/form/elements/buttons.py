@@ -1,17 +1,19 @@
 """Every kind of button."""
 
 from collections.abc import Callable
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from formspec_anim.base.color import CLEAR, WHITE
 from formspec_anim.base.geometry import Rect, trunc
 from formspec_anim.form.elements.item_icon import definition_of, draw_stack
 from formspec_anim.form.elements.key_names import key_name
 from formspec_anim.form.elements.tooltips import plain_tooltip
+from formspec_anim.form.keys import Keystroke
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
 from formspec_anim.form.layout.pen import Pen
+from formspec_anim.form.layout.state import Event, State
 from formspec_anim.form.layout.style import FOCUSED, HOVERED, PRESSED, Style, Styles
 from formspec_anim.form.layout.widget import CONTROL_LAYER, ITEM_LAYER, View, Widget
 from formspec_anim.media.scene.items import parse_stack
@@ -25,6 +27,8 @@ _Icon = Callable[[Pen, Rect, Style], None]
 
 class PushButton(Widget):
     role = "button"
+    kind: Literal["change", "submit", "exit"] = "change"
+    value: str | None = None  # what a click sends
 
     def __init__(
         self,
@@ -53,6 +57,14 @@ class PushButton(Widget):
             font, color = pen.client.fonts.get(style.face), style.color("textcolor", WHITE)
             pen.label(pen.client.styled(self._label), content, font, color, ("center", "center"))
 
+    def release(self, view: View) -> State:
+        if self.value is None and self.kind == "change":
+            return view.state
+        return view.state._replace(event=Event(self.key, self.value, self.kind))
+
+    def stroke(self, view: View, key: Keystroke) -> State | None:
+        return self.release(view) if key.name in ("enter", "space") else None
+
     def _draw_back(self, view: View, pen: Pen, style: Style, state: int) -> None:
         gain = skin.PRESS_GAIN if view.held else skin.HOVER_GAIN if view.hovered else 1
         bevel, tint = skin.BEVEL, WHITE
@@ -66,6 +78,12 @@ class PushButton(Widget):
         middle = style.insets("bgimg_middle")
         opaque = not style.flag("alpha", True) and not middle.width * middle.height
         pen.picture(view.rect, Look(style.text("bgimg"), middle, tint, opaque))
+
+
+def _add(form: Builder, button: PushButton, label: str, value: str | None) -> None:
+    form.add(button).label, button.value = form.client.plain(label), value
+    if button.element.node.name.endswith("_exit"):
+        button.kind = "exit"
 
 
 class Button(Element):
@@ -83,7 +101,9 @@ class Button(Element):
     def place(self, form: Builder) -> None:
         styles = form.styles.styles(self.name, *dict.fromkeys(("button", self.node.name)))
         rect = form.grid.button(self.pos, self.size)
-        form.add(PushButton(self, rect, self.name, self.caption(), styles))
+        # A button_key[] sends nothing until a key is chosen. Only these labels are sent translated.
+        value = None if isinstance(self, KeyButton) else form.client.translate(self.label)
+        _add(form, PushButton(self, rect, self.name, self.caption(), styles), self.caption(), value)
 
 
 class UrlButton(Button):
@@ -129,7 +149,8 @@ class ImageButton(Element):
                 styles.set(state, {"fgimg": texture})
         styles.set(0, dict(zip(("noclip", "border"), self.raws[5:7], strict=False)))
         rect = form.grid.image_button(self.pos, self.size)
-        form.add(PushButton(self, rect, self.name, self.label, styles, _draw_foreground))
+        button = PushButton(self, rect, self.name, self.label, styles, _draw_foreground)
+        _add(form, button, self.label, self.label)
 
 
 class ItemImageButton(Element):
@@ -152,4 +173,5 @@ class ItemImageButton(Element):
 
         styles = form.styles.styles(self.name, "image_button", "item_image_button")
         rect = form.grid.image_button(self.pos, self.size)
-        form.add(PushButton(self, rect, self.name, self.label, styles, icon, ITEM_LAYER))
+        button = PushButton(self, rect, self.name, self.label, styles, icon, ITEM_LAYER)
+        _add(form, button, self.label, self.label)

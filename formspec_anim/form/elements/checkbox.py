@@ -1,6 +1,7 @@
 """checkbox[]."""
 
 from formspec_anim.base.geometry import Rect, div
+from formspec_anim.form.keys import Keystroke
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
@@ -28,7 +29,9 @@ class Checkbox(Element):
         half = (max(height, side) + 1) // 2
         rect = Rect(x, y - half, x + width + side + 7, y + half)
         noclip = form.styles.style(self.name, "checkbox").flag("noclip")
-        form.add(TickBox(self, rect, self.name, noclip=noclip))
+        form.add(TickBox(self, rect, self.name, noclip=noclip)).label = form.client.plain(
+            self.label
+        )
 
 
 class TickBox(Widget):
@@ -45,4 +48,8 @@ class TickBox(Widget):
         pen.caption(label, rect._replace(left=box.right + 5), pen.client.font)
 
     def release(self, view: View) -> State:
-        return view.with_value(not view.value(self.element.selected))
+        ticked = not view.value(self.element.selected)
+        return view.sending("true" if ticked else "false", view.with_value(ticked))
+
+    def stroke(self, view: View, key: Keystroke) -> State | None:
+        return self.release(view) if key.name == "space" else None

@@ -8,6 +8,7 @@ from formspec_anim.base.geometry import Rect, div, f32, trunc
 from formspec_anim.form.elements.scrollbar import Bar, Bars, Range
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.widget import LAST_LAYER, View, Widget
 from formspec_anim.syntax.kinds import (
     Extent,
@@ -117,6 +118,22 @@ class ScrollContainer(Element):
 class ScrollArea(Widget):
     axis: int | None
     step: float  # pixels for each unit of the scrollbar
+
+    def wheel(self, view: View, notches: int) -> State | None:
+        if self.scrollbar is None or view.state.held:
+            return None
+        return self.scrollbar.scrolled(view.state.with_focus(self.scrollbar.key), notches)
+
+    def scroll_to_middle(self, view: View, inner: Rect) -> State:
+        if not isinstance(bar := self.scrollbar, Bar) or not self.step:
+            return view.state
+        axis, clip = int(not bar.horizontal), view.clip
+        if (spare := clip.size[axis] - inner.size[axis]) <= 0:
+            return view.state
+        steps = (clip[axis] + spare // 2 - inner[axis]) / self.step
+        return view.state.with_value(
+            bar.key, bar.position(view.state) + trunc(steps + math.copysign(0.5, steps))
+        )
 
     def content(self, view: View) -> Rect:
         if self.axis is None or not isinstance(self.scrollbar, Bar):

@@ -4,12 +4,13 @@ from typing import Annotated, NamedTuple
 
 from formspec_anim.base.geometry import Point, Rect, clamp
 from formspec_anim.form.elements.scrollbar import Range, Slider
+from formspec_anim.form.keys import Keystroke, row_after
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.element import Element
 from formspec_anim.form.layout.pen import Pen
-from formspec_anim.form.layout.state import State
+from formspec_anim.form.layout.state import Event, State
 from formspec_anim.form.layout.widget import Chooser, View
 from formspec_anim.media.text.styled import Styled
 from formspec_anim.syntax.kinds import Entries, Flag, MaybeInteger, Name, Numbers, Position
@@ -50,6 +51,7 @@ class _Choice(NamedTuple):
 
 class ComboBox(Chooser):
     role = "control"
+    element: Dropdown
     client: Client
     first: _Choice
 
@@ -115,7 +117,56 @@ class ComboBox(Chooser):
     def _opened(self, view: View) -> State:
         selected = view.value(self.first).selected
         choice = self._scrolled_to(_Choice(selected, selected), selected)
-        return view.with_value(choice)._replace(open=self.key, focus=self.key)
+        return view.with_value(choice).with_focus(self.key)._replace(open=self.key)
+
+    def _value(self, index: int) -> str | None:
+        if not 0 <= index < len(self.entries):
+            return None
+        return str(index + 1) if self.element.index_event else self.element.entries[index]
+
+    def field(self, state: State, time: int) -> str | None:
+        return self._value(state.value(self.key, self.first).selected)
+
+    def texts(self, state: State) -> list[str]:
+        selected = state.value(self.key, self.first).selected
+        return list(
+            self.entries if state.open == self.key else self.entries[selected : selected + 1]
+        )
+
+    def _chosen(self, view: View, index: int) -> State:
+        event = Event(self.key, self._value(index))
+        return view.with_value(_Choice(index))._replace(open=None, event=event)
+
+    def _marking(self, view: View, index: int) -> State:
+        choice = view.value(self.first)._replace(marked=index)
+        return view.with_value(self._scrolled_to(choice, index))
+
+    def stroke(self, view: View, key: Keystroke) -> State | None:
+        choice, is_open = view.value(self.first), view.state.open == self.key
+        if key.name in ("enter", "space"):
+            return self._chosen(view, choice.marked) if is_open else self._opened(view)
+        count = len(self.entries)
+        row = choice.marked if is_open else choice.selected
+        if (index := row_after(key, row, count, _ROWS if is_open else count)) is None:
+            return None
+        if is_open:
+            return self._marking(view, index)
+        return view.state if index == row else self._chosen(view, index)
+
+    def seek(self, view: View, start: str) -> State | None:
+        if view.state.open != self.key:
+            return None
+        count, marked = len(self.entries), view.value(self.first).marked
+        first = max(marked + (len(start) == 1), 0)  # more letters may still fit the marked one
+        for index in (each % count for each in range(first, first + count)):
+            if self.entries[index].lower().startswith(start.lower()):
+                return self._marking(view, index)
+        return view.state
+
+    def spare_wheel(self, view: View, notches: int) -> State | None:
+        selected = view.value(self.first).selected
+        index = clamp(selected + notches, 0, len(self.entries) - 1)
+        return view.state if index == selected or not notches else self._chosen(view, index)
 
     def move(self, view: View) -> State:
         if not self._in_list(view, view.pointer):
@@ -131,7 +182,7 @@ class ComboBox(Chooser):
 
     def release(self, view: View) -> State:
         if self._in_list(view, view.pointer):
-            return view.with_value(_Choice(view.value(self.first).marked))._replace(open=None)
+            return self._chosen(view, view.value(self.first).marked)
         if self._button(view).holds(view.pointer):
             return view.state._replace(open=None) if view.state.open else self._opened(view)
         return view.state

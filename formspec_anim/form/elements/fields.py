@@ -39,7 +39,9 @@ def _add_field(form: Builder, element: "Field | UnplacedField", rect: Rect) -> N
     style = form.styles.style(name, "field")
     if name:
         text = client.plain(resolved(form, element, "default"))
-        form.add(LineBox(element, rect, name, text, style, client))
+        form.add(LineBox(element, rect, name, text, style, client)).label = client.plain(
+            element.label
+        )
         _add_caption(form, element, element.label, rect, style)
     else:
         _add_wrapped(form, element, element.label, rect, style)
@@ -87,7 +89,8 @@ class UnplacedField(Element):
         shift = form.pane.left - form.rect.left, form.pane.top - form.rect.top
         rect = _row(form, count, 140).moved(*shift)
         form.parents.clear()
-        form.add(PushButton(self, rect, "", "Proceed", Styles(), None, LAST_LAYER)).noclip = True
+        button = form.add(PushButton(self, rect, "", "Proceed", Styles(), None, LAST_LAYER))
+        button.noclip, button.label, button.kind = True, "Proceed", "submit"
 
 
 def _row(form: Builder, index: int, width: int) -> Rect:
@@ -107,7 +110,8 @@ class PasswordField(Element):
     def place(self, form: Builder) -> None:
         rect = form.grid.field(self.pos, self.size)
         style = form.styles.style(self.name, "field", "pwdfield")
-        form.add(LineBox(self, rect, self.name, "", style, form.client)).secret = True
+        box = form.add(LineBox(self, rect, self.name, "", style, form.client))
+        box.secret, box.label = True, form.client.plain(self.label)
         _add_caption(form, self, self.label, rect, style)
 
 
@@ -122,7 +126,8 @@ class TextArea(Field):
         if not self.name and not text:
             label, text = "", client.translate(label)
         style = form.styles.style(self.name, "textarea")
-        box = form.add(TextBox(self, rect, self.name, text, style, client))
+        box = form.add(TextBox(self, rect, self.name, text.replace("\r\n", "\n"), style, client))
+        box.label = client.plain(label)
         attach_bar(form, box, box.range_in, 3 * client.font.line_height)
         _add_caption(form, self, label, rect, style)
 
@@ -134,9 +139,15 @@ class FieldCloseOnEnter(Element):
     target: Reference
     enabled: Flag
 
+    def place(self, form: Builder) -> None:
+        form.input_rules.closes_on_enter[self.target] = self.enabled
+
 
 class FieldEnterAfterEdit(FieldCloseOnEnter):
     """Whether editing a field on Android also presses Enter. It draws nothing."""
 
     names = ("field_enter_after_edit",)
     since = Since(8)
+
+    def place(self, form: Builder) -> None:
+        pass

@@ -7,6 +7,7 @@ from formspec_anim.base.numbers import WHITESPACE, is_yes, to_float, to_int
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
 from formspec_anim.form.layout.header import Header
+from formspec_anim.form.layout.input_rules import FocusRequest
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.kinds import (
     ColorText,
@@ -175,7 +176,7 @@ class SetFocus(Element):
     force: Flag = False
 
     def place(self, form: Builder) -> None:
-        form.focus_name = self.target
+        form.input_rules.focus_requests.append((form.added, FocusRequest(self.target, self.force)))
 
 
 class AllowClose(Element):
@@ -185,3 +186,6 @@ class AllowClose(Element):
     since = Since(12)
     uncut = True
     allowed: Flag
+
+    def place(self, form: Builder) -> None:
+        form.input_rules.may_close = self.allowed

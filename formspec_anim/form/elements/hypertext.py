@@ -1,7 +1,8 @@
 """hypertext[] and hypertip[]."""
 
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from formspec_anim.base.color import BLACK, WHITE, Color, parse_color
 from formspec_anim.base.geometry import NOWHERE, Point, Rect, f32, trunc
@@ -19,8 +20,8 @@ from formspec_anim.form.layout.style import Style
 from formspec_anim.form.layout.widget import CONTROL_LAYER, Draw, TipArea, View, Widget
 from formspec_anim.media.scene.items import parse_stack
 from formspec_anim.media.scene.scene import Scene
-from formspec_anim.media.text.markup import Document
-from formspec_anim.media.text.styled import read_colors
+from formspec_anim.media.text.markup import Document, Piece
+from formspec_anim.media.text.styled import read_colors, strip_escapes
 from formspec_anim.paint.ops import Look
 from formspec_anim.syntax.kinds import (
     Extent,
@@ -82,6 +83,17 @@ class HyperText(Element):
         attach_bar(form, box, box.range_in, box.rect.height // 10, layer=CONTROL_LAYER)
 
 
+class Link(NamedTuple):
+    name: str
+    text: str
+    rects: list[Rect]
+
+
+def text_of(pieces: Iterable[Piece]) -> str:
+    words = (piece.text if piece.kind == "word" else " " for piece in pieces)
+    return " ".join(strip_escapes("".join(words)).split())
+
+
 class PageBox(Widget):
     form: Builder
     document: Document
@@ -98,14 +110,43 @@ class PageBox(Widget):
     def range_in(self, state: State) -> Range | None:
         return overflow(self._page.height, self.rect.height)
 
+    def _corner(self, view: View) -> Point:
+        spare = max(view.rect.height - self._page.height, 0)
+        drop = {"top": 0, "middle": spare // 2, "bottom": spare}[self.document.valign]
+        return view.rect.left, view.rect.top + drop - self.scrollbar.position(view.state)
+
+    def texts(self, state: State) -> list[str]:
+        return [text_of(paragraph.pieces) for paragraph in self.document.paragraphs]
+
+    def links(self, view: View) -> list[Link]:
+        parts: dict[int, list[tuple[Piece, Rect]]] = {}
+        corner = self._corner(view)
+        for each in self._page.pieces:
+            if action := each.atom.piece.action:
+                parts.setdefault(action.offset, []).append(
+                    (each.atom.piece, each.rect.moved(*corner))
+                )
+        return [
+            Link(
+                action.attributes.get("name", ""),
+                text_of(piece for piece, _ in some),
+                [rect for _, rect in some],
+            )
+            for some in parts.values()
+            if (action := some[0][0].action)
+        ]
+
+    def press(self, view: View) -> State:
+        for link in self.links(view):
+            if any(rect.holds(view.pointer) for rect in link.rects):
+                return view.sending(f"action:{link.name}")
+        return view.state
+
     def draw(self, view: View, pen: Pen) -> None:
         if self.document.background:
             pen.fill(view.rect, self.document.background)
-        spare = max(view.rect.height - self._page.height, 0)
-        drop = {"top": 0, "middle": spare // 2, "bottom": spare}[self.document.valign]
-        corner = view.rect.left, view.rect.top + drop - self.scrollbar.position(view.state)
         pointer = view.pointer if view.hovered else None
-        _draw_page(pen, self._page, corner, WHITE, self.form.scene, pointer)
+        _draw_page(pen, self._page, self._corner(view), WHITE, self.form.scene, pointer)
 
 
 def _hypertip(form: Builder, element: "HyperTip | AreaHyperTip", *, styled_now: bool) -> Draw:

@@ -5,15 +5,16 @@ from typing import Annotated
 
 from formspec_anim.base import limits
 from formspec_anim.base.color import Color, parse_color
-from formspec_anim.base.geometry import Point, Rect, Size, f32, trunc
+from formspec_anim.base.geometry import Point, Rect, Size, clamp, f32, trunc
 from formspec_anim.base.numbers import to_int
 from formspec_anim.form.elements.item_icon import description_of, draw_stack
 from formspec_anim.form.elements.tooltips import TooltipColors, plain_tooltip
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
 from formspec_anim.form.layout.pen import Pen
-from formspec_anim.form.layout.state import Carried, State
+from formspec_anim.form.layout.state import Carried
 from formspec_anim.form.layout.widget import ITEM_LAYER, LIST_LAYER, Draw, Drawing, View, Widget
+from formspec_anim.form.messages import Address
 from formspec_anim.media.scene.items import ItemStack, parse_stack
 from formspec_anim.syntax.kinds import ColorText, Counts, Extent, Kind, MisfitError, Pair, Position
 
@@ -27,6 +28,10 @@ def _read_start(raw: str) -> int:
     return start
 
 
+def spelled(location: str) -> str:
+    return "context" if location == "current_name" else location
+
+
 class _Slots:
     """listcolors[] counts for all of a form's lists, those before it too."""
 
@@ -34,6 +39,7 @@ class _Slots:
         self.normal, self.hovered = Color(128, 128, 128), Color(192, 192, 192)
         self.border: Color | None = None
         self.count = 0
+        self.grids: list[SlotGrid] = []
 
 
 class ListColors(Element):
@@ -63,6 +69,9 @@ class ListRing(Element):
     location: _Location
     list_name: _ListName
 
+    def place(self, form: Builder) -> None:
+        form.input_rules.ring.append((spelled(self.location), self.list_name))
+
 
 class LastListsRing(Element):
     """Adds the last two lists to the ring."""
@@ -72,6 +81,10 @@ class LastListsRing(Element):
     @classmethod
     def cut(cls, body: str) -> list[str]:
         return super().cut(body) if body else []
+
+    def place(self, form: Builder) -> None:
+        if len(grids := form.shared(_Slots).grids) > 1:
+            form.input_rules.ring += [grid.address(0)[:2] for grid in grids[-2:]]
 
 
 class InventoryList(Element):
@@ -103,18 +116,20 @@ class InventoryList(Element):
             grid.count = min(grid.count, len(grid.stacks))
         form.shared(_Slots).count += grid.count
         limits.SLOTS.enforce(form.shared(_Slots).count, "the form")
-        form.add(grid)
+        form.shared(_Slots).grids.append(form.add(grid))
 
 
 class SlotGrid(Widget):
-    """Its value is the slot whose stack the pointer carries."""
-
     element: InventoryList
     form: Builder
     pitch: Pair
     slot_size: Size
     count: int
     stacks: Sequence[str]
+
+    def address(self, index: int) -> Address:
+        element = self.element
+        return Address(spelled(element.location), element.list_name, element.start + index)
 
     def slot(self, view: View, index: int) -> Rect:
         row, column = divmod(index, self.element.slots[0])
@@ -133,7 +148,7 @@ class SlotGrid(Widget):
         known = index is not None and index < len(self.stacks)
         return parse_stack(self.stacks[index or 0]) if known else ItemStack()
 
-    def _index_at(self, view: View, point: Point) -> int | None:
+    def index_at(self, view: View, point: Point) -> int | None:
         if not super().holds(view, point) or not all(self.pitch):
             return None
         column, row = (
@@ -144,11 +159,11 @@ class SlotGrid(Widget):
         return index if 0 <= index < self.count and self.slot(view, index).holds(point) else None
 
     def holds(self, view: View, point: Point) -> bool:
-        return self._index_at(view, point) is not None
+        return self.index_at(view, point) is not None
 
     def draw(self, view: View, pen: Pen) -> None:
         colors, slots, clip = self.form.shared(_Slots), list(self._visible(view)), view.clip
-        hovered = self._index_at(view, view.pointer) if view.hovered else None
+        hovered = self.index_at(view, view.pointer) if view.hovered else None
         # The client clips a slot first and then draws it one row taller, past the clip.
         free = pen.unclipped()
         for index, rect in slots:
@@ -158,27 +173,38 @@ class SlotGrid(Widget):
         for _, rect in slots if colors.border else ():
             left, top, right, bottom = Rect(rect.left - 1, rect.top - 1, *rect[2:]).clipped(clip)
             free.frame(Rect(left, top - 1, right + 1, bottom + 1), colors.border or colors.normal)
+        carried = view.state.carried
         for index, rect in slots[: len(self.stacks)]:
-            if (self.key, index) != view.state.carried:
-                draw_stack(pen, rect, self._stack(index), self.form.scene)
+            stack = self._stack(index)
+            stack = _beside(carried, self.address(index), stack) if carried else stack
+            draw_stack(pen, rect, stack, self.form.scene)
 
     def tooltip(self, view: View) -> Draw | None:
-        stack = self._stack(self._index_at(view, view.pointer))
+        stack = self._stack(self.index_at(view, view.pointer))
         if not stack.name or view.state.carried:
             return None
         return plain_tooltip(self.form, description_of(stack, self.form.scene))
 
-    def press(self, view: View) -> State:
-        index = self._index_at(view, view.pointer)
-        if index is None or view.state.carried or not self._stack(index).name:
-            return view.state._replace(carried=None)
-        return view.state._replace(carried=Carried(self.key, index))
-
     def draw_above(self, view: View, pen: Pen) -> None:
-        if (carried := view.state.carried) and carried.grid == self.key:
-            (x, y), (width, height) = view.pointer, self.slot_size
-            rect = Rect.at((x - width // 2, y - height // 2), self.slot_size)
-            draw_stack(pen, rect, self._stack(carried.place), self.form.scene)
+        """The first list draws what the pointer carries, from whichever list that is."""
+        carried, window = view.state.carried, pen.client.window
+        if not (carried and view.state.pointer) or self is not self.form.shared(_Slots).grids[0]:
+            return
+        (x, y), (width, height) = view.pointer, carried.size
+        x = clamp(x - width // 2, 0, window.right - width)
+        y = clamp(y - height // 2, 0, window.bottom - height)
+        if amount := carried.stack.amount - sum(carried.shares.values()):
+            stack = carried.stack._replace(amount=amount)
+            draw_stack(pen, Rect.at((x, y), carried.size), stack, self.form.scene)
+
+
+def _beside(carried: Carried, address: Address, stack: ItemStack) -> ItemStack:
+    """What a slot shows while a stack is carried."""
+    if share := carried.shares.get(address, 0):
+        stack = carried.stack._replace(amount=stack.amount + share)
+    if address == carried.source:
+        stack = stack._replace(amount=stack.amount - carried.stack.amount)
+    return stack if stack.amount > 0 else ItemStack()
 
 
 class ItemImage(Element):

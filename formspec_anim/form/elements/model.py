@@ -9,6 +9,7 @@ from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
 from formspec_anim.form.layout.pen import Pen, Sheet
+from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.widget import Drawing, View
 from formspec_anim.paint.ops import Fill
 from formspec_anim.syntax.escapes import unescape
@@ -24,6 +25,7 @@ from formspec_anim.syntax.kinds import (
 )
 from formspec_anim.syntax.signature import Since
 
+_STEEPEST = 60  # degrees that the mouse can tilt a model
 _SHIFT_2D = 0.375  # the client moves all flat drawing by this much of a pixel
 
 
@@ -43,20 +45,25 @@ class Model(Element):
     frame_range: Numbers = ()
     frame_speed: Annotated[Number, Since(5)] = 0.0
 
+    @property
+    def first_rotation(self) -> tuple[float, float]:
+        return (self.rotation[0], self.rotation[1]) if len(self.rotation) >= 2 else (0, 0)
+
     def place(self, form: Builder) -> None:
         style, client = form.styles.style(self.name, "model"), form.client
-        rotation, frames = self.rotation, self.frame_range
+        frames = self.frame_range
 
         def draw(view: View, pen: Pen) -> None:
             from formspec_anim.media.meshes.models import model_figure  # needs numpy
 
+            rotation = view.value(self.first_rotation)
             figure = client.figure(
-                (*self.raws[3:], view.rect.size),
+                (*self.raws[3:], view.rect.size, rotation),
                 lambda: model_figure(
                     self.mesh,
                     self.textures,
                     client.textures,
-                    rotation=(rotation[0], rotation[1]) if len(rotation) >= 2 else (0, 0),
+                    rotation=rotation,
                     continuous=self.continuous,
                     frame_range=(frames[0], frames[1]) if len(frames) == 2 else None,
                     frame_speed=self.frame_speed,
@@ -70,7 +77,29 @@ class Model(Element):
             pen.figure(view.clip, figure)
 
         rect = form.grid.image(self.pos, self.size)
-        form.add(Drawing(self, rect, draw, self.name, noclip=style.flag("noclip")))
+        form.add(ModelBox(self, rect, draw, self.name, noclip=style.flag("noclip")))
+
+
+class ModelBox(Drawing):
+    """Dragging turns the model, by a degree for each pixel."""
+
+    element: Model
+
+    @property
+    def takes_clicks(self) -> bool:
+        return self.element.mouse_control
+
+    def press(self, view: View) -> State:
+        return view.state._replace(grip=view.pointer)
+
+    def move(self, view: View) -> State:
+        if not (view.held and self.element.mouse_control and (last := view.state.grip)):
+            return view.state
+        from formspec_anim.media.meshes.camera import bearing  # needs numpy
+
+        (pitch, yaw), (x, y) = bearing(view.value(self.element.first_rotation)), view.pointer
+        pitch = min(max(pitch + last[1] - y, -_STEEPEST), _STEEPEST)
+        return view.with_value((pitch, (yaw + x - last[0]) % 360))._replace(grip=view.pointer)
 
 
 def _draw_background(pen: Pen, box: Rect, color: Color) -> None:

@@ -8,6 +8,7 @@ from formspec_anim.base.color import WHITE, Color
 from formspec_anim.base.geometry import Point, Rect, clamp
 from formspec_anim.form.elements.scrollbar import Bar, Range, overflow
 from formspec_anim.form.elements.table_rows import Cell, Row, row_height
+from formspec_anim.form.keys import Keystroke, row_after
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.pen import Pen
 from formspec_anim.form.layout.state import State
@@ -53,7 +54,7 @@ class RowList(Chooser):
         self._parents = {i for i, row in enumerate(rows[:-1]) if row.depth < rows[i + 1].depth}
         closed = frozenset(i for i in self._parents if rows[i].depth >= open_depth)
         row = clamp(selected - 1, -1, len(rows) - 1)
-        self.first = Selection(row, self._opened_to(row, closed))
+        self.first, self._given = Selection(row, self._opened_to(row, closed)), selected
 
     def _opened_to(self, row: int, closed: frozenset[int]) -> frozenset[int]:
         ancestors = {row}
@@ -69,6 +70,25 @@ class RowList(Chooser):
                 visible.append(index)
                 hidden_below = row.depth if index in selection.closed else None
         return visible
+
+    def rows_in(self, state: State) -> list[int]:
+        """Those that no closed row of a tree hides."""
+        return self._visible(state.value(self.key, self.first))
+
+    def texts(self, state: State) -> list[str]:
+        return [text for index in self.rows_in(state) for text in self._rows[index].texts]
+
+    def resumed(self, state: State, old: RowList, old_state: State) -> State:
+        """With the open rows, the selection and the scrolling of the table that it replaces."""
+        before = old_state.value(old.key, old.first)
+        closed = frozenset(self._parents - (old._parents - before.closed))
+        row = min(before.row, len(self._rows) - 1)
+        scroll, closed = old.scrollbar.position(old_state), self._opened_to(row, closed)
+        selection = Selection(row, closed)
+        if self._given and self.first.row != row:  # the form's own selection wins
+            selection = Selection(self.first.row, self._opened_to(self.first.row, closed))
+            scroll = self.scroll_to(selection, selection.row, scroll, self.scrollbar.step)
+        return state.with_value(self.key, selection).with_value(self.scrollbar.key, scroll)
 
     def range_in(self, state: State) -> Range | None:
         rows = self._visible(state.value(self.key, self.first))
@@ -126,11 +146,74 @@ class RowList(Chooser):
         scroll = self.scroll_to(selection, row, self.scrollbar.position(view.state), self._height)
         return view.with_value(selection).with_value(self.scrollbar.key, scroll)
 
+    def _selecting(self, view: View, row: int, column: int = 0, *, double: bool = False) -> State:
+        selection = view.value(self.first)
+        state = self._showing(view, selection._replace(row=row), row)
+        if row == selection.row and not column and not double:
+            return state
+        value = f"{'DCL' if double else 'CHG'}:{row + 1}"
+        value += f":{column}" if self.element.node.name == "table" else ""
+        return view.sending(value if row >= 0 else "INV", state)
+
+    def _folded(self, state: State, row: int) -> State:
+        """With a row of a tree opened or closed. A selection that this hides is lost."""
+        if row not in self._parents:
+            return state
+        selection = state.value(self.key, self.first)
+        selection = selection._replace(closed=selection.closed ^ {row})
+        if selection.row not in self._visible(selection):
+            selection = selection._replace(row=-1)
+        return state.with_value(self.key, selection)
+
     def press(self, view: View) -> State:
-        selection, (row, cell) = view.value(self.first), self._under_pointer(view)
-        if cell and cell.type == "tree" and row in self._parents:
-            return view.with_value(selection._replace(closed=selection.closed ^ {row}))
-        return self._showing(view, selection._replace(row=row), row)
+        row, cell = self._under_pointer(view)
+        if cell and cell.type == "tree":
+            return self._folded(view.state, row)
+        return self._selecting(view, row, cell.column if cell else 0)
+
+    def double_click(self, view: View) -> State:
+        row, cell = self._under_pointer(view)
+        if cell and cell.type == "tree":
+            return view.state
+        return self._folded(
+            self._selecting(view, row, cell.column if cell else 0, double=True), row
+        )
+
+    def move(self, view: View) -> State:
+        return self._selecting(view, self._under_pointer(view)[0]) if view.held else view.state
+
+    def wheel(self, view: View, notches: int) -> State | None:
+        scroll = self.scrollbar.position(view.state) + notches * (3 * self._height // 2)
+        return view.state.with_value(self.scrollbar.key, scroll)
+
+    def stroke(self, view: View, key: Keystroke) -> State | None:
+        row, rows = view.value(self.first).row, self.rows_in(view.state)
+        if key.name in ("enter", "space"):
+            return view.sending("INV") if row < 0 else self._selecting(view, row, double=True)
+        if key.name in ("left", "right"):
+            return (
+                self._sideways(view, row, opening=key.name == "right") if row >= 0 else view.state
+            )
+        now, page = rows.index(row) if row in rows else -1, self.rect.height // self._height
+        if (place := row_after(key, now, len(rows), page)) is None:
+            return None
+        return self._selecting(view, rows[place]) if rows else view.state
+
+    def _sideways(self, view: View, row: int, *, opening: bool) -> State:
+        """Opens or closes a row. If it is so already, goes to its child or its parent."""
+        is_open = row in self._parents and row not in view.value(self.first).closed
+        if is_open != opening:
+            return self._folded(view.state, row)
+        above = (i for i in reversed(range(row)) if self._rows[i].depth < self._rows[row].depth)
+        return self._selecting(view, row + 1 if opening else next(above, row))
+
+    def seek(self, view: View, start: str) -> State | None:
+        row, rows = view.value(self.first).row, self.rows_in(view.state)
+        place = rows.index(row) if row in rows else 0
+        for index in rows[place + 1 :] + rows[:place]:
+            if any(text.lower().startswith(start.lower()) for text in self._rows[index].texts):
+                return self._selecting(view, index)
+        return view.state
 
     def reveal(self, view: View, index: int) -> tuple[State, Point]:
         selection = view.value(self.first)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 from formspec_anim.base.geometry import NOWHERE, Point, Rect, Size, clamp, div, f32, trunc
 from formspec_anim.base.numbers import WHITESPACE, to_int
+from formspec_anim.form.keys import Keystroke
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
@@ -103,6 +104,8 @@ class Bar(Widget):
     arrows: bool | None = None
     start = 0
     step = OPTIONS["smallstep"]
+    large_step = OPTIONS["largestep"]
+    owner: Widget | None = None  # that brought it along
 
     def __init__(
         self, element: Typed, rect: Rect, range_in: Callable[[State], Range | None], **more: Any
@@ -118,6 +121,16 @@ class Bar(Widget):
         if not self.follows_edges:
             return rect
         return rect._replace(bottom=rect.bottom + growth[1]).moved(growth[0], 0)
+
+    @property
+    def can_be_given_focus(self) -> bool:
+        return self.owner is None
+
+    def is_tab_stop(self, state: State) -> bool:
+        return self.part_of is None and self.range_in(state) is not None
+
+    def field(self, state: State, time: int) -> str | None:
+        return None if self.owner else f"VAL:{self.position(state)}"
 
     def rescale(self, new: Range) -> None:
         self.range_in = lambda _: new
@@ -157,11 +170,26 @@ class Bar(Widget):
         return view.with_value(slider.position_at((x - grip[0], y - grip[1])))
 
     def wheel(self, view: View, notches: int) -> State | None:
-        """`view` may be that of the widget that the bar scrolls."""
-        if self.range_in(view.state) is None:
+        """A bar turns with the wheel only while it has the focus."""
+        if view.focused:
+            return self.scrolled(view.state, notches)
+        return self.owner.wheel(view, notches) if self.owner else None
+
+    def scrolled(self, state: State, notches: int) -> State | None:
+        if self.range_in(state) is None:
             return None
         step = -self.step if self.horizontal else self.step  # sic: as the client does
-        return view.state.with_value(self.key, self.position(view.state) + notches * step)
+        return state.with_value(self.key, self.position(state) + notches * step)
+
+    def stroke(self, view: View, key: Keystroke) -> State | None:
+        least, most, _ = self.range_in(view.state) or Range(0, 0)
+        back = {"up": self.step, "left": self.step, "pageup": self.large_step, "home": most - least}
+        on = dict(zip(("down", "right", "pagedown", "end"), back.values(), strict=True))
+        if key.name not in back | on:
+            return None
+        return view.with_value(
+            self.position(view.state) + on.get(key.name, 0) - back.get(key.name, 0)
+        )
 
 
 def attach_bar(
@@ -175,7 +203,7 @@ def attach_bar(
     """A bar along the owner's right edge."""
     rect = owner.rect._replace(left=owner.rect.right - form.client.scrollbar_width)
     owner.scrollbar = bar = form.add(Bar(owner.element, rect, range_in, layer=layer))
-    bar.step = step
+    bar.step, bar.owner = step, owner
     return bar
 
 
@@ -224,8 +252,9 @@ class Scrollbar(Element):
         noclip = form.styles.style(self.name, "scrollbar").flag("noclip")
         bar = form.add(Bar(self, rect, lambda _: None, name=self.name, noclip=noclip))
         bar.horizontal, bar.arrows = self.orientation != "vertical", bars.arrows
-        least, most, step, _, thumb = bars.options.values()
+        least, most, step, large_step, thumb = bars.options.values()
         bar.start, bar.step = self.value, step if step > 0 else OPTIONS["smallstep"]
+        bar.large_step = large_step if large_step > 0 else OPTIONS["largestep"]
         page = div(bar.length * (most - least + 1), max(thumb, 1))
         bar.rescale(Range(least, max(most, least), page))
         bars.by_name.setdefault(self.name, bar)

@@ -37,6 +37,7 @@ class Cell(NamedTuple):
     color: Color | None = None
     size: Size = (0, 0)  # of an image
     tooltip: str = ""
+    column: int = 1  # as an event names it
 
 
 class Row:
@@ -49,8 +50,12 @@ class Row:
         return self.cells[-1].end if self.cells else 0
 
     @property
+    def texts(self) -> list[str]:
+        return [cell.content for cell in self.cells if cell.type == "text"]
+
+    @property
     def text(self) -> str:
-        return next((cell.content for cell in self.cells if cell.type == "text"), "")
+        return next(iter(self.texts), "")
 
 
 def row_height(font: Font) -> int:
@@ -90,7 +95,7 @@ def table_rows(
                 latest[number] = colors[-1][0] if colors else None
             elif cell.type == "tree":
                 row.depth = max(to_int(values[number]), 0)
-            row.cells.append(cell._replace(color=latest[number]))
+            row.cells.append(cell._replace(color=latest[number], column=index + 1))
     return rows
 
 

@@ -109,5 +109,5 @@ def _add_list(
     # A textlist scrolls to its selection before it gets its font.
     first_font = form.client.font if isinstance(element, TextList) else font
     bar = attach_bar(form, table, table.range_in, first_font.line_height + 4)
-    bar.follows_edges = True
+    bar.follows_edges, bar.part_of = True, table
     bar.start = table.scroll_to(table.first, table.first.row, 0, bar.step)

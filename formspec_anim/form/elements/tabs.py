@@ -112,7 +112,7 @@ class Tabs(Chooser):
             leftmost = max(len(self.widths) - fitting, 1)
         return _Shown(current, leftmost)
 
-    def _tabs(self, view: View) -> Iterator[tuple[int, Rect]]:
+    def tabs(self, view: View) -> Iterator[tuple[int, Rect]]:
         x, rect = view.rect.left + 2, Rect.at(view.rect.corner, self.rect.size)
         end = x + (self._room if self._overflows else rect.width)
         for index in range(view.value(self.first).leftmost, len(self.widths)):
@@ -125,7 +125,7 @@ class Tabs(Chooser):
         return shown.leftmost > 0, sum(self.widths[shown.leftmost :]) > self._room
 
     def draw(self, view: View, pen: Pen) -> None:
-        shown, tabs = view.value(self.first), dict(self._tabs(view))
+        shown, tabs = view.value(self.first), dict(self.tabs(view))
         if (current := tabs.pop(shown.current, None)) is not None:
             # The current tab is larger, and lies over its neighbours.
             tabs[shown.current] = current.inset(-2, 0)._replace(top=view.rect.top)
@@ -166,14 +166,26 @@ class Tabs(Chooser):
             if self._overflows and enabled and rect.holds(view.pointer):
                 leftmost = min(shown.leftmost + step, len(self.widths) - 1)
                 return view.with_value(shown._replace(leftmost=leftmost))
-        for index, rect in self._tabs(view):
+        for index, rect in self.tabs(view):
             if rect.holds(view.pointer):
-                return view.with_value(self.showing(index))
+                return self._turned_to(view, index)
         return view.state
 
+    def _turned_to(self, view: View, index: int) -> State:
+        state = view.with_value(self.showing(index))
+        return (
+            state
+            if index == view.value(self.first).current
+            else view.sending(str(index + 1), state)
+        )
+
+    def turned(self, view: View, step: int) -> State:
+        """By Ctrl+Tab."""
+        return self._turned_to(view, (view.value(self.first).current + step) % len(self.entries))
+
     def reveal(self, view: View, index: int) -> tuple[State, Point]:
-        tab = dict(self._tabs(view)).get(index)
+        tab = dict(self.tabs(view)).get(index)
         if tab is None or tab.width < self.widths[index]:
             shown = view.value(self.first)._replace(leftmost=index)
             view = view._replace(state=view.with_value(shown))
-        return view.state, dict(self._tabs(view))[index].center
+        return view.state, dict(self.tabs(view))[index].center

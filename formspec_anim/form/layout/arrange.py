@@ -12,7 +12,8 @@ from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.element import Element, Skipped
 from formspec_anim.form.layout.grid import Grid
 from formspec_anim.form.layout.header import HEADER_ORDER, Header
-from formspec_anim.form.layout.state import Key, State
+from formspec_anim.form.layout.input_rules import InputRules, first_focus
+from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.widget import Draw, Widget
 from formspec_anim.media.scene.scene import Scene
 
@@ -40,6 +41,7 @@ class Layout(NamedTuple):
     window_color: Color
     widgets: tuple[Widget, ...]  # from back to front
     tooltips: Mapping[str, Draw]
+    input_rules: InputRules
     state: State  # as the form opens
     placements: tuple[Placement, ...]
     findings: tuple[Finding, ...]
@@ -65,7 +67,7 @@ def arrange(
         form.report("unclosed-container", "error", message, container.node.span, advice)
     for finish in form.finishers:
         finish()
-    focus = form.focus or _first_focus(form.widgets)
+    focus = first_focus(form.widgets, form.input_rules)
     if form.version < _WRITTEN_ORDER_SINCE:
         _sort_by_kind(form.widgets, by_kind_from)
     return Layout(
@@ -79,6 +81,7 @@ def arrange(
         form.window_color if form.fills_window else CLEAR,
         (*form.backgrounds, *form.widgets),
         form.rich_tooltips | {name: tip for name, tip in form.tooltips.items() if tip},
+        form.input_rules,
         State(focus=focus),
         tuple(placements),
         tuple(form.findings),
@@ -119,13 +122,3 @@ def _place_prepend(form: Builder, prepend: Sequence[Element]) -> int:
 
 def _sort_by_kind(widgets: list[Widget], start: int) -> None:
     widgets[start:] = sorted(widgets[start:], key=attrgetter("layer"))
-
-
-def _first_focus(widgets: list[Widget]) -> Key | None:
-    """Widgets in a scroll container are passed over, as in the client."""
-    inputs, tables, buttons = (
-        [widget for widget in widgets if widget.role == role]
-        for role in ("input", "table", "button")
-    )
-    empty = [widget for widget in inputs if not getattr(widget, "text", "")]
-    return next((widget.key for widget in (*empty, *inputs, *tables, *buttons[-1:])), None)

@@ -10,7 +10,7 @@ from formspec_anim.base.findings import Finding, Severity, Span
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.grid import Grid
 from formspec_anim.form.layout.header import Header, measure
-from formspec_anim.form.layout.state import Key
+from formspec_anim.form.layout.input_rules import InputRules
 from formspec_anim.form.layout.style import Stylesheet
 from formspec_anim.form.layout.widget import Draw, Widget
 from formspec_anim.media.scene.scene import Scene
@@ -44,8 +44,8 @@ class Builder:
         # By the name of the element that they belong to.
         self.tooltips: dict[str, Draw | None] = {}
         self.rich_tooltips: dict[str, Draw] = {}
-        self.focus_name: str | None = None
-        self.focus: Key | None = None
+        self.input_rules = InputRules()
+        self.added = 0
 
         self.finishers: list[Callable[[], None]] = []
         self._shared: dict[type, Any] = {}
@@ -57,8 +57,7 @@ class Builder:
         self._namesakes[kind] += 1
         limits.WIDGETS.enforce(self._namesakes[kind], "the form")
         (self.parents[-1].children if self.parents else self.widgets).append(widget)
-        if widget.role and widget.name == self.focus_name:
-            self.focus = widget.key
+        widget.order, self.added = self.added, self.added + 1
         return widget
 
     def shared(self, kind: type[T]) -> T:

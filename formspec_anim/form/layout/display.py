@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from formspec_anim.base.color import WHITE
 from formspec_anim.base.findings import Finding, Problem
 from formspec_anim.base.geometry import Rect, union
 from formspec_anim.form.layout.arrange import Layout
@@ -37,7 +38,11 @@ def display(layout: Layout, state: State) -> Display:
     for view in views:
         if view.widget.noclip or view.rect.overlaps(view.outer):
             view.widget.draw(view, pen(view, view.clip))
-    for view, tip in _tooltips(layout, views):
+    for view in views if state.outlined else ():
+        if view.focused and view.widget.is_tab_stop(state) and not (state.open or view.clip.empty):
+            for inset in 0, 1:
+                pen(view, view.clip).frame(view.clip.inset(inset, inset), WHITE)
+    for view, tip in tooltips(layout, views):
         tip(view, pen(view, window))
     for view in views:
         view.widget.draw_above(view, pen(view, window))
@@ -47,7 +52,7 @@ def display(layout: Layout, state: State) -> Display:
     return Display(layout, ops, union([form, *(op.bounds for op in sheet.ops)]), sheet)
 
 
-def _tooltips(layout: Layout, views: list[View]) -> list[tuple[View, Draw]]:
+def tooltips(layout: Layout, views: list[View]) -> list[tuple[View, Draw]]:
     # Of overlapping areas the first counts. An element's tooltip replaces a plain area's.
     areas: dict[bool, tuple[View, Draw | None]] = {}
     for view in views:

@@ -1,11 +1,13 @@
-"""The mouse and the keyboard. Each function takes a state to the next."""
+"""What the mouse and the keyboard do to widgets. Each function takes a state to the next."""
 
-from formspec_anim.base.errors import FormspecError, did_you_mean
+from collections.abc import Iterator
+
 from formspec_anim.base.geometry import Point
+from formspec_anim.form.keys import Keystroke
 from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.views import hovered, view_of, views_of
-from formspec_anim.form.layout.widget import LAST_LAYER, View
+from formspec_anim.form.layout.widget import View
 
 
 def move(layout: Layout, state: State, point: Point) -> State:
@@ -17,11 +19,16 @@ def move(layout: Layout, state: State, point: Point) -> State:
 def press(layout: Layout, state: State) -> State:
     view = hovered(views_of(layout, state))
     if view is None:
-        inside = state.pointer is not None and layout.rect.holds(state.pointer)
-        return state._replace(focus=None if inside else state.focus, open=None)
-    key = view.widget.key
-    state = state._replace(focus=key, held=key, open=key if state.open == key else None)
+        inside = state.pointer is not None and layout.pane.holds(state.pointer)
+        return state.with_focus(None) if inside else state._replace(open=None)
+    state = state.with_focus(view.widget.key)._replace(held=view.widget.key)
     return view.widget.press(view._replace(state=state))
+
+
+def double_click(layout: Layout, state: State) -> State:
+    """Follows the second press."""
+    view = view_of(views_of(layout, state), state.held)
+    return view.widget.double_click(view) if view else state
 
 
 def release(layout: Layout, state: State) -> State:
@@ -29,37 +36,54 @@ def release(layout: Layout, state: State) -> State:
     return (view.widget.release(view) if view and view.hovered else state)._replace(held=None)
 
 
-def wheel(layout: Layout, state: State, notches: int) -> State:
-    """Scrolls the widget under the pointer, or else the nearest container around it."""
-    inner = None
-    for view in reversed(views_of(layout, state)):
-        if view.hovered or inner in view.widget.children:
-            if (scrolled := view.widget.wheel(view, notches)) is not None:
-                return move(layout, scrolled, view.pointer)
-            inner = view.widget
-    return state
+def wheel(layout: Layout, state: State, notches: int) -> State | None:
+    """For the widget under the pointer, else the one with the focus. None if nothing scrolls."""
+    views = views_of(layout, state)
+    if (first := hovered(views) or view_of(views, state.focus)) is None:
+        return None
+    for view in (first, *around(views, first)):
+        if (scrolled := view.widget.wheel(view, notches)) is not None:
+            return move(layout, scrolled, state.pointer) if state.pointer else scrolled
+    return first.widget.spare_wheel(first, notches)
+
+
+def around(views: list[View], view: View) -> Iterator[View]:
+    """The scroll containers that a widget is in, from the inside out."""
+    inner = view.widget
+    for each in reversed([each for each in views if each.widget.children]):
+        if inner in each.widget.children:
+            inner = each.widget
+            yield each
+
+
+def focused(layout: Layout, state: State) -> View | None:
+    return view_of(views_of(layout, state), state.focus) if state.focus else None
 
 
 def keyed(layout: Layout, state: State, keys: str) -> State | None:
     """None if what has the focus takes no text."""
-    view = view_of(views_of(layout, state), state.focus)
+    view = focused(layout, state)
     return view.widget.keyed(view, keys) if view else None
 
 
-def named(layout: Layout, state: State, name: str) -> View:
-    """The element with a name; of several, the one in front."""
-    views = {
-        view.widget.name: view
-        for view in views_of(layout, state)
-        if view.widget.name and view.widget.layer != LAST_LAYER
-    }
-    if name not in views:
-        raise FormspecError(f"the form has no element named `{name}`{did_you_mean(name, views)}")
-    return views[name]
+def stroke(layout: Layout, state: State, key: Keystroke) -> State | None:
+    """None if what has the focus leaves the key to the form."""
+    view = focused(layout, state)
+    return view.widget.stroke(view, key) if view else None
 
 
-def aim(view: View) -> Point:
-    """Where to point at a widget."""
-    if view.clip.empty:
-        raise FormspecError(f"`{view.widget.name}` is not visible, so nothing can point at it")
-    return view.clip.center
+def tab(layout: Layout, state: State, *, back: bool) -> State:
+    """The focus goes round in written order, and its container scrolls to it."""
+    views = views_of(layout, state := state._replace(outlined=True))
+    stops = [view for view in views if view.widget.is_tab_stop(state)]
+    stops.sort(key=lambda view: view.widget.order, reverse=back)
+    if not stops:
+        return state
+    now = view_of(views, state.focus)
+    now = now and view_of(views, (now.widget.part_of or now.widget).key)
+    keys = [view.widget.key for view in stops]
+    place = keys.index(now.widget.key) + 1 if now and now.widget.key in keys else 0
+    view = stops[place % len(stops)]
+    for outermost in list(around(views, view))[-1:]:
+        state = outermost.widget.scroll_to_middle(outermost, view.rect)
+    return state.with_focus(view.widget.key)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from formspec_anim.base.geometry import Point, Rect, Size
+from formspec_anim.form.keys import Keystroke
 from formspec_anim.form.layout.pen import Pen
-from formspec_anim.form.layout.state import Key, State, T
+from formspec_anim.form.layout.state import Event, Key, State, T
 from formspec_anim.syntax.signature import Typed
 
 # Below formspec version 3 the client draws by kind, in this order, and not as written.
@@ -44,6 +45,10 @@ class View(NamedTuple):
     def with_value(self, value: object) -> State:
         return self.state.with_value(self.widget.key, value)
 
+    def sending(self, value: str, state: State | None = None) -> State:
+        """The state in which the server is to be told that the widget has this value."""
+        return (state or self.state)._replace(event=Event(self.widget.key, value))
+
 
 Draw = Callable[[View, Pen], None]
 
@@ -69,8 +74,30 @@ class Widget:
         # From its parent's corner. No widget is smaller than one pixel.
         self.rect = Rect.at(rect.corner, (max(rect.width, 1), max(rect.height, 1)))
         self.key: Key = ("", "", 0)
+        self.order = 0  # as written
+        self.label = ""  # what the player would call it
+        self.part_of: Widget | None = None
         self.children: list[Widget] = []
         self.scrollbar: Widget | None = None  # what scrolls its content
+
+    @property
+    def can_be_given_focus(self) -> bool:
+        return bool(self.role)
+
+    @property
+    def takes_clicks(self) -> bool:
+        """Else a left click goes on to the form, and may move a stack."""
+        return bool(self.role)
+
+    def is_tab_stop(self, state: State) -> bool:
+        return bool(self.role)
+
+    def field(self, state: State, time: int) -> str | None:
+        """What it adds to each set of fields that the form sends."""
+        return None
+
+    def texts(self, state: State) -> list[str]:
+        return [self.label]
 
     def draw(self, view: View, pen: Pen) -> None:
         pass
@@ -99,12 +126,34 @@ class Widget:
     def press(self, view: View) -> State:
         return view.state
 
+    def double_click(self, view: View) -> State:
+        return view.state
+
     def release(self, view: View) -> State:
         return view.state
 
     def wheel(self, view: View, notches: int) -> State | None:
         """Notches count toward the player. None leaves them to the container around."""
-        return self.scrollbar.wheel(view, notches) if self.scrollbar else None
+        return self.scrollbar.scrolled(view.state, notches) if self.scrollbar else None
+
+    def spare_wheel(self, view: View, notches: int) -> State | None:
+        """For notches that no container has taken."""
+        return None
+
+    def scrolled(self, state: State, notches: int) -> State | None:
+        """Only a scrollbar that shows has an answer."""
+        return None
+
+    def scroll_to_middle(self, view: View, inner: Rect) -> State:
+        return view.state
+
+    def stroke(self, view: View, key: Keystroke) -> State | None:
+        """None leaves the key to the form."""
+        return None
+
+    def seek(self, view: View, start: str) -> State | None:
+        """A list goes to the next entry that starts with the letters that were typed."""
+        return None
 
     def keyed(self, view: View, keys: str) -> State | None:
         """`\\b` is Backspace. None from a widget that takes no text."""
@@ -126,6 +175,9 @@ class Chooser(Widget):
     """A widget with entries of which a click picks one: tabs, rows, a dropdown's list."""
 
     entries: Sequence[str]
+
+    def texts(self, state: State) -> list[str]:
+        return list(self.entries)
 
     def reveal(self, view: View, index: int) -> tuple[State, Point]:
         """The state in which an entry shows, and where to click on it."""

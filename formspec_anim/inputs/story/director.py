@@ -4,13 +4,12 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from formspec_anim.base.diagnostics import Diagnostic, abridged, locate, visible
-from formspec_anim.base.errors import FormspecError, did_you_mean
+from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Finding, Span
 from formspec_anim.base.geometry import Point
 from formspec_anim.base.limits import FRAMES
 from formspec_anim.form.elements.edit_box import EditBox
 from formspec_anim.form.elements.row_list import RowList
-from formspec_anim.form.layout import interact
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.widget import Chooser, Widget
 from formspec_anim.form.slots import slot_named
@@ -146,10 +145,10 @@ class _Director:
                 hand.type(box, step.value, delay, clear=options.get("clear", False))
             case "select":
                 chooser = self._widget(step, Chooser)
-                hand.select(chooser, _entry(chooser, words[1]))
+                hand.select(chooser, self._entry(chooser, words[1]))
             case "toggle":
                 table = self._widget(step, RowList)
-                hand.toggle(table, _entry(table, words[1]))
+                hand.toggle(table, self._entry(table, words[1]))
             case "scroll":
                 hand.scroll(self._widget(step, Widget), step.value)
             case "put":
@@ -189,9 +188,7 @@ class _Director:
         stage.playing.players[name.text].play(performance, stage.time)
 
     def _widget(self, step: Step, kind: type[W]) -> W:
-        widget = interact.named(
-            self.stage.open.layout, self.stage.open.state, step.words[0].text
-        ).widget
+        widget = self.stage.open.find(step.words[0].text, kind).widget
         if not isinstance(widget, kind):
             element = widget.element.node.name
             raise FormspecError(f"`{step.verb}` does not work on `{widget.name}`, a {element}[]")
@@ -204,7 +201,7 @@ class _Director:
                 raise FormspecError(f"`{word.text}` is not visible, so nothing can point at it")
             return rect.center
         if word.kind in ("WORD", "STRING"):
-            return interact.aim(interact.named(layout, state, word.text))
+            return self.stage.open.point_at(word.text)
         across, down = map(float, word.text.replace("px", "").split(","))
         x, y = int(across), int(down)
         if word.kind == "PLACE":
@@ -214,21 +211,7 @@ class _Director:
             raise FormspecError(f"`{word.text}` is outside the window")
         return x, y
 
-
-def _entry(chooser: Chooser, word: Word) -> int:
-    """A number counts from 1. A text is a whole entry, or a part of only one."""
-    entries = list(chooser.entries)
-    if word.kind == "WORD" and word.text.isascii() and word.text.isdigit():
-        if 1 <= (number := int(word.text[:10])) <= len(entries):
-            return number - 1
-        raise StepError(
-            f"`{chooser.name}` has entries 1 to {len(entries)}, not {number}", word.span
-        )
-    if word.text in entries:
-        return entries.index(word.text)
-    holders = [index for index, entry in enumerate(entries) if word.text in entry]
-    if len(holders) == 1:
-        return holders[0]
-    fault = "several entries with" if holders else "no entry"
-    hint = did_you_mean(word.text, entries)
-    raise StepError(f"`{chooser.name}` has {fault} `{word.text}`{hint}", word.span)
+    def _entry(self, chooser: Chooser, word: Word) -> int:
+        is_number = word.kind == "WORD" and word.text.isascii() and word.text.isdigit()
+        with blaming(word.span):
+            return self.stage.open.entry(chooser, int(word.text[:10]) if is_number else word.text)

@@ -9,6 +9,7 @@ from formspec_anim.form import resend
 from formspec_anim.form.elements.animated import ModAnimation
 from formspec_anim.form.form import Environment, Form
 from formspec_anim.form.layout.state import Key, State
+from formspec_anim.form.messages import Message
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.inputs.animations.library import FILE_NAME, Library
 from formspec_anim.inputs.animations.performance import Performance
@@ -65,6 +66,13 @@ class Stage:
                 SentForm(form.source, Environment(form.layout.client, form.layout.scene)),
             )
         return self._sent[1]
+
+    @property
+    def age(self) -> int:
+        return self.time - self._opened
+
+    def send(self, messages: list[Message]) -> None:
+        """Nothing answers, and the form stays open."""
 
     def show(self, timed: TimedForm, library: Library, *, keep: bool) -> None:
         """With `keep`, the inputs stay and all animations play on."""

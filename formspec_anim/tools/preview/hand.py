@@ -1,6 +1,5 @@
 """The page's mouse and keys, passed on to the form."""
 
-from formspec_anim.form.layout import interact
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.tools.preview.message import BadRequestError, Json, field
 
@@ -40,5 +39,5 @@ def wants(form: OpenForm) -> Json:
     state = form.state
     return {
         "typing": state.caret and form.takes_text,
-        "scrolls": state.pointer is not None and interact.wheel(form.layout, state, 0) is not state,
+        "scrolls": form.takes_wheel,
     }

@@ -1,0 +1,114 @@
+"""What keys do to a text, its cursor and its selection."""
+
+import string
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from formspec_anim.form.keys import Keystroke
+
+
+class Lines(NamedTuple):
+    """A text as it is wrapped. Each break takes the place of one character."""
+
+    texts: Sequence[str]
+
+    @property
+    def starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self.texts[:-1]), initial=0))
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        """The line and the column."""
+        starts = self.starts
+        line = bisect_right(starts, offset) - 1
+        return line, offset - starts[line]
+
+
+class Draft(NamedTuple):
+    text: str
+    cursor: int
+    marks: tuple[int, int] = (0, 0)
+
+    @property
+    def selected(self) -> str:
+        return self.text[min(self.marks) : max(self.marks)]
+
+    def inserted(self, new: str) -> "Draft":
+        start, end = sorted(self.marks) if self.selected else (self.cursor, self.cursor)
+        return Draft(self.text[:start] + new + self.text[end:], start + len(new))
+
+    def erased(self, to: int) -> "Draft":
+        """Without the selection, or else what lies between the cursor and `to`."""
+        marks = self.marks if self.selected else (self.cursor, max(to, 0))
+        return self._replace(marks=marks).inserted("")
+
+    def moved(self, to: int, *, selecting: bool = False) -> "Draft":
+        to = min(max(to, 0), len(self.text))
+        start = self.marks[0] if self.selected else self.cursor
+        return Draft(self.text, to, (start, to) if selecting else (0, 0))
+
+    def with_word_selected(self) -> "Draft":
+        text, start, end = self.text, self.cursor, self.cursor
+        in_word = text[min(start, len(text) - 1) :][:1].isalnum()
+        while start > 0 and text[start - 1].isalnum() == in_word:
+            start -= 1
+        while end < len(text) and text[end].isalnum() == in_word:
+            end += 1
+        return self._replace(marks=(start, end))
+
+
+def _next_word(text: str, start: int, step: int) -> int:
+    """A word ends before a space or after punctuation, but not within two characters."""
+    padded, end = text + "\0", len(text) if step > 0 else 0
+    for at in range(start + 3 * step, end + step, step):
+        last, char = padded[at - step], padded[at]
+        after_mark = last in string.punctuation and char not in string.punctuation
+        if after_mark or (char.isspace() and not last.isspace()):
+            end = at
+            break
+    return end + 1 if step < 0 and end else end
+
+
+def _lines_away(draft: Draft, lines: Lines, count: int) -> int:
+    line, column = lines.locate(draft.cursor)
+    goal = min(max(line + count, 0), len(lines.texts) - 1)
+    if goal == line:
+        return len(draft.text) if count > 0 else 0
+    return lines.starts[goal] + min(column, *map(len, _passed(lines, line, goal)))
+
+
+def _passed(lines: Lines, line: int, goal: int) -> Sequence[str]:
+    return lines.texts[line + 1 : goal + 1] if goal > line else lines.texts[goal:line]
+
+
+def edited(draft: Draft, key: Keystroke, lines: Lines, page: int | None) -> Draft | None:
+    """`page` is in lines, and None in a box of one line. None for a key that does not edit."""
+    text, cursor, name = draft.text, draft.cursor, key.name
+    if name in ("left", "right", "backspace", "delete"):
+        step = 1 if name in ("right", "delete") else -1
+        to = _next_word(text, cursor, step) if key.ctrl else cursor + step
+        if name in ("left", "right"):
+            return draft.moved(to, selecting=key.shift)
+        return draft.erased(to)
+    if key.ctrl:
+        return _with_ctrl(draft, key)
+    if name in ("home", "end"):
+        line, column = lines.locate(cursor)
+        to = cursor - column + (len(lines.texts[line]) if name == "end" else 0)
+        return draft.moved(to, selecting=key.shift)
+    if page is not None and name in ("up", "down", "pageup", "pagedown"):
+        count = (page if "page" in name else 1) * (1 if "down" in name else -1)
+        return draft.moved(_lines_away(draft, lines, count), selecting=key.shift)
+    return None
+
+
+def _with_ctrl(draft: Draft, key: Keystroke) -> Draft | None:
+    if key.name == "a":
+        return draft._replace(marks=(0, len(draft.text)))
+    if key.name not in ("home", "end"):
+        return None
+    edge = len(draft.text) if key.name == "end" else 0
+    if key.shift:  # the client's cursor goes to the start either way
+        return Draft(draft.text, 0, (min(edge, draft.cursor), max(edge, draft.cursor)))
+    return draft.moved(edge)
