@@ -34,7 +34,7 @@ def description_of(stack: ItemStack, scene: Scene) -> str:
 
 
 def draw_stack(pen: Pen, rect: Rect, stack: ItemStack, scene: Scene) -> None:
-    if not stack.name or not rect.overlaps(pen.clip):
+    if not stack.name or pen.sheet.measuring or not rect.overlaps(pen.clip):
         return
     item, meta = definition_of(stack, scene), stack.meta
     if stack.name not in scene.items and stack.name not in _BUILT_IN:

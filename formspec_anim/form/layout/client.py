@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from formspec_anim.base import limits
 from formspec_anim.base.budget import Budget
 from formspec_anim.base.geometry import Rect, f32
-from formspec_anim.form.layout.window import Window
+from formspec_anim.form.layout.window import PRESETS, Window
 from formspec_anim.media.library import Media
 from formspec_anim.media.text.fontbook import DEFAULT_SIZE, Face, FontBook
 from formspec_anim.media.text.styled import Styled, read_colors, strip_escapes
@@ -35,6 +35,7 @@ class Client:
     ) -> None:
         self.media, self.language, self.model_fps = media, language, model_fps
         self.window = Rect(0, 0, window.width, window.height)
+        self.touch = window == PRESETS["phone"]  # it has no keyboard
         self.gui_scaling = f32(gui_scaling)
         self.scale = f32(self.gui_scaling * window.density)  # of fonts and the skin
         self.fonts = FontBook(media, self.scale, fallback_font, font_size)

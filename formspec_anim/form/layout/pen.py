@@ -33,12 +33,15 @@ class TextBox(NamedTuple):
     font: Font
     corner: Point
     clip: Rect
+    styled: Styled
+    color: Color  # where `styled` has none
 
 
 class Sheet:
     """All that the pens of one picture have put down."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, measuring: bool = False) -> None:
+        self.measuring = measuring  # for the checks: no glyph and no item is drawn
         self.ops: list[Op | Animated] = []
         self.texts: list[TextBox] = []
         # Each with the first element that it came from.
@@ -138,7 +141,11 @@ class Pen(NamedTuple):
     def text(self, text: Styled, corner: Point, font: Font, color: Color = WHITE) -> None:
         if not text.text:
             return
-        self.sheet.texts.append(TextBox(self.element, text.text, font, corner, self.clip))
+        self.sheet.texts.append(
+            TextBox(self.element, text.text, font, corner, self.clip, text, color)
+        )
+        if self.sheet.measuring:
+            return
         (left, top), start = corner, 0
         above = (self.clip.top - top) // font.line_height - 1
         if above > 0:
