@@ -169,6 +169,9 @@ class Bar(Widget):
         x, y = view.pointer
         return view.with_value(slider.position_at((x - grip[0], y - grip[1])))
 
+    def release(self, view: View) -> State:
+        return self.move(view)
+
     def wheel(self, view: View, notches: int) -> State | None:
         """A bar turns with the wheel only while it has the focus."""
         if view.focused:

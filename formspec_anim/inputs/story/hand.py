@@ -204,6 +204,7 @@ class Hand:
         self.glide(slider.thumb.center if dragged else middle)
         if dragged:
             self.press()
+            self._form.state = self._form.state._replace(grip=None)  # pixels are too coarse
         for done in self._eased():
             moved = slider._replace(position=slider.position + round(way * done))
             state = self._form.state.with_value(bar.key, moved.position)
