@@ -18,13 +18,19 @@ if TYPE_CHECKING:
         register_element,
         render,
         save,
+        text_of,
     )
+    from formspec_anim.player import Form, Player, play
 else:
 
     def __getattr__(name):
         # On demand, so that a command loads only the stages that it runs.
         if name not in __all__:
             raise AttributeError(f"module 'formspec_anim' has no attribute {name!r}")
+        if name in ("Form", "Player", "play"):
+            from formspec_anim import player
+
+            return getattr(player, name)
         from formspec_anim import api
 
         return getattr(api, name)
@@ -37,12 +43,16 @@ __all__ = [
     "Animation",
     "Diagnostic",
     "Element",
+    "Form",
     "FormspecError",
     "Frame",
+    "Player",
     "animate",
     "check",
     "parse",
+    "play",
     "register_element",
     "render",
     "save",
+    "text_of",
 ]

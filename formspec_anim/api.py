@@ -124,7 +124,8 @@ def _options(form: PathName, options: Mapping[str, Any]) -> Options:
     return options_for(_file(_given(form)), options)
 
 
-def _text_of(form: PathName, options: Mapping[str, Any]) -> str:
+def text_of(form: PathName, **options: Any) -> str:
+    """The formspec that a file holds or makes. If it shows several, this is the last."""
     given = _given(form)
     if ending_of(given) not in (*NOT_PLAIN, STORY):
         options_for(None, options)  # refuses those that do not exist
@@ -133,7 +134,9 @@ def _text_of(form: PathName, options: Mapping[str, Any]) -> str:
     if isinstance(loaded, Forms):
         return loaded.forms[-1].source.text
     loaded.require_playable(chosen)
-    return loaded.shots[-1].sent.source.text
+    if not (shown := [shot for shot in loaded.shots if shot.showing]):
+        raise FormspecError(f"{given} opens no form")
+    return shown[-1].sent.source.text
 
 
 def parse(form: PathName, **options: Any) -> list[Element]:
@@ -141,7 +144,7 @@ def parse(form: PathName, **options: Any) -> list[Element]:
 
     Of a file that shows several forms, this is the last.
     """
-    elements = registry.read(_text_of(form, options))
+    elements = registry.read(text_of(form, **options))
     return [
         Element(each.node.name, parameters_of(each), each.node.text, *each.node.span)
         for each in elements

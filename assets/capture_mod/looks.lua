@@ -104,7 +104,7 @@ end
 local ITEM = {
 	type = text, description = text, short_description = text,
 	inventory_image = image, inventory_overlay = image, wield_image = image,
-	color = color, palette = text, wear_color = wear_color,
+	color = color, palette = text, wear_color = wear_color, stack_max = number,
 }
 local NODE = {
 	drawtype = text, mesh = text, node_box = node_box, visual_scale = number,

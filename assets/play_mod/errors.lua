@@ -24,8 +24,9 @@ debug.sethook(function()
 		errors.start_watch()
 	elseif cpu_time() > deadline then
 		deadline = cpu_time() + 0.1 -- time to report it
-		error(("%s: this code still runs after %g s. Is it an endless loop? --timeout allows more")
-			:format(origins.caller(true), plan.timeout), 0)
+		local place = origins.caller(true)
+		error(("%sthis code still runs after %g s. Is it an endless loop? --timeout allows more")
+			:format(place == "" and "" or place .. ": ", plan.timeout), 0)
 	end
 end, "", 100000)
 

@@ -50,15 +50,17 @@ core.register_on_prejoinplayer(function(name)
 	return name ~= plan.player and "This world is private." or nil
 end)
 
-local started, loaded, announced
+local steps, loaded, announced = 0, false, false
 
 function clock.on_engine_step()
 	errors.start_watch()
-	if not started then
-		started = true
+	steps = steps + 1
+	if steps == 1 then
 		errors.guard_definitions()
 		clock.take_over_world()
 		need("origins").watch_nodes()
+	elseif steps == 2 then
+		-- The map generator starts at the end of the first step, and breaks mods if it finds work.
 		stage.load(stage.PLAYER_POS, function() loaded = true end)
 	elseif loaded and not announced then
 		-- By now a server that could not have its port has stopped.

@@ -137,7 +137,7 @@ function requests.wield(request)
 end
 
 function requests.lua(request)
-	local code = loadstring("return " .. request.code, "=lua")
+	local code = loadstring("return (" .. request.code .. "\n)", "=lua")
 	if not code then
 		local problem
 		code, problem = loadstring(request.code, "=lua")

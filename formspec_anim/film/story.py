@@ -45,7 +45,8 @@ def story_film(acted: Acted, options: Options) -> Film:
     diagnostics: dict[tuple[object, ...], Diagnostic] = {}
     checked: set[object] = set()
     for index, shot in enumerate(shots):
-        bounds.add(shown(index).bounds)
+        if shot.showing:
+            bounds.add(shown(index).bounds)
         # What plays is checked by the story, and would shift the places in the form's text.
         if shot.sent is not sent or not shot.blends:
             sent = shot.sent
@@ -68,5 +69,6 @@ def story_film(acted: Acted, options: Options) -> Film:
         (file, partial(ops, index, shot.age))
         for index, (file, shot) in enumerate(snapshots.items(), len(filmed))
     ]
-    film = film_of_cuts(cuts, client, union(bounds), [*own, *diagnostics.values()])
+    whole = union(bounds) if bounds else client.window
+    film = film_of_cuts(cuts, client, whole, [*own, *diagnostics.values()])
     return film._replace(fallback=lambda: ops_at(shown(0), None), snapshots=stills)

@@ -53,6 +53,7 @@ class Session:
             answer = self._link.ask("begin")
             self._start = answer["time"]
             for name, path in answer.get("result", {}).get("mods", {}).items():
+                self.mods[name] = Path(path)  # a newer server has followed the link itself
                 for link, source in self._link.sources.items():
                     if Path(path).is_relative_to(link):
                         self.mods[name] = source / Path(path).relative_to(link)

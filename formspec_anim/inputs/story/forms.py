@@ -90,11 +90,14 @@ def _lasting(forms: list[TimedForm], total: int) -> Iterator[TimedForm]:
         total -= timed.duration
 
 
-def client_for(story: Path, forms: Iterable[TimedForm], options: Options) -> Client:
-    """One client that holds the media of all the forms, as a player's does."""
+def media_of(story: Path, forms: Iterable[TimedForm], options: Options) -> tuple[Path, ...]:
     folders = [] if options.media else default_folders(story)
     folders += [folder for timed in forms for folder in timed.environment.client.media.folders]
-    media = tuple(reversed(dict.fromkeys(reversed(folders))))
+    return tuple(reversed(dict.fromkeys(reversed(folders))))
+
+
+def client_for(media: tuple[Path, ...], options: Options) -> Client:
+    """One client that holds the media of all the forms, as a player's does."""
     options = options._replace(scene=None, theme=None, beneath=None)
     return environment_for(None, options, Scene(media=media)).client
 

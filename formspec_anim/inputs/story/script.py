@@ -25,29 +25,48 @@ class _Verb(NamedTuple):
     last: _Read = str  # reads the last word
 
 
-_GLIDE = {"in": values.time}
+_GLIDE: dict[str, _Read] = {"in": values.time}
 _SHOW: dict[str, _Read] = {"scene": values.file, "keep": values.flag, "for": values.time}
 _SHOW |= {"form": values.whole, "call": str, "args": arguments_in}
 _PLAY: dict[str, _Read] = dict.fromkeys(("for", "blend_in", "blend_out"), values.time)
 _PLAY |= {"speed": values.number, "seed": values.whole}
 _PLAY |= dict.fromkeys(("oneshot", "skip_intro"), values.flag)
+_AT: dict[str, _Read] = {"at": values.node_position}
+_TYPING: dict[str, _Read] = {"delay": values.time}
+_PRESS: dict[str, _Read] = _GLIDE | {"button": values.button, "shift": values.flag}
+# The steps that need a server.
+SERVED = {
+    "chat": _Verb('"TEXT"'),
+    "inventory": _Verb(""),
+    "place": _Verb("NODE", _AT),
+    "open": _Verb("[NODE]", _AT),
+    "use": _Verb("ITEM", _AT | {"button": values.side}),
+    "give": _Verb('"ITEM"'),
+    "lua": _Verb('"CODE"'),
+}
 _VERBS = {
     "show": _Verb("FILE", _SHOW, values.file),
     "wait": _Verb("TIME", last=values.time),
     "pointer": _Verb("show|hide", last=values.visibility),
     "hover": _Verb(_TARGET, _GLIDE),
-    "click": _Verb(f"[{_TARGET}]", _GLIDE),
-    "press": _Verb(f"[{_TARGET}]", _GLIDE),
+    "click": _Verb(f"[{_TARGET}]", _PRESS | {"double": values.flag}),
+    "press": _Verb(f"[{_TARGET}]", _PRESS),
     "release": _Verb(""),
-    "type": _Verb('NAME "TEXT"', _GLIDE | {"delay": values.time, "clear": values.flag}),
-    "select": _Verb('NAME NUMBER|"ENTRY"', _GLIDE),
+    "type": _Verb('NAME "TEXT"', _GLIDE | _TYPING | {"clear": values.flag}),
+    "write": _Verb('"TEXT"', _TYPING),
+    "key": _Verb("NAME", last=values.key),
+    "wheel": _Verb(f"{_TARGET} NOTCHES", _GLIDE, values.notches),
+    "select": _Verb('NAME NUMBER|"ENTRY"', _GLIDE | {"double": values.flag}),
     "toggle": _Verb('NAME NUMBER|"ROW"', _GLIDE),
     "scroll": _Verb("NAME NUMBER|PERCENT%|start|end", _GLIDE, values.position),
     "put": _Verb('LIST[N] "ITEM"'),
     "play": _Verb("NAME ANIMATION", _PLAY),
     "stop": _Verb("NAME"),
     "snapshot": _Verb("FILE.png", last=values.png_file),
+    "expect": _Verb('"TEXT"'),
+    **SERVED,
 }
+_POINT = re.compile(r"[^\s\"'#\[]+\[\d+\]|-?[\d.]+(px)?,-?[\d.]+(px)?")
 
 
 class Word(NamedTuple):
@@ -77,6 +96,17 @@ def blaming(span: Span) -> Iterator[None]:
         yield
     except FormspecError as error:
         raise StepError(str(error), span) from None
+
+
+def quoted(text: str) -> str:
+    """As one word of a step."""
+    spelled = {char: f"\\{letter}" for letter, char in _ESCAPES.items()}
+    return '"' + "".join(spelled.get(char, char) for char in text) + '"'
+
+
+def target(text: str) -> str:
+    """As a step's target: a slot, a place or a pixel stays as it is."""
+    return text if _POINT.fullmatch(text) else quoted(text)
 
 
 def read_steps(text: str) -> tuple[list[Step], list[Finding]]:

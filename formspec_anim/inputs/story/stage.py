@@ -1,26 +1,30 @@
 """Simulated time. While it passes, the stage notes down each change as a shot."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from formspec_anim.base import limits
+from formspec_anim.base.source import Source
 from formspec_anim.form import resend
 from formspec_anim.form.elements.animated import ModAnimation
 from formspec_anim.form.form import Environment, Form
+from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.state import Key, State
-from formspec_anim.form.messages import Message
+from formspec_anim.form.messages import Address, Fields, Message
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.inputs.animations.library import FILE_NAME, Library
 from formspec_anim.inputs.animations.performance import Performance
 from formspec_anim.inputs.forms import TimedForm
 from formspec_anim.inputs.story.forms import Blends, SentForm
 from formspec_anim.inputs.story.playing import Playing
+from formspec_anim.media.scene.scene import Scene
 from formspec_anim.schedule.track import Track
 
 # The client's, in milliseconds.
 _TOOLTIP_DELAY = 400
 _BLINK = Track(2, (350,))
+_NO_FORM = Source("formspec_version[3]size[4,3]no_prepend[]bgcolor[;neither]", "<no form>")
 
 
 class Shot(NamedTuple):
@@ -33,6 +37,7 @@ class Shot(NamedTuple):
     blends: Blends
     state: State
     pointer_shown: bool
+    showing: bool = True  # a form is open; else `sent` is one that draws nothing
 
     @property
     def age(self) -> int:
@@ -41,9 +46,14 @@ class Shot(NamedTuple):
 
 
 class Stage:
-    open: OpenForm
+    """With nothing behind it that answers. Unless it is `filmed`, it keeps no shots."""
 
-    def __init__(self, *, reset_inputs: bool) -> None:
+    def __init__(self, client: Client, *, reset_inputs: bool, filmed: bool = True) -> None:
+        self._nothing = SentForm(_NO_FORM, Environment(client, Scene()))
+        # After a form has closed it stays here, so that the hand can finish its movement.
+        self.open = OpenForm(_NO_FORM, self._nothing.environment)
+        self.showing, self.filmed = False, filmed
+        self.events: list[dict[str, Any]] = []  # as --trace writes them
         self.shots: list[Shot] = []
         self.time = 0
         self.playing = Playing(Library(Path(FILE_NAME)))
@@ -57,8 +67,15 @@ class Stage:
         self._under_since = 0
 
     @property
+    def age(self) -> int:
+        """Since the form was last sent."""
+        return self.time - self._opened
+
+    @property
     def sent(self) -> SentForm:
         """The open form, as a shot can keep it."""
+        if not self.showing:
+            return self._nothing
         form = self.open.form
         if not self._sent or self._sent[0] is not form:
             self._sent = (
@@ -67,25 +84,31 @@ class Stage:
             )
         return self._sent[1]
 
-    @property
-    def age(self) -> int:
-        return self.time - self._opened
-
-    def send(self, messages: list[Message]) -> None:
-        """Nothing answers, and the form stays open."""
-
     def show(self, timed: TimedForm, library: Library, *, keep: bool) -> None:
         """With `keep`, the inputs stay and all animations play on."""
-        if hasattr(self, "open"):
-            self.open.receive(
-                timed.source, timed.environment, resend.kept if keep else resend.afresh
-            )
+        if self.showing:
+            survivors = resend.kept if keep else resend.afresh
+            self.open.receive(timed.source, timed.environment, survivors)
         else:
-            self.open, keep = OpenForm(timed.source, timed.environment), False
+            self.open_anew(timed)
         if not keep:
             self.playing, self._under = Playing(library), None
             self._opened = self.blink_start = self.time
         self.playing.library = library
+        self._note("shown", formspec=timed.source.text)
+
+    def open_anew(self, timed: TimedForm, *, served: bool = False) -> None:
+        pointer = self.open.state.pointer
+        self.open = OpenForm(timed.source, timed.environment, served=served)
+        self.open.state = self.open.state._replace(pointer=pointer)
+        self.showing, self._under = True, None
+        self._opened = self.blink_start = self.time
+
+    def close(self) -> None:
+        self.showing = False
+
+    def why_no_form(self) -> str:
+        return "no form is open"
 
     def resend(self, timed: TimedForm) -> None:
         """Show the next frame of a form that a mod animates."""
@@ -93,11 +116,25 @@ class Stage:
         self.open.receive(timed.source, timed.environment, survivors)
         self._opened = self.time
 
+    def send(self, messages: Sequence[Message]) -> None:
+        """Nothing answers, so the form stays, even after a button that would close it."""
+        for message in messages:
+            if isinstance(message, Fields):
+                self._note("sent", fields=dict(message.fields))
+
+    def put(self, slot: Address, item: str) -> None:
+        self.open.restock({**self.open.stacks, slot: item})
+
+    def _note(self, event: str, **details: Any) -> None:
+        self.events.append({"time": self.time, "event": event, "form": "", **details})
+
     def shot(self) -> Shot:
         """This instant."""
         time = self.time
-        if (under := self.open.under_pointer) != self._under:
-            self._under, self._under_since = under, time
+        if not self.showing:
+            state = self._nothing.form.layout.state
+            return Shot(time, 0, self._nothing, time, (), state, False, showing=False)
+        self._watch_pointer()
         self.started |= dict.fromkeys(
             self.playing.follow(self.sent, self.open.state, self.down, time)
         )
@@ -108,16 +145,36 @@ class Stage:
         blends = self.playing.blends_at(self.sent, time)
         return Shot(time, 0, self.sent, self._opened, blends, state, self.pointer_shown)
 
-    def wait(self, duration: int) -> None:
+    def _watch_pointer(self) -> None:
+        if (under := self.open.under_pointer) != self._under:
+            self._under, self._under_since = under, self.time
+
+    def wait(self, duration: int, until: Callable[[], bool] = lambda: False) -> None:
         end = self.time + duration
-        while self.time < end:
-            shot = self.shot()
-            later = min([end, *(at for at in self._changes() if at and at > shot.start)])
-            self.shots.append(shot._replace(duration=later - shot.start))
-            limits.FRAMES.enforce(len(self.shots), "the story")
-            self.time = later
-            if self._reset_inputs and self._is_sent_again(shot):
-                self.open.state = resend.resent(self.open.state, self.open.layout, self.open.layout)
+        while self.time < end and not until():
+            if self.filmed:
+                self._film(end)
+            else:
+                self._watch_pointer()
+                self.time = self._pass(end)
+            self._after_time()
+
+    def _film(self, end: int) -> None:
+        shot = self.shot()
+        changes = self._changes() if self.showing else ()
+        self.time = self._pass(min([end, *(at for at in changes if at and at > shot.start)]))
+        if self.time > shot.start:
+            self.shots.append(shot._replace(duration=self.time - shot.start))
+        limits.FRAMES.enforce(len(self.shots), "the story")
+        if self._reset_inputs and self._is_sent_again(shot):
+            self.open.state = resend.resent(self.open.state, self.open.layout, self.open.layout)
+
+    def _pass(self, until: int) -> int:
+        """The time that is reached, which is earlier if something happens on the way."""
+        return until
+
+    def _after_time(self) -> None:
+        """A server's stage shows here what has happened."""
 
     def _changes(self) -> Iterator[int | None]:
         yield from self.playing.changes(self.time)

@@ -4,9 +4,11 @@ import re
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.form.keys import read_key
 
 _NUMBER = r"(?:[0-9]{1,7}(?:\.[0-9]*)?|\.[0-9]+)"
 _LONGEST = 3_600_000
+_WORLD_EDGE = 30_900
 
 
 class Position(NamedTuple):
@@ -43,6 +45,31 @@ def flag(text: str) -> bool:
 
 def visibility(text: str) -> bool:
     return _match("show|hide", text, "`show` or `hide`")[0] == "show"
+
+
+def button(text: str) -> str:
+    return _match("left|right|middle", text, "`left`, `right` or `middle`")[0]
+
+
+def side(text: str) -> str:
+    return _match("left|right", text, "`left` or `right`")[0]
+
+
+def key(text: str) -> str:
+    read_key(text)
+    return text
+
+
+def notches(text: str) -> int:
+    return int(_match(r"-?[0-9]{1,3}", text, "a number of notches, such as 3 or -3")[0])
+
+
+def node_position(text: str) -> tuple[int, int, int]:
+    match = _match(",".join([r"(-?[0-9]{1,5})"] * 3), text, "a position such as 8,8,8")
+    x, y, z = map(int, match.groups())
+    if max(abs(x), abs(y), abs(z)) > _WORLD_EDGE:
+        raise FormspecError(f"`{text}` is past the world's edge, at {_WORLD_EDGE}")
+    return x, y, z
 
 
 def file(text: str) -> str:

@@ -46,6 +46,7 @@ from formspec_anim.tools.cli.plain import files_at
 @click.option("--awkward-text", is_flag=True, help="Send `; ] , \\` through a Lua file's inputs.")
 @shared.environment_options
 @shared.lua_options
+@shared.play_options
 def command(
     paths: tuple[Path, ...], style: str, fix: bool, strict: bool, awkward_text: bool, **values: Any
 ) -> None:

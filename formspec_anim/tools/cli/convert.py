@@ -53,6 +53,7 @@ _MAY_REPLACE = {
 )
 @shared.options("media", "scene", "prepend", "theme", "luanti", "window", "gui_scaling", "language")
 @shared.playback_options
+@shared.play_options
 def command(
     file: Path, target: str, output: Path | None, strips: Path | None, **values: Any
 ) -> None:
