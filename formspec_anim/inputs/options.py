@@ -33,7 +33,7 @@ class Options(NamedTuple):
     prepend: A[str | None, Option(
         of.TEXT, "TEXT", "The game's prepend, in place of the scene's.")] = None
     theme: A[PathName | None, Option(
-        of.PATH, "DIR|NAME", "Take the prepend and media of this game.")] = None
+        of.PATH, "DIR", "Take the prepend and media of this game, by folder or name.")] = None
     luanti: A[PathName | None, Option(
         of.PATH, "DIR", "Take fonts and base textures from this install.")] = None
     fallback_font: A[PathName | None, Option(
@@ -100,14 +100,14 @@ class Options(NamedTuple):
 
     # Playing a mod.
     game: A[PathName | None, Option(
-        of.PATH, "DIR|NAME", "The game to play in. Default: an empty one.")] = None
+        of.PATH, "DIR", "The folder or name of the game to play in. Default: an empty one.")] = None
     mods: A[PathName | Sequence[PathName], Option(
-        of.PATHS, "DIR|NAME", "A mod or modpack to load. Repeatable. The mod that holds the file "
+        of.PATHS, "DIR", "A mod or modpack to load. Repeatable. The mod that holds the file "
         "is loaded too.", "--mod")] = ()
     server: A[PathName | None, Option(
         of.PATH, "PATH", "Luanti's program or folder. Default: the installed one.")] = None
     settings: A[Sequence[str], Option(
-        of.TEXTS, "NAME=VALUE", "A setting of the server. Repeatable.", "--setting")] = ()
+        of.TEXTS, "KEY=VALUE", "A setting of the server. Repeatable.", "--setting")] = ()
     timeout: A[float, Option(
         of.NUMBER.within(0.1, 86_400), "SECONDS",
         "How long a mod may work at one go before it counts as stuck.")] = 20.0

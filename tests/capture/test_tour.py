@@ -58,6 +58,7 @@ def test_item_definitions_have_the_right_json_types(toured):
         "description": "Pick",
         "inventory_image": "pick.png",
         "color": "#ff8000ff",
+        "stack_max": 1,
         "wear_color": {"blend": "linear", "color_stops": {"1": "#0f0"}},
     }
 
@@ -138,7 +139,7 @@ def test_the_server_is_private_and_always_stopped(empty_game, tmp_path):
     [
         ({"settings": {"server_announce": "false"}}, "cannot be changed"),
         ({"settings": {"motd": "a\nb = c"}}, "one-line value"),
-        ({"mods": [Path("no such mod")]}, "it does not exist"),
+        ({"mods": [Path("no such mod")]}, "there is no mod no such mod"),
         ({"program": Path("no such server")}, "is not a program"),
     ],
 )

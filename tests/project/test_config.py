@@ -118,7 +118,7 @@ def test_lint_settings():
         ("scale = true", "scale must be a number, not true"),
         ("media = [1]", "media must be a path or a list of paths"),
         ('media = ["gone"]', "media: gone is not a folder"),
-        ('theme = "gone"', "theme: gone is not a game's folder"),
+        ('theme = "gone"', "theme: there is no game gone"),
         ('scene = "gone.json"', "scene: cannot read gone.json"),
         ('window = "big"', "window: the window must be"),
         ("[scene]\nprepend = 1", "scene: prepend must be a string"),

@@ -69,7 +69,7 @@ def setup_for(file: Path | None, options: Options) -> Setup:
     for text in options.settings:
         key, equals, value = text.partition("=")
         if not equals:
-            raise FormspecError(f"a setting is written NAME=VALUE, and `{text}` is not")
+            raise FormspecError(f"a setting is written KEY=VALUE, and `{text}` is not")
         settings[key.strip()] = value.strip()
     program = places.find_server(Path(options.server) if options.server else None)
     return Setup(program, game, mods, settings, options.timeout)
