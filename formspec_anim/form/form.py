@@ -26,6 +26,6 @@ class Form(NamedTuple):
 def lay_out(source: Source, environment: Environment) -> Form:
     client, scene = environment
     client.budget.next_form()
-    elements = read(source.text)
-    prepend = read(scene.prepend, PREPEND_SPAN, read_header(elements)[0].version)
+    elements = read(source.text, release=client.release)
+    prepend = read(scene.prepend, PREPEND_SPAN, read_header(elements)[0].version, client.release)
     return Form(source, elements, arrange(elements, prepend, client, scene))

@@ -11,6 +11,7 @@ from formspec_anim.form.layout.window import read_window
 from formspec_anim.inputs.options import Options, PathName
 from formspec_anim.media.library import Media, default_folders
 from formspec_anim.media.scene.scene import Scene, load_scene, scene_from
+from formspec_anim.syntax.releases import NEWEST, read_release
 
 
 def environment_for(file: Path | None, options: Options, own: Scene | None = None) -> Environment:
@@ -24,6 +25,7 @@ def environment_for(file: Path | None, options: Options, own: Scene | None = Non
         _path(options.fallback_font),
         options.model_fps,
         options.font_size,
+        NEWEST if options.client is None else read_release(options.client),
     )
     client.media.used.update([file] if file else [])
     return Environment(client, scene)

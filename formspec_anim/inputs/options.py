@@ -43,6 +43,9 @@ class Options(NamedTuple):
     gui_scaling: A[float, Option(
         of.NUMBER.within(0.5, 20), "FACTOR", "The client's gui_scaling setting.")] = 1.0
     font_size: A[int, Option(of.WHOLE.within(5, 72), "N", "The client's font_size setting.")] = 16
+    client: A[str | None, Option(
+        of.TEXT._replace(words='a string such as "5.6"'), "5.X",
+        "Draw what this older Luanti shows, at its scale.")] = None
     language: A[str | None, Option(
         of.TEXT, "CODE", "Translate with the media's .tr and .po files.")] = None
 

@@ -22,6 +22,8 @@ def drawing_diagnostics(form: Form, shown: Display) -> list[Diagnostic]:
         return finding._replace(help=(missing and frames_advice(subject, element)) or finding.help)
 
     errors = [each for each in findings_in(subject, _ERRORS) if each.severity != "warning"]
+    # The mod dialect is drawn as the mod plays it, on any client.
+    errors = [e._replace(severity="note") if e.code == "mod-dialect" else e for e in errors]
     faulty = {subject.element_at(each.span.start).node.span for each in errors if each.span.end}
     media = [*subject.reported.get("missing-frame", ()), *map(advised, media_findings(shown))]
     return locate([*errors, *(each for each in media if each.span not in faulty)], form.source)

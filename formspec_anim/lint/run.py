@@ -1,18 +1,17 @@
 """Running the rules on a form."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from formspec_anim.base.diagnostics import Diagnostic, locate
 from formspec_anim.base.edits import before_edits, compatible, edited
-from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Finding
 from formspec_anim.form.form import Form
 from formspec_anim.lint.catalog import RULES, codes_in
 from formspec_anim.lint.rule import Fault, Rule
 from formspec_anim.lint.safe_fixes import with_safe_fixes
 from formspec_anim.lint.subject import Subject
+from formspec_anim.syntax.releases import read_release
 
 # Mending one fault can lay another bare, as in an element that a missing `]` had swallowed.
 _MOST_ROUNDS = 4
@@ -35,15 +34,7 @@ class LintOptions(NamedTuple):
 
     @property
     def minor(self) -> int | None:
-        if self.client is None:
-            return None
-        # Not a float: 5.10 would be 5.1.
-        text = self.client if isinstance(self.client, str) else ""
-        if not (match := re.fullmatch(r"5\.(\d{1,3})(\.\d+)?", text.strip(), re.ASCII)):
-            raise FormspecError(
-                f'the client must be a version from 5.0 on, as text like "5.4", not {self.client!r}'
-            )
-        return int(match[1])
+        return None if self.client is None else read_release(self.client).minor
 
 
 def _spelt_out(words: str | Sequence[str]) -> set[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from formspec_anim.form.layout.element import Element
 from formspec_anim.lint.families import FIELDS, LABELS, TEXT_BUTTONS
 from formspec_anim.lint.subject import Subject, Value, read_value
-from formspec_anim.syntax.signature import Since
+from formspec_anim.syntax.releases import STATES_SINCE
 
 BUTTONS = (*TEXT_BUTTONS, "image_button", "item_image_button")  # those that are types
 _TEXTS = (*BUTTONS, *FIELDS, *LABELS)
@@ -28,41 +28,38 @@ _PARENTS = dict.fromkeys(TEXT_BUTTONS[1:], "button") | {
 
 class Facts(NamedTuple):
     kind: str
-    since: Since
     types: tuple[str, ...]  # those that it does something to
 
 
 PROPERTIES = {
-    "alpha": Facts("flag", Since(1), BUTTONS),
-    "bgcolor": Facts("color", Since(1), (*BUTTONS, "model", "hypertip")),
-    "bgcolor_hovered": Facts("color", Since(2), BUTTONS),
-    "bgcolor_pressed": Facts("color", Since(2), BUTTONS),
-    "bgimg": Facts("texture", Since(1), (*BUTTONS, "hypertip")),
-    "bgimg_hovered": Facts("texture", Since(2), BUTTONS),
-    "bgimg_middle": Facts("insets", Since(2), (*BUTTONS, "hypertip")),
-    "bgimg_pressed": Facts("texture", Since(1), BUTTONS),
-    "border": Facts("flag", Since(1), (*BUTTONS, *FIELDS, "hypertip")),
-    "bordercolors": Facts("colors", Since(4), ("box",)),
-    "borderwidths": Facts("insets", Since(4), ("box",)),
-    "colors": Facts("colors", Since(4), ("box",)),
-    "content_offset": Facts("pair", Since(3), BUTTONS),
-    "fgimg": Facts("texture", Since(2), ("image_button",)),
-    "fgimg_hovered": Facts("texture", Since(2), ("image_button",)),
-    "fgimg_middle": Facts("insets", Since(6), ("image_button",)),
-    "fgimg_pressed": Facts("texture", Since(2), ("image_button",)),
-    "font": Facts("font", Since(4), _FONTS),
-    "font_size": Facts("font size", Since(4), _FONTS),
-    "halign": Facts("halign", Since(17), (*FIELDS, "label")),
-    "noclip": Facts("flag", Since(1), TYPES),
-    "padding": Facts("insets", Since(3), BUTTONS),
-    "size": Facts("pair", Since(4), ("list",)),
-    "sound": Facts("sound", Since(4), (*BUTTONS, "checkbox", "dropdown", "tabheader", "hypertext")),
-    "spacing": Facts("pair", Since(4), ("list",)),
-    "textcolor": Facts("color", Since(1), (*_TEXTS, "tabheader")),
-    "valign": Facts("valign", Since(17), (*FIELDS, "label")),
+    "alpha": Facts("flag", BUTTONS),
+    "bgcolor": Facts("color", (*BUTTONS, "model", "hypertip")),
+    "bgcolor_hovered": Facts("color", BUTTONS),
+    "bgcolor_pressed": Facts("color", BUTTONS),
+    "bgimg": Facts("texture", (*BUTTONS, "hypertip")),
+    "bgimg_hovered": Facts("texture", BUTTONS),
+    "bgimg_middle": Facts("insets", (*BUTTONS, "hypertip")),
+    "bgimg_pressed": Facts("texture", BUTTONS),
+    "border": Facts("flag", (*BUTTONS, *FIELDS, "hypertip")),
+    "bordercolors": Facts("colors", ("box",)),
+    "borderwidths": Facts("insets", ("box",)),
+    "colors": Facts("colors", ("box",)),
+    "content_offset": Facts("pair", BUTTONS),
+    "fgimg": Facts("texture", ("image_button",)),
+    "fgimg_hovered": Facts("texture", ("image_button",)),
+    "fgimg_middle": Facts("insets", ("image_button",)),
+    "fgimg_pressed": Facts("texture", ("image_button",)),
+    "font": Facts("font", _FONTS),
+    "font_size": Facts("font size", _FONTS),
+    "halign": Facts("halign", (*FIELDS, "label")),
+    "noclip": Facts("flag", TYPES),
+    "padding": Facts("insets", BUTTONS),
+    "size": Facts("pair", ("list",)),
+    "sound": Facts("sound", (*BUTTONS, "checkbox", "dropdown", "tabheader", "hypertext")),
+    "spacing": Facts("pair", ("list",)),
+    "textcolor": Facts("color", (*_TEXTS, "tabheader")),
+    "valign": Facts("valign", (*FIELDS, "label")),
 }
-STATES_SINCE = {"default": Since(3), "hovered": Since(3), "pressed": Since(3), "focused": Since(8)}
-SELECTOR_LISTS_SINCE = Since(2)
 
 
 def types_of(element: Element) -> list[str]:

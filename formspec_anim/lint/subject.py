@@ -14,6 +14,7 @@ from formspec_anim.form.elements.custom import Macro
 from formspec_anim.form.form import Environment, Form, lay_out
 from formspec_anim.form.layout.element import Element, Skipped
 from formspec_anim.syntax.escapes import split
+from formspec_anim.syntax.releases import NEWEST
 from formspec_anim.syntax.signature import Parameter, Typed
 from formspec_anim.syntax.tree import Node
 
@@ -97,7 +98,10 @@ def value_of(element: Element, name: str) -> Value:
 
 class Subject:
     def __init__(self, form: Form, client: int | None = None) -> None:
-        """`client` is the x of the oldest 5.x to support."""
+        """`client` is the x of the oldest 5.x to support. Default: the one that shows the form."""
+        if (shown_by := form.layout.client).release < NEWEST:  # the rules must see what it drops
+            client = shown_by.release.minor if client is None else client
+            form = lay_out(form.source, Environment(shown_by.newest, form.layout.scene))
         self.form, self.layout, self.text = form, form.layout, form.source.text
         self.elements, self.client = form.elements, client
         self.reported: dict[str, list[Finding]] = {}

@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from formspec_anim.base.color import CLEAR, Color
-from formspec_anim.base.geometry import Rect
+from formspec_anim.base.geometry import Rect, trunc
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
@@ -23,6 +23,7 @@ from formspec_anim.syntax.kinds import (
     Position,
     read_entries,
 )
+from formspec_anim.syntax.releases import FRACTIONAL_FRAMES_SINCE, GLTF_SINCE
 from formspec_anim.syntax.signature import Since
 
 _STEEPEST = 60  # degrees that the mouse can tilt a model
@@ -52,6 +53,10 @@ class Model(Element):
     def place(self, form: Builder) -> None:
         style, client = form.styles.style(self.name, "model"), form.client
         frames = self.frame_range
+        if client.release < FRACTIONAL_FRAMES_SINCE:
+            frames = tuple(map(trunc, frames))
+        if client.release < GLTF_SINCE and self.mesh.lower().endswith((".gltf", ".glb")):
+            return
 
         def draw(view: View, pen: Pen) -> None:
             from formspec_anim.media.meshes.models import model_figure  # needs numpy

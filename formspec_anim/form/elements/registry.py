@@ -8,10 +8,11 @@ from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError, nearest
 from formspec_anim.base.findings import Finding, Span
 from formspec_anim.form.elements import custom, header
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.element import Element, Skipped, TooNew
 from formspec_anim.media.textures.pieces import shown
 from formspec_anim.syntax.parser import parse_nodes
-from formspec_anim.syntax.signature import NEWEST_VERSION, BadArgumentError
+from formspec_anim.syntax.releases import ELEMENTS_SINCE, NEWEST
+from formspec_anim.syntax.signature import BadArgumentError, Since
 from formspec_anim.syntax.tree import Node
 
 _FAMILIES = (
@@ -55,14 +56,16 @@ def usage(name: str, shape: type[Element]) -> str:
     return f"{name}[{';'.join(words)}]"
 
 
-def read(text: str, anchor: Span | None = None, version: int = 1) -> tuple[Element, ...]:
+def read(
+    text: str, anchor: Span | None = None, version: int = 1, release: Since = NEWEST
+) -> tuple[Element, ...]:
     """`anchor` answers for text that is not the user's own, such as a prepend."""
-    return tuple(_Reader(version).read(text, anchor, 0))
+    return tuple(_Reader(version, release).read(text, anchor, 0))
 
 
 class _Reader:
-    def __init__(self, version: int) -> None:
-        self._version = version
+    def __init__(self, version: int, release: Since) -> None:
+        self._version, self._release = version, release
         self._count = self._unknown = 0
 
     def read(self, text: str, anchor: Span | None, depth: int) -> Iterator[Element]:
@@ -71,6 +74,8 @@ class _Reader:
             element = self._element(node._replace(anchor=anchor) if anchor else node)
             if isinstance(element, header.FormspecVersion):
                 self._version = element.version
+                if element.version > self._release.version and self._release < NEWEST:
+                    element = header.FormspecVersion(element.node, [str(self._release.version)])
             elif isinstance(element, custom.Macro):
                 if depth == _MOST_NESTED_MACROS:
                     raise FormspecError(f"the custom element {node.name}[] expands without end")
@@ -92,17 +97,37 @@ class _Reader:
         fitting = [(shape, raws) for shape, raws in shapes if shape.accepts(len(raws))]
         # A form from a later version may have parameters that this client does not know.
         longest, raws = max(shapes, key=lambda each: each[0].counts.stop)
-        if self._version > NEWEST_VERSION and len(raws) >= longest.counts.stop:
+        if self._version > NEWEST.version and len(raws) >= longest.counts.stop:
             fitting.append((longest, raws))
         if not fitting:
             return Skipped(node, _wrong_count(node, [shape for shape, _ in shapes], len(raws)))
         shape, raws = fitting[0]
+        if self._release < NEWEST and shape is not header.FormspecVersion:
+            if (known := self._as_known(name, shape, raws)) is None:
+                return TooNew(node, None)
+            shape, raws = known
         try:
             return shape(node, raws)
         except BadArgumentError as bad:
             parameter, _, span = bad.argument
             message = f"`{parameter.name}` of {name}[] must be {bad.wanted}; the element is dropped"
             return Skipped(node, Finding("bad-parameter", "error", message, span))
+
+    def _as_known(
+        self, name: str, shape: type[Element], raws: list[str]
+    ) -> tuple[type[Element], list[str]] | None:
+        """What an older client makes of it. Only a later version lets it skip parameters."""
+        if ELEMENTS_SINCE.get(name, shape.since) > self._release:
+            plain = next((each for each in SHAPES[name] if each.since <= self._release), None)
+            # What is left of animated_image[] is the mod dialect, which no client has.
+            if plain is None or name in (*ELEMENTS_SINCE, "animated_image"):
+                return None
+            shape, count = plain, len(plain.parameters)
+        else:
+            count = sum(each.since <= self._release for each in shape.parameters)
+            if count == len(shape.parameters) or len(raws) <= count:
+                return shape, raws
+        return (shape, raws[:count]) if self._version > self._release.version else None
 
     def _unknown_element(self, node: Node) -> Finding:
         self._unknown += 1

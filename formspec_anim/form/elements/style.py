@@ -6,9 +6,10 @@ from formspec_anim.base.numbers import WHITESPACE
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
 from formspec_anim.form.layout.style import STATES
+from formspec_anim.syntax import releases
 from formspec_anim.syntax.escapes import split, unescape
 from formspec_anim.syntax.kinds import Kind, MisfitError
-from formspec_anim.syntax.signature import REPEATED, Since
+from formspec_anim.syntax.signature import ALWAYS, REPEATED, Since
 
 
 class Selector(NamedTuple):
@@ -44,9 +45,14 @@ class StyleRule(Element):
     properties: Annotated[tuple[Property, ...], Kind("property", _read_property), REPEATED]
 
     def place(self, form: Builder) -> None:
-        properties, by_type = dict(self.properties), self.node.name == "style_type"
+        release, by_type = form.client.release, self.node.name == "style_type"
+        since = releases.PROPERTIES_SINCE.get
+        properties = {key: value for key, value in self.properties if since(key, ALWAYS) <= release}
+        if len(self.selectors) > 1 and release < releases.SELECTOR_LISTS_SINCE:
+            return
         for target, states in self.selectors:
-            if not all(state in STATES for state in states):
+            known = (name in STATES and releases.STATES_SINCE[name] <= release for name in states)
+            if not all(known) or (target == "*" and release < releases.ANY_SELECTOR_SINCE):
                 continue
             mask = sum({STATES[state] for state in states})
             form.styles.add(target, mask, properties, by_type=by_type)

@@ -9,7 +9,7 @@ from formspec_anim.base.findings import Finding, Span
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.client import Client
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.element import Element, Skipped, TooNew
 from formspec_anim.form.layout.grid import Grid
 from formspec_anim.form.layout.header import HEADER_ORDER, Header
 from formspec_anim.form.layout.input_rules import InputRules, first_focus
@@ -96,6 +96,8 @@ def read_header(elements: Sequence[Element]) -> tuple[Header, int]:
             header, index = first.amend(header), 1
     for names in HEADER_ORDER:
         while index < len(elements) and elements[index].node.name in names:
+            if isinstance(elements[index], TooNew):
+                return header, index
             header = elements[index].amend(header)
             index += 1
     return header, index

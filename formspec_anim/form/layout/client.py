@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,8 @@ from formspec_anim.media.library import Media
 from formspec_anim.media.text.fontbook import DEFAULT_SIZE, Face, FontBook
 from formspec_anim.media.text.styled import Styled, read_colors, strip_escapes
 from formspec_anim.media.text.translate import Lookup, translate, untranslated
+from formspec_anim.syntax.releases import MODIFIERS_SINCE, NEWEST
+from formspec_anim.syntax.signature import Since
 
 if TYPE_CHECKING:
     from formspec_anim.media.meshes.figure import Figure
@@ -32,8 +35,10 @@ class Client:
         fallback_font: Path | None,
         model_fps: float,
         font_size: int = DEFAULT_SIZE,
+        release: Since = NEWEST,
     ) -> None:
         self.media, self.language, self.model_fps = media, language, model_fps
+        self.release = min(release, NEWEST)
         self.window = Rect(0, 0, window.width, window.height)
         self.touch = window == PRESETS["phone"]  # it has no keyboard
         self.gui_scaling = f32(gui_scaling)
@@ -46,7 +51,16 @@ class Client:
     def textures(self) -> Textures:
         from formspec_anim.media.textures.store import Textures  # needs Pillow
 
-        return Textures(self.media, self.budget)
+        unknown = frozenset(name for name, since in MODIFIERS_SINCE.items() if since > self.release)
+        return Textures(self.media, self.budget, unknown)
+
+    @cached_property
+    def newest(self) -> Client:
+        """The same client, brought up to date."""
+        client = copy(self)
+        client.release, client._figures = NEWEST, {}
+        vars(client).pop("textures", None)
+        return client
 
     @cached_property
     def _lookup(self) -> Lookup:

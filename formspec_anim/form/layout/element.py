@@ -28,3 +28,7 @@ class Skipped(Element):
     def place(self, form: Builder) -> None:
         if self.finding:
             form.findings.append(self.finding)
+
+
+class TooNew(Skipped):
+    """An element that an older client drops. The rules say why."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from formspec_anim.base.geometry import Rect, Size, f32, trunc
 from formspec_anim.form.layout.client import Client
 from formspec_anim.syntax.kinds import Pair
+from formspec_anim.syntax.signature import Since
 
 # After formspec_version[], the client reads these in this order and nowhere else.
 HEADER_ORDER = (
@@ -18,6 +19,8 @@ HEADER_ORDER = (
 _FIXED_SLOT = 0.5555 * 96  # inches at 96 dpi
 _FIXED_WINDOW = (800, 600)
 _UNSIZED = (580, 300)
+# The releases that changed how large a slot is.
+_PADDED_SINCE, _SHORTER_SIDE_SINCE, _LEAST_SLOT_SINCE = Since(4), Since(5), Since(10)
 
 
 class Header(NamedTuple):
@@ -73,6 +76,8 @@ def _slot(header: Header, client: Client) -> float:
     fixed = _FIXED_SLOT * client.scale
     if header.fixed or header.size is None:
         return fixed
+    if client.release < _PADDED_SINCE:
+        return _unpadded_slot(header.size, client)
     room = [
         f32(length * f32(1 - f32(2 * padding)))
         for length, padding in zip(client.window.size, header.padding, strict=True)
@@ -80,8 +85,20 @@ def _slot(header: Header, client: Client) -> float:
     width, height = header.size
     needed = header.size if header.real else (1.25 * (0.5 + width), 15 / 13 * (0.85 + height))
     fits = [have / need for have, need in zip(room, needed, strict=True) if need]
-    preferred = max(trunc(min(room)) // 15 * client.gui_scaling, fixed)
+    preferred = trunc(min(room)) // 15 * client.gui_scaling
+    if client.release < _SHORTER_SIDE_SINCE:
+        preferred = f32(room[1] / 15) * client.gui_scaling
+    elif client.release >= _LEAST_SLOT_SINCE:
+        preferred = max(preferred, fixed)
     return min([preferred, *(map(f32, fits) if header.real else fits)])
+
+
+def _unpadded_slot(size: Pair, client: Client) -> float:
+    """The oldest clients take every form for a legacy one, and too low, so it may not fit."""
+    width, height = client.window.size
+    fits = [width / (1.25 * (0.5 + size[0])), height // 15 * client.gui_scaling]
+    fits += [height / (15 / 13 * 0.85 * size[1])] if size[1] else []
+    return max(min(fits), 0.3 * 96 * client.scale)
 
 
 def _placed(header: Header, size: Size, window: Size) -> Rect:

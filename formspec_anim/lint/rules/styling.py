@@ -13,6 +13,7 @@ from formspec_anim.lint.misfits import Judge
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, Value, value_of
 from formspec_anim.media.textures.pieces import shown
+from formspec_anim.syntax.releases import STATES_SINCE
 
 _OK = "button[1,1;3,1;ok;OK]"
 _MOST_UNBOUND = 3
@@ -98,15 +99,13 @@ def unknown_style_state(subject: Subject) -> Iterator[Fault]:
     """
     for selectors in subject.shared(styles.selectors_of).values():
         for whole, _, states in (each for each in selectors if not each.works):
-            state = next(each for each in states if each.raw not in styles.STATES_SINCE)
+            state = next(each for each in states if each.raw not in STATES_SINCE)
             message = f"{shown(state.raw)} is no style state, so the client skips this selector"
             if whole.raw in subject.named or whole.raw.rpartition(":")[0] in subject.named:
                 advice = "a `:` starts the states; give the element a name without one"
             else:
-                advice = subject.suggestion(state.raw, styles.STATES_SINCE)
-            yield Fault(
-                whole.span, message, advice or f"the states are {', '.join(styles.STATES_SINCE)}"
-            )
+                advice = subject.suggestion(state.raw, STATES_SINCE)
+            yield Fault(whole.span, message, advice or f"the states are {', '.join(STATES_SINCE)}")
 
 
 @rule(

@@ -16,14 +16,11 @@ from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.rules.markup import markups_of
 from formspec_anim.lint.rules.media import frames_of, textures_of
-from formspec_anim.lint.styles import SELECTOR_LISTS_SINCE, STATES_SINCE, selectors_of, settings_of
+from formspec_anim.lint.styles import selectors_of, settings_of
 from formspec_anim.lint.subject import Subject, Value, value_of
+from formspec_anim.syntax import releases
 from formspec_anim.syntax.signature import ALWAYS, NEWEST_VERSION, Since
 
-_ELEMENTS_SINCE = {"background9": Since(1)}  # where one class serves several names
-_MODIFIERS_SINCE = {"png": Since(5)} | dict.fromkeys(
-    ("colorizehsl", "contrast", "fill", "hardlight", "hsl", "overlay", "screen"), Since(8)
-)
 # The engine's list of formspec versions leaves these out, and games use them under any version.
 _UNVERSIONED = (
     *("model", "set_focus", "button_url", "button_url_exit", "button_key"),
@@ -49,7 +46,7 @@ def _of_elements(subject: Subject) -> Iterator[Feature]:
         newer = [(at, each) for at, each in enumerate(shape.parameters) if each.since > shape.since]
         for element in elements:
             name = element.node.name
-            if (since := _ELEMENTS_SINCE.get(name, shape.since)) > ALWAYS:
+            if (since := releases.ELEMENTS_SINCE.get(name, shape.since)) > ALWAYS:
                 older = any(other.since < shape.since for other in SHAPES[name])
                 sized = " with a size" * (older and name != "animated_image")
                 yield Feature(
@@ -65,15 +62,18 @@ def _of_elements(subject: Subject) -> Iterator[Feature]:
 def _of_styles(subject: Subject) -> Iterator[Feature]:
     for name, key, _, facts in subject.shared(settings_of):
         if facts:
-            title, versioned = f"the style property `{name}`", facts.since >= _STYLES_VERSIONED
-            yield Feature(key.stripped().span, title, facts.since, versioned)
+            since = releases.PROPERTIES_SINCE[name]
+            title, versioned = f"the style property `{name}`", since >= _STYLES_VERSIONED
+            yield Feature(key.stripped().span, title, since, versioned)
     for selectors in subject.shared(selectors_of).values():
         for second in selectors[1:2]:
-            yield Feature(second.whole.span, "a list of selectors", SELECTOR_LISTS_SINCE, False)
+            yield Feature(
+                second.whole.span, "a list of selectors", releases.SELECTOR_LISTS_SINCE, False
+            )
         for every in (each for each in selectors if each.target == "*"):
-            yield Feature(every.whole.span, "the selector `*`", Since(3), False)
+            yield Feature(every.whole.span, "the selector `*`", releases.ANY_SELECTOR_SINCE, False)
         for state in (state for each in selectors if each.works for state in each.states):
-            since = STATES_SINCE[state.raw]
+            since = releases.STATES_SINCE[state.raw]
             title = f"the style state `{state.raw}`"
             yield Feature(state.span, title, since, since >= _STYLES_VERSIONED)
 
@@ -81,7 +81,7 @@ def _of_styles(subject: Subject) -> Iterator[Feature]:
 def _of_textures(subject: Subject) -> Iterator[Feature]:
     for named in *subject.shared(textures_of), *frames_of(subject):
         for word in re.finditer(r"\[(\w+)", named.texture):
-            if since := _MODIFIERS_SINCE.get(word[1]):
+            if since := releases.MODIFIERS_SINCE.get(word[1]):
                 span = named.span_at(word.start(), len(word[0]))
                 yield Feature(span, f"the texture modifier `{word[0]}`", since, False)
 
@@ -90,12 +90,14 @@ def _of_models(subject: Subject) -> Iterator[Feature]:
     for model in subject.each(Model):
         if model.mesh.lower().endswith((".gltf", ".glb")):
             span = value_of(model, "mesh").span
-            yield Feature(span, "a glTF mesh", Since(10), False)
+            yield Feature(span, "a glTF mesh", releases.GLTF_SINCE, False)
             if subject.client == 10 and _jumps(subject.layout.client.media.find(model.mesh)):
                 yield Feature(span, "STEP interpolation in a glTF mesh", Since(11), False)
         if len(model.frame_range) == 2 and any(n % 1 > 0 for n in model.frame_range):
             span = value_of(model, "frame_range").span
-            yield Feature(span, "a frame of model[] that is no whole number", Since(13))
+            yield Feature(
+                span, "a frame of model[] that is no whole number", releases.FRACTIONAL_FRAMES_SINCE
+            )
 
 
 def _jumps(mesh: Path | None) -> bool:
@@ -205,5 +207,8 @@ def mod_dialect(subject: Subject) -> Iterator[Fault]:
     for each in subject.each(ModAnimation, Macro) if subject.client is not None else ():
         engine = isinstance(each, ModAnimation) and (subject.client or 0) >= 2
         message = f"this {each.node.name}[] needs the formspec_anim mod; a plain client drops it"
-        advice = f"rewrite it with `formspec-anim convert --to {'engine' if engine else 'lua'}`"
+        advice = (
+            "show it with the mod that `formspec-anim mod` writes, or rewrite it with "
+            f"`formspec-anim convert --to {'engine' if engine else 'lua'}`"
+        )
         yield Fault(each.node.span, message, advice)

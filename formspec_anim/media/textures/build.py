@@ -49,14 +49,14 @@ def _filter(name: str) -> Callable[..., Image.Image]:
 class Builder:
     """Makes one texture, and collects what only its files can tell."""
 
-    def __init__(self, load: Loader, spend: Callable[[int], None]) -> None:
-        self._load, self._spend_of_form = load, spend
+    def __init__(self, load: Loader, spend: Callable[[int], None], skipped: frozenset[str]) -> None:
+        self._load, self._spend_of_form, self._skipped = load, spend, skipped
         self._waiting = self.work = 0
         self.problems: dict[str, Problem] = {}
 
     def build(self, recipe: Recipe) -> Image.Image | None:
         image = None
-        for step in recipe:
+        for step in (each for each in recipe if each.action not in self._skipped):
             if image and step.action in _SLOW:
                 self._spend_of_form(image.width * image.height * _SLOW[step.action])
             image = self._apply(step, image)

@@ -80,8 +80,11 @@ _EARLIER = _Recent()
 
 
 class Textures:
-    def __init__(self, media: Media, budget: Budget | None = None) -> None:
-        self.media = media
+    def __init__(
+        self, media: Media, budget: Budget | None = None, unknown: frozenset[str] = frozenset()
+    ) -> None:
+        """`unknown` has the modifiers that an older client skips."""
+        self.media, self._unknown = media, unknown
         self._budget = budget or Budget()
         self._paid: set[int] = set()
         self._files = _Recent()
@@ -93,7 +96,8 @@ class Textures:
         return made.texture
 
     def _make(self, texture: str) -> _Made:
-        earlier = _EARLIER.get(texture)
+        skips = any(f"[{name}" in texture for name in self._unknown)
+        earlier = None if skips else _EARLIER.get(texture)
         if earlier and all(self._unchanged(*file) for file in earlier.files.items()):
             return earlier
         files: dict[str, bytes | None] = {}
@@ -109,11 +113,11 @@ class Textures:
             if hash(texture) not in self._paid or builder.work > _FRAME_WORK:
                 self._budget.spend(pixels, "the sum of the form's textures")
 
-        builder = Builder(load, spend)
+        builder = Builder(load, spend, self._unknown)
         image = builder.build(read_recipe(texture)[0])
         self._paid.add(hash(texture))
         made = _Made(Texture(image, tuple(builder.problems.values())), files)
-        return made if builder.problems else _EARLIER.keep(texture, made)
+        return made if builder.problems or skips else _EARLIER.keep(texture, made)
 
     def _unchanged(self, name: str, data: bytes | None) -> bool:
         try:

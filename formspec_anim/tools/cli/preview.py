@@ -21,6 +21,7 @@ from formspec_anim.tools.cli import options as shared
 )
 @click.option("--no-open", is_flag=True, help="Only print the address; open no browser.")
 @shared.environment_options
+@shared.options("client")
 @shared.lua_options
 def command(path: Path, port: int | None, no_open: bool, **values: Any) -> None:
     """Preview PATH: a .formspec, .lua, .story or .recording file, or a folder of them.

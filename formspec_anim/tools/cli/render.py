@@ -30,6 +30,7 @@ from formspec_anim.tools.cli.plain import files_at
 )
 @click.option("--strict", is_flag=True, help="Exit 1 if there is an error or a warning.")
 @shared.environment_options
+@shared.options("client")
 @shared.picture_options
 @shared.time_options
 @shared.options("model_fps", "reset_inputs")
