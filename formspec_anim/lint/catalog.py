@@ -9,7 +9,8 @@ from formspec_anim.lint.rule import CATEGORIES, Rule
 # Of two causes that fit one element, the first in this order is told.
 _FAMILIES = (
     "brackets animation separators parameters structure texts values markup styling "
-    "names versions geometry covering media stories"
+    "names versions geometry clipping covering legibility backgrounds scrolling inventories "
+    "keyboard media stories"
 )
 RULES = {
     value.code: value

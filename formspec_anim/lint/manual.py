@@ -16,7 +16,7 @@ def _command(rule: Rule) -> str:
     given = dict(rule.given)
     words = [given.pop("command", "check"), f"FILE{rule.ending}"]
     for name, value in given.items():
-        shown = f"'{json.dumps(value)}'" if isinstance(value, list) else value
+        shown = f"'{json.dumps(value)}'" if isinstance(value, list | dict) else value
         words += [f"--{name.replace('_', '-')}", *[shown] * (value is not True)]
     return " ".join(words)
 

@@ -1,7 +1,7 @@
 """Finding the boxes that lie over a box, at a cost that does not grow with their number."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar
 
 from formspec_anim.base.geometry import Rect
@@ -10,6 +10,7 @@ T = TypeVar("T")
 
 # So many boxes of a size in one place are a pile, and to find one of them is enough.
 _MOST_IN_A_CELL = 12
+_MOST_COMPARED = 200_000
 
 
 def _level(rect: Rect) -> int:
@@ -47,3 +48,18 @@ class Overlaps(Generic[T]):
                     if x0 < right and left < x1 and y0 < bottom and top < y1:
                         x0, y0, x1, y1 = other.clipped(rect)
                         yield (x1 - x0) * (y1 - y0), item
+
+
+def crossing(rects: Sequence[Rect]) -> Iterator[tuple[int, int]]:
+    """The places of each two that overlap, however little, the earlier first."""
+    order = sorted(range(len(rects)), key=lambda index: rects[index].top)
+    left = _MOST_COMPARED
+    for at, first in enumerate(order):
+        rect = rects[first]
+        for second in map(order.__getitem__, range(at + 1, len(order))):
+            if (left := left - 1) < 0:
+                return
+            if rects[second].top >= rect.bottom:
+                break
+            if rect.overlaps(rects[second]):
+                yield min(first, second), max(first, second)

@@ -7,13 +7,17 @@ from typing import NamedTuple
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.elements.containers import ScrollArea
 from formspec_anim.form.elements.inventory import SlotGrid
-from formspec_anim.form.layout.widget import Drawing, View, Widget
-from formspec_anim.lint.families import FIELDS, LABELS
+from formspec_anim.form.layout.widget import Drawing, TipArea, View, Widget
+from formspec_anim.lint.families import FIELDS, IMAGES, LABELS
 from formspec_anim.lint.rules.structure import containers_are_broken, header_is_broken
 from formspec_anim.lint.subject import Subject
+from formspec_anim.media.textures.pieces import shown
 
 FAR = 2**40
 SIDES = ("left", "top", "right", "bottom")
+# Their boxes are often larger than what they draw.
+_ROOMY = ("checkbox", "hypertext", "model", "scroll_container")
+_MOST_SLOTS = 300
 
 
 class Placed(NamedTuple):
@@ -60,3 +64,50 @@ def _used(widget: Widget) -> Rect:
 def _scrolled_edges(area: ScrollArea) -> dict[str, int]:
     sides = SIDES if area.axis is None else SIDES[area.axis :: 2]
     return {side: -FAR if side in SIDES[:2] else FAR for side in sides}
+
+
+def worst_cut(rect: Rect, room: Rect) -> tuple[int, str]:
+    """How many pixels are lost on the side that loses most."""
+    left, top, right, bottom = (edge - bound for edge, bound in zip(rect, room, strict=True))
+    return max(zip((-left, -top, right, bottom), SIDES, strict=True))
+
+
+def sticks_out(subject: Subject, placed: Placed) -> tuple[int, str] | None:
+    view, _, name, is_text = placed
+    if view.outer.covers(view.rect):
+        return None
+    widget, slot = view.widget, subject.layout.grid.units.slot
+    if is_text or isinstance(widget, TipArea) or "background" in name:
+        return None
+    if min(view.rect.size) <= 1:  # hidden on purpose
+        return None
+    pixels, side = worst_cut(view.rect, view.outer)
+    if name == "tabheader":  # as wide as the form, wherever it starts
+        lost = view.clip.height * 2 < view.rect.height or view.clip.empty
+    elif name in _ROOMY or (name == "textarea" and not widget.name):
+        lost = view.clip.area * 2 < view.rect.area
+    else:
+        lost = pixels > slot * (0.25 if name in (*IMAGES, "box") else 0.1)
+    return (pixels, side) if lost else None
+
+
+def is_control(placed: Placed) -> bool:
+    named = placed.view.widget.name and placed.kind not in (*IMAGES, "model", "hypertext")
+    return bool(named) or placed.kind == "list"
+
+
+def titled(widget: Widget) -> str:
+    return f"the {widget.element.node.name}[]" + f" {shown(widget.name)}" * bool(widget.name)
+
+
+def layer_of(subject: Subject, placed: Placed) -> Rect:
+    """Only neighbours in one container keep their places to each other."""
+    return placed.view.outer if FAR in placed.view.outer else subject.layout.rect
+
+
+def slots_in(view: View, area: Rect) -> list[Rect]:
+    """The slots of a list[] that overlap an area."""
+    grid = view.widget
+    assert isinstance(grid, SlotGrid)
+    slots = (grid.slot(view, index) for index in range(min(grid.count, _MOST_SLOTS)))
+    return [slot for slot in slots if slot.overlaps(area)]

@@ -115,6 +115,12 @@ class Subject:
         environment = Environment(self.layout.client, self.layout.scene)
         return Subject(lay_out(self.form.source._replace(text=text), environment), self.client)
 
+    @property
+    def is_in_node(self) -> bool:
+        """Whether the form is known to be in a node's metadata."""
+        shown_as = self.form.source.shown_as
+        return shown_as == "node" or (not shown_as and self.layout.scene.metadata is not None)
+
     def shared(self, survey: Callable[["Subject"], T]) -> T:
         """The result of a survey that several rules need."""
         if survey not in self._shared:

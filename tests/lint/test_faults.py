@@ -179,7 +179,7 @@ FAULTS = {
         "container[1,1]»scroll_container_end[]",
     ],
     ("error", "malformed-texture"): [
-        "style[ok;bgimg=air.png^»[colorise:red]" + OK,
+        "style[ok;bgimg=blank.png^»[colorise:red]" + OK,
         "image_button[1,1;1,1;air.png;n;;false;true;»(air.png]",
         "tablecolumns[image,1=air.png^»[flip]table[1,1;3,3;t;1;1]",
         "model[0,0;3,3;m;a.b3d;[combine:16x16:0»,0=air.png:8,0=air.png;0,0]",
@@ -194,7 +194,7 @@ FAULTS = {
     ("warning", "unbalanced-tag"): ["hypertext[1,1;5,2;h;x»</b>]"],
     ("warning", "unescaped-backslash"): [
         "label[1,1;a»\\nb]",
-        "style[ok;bgimg=art»\\air.png]" + OK,
+        "style[ok;bgimg=art»\\blank.png]" + OK,
         "hypertext[1,1;5,2;h;a »\\<b> b]",
     ],
     ("warning", "unescaped-comma"): [

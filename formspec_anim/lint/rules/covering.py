@@ -2,25 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from formspec_anim.base.geometry import Rect
-from formspec_anim.form.layout.widget import Widget
+from formspec_anim.form.elements.inventory import SlotGrid
+from formspec_anim.form.layout.widget import View, Widget
 from formspec_anim.lint.families import IMAGES, LABELS
-from formspec_anim.lint.overlaps import Overlaps
-from formspec_anim.lint.placed import FAR, Placed, placed_in
+from formspec_anim.lint.overlaps import Overlaps, crossing
+from formspec_anim.lint.placed import Placed, is_control, layer_of, placed_in, slots_in, titled
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, read_value
-from formspec_anim.media.textures.pieces import shown
 from formspec_anim.media.textures.syntax import files_in
 
 _NOTES = "textarea[0.5,0.5;7,4;notes;;]"
 _SHADE = "box[0.5,0.5;7,4;#102030]"
+_MOST_CROSSINGS = 500
 _PAINTS = (*IMAGES, "box")
-
-
-def _is_control(placed: Placed) -> bool:
-    named = placed.view.widget.name and placed.kind not in (*IMAGES, "model", "hypertext")
-    return bool(named) or placed.kind == "list"
 
 
 def _is_clear(subject: Subject, cover: Widget) -> bool:
@@ -51,7 +48,7 @@ def _harm(above: Placed, below: Placed, area: int, whole: int) -> str:
     return "paint" * (area == whole and cover.rect.area >= 3 * whole)
 
 
-def _covered(subject: Subject) -> dict[Widget, tuple[Widget, str]]:
+def covered(subject: Subject) -> dict[Widget, tuple[Widget, str]]:
     """For each widget that covers another, the first such other and the harm."""
     found: dict[Widget, tuple[Widget, str]] = {}
     layers: defaultdict[Rect, Overlaps[Placed]] = defaultdict(Overlaps)
@@ -60,9 +57,8 @@ def _covered(subject: Subject) -> dict[Widget, tuple[Widget, str]]:
         rect = view.clip
         if min(rect.size) <= 1 or "background" in kind:
             continue
-        # Only neighbours in one container keep their places to each other.
-        above = layers[view.outer if FAR in view.outer else subject.layout.rect]
-        if kind in LABELS or _is_control(placed):
+        above = layers[layer_of(subject, placed)]
+        if kind in LABELS or is_control(placed):
             whole = rect.area
             for area, other in above.over(rect):
                 harm, cover = _harm(other, placed, area, whole), other.view.widget
@@ -71,11 +67,33 @@ def _covered(subject: Subject) -> dict[Widget, tuple[Widget, str]]:
                     break
         if kind in IMAGES or (view.widget.solid and not is_text):
             above.add(rect, placed)
-    return found
+    told = {*found, *(widget for widget, _ in found.values())}
+    return found | {a: (b, "clicks") for a, b in _crossed(subject) if not {a, b} <= told}
 
 
-def _titled(widget: Widget) -> str:
-    return f"the {widget.element.node.name}[]" + f" {shown(widget.name)}" * bool(widget.name)
+def _crossed(subject: Subject) -> Iterator[tuple[Widget, Widget]]:
+    """Controls that take a quarter of one slot, or that reach well into a larger control."""
+    layers: defaultdict[Rect, list[Placed]] = defaultdict(list)
+    for placed in filter(is_control, subject.shared(placed_in)):
+        if min(placed.view.clip.size) > 1 and placed.kind not in ("checkbox", "tabheader"):
+            layers[layer_of(subject, placed)].append(placed)
+    for controls in layers.values():
+        rects = [each.view.clip for each in controls]
+        for first, second in islice(crossing(rects), _MOST_CROSSINGS):
+            below, above = controls[first].view, controls[second].view
+            if above.widget.name and above.widget.name == below.widget.name:
+                continue
+            if any(
+                a.clipped(b).area * 4 >= min(a.area, b.area) and not (is_inlay and a.covers(b))
+                for is_inlay in [not isinstance(below.widget, SlotGrid)]
+                for a in _parts(below, above.clip)
+                for b in _parts(above, below.clip)
+            ):
+                yield above.widget, below.widget
+
+
+def _parts(view: View, near: Rect) -> list[Rect]:
+    return slots_in(view, near)[:20] if isinstance(view.widget, SlotGrid) else [view.clip]
 
 
 @rule("layout", "warning", bad=HEAD + _NOTES + _SHADE, good=HEAD + _SHADE + _NOTES)
@@ -83,14 +101,14 @@ def covered_control(subject: Subject) -> Iterator[Fault]:
     """An element lies over a control or a label.
 
     A box, a model, a text area or another control takes the clicks that fall on it; it counts
-    once it covers a quarter of a control. An image lets clicks through, and counts only if it
-    hides the whole of something much smaller and is not wholly transparent.
+    once it covers a quarter of a control or of a slot. An image lets clicks through, and counts
+    only if it hides the whole of something much smaller and is not wholly transparent.
     """
-    for cover, (widget, harm) in subject.shared(_covered).items():
+    for cover, (widget, harm) in subject.shared(covered).items():
         if harm != "order":
             node = cover.element.node
             effect = " and takes its clicks" * (harm == "clicks")
-            message = f"{node.name}[] lies over {_titled(widget)}{effect}"
+            message = f"{node.name}[] lies over {titled(widget)}{effect}"
             behind = node.name in _PAINTS
             advice = "write it before what it is to lie behind" if behind else "move one of them"
             yield Fault(node.span, message, advice)
@@ -108,8 +126,8 @@ def legacy_draw_order(subject: Subject) -> Iterator[Fault]:
     Below formspec version 3 the client draws by kind and not as written: boxes, then controls,
     images, items, lists and labels.
     """
-    for cover, (widget, harm) in subject.shared(_covered).items():
+    for cover, (widget, harm) in subject.shared(covered).items():
         if harm == "order":
             node = cover.element.node
-            message = f"below version 3, {node.name}[] is painted over {_titled(widget)} after it"
+            message = f"below version 3, {node.name}[] is painted over {titled(widget)} after it"
             yield Fault(node.span, message, "write background[], or declare formspec_version[3]")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.findings import Edit, Problem, Span
 from formspec_anim.form.elements.animated import AnimatedImage, ModAnimation
+from formspec_anim.form.elements.model import Model
 from formspec_anim.form.layout.element import Element
 from formspec_anim.lint.rule import HEAD, Fault, Rule, rule
 from formspec_anim.lint.rules.markup import markups_of
@@ -193,6 +194,27 @@ def missing_mesh(subject: Subject) -> Iterator[Fault]:
             yield Fault(value.span, f"there is no mesh {shown(name)}", advice)
 
 
+@rule("media", "error", bad=_MODEL % "cut_short.obj", good=_MODEL % "boat.obj", given=WITH_MEDIA)
+def bad_mesh(subject: Subject) -> Iterator[Fault]:
+    """A mesh cannot be loaded, or does not suit its use.
+
+    A file that cannot be read is an error. A model[] with fewer textures than its mesh has
+    materials is a warning: those parts are drawn blank. So is a fault in a node's definition,
+    which only `render` finds.
+    """
+    media = subject.layout.client.media
+    models = {(each.mesh, len(each.textures)): each for each in reversed(subject.each(Model))}
+    for model in (each for each in models.values() if media.find(each.mesh)):
+        from formspec_anim.media.meshes.loading import load_mesh  # needs numpy
+        from formspec_anim.media.meshes.models import lacking_textures
+
+        if isinstance(mesh := load_mesh(model.mesh, media), Problem):
+            if mesh.code == "bad-mesh":
+                yield _fault(value_of(model, "mesh").span, mesh)
+        elif problem := lacking_textures(model.mesh, mesh, len(model.textures)):
+            yield _fault(value_of(model, "textures").span, problem)
+
+
 @rule("media", "warning", bad=HEAD + "label[1,1;\u6e2f]", good=HEAD + "label[1,1;Harbour]")
 def missing_glyph(subject: Subject) -> Iterator[Fault]:
     """No font at hand has a character, so it is drawn as a box.
@@ -244,19 +266,6 @@ CORRUPT_TEXTURE = Rule(
     """,
     bad=HEAD + "image[1,1;2,2;cut_short.png]",
     good=_AIR,
-    given=_RENDERED | WITH_MEDIA,
-)
-BAD_MESH = Rule(
-    "bad-mesh",
-    "media",
-    "error",
-    """A mesh cannot be loaded, or does not suit its use.
-
-    A file that cannot be read is an error. Too few textures for a model, or a fault in a node's
-    definition, is a warning.
-    """,
-    bad=_MODEL % "cut_short.obj",
-    good=_MODEL % "boat.obj",
     given=_RENDERED | WITH_MEDIA,
 )
 UNSUPPORTED_MESH = Rule(

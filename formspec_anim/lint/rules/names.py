@@ -14,6 +14,7 @@ from formspec_anim.form.layout.element import Element, Skipped
 from formspec_anim.form.layout.widget import Widget
 from formspec_anim.lint.families import FIELDS
 from formspec_anim.lint.rule import HEAD, Fault, rule
+from formspec_anim.lint.rules.inventories import is_misspelling
 from formspec_anim.lint.rules.structure import containers_are_broken
 from formspec_anim.lint.subject import Subject, value_of
 from formspec_anim.media.scene.items import parse_stack
@@ -98,8 +99,7 @@ def _misspelt_rings(subject: Subject) -> Iterator[Fault]:
     for ring in (ring for ring in rings if (ring.location, ring.list_name) not in lists):
         name = ring.list_name
         meant = subject.nearest(name, unringed.get(ring.location, ()))
-        # `input2` beside `input1` is another list, and no slip.
-        if meant and abs(len(meant) - len(name)) < 2 and (name + meant).replace("_", "").isalpha():
+        if meant and is_misspelling(name, meant):
             message = f"no list[] shows {shown(name)}, so shift-click does not reach {shown(meant)}"
             yield Fault(value_of(ring, "list_name").span, message, f"did you mean `{meant}`?")
 
@@ -114,7 +114,7 @@ def unbound_name(subject: Subject) -> Iterator[Fault]:
     """A tooltip, set_focus[] or a setting of a field names no element of the form.
 
     It then does nothing. A label, image or box has no name; give it a tooltip for an area. A
-    listring[] may name a list that is not shown, unless it looks like a misspelling of one that is.
+    listring[] counts if its list looks like a misspelling of one that is shown.
     """
     yield from _misspelt_rings(subject)
     for value in subject.values("element name"):

@@ -93,9 +93,7 @@ def model_figure(
     slots = sorted({part.slot for part in loaded.parts})
     used = {slot: textures.get(skins[slot]) for slot in slots if slot < len(skins)}
     problems = [problem for texture in used.values() for problem in texture.problems]
-    if slots[-1] >= len(skins):
-        message = f"`{mesh}` takes {slots[-1] + 1} textures, but the model gives {len(skins)}"
-        problems.append(Problem("bad-mesh", "warning", message))
+    problems += filter(None, [lacking_textures(mesh, loaded, len(skins))])
     end = last_frame(loaded.joints)
     staging = _Staging(
         camera.bearing(rotation),
@@ -105,6 +103,13 @@ def model_figure(
     )
     images = {slot: texture.image or UNBOUND for slot, texture in used.items()}
     return _Model(loaded, images, staging, tuple(dict.fromkeys(problems)))
+
+
+def lacking_textures(name: str, mesh: Mesh, given: int) -> Problem | None:
+    if (needed := max(part.slot for part in mesh.parts) + 1) <= given:
+        return None
+    message = f"`{name}` takes {needed} textures, but the model gives {given}"
+    return Problem("bad-mesh", "warning", message, help="give one for each material, with commas")
 
 
 def _material(part: Part, image: Image.Image | None) -> Material:
