@@ -97,11 +97,13 @@ if sys.platform == "win32":
 
         name = f"formspec-anim-{zlib.crc32(os.fsencode(os.path.normcase(folder))):08x}.lock"
         handle = os.open(Path(tempfile.gettempdir(), name), os.O_RDWR | os.O_CREAT)
-        while True:
-            with suppress(PermissionError):
+        for _ in range(3000):
+            with suppress(OSError):
                 msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)
                 return handle
             time.sleep(0.02)
+        os.close(handle)
+        raise OSError(None, "another formspec-anim has been changing it for a minute")
 
 else:
 

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,9 @@ def in_a_new_folder(tmp_path, monkeypatch):
 def link():
     def make(name, target):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with suppress(OSError):
             Path(name).symlink_to(Path(target).absolute())
-        except OSError:
+        if not Path(name).is_symlink():
             pytest.skip("this system makes no links")
 
     return make
