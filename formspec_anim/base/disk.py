@@ -1,7 +1,6 @@
 """Putting a finished draft in a file's place, and taking turns at a file, on every system."""
 
 import os
-import shutil
 import sys
 import time
 from collections.abc import Iterator
@@ -49,10 +48,14 @@ def _took_over(draft: Path, target: Path, old: os.stat_result) -> bool:
         try:
             if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
                 os.chown(draft, old.st_uid, old.st_gid)
-            shutil.copystat(target, draft)  # with its access lists
-            os.utime(draft)
+            draft.chmod(old.st_mode)
         except OSError:
             return False
+    if sys.platform == "linux":  # its access lists are among these
+        with suppress(OSError):
+            for name in os.listxattr(target):
+                with suppress(OSError):
+                    os.setxattr(draft, name, os.getxattr(target, name))
     return True
 
 

@@ -152,5 +152,5 @@ def rewrite_text(path: Path, text: str) -> None:
     new = mark + text.replace("\n", line_end).encode(encoding)
     if decode(new, str(path)) != text:
         raise FormspecError(f"{path} is left as it is: its mixed line ends cannot be kept")
-    with replacing(path, guard.ANY, editing=True) as file:
+    with replacing(path, editing=True) as file:
         file.write(new)

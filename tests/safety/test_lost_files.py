@@ -152,6 +152,12 @@ def test_fmt_keeps_a_read_only_file():
     assert Path("a.formspec").read_text() == FORM
 
 
+def test_fmt_follows_no_link_to_another_kind_of_file(link):
+    link("a.formspec", notes := write("../notes.md", text := "See [this] and [that]."))
+    assert "not a formspec" in run("fmt", "--write", ".", status=2).stderr
+    assert notes.read_text() == text
+
+
 def test_fmt_keeps_hard_links():
     os.link(write("a.formspec", FORM + "\n" * 50), "b.formspec")
     run("fmt", "--write", "a.formspec")

@@ -85,8 +85,10 @@ def test_a_flipped_bit_in_the_parsers_tables(monkeypatch, tmp_path):
 
 
 def test_a_latin_1_recording_opens_with_a_warning():
-    Path("a.recording").write_bytes(f"{HEADER}\n{shot('café')}\n".encode("latin-1"))
-    for words in ["render", "a.recording", "-o", "a.png"], ["check", "a.recording"]:
+    write("w/world.mt", "")
+    file = write("w/formspec_anim/a.recording", "")
+    file.write_bytes(f"{HEADER}\n{shot('café')}\n".encode("latin-1"))
+    for words in ["render", file, "-o", "a.png"], ["check", file], ["record", "w", "-o", "out"]:
         assert "a.recording:2: warning: byte 0xe9" in run(*words).stderr
 
 

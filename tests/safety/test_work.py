@@ -82,3 +82,13 @@ def test_deep_containers_are_refused_before_parsing(element, monkeypatch):
 def test_containers_side_by_side_or_in_text_are_not_deep():
     assert len(formspec_anim.parse("container[0,0]container_end[]" * 300)) == 600
     assert len(formspec_anim.parse("label[0,0;" + r"\]container[" * 300 + "]")) == 1
+
+
+def test_check_reads_the_projects_file_once_for_a_form(monkeypatch):
+    from formspec_anim.inputs.project import project
+
+    write("formspec-anim.toml", "version = 1")
+    reads, read = [], project.read_text
+    monkeypatch.setattr(project, "read_text", lambda path: reads.append(path) or read(path))
+    run("check", write("a.formspec", HEAD))
+    assert len(reads) == 1

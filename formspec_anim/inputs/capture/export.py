@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from formspec_anim.base import files
@@ -35,7 +35,12 @@ def _write_still(folder: Path, name: str, shot: recording.RecordedForm) -> Path:
 
 
 def export(
-    source: Path, out: Path, media: Sequence[Path] | None = None, *, timed: bool = False
+    source: Path,
+    out: Path,
+    media: Sequence[Path] | None = None,
+    *,
+    timed: bool = False,
+    warn: Callable[[str], None] | None = None,
 ) -> list[Path]:
     """Write NAME.formspec and NAME.json for each recording in `source`.
 
@@ -46,7 +51,7 @@ def export(
     written = []
     for path in sorted(source.glob("*.recording")):
         try:
-            shots = recording.read_recording(path)
+            shots = recording.read_recording(path, warn)
         except recording.EmptyRecordingError:
             continue
         recorded = validate({"media": shots[0].scene.get("media")}, str(path)).get("media", [])

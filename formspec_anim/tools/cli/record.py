@@ -1,5 +1,6 @@
 """`formspec-anim record`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -30,7 +31,7 @@ def command(world: Path, output: Path | None, remove: bool) -> None:
 
     world = find_world(world)
     if output is not None:
-        written = export(world / RECORDINGS, output)
+        written = export(world / RECORDINGS, output, warn=partial(click.echo, err=True))
         if not written:
             raise FormspecError(
                 f"nothing has been recorded in {world}; run `formspec-anim record` on it with no "
