@@ -13,7 +13,6 @@ from formspec_anim.film import frames
 from formspec_anim.film.film import Film
 from formspec_anim.film.pipeline import write_film
 from formspec_anim.film.story import story_film
-from formspec_anim.form import targets
 from formspec_anim.inputs.options import PathName
 from formspec_anim.inputs.project.config import settings_for
 from formspec_anim.inputs.story.director import Acted
@@ -178,10 +177,7 @@ class Player:
 
     def _situation(self) -> str:
         lines = ["The last steps:", *(f"  {line}" for line in self._driver.history[-_LAST_STEPS:])]
-        if (stage := self._driver.stage).showing:
-            names = ", ".join(targets.names(stage.open.layout, stage.open.state))
-            lines.append(f"The names in {stage.open.form.source.title}: {names or 'none'}")
-        return "\n".join(lines)
+        return "\n".join([*lines, self._driver.names_hint()]).strip()
 
     def _film(self) -> Film:
         shot = self._driver.stage.shot()._replace(duration=1)

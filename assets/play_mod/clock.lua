@@ -22,6 +22,7 @@ local time, date = os.time, os.date
 
 core.get_us_time = microseconds
 function core.get_server_uptime() return now / 1000 end
+function core.get_server_max_lag() return plan.tick / 1000 end
 function core.get_gametime() return math.floor(now / 1000) end
 function os.clock() return microseconds() / 1e6 end
 function os.time(fields) return fields and time(fields) or EPOCH + math.floor(now / 1000) end

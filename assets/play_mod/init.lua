@@ -14,6 +14,9 @@ local plan = core.parse_json(file:read("*a"))
 file:close()
 modules.plan = plan
 
+-- A server built without cURL lacks this. With it, a mod that is not trusted gets nothing either.
+core.request_http_api = core.request_http_api or function() end
+
 local json, errors, clock = need("json"), need("errors"), need("clock")
 local view, stage, requests = need("view"), need("stage"), need("requests")
 need("origins").name_loaded_strings()

@@ -100,12 +100,12 @@ class Session:
             self._link.send(protocol.click(protocol.PLACE, _pose(start), pointed))
             self._ask("finish_placing", item=node, pos=_vector(at))
 
-    def open(self, at: Position) -> None:
+    def open(self, at: Position, *, click: bool = True) -> None:
         self._load(at)
         found = self._ask("open", pos=_vector(at))
-        if found["node"] == "air":
+        if click and found["node"] == "air":
             raise FormspecError("there is no node at {},{},{}; name one to place it".format(*at))
-        if found["clickable"]:
+        if click and found["clickable"]:
             self._link.send(protocol.click(protocol.PLACE, _pose(found), _front_of(at)))
             self._ask("look")
 

@@ -112,6 +112,9 @@ class _Director:
         """Each step builds on those before it, so the first that fails ends the story."""
         if all(map(self._attempt, self._steps)):
             self._rest()
+        elif "no element named" in (fault := self._findings[-1]).message:
+            parts = fault.message, "" if fault.message.endswith("?") else self._driver.names_hint()
+            self._findings[-1] = fault._replace(message="; ".join(filter(None, parts)))
         self.served = self._driver.served.forms_seen()
         self.client.media.used.update(self._driver.session.setup.code_files())
         return self._findings

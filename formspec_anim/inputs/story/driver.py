@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.geometry import Point
+from formspec_anim.form import targets
 from formspec_anim.form.elements.edit_box import EditBox
 from formspec_anim.form.elements.row_list import RowList
 from formspec_anim.form.layout.client import Client
@@ -26,8 +27,10 @@ if TYPE_CHECKING:
     from formspec_anim.inputs.server.session import Session
     from formspec_anim.inputs.story.served import ServedStage
 
+T = TypeVar("T")
 W = TypeVar("W", bound=Widget)
 _PATIENCE = 2000  # milliseconds to wait for a form
+_MOST_NAMES = 40
 _FORMLESS = ("wait", "pointer", "hover", "release")
 
 
@@ -89,9 +92,37 @@ class Driver:
     def do(self, step: Step) -> Any:
         if step.verb in SERVED:
             return self._in_world(step)
-        if step.verb not in _FORMLESS and not self.stage.showing:
-            raise FormspecError(self.stage.why_no_form())
+        if step.verb not in _FORMLESS:
+            self._patiently(self._require_form)
         return self._on_form(step)
+
+    def _require_form(self) -> None:
+        if not self.stage.showing:
+            raise FormspecError(self.stage.why_no_form())
+
+    def _patiently(self, look: Callable[[], T]) -> T:
+        """A mod may take a moment to show what a step needs, and a player would wait for it."""
+        stage = self.stage
+        end = stage.time + (_PATIENCE if stage.has_server else 0)
+        while True:
+            try:
+                return look()
+            except FormspecError:
+                if stage.time >= end:
+                    raise
+            self._until_change(end)
+
+    def _until_change(self, end: int) -> None:
+        session, before = self.session, self.session.form
+        self.stage.wait(end - self.stage.time, until=lambda: session.form is not before)
+
+    def names_hint(self) -> str:
+        """For a failed step: what there is to choose from."""
+        form = self.stage.open
+        names = targets.names(form.layout, form.state) if self.stage.showing else []
+        more = f" and {len(names) - _MOST_NAMES} more" if names[_MOST_NAMES:] else ""
+        listed = ", ".join(names[:_MOST_NAMES])
+        return listed and f"{form.form.source.title or 'the form'} has {listed}{more}"
 
     def _in_world(self, step: Step) -> Any:
         from formspec_anim.inputs.server.session import SPOT
@@ -115,6 +146,8 @@ class Driver:
                         session.place(step.value, at or SPOT, keep=True)
                         session.leave_form()
                     self._until_form(lambda: session.open(at or SPOT))
+                    if not session.form:  # the node may have got its form meanwhile
+                        session.open(at or SPOT, click=False)
                 case "use":
                     button = step.options.get("button", "left")
                     self._until_form(lambda: session.use(step.value, button, at))
@@ -173,11 +206,12 @@ class Driver:
                 slot = slot_named(stage.open.layout, stage.open.state, words[0].text)
                 stage.put(slot.address, step.value)
             case "expect":
-                self._expect(step.value)
+                self._patiently(lambda: self._expect(step.value))
             case _:
                 raise FormspecError(f"`{step.verb}` works only in a story's file")
 
     def _expect(self, text: str) -> None:
+        self._require_form()
         texts = self.stage.open.texts()
         if not any(" ".join(text.split()) in " ".join(each.split()) for each in texts):
             shown = ", ".join(f"`{each[:60]}`" for each in list(dict.fromkeys(texts))[:20])
@@ -185,16 +219,20 @@ class Driver:
             raise FormspecError(f"the form does not show `{text}`{hint}")
 
     def _widget(self, step: Step, kind: type[W]) -> W:
-        widget = self.stage.open.find(step.words[0].text, kind).widget
+        widget = self._patiently(lambda: self.stage.open.find(step.words[0].text, kind)).widget
+        self._require_form()
         if not isinstance(widget, kind):
             element = widget.element.node.name
             raise FormspecError(f"`{step.verb}` does not work on `{widget.name}`, a {element}[]")
         return widget
 
     def _point(self, word: Word) -> Point:
+        return self._patiently(lambda: self._point_now(word))
+
+    def _point_now(self, word: Word) -> Point:
         layout, state = self.stage.open.layout, self.stage.open.state
-        if word.kind != "PIXEL" and not self.stage.showing:
-            raise FormspecError(self.stage.why_no_form())
+        if word.kind != "PIXEL":
+            self._require_form()
         if word.kind == "SLOT":
             if (rect := slot_named(layout, state, word.text).rect).empty:
                 raise FormspecError(f"`{word.text}` is not visible, so nothing can point at it")

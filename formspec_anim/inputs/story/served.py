@@ -21,6 +21,8 @@ from formspec_anim.media.scene.scene import Scene, scene_from
 
 
 class ServedStage(Stage):
+    has_server = True
+
     def __init__(self, session: Session, client: Client, options: Options, *, filmed: bool) -> None:
         super().__init__(client, reset_inputs=False, filmed=filmed)
         self.session, self.events = session, session.events

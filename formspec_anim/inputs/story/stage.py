@@ -48,6 +48,8 @@ class Shot(NamedTuple):
 class Stage:
     """With nothing behind it that answers. Unless it is `filmed`, it keeps no shots."""
 
+    has_server = False
+
     def __init__(self, client: Client, *, reset_inputs: bool, filmed: bool = True) -> None:
         self._nothing = SentForm(_NO_FORM, Environment(client, Scene()))
         # After a form has closed it stays here, so that the hand can finish its movement.
