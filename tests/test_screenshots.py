@@ -39,7 +39,7 @@ NOT_OURS = {
 
 def drawn(name):
     case, form = CASES[name], REFERENCE / f"{name}.formspec"
-    given = case.keys() & {"window", "gui_scaling", "time", "pointer", "pressed"}
+    given = case.keys() & {"window", "gui_scaling", "time", "pointer", "pressed", "client"}
     return formspec_anim.render(
         form,
         media=[*form.parent.glob("media")],
