@@ -5,6 +5,7 @@ What paints is imported where it is used, so that `check` and `parse` start with
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from formspec_anim.base.diagnostics import Diagnostic as Diagnostic
 from formspec_anim.base.errors import FormspecError as FormspecError
-from formspec_anim.base.filetypes import ENDINGS, NOT_PLAIN, STORY, ending_of
+from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of
 from formspec_anim.film.film import Film
 from formspec_anim.film.pipeline import load_film, write_film
 from formspec_anim.form.elements import registry
@@ -160,13 +161,17 @@ def check(
     client: str | None = None,
     **options: Any,
 ) -> list[Diagnostic]:
-    """The faults of a formspec string, or of the file at a `Path`, in the order of its text.
+    """The faults of a formspec string, or of the file or mod at a `Path`, in the text's order.
 
     `select` and `ignore` take codes and categories; `client` is the oldest to support, as "5.4".
     """
     given = _given(form)
     own = {"select": select, "ignore": ignore, "client": client}
     chosen = {name: value for name, value in own.items() if value not in (None, ())}
+    if isinstance(given, Path) and (ending_of(given) == LUA or os.path.isdir(given)):  # noqa: PTH112
+        from formspec_anim.lint.batch import Batch
+
+        return Batch(options, chosen).diagnostics_of(given)
     drawing, lint = settings_for(_file(given), options)
     return check_input(given, drawing, LintOptions(**{**lint, **chosen}))
 

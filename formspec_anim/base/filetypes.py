@@ -22,21 +22,35 @@ def scene_beside(form: Path) -> Path:
 
 
 def files_under(
-    folder: Path, endings: Collection[str], shunned: Callable[[Path], bool] | None = None
+    folder: Path,
+    endings: Collection[str],
+    shunned: Callable[[Path], bool] | None = None,
+    on_error: Callable[[OSError], None] | None = None,
 ) -> list[Path]:
     """At any depth, but for hidden files, and the folders that are hidden or `shunned`."""
     found: list[Path] = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, onerror=on_error):
         seen = (name for name in sorted(folders) if not name.startswith("."))
         folders[:] = [name for name in seen if not (shunned and shunned(Path(parent, name)))]
-        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-        found += filter(os.path.isfile, (path for path in paths if ending_of(path) in endings))
+        fitting = (name for name in names if name.lower().endswith(tuple(endings)))
+        paths = (Path(parent, name) for name in sorted(fitting) if not name.startswith("."))
+        # What we may not look at is kept, so that whoever reads it can say so.
+        found += (each for each in paths if os.path.isfile(each) or not os.access(parent, os.X_OK))  # noqa: PTH113
     return found
 
 
 def holds_recorded_forms(folder: Path) -> bool:
     """A capture keeps each shot of NAME.recording in NAME/ as well."""
     return os.path.isfile(f"{folder}{RECORDING}")  # noqa: PTH113  # never raises
+
+
+def is_captured(form: Path) -> bool:
+    """Told by its scene, which starts as no person would write it."""
+    try:
+        with scene_beside(form).open("rb") as scene:
+            return re.match(rb'\{\r?\n "version": 1,\r?\n "', scene.read(32)) is not None
+    except OSError:
+        return False
 
 
 def builds_a_form(lua: str) -> bool:

@@ -1,10 +1,12 @@
 """Diagnostics as text: in full with an excerpt, on one line, as JSON, or for GitHub Actions."""
 
 import json
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from formspec_anim.base.diagnostics import Diagnostic, visible
 from formspec_anim.base.findings import Edit
@@ -87,19 +89,39 @@ def _json(diagnostics: Sequence[Diagnostic]) -> str:
     return "[\n  " + ",\n  ".join(records) + "\n]\n" if diagnostics else "[]\n"
 
 
-def _annotation(diagnostic: Diagnostic) -> str:
-    def escaped(text: str) -> str:
-        return visible(text).replace("%", "%25")
+def _escaped(text: str) -> str:
+    return visible(text).replace("%", "%25")
 
+
+def _annotated_file(name: str) -> str:
+    """GitHub finds a file only by its plain path from the top of the repository."""
+    top = os.environ.get("GITHUB_WORKSPACE") or Path.cwd()
+    path = Path(os.path.abspath(name))  # noqa: PTH100  # drops `..`, keeps links
+    plain = path.relative_to(top) if path.is_relative_to(top) else Path(os.path.normpath(name))
+    return _escaped(plain.as_posix()).replace(":", "%3A").replace(",", "%2C")
+
+
+def failure_annotation(message: str, level: str) -> str:
+    """For what is no diagnostic, such as a Lua error. It goes on the line that it names."""
+    named = re.search(
+        r"^(.+?\.(?:lua|story|formspec|recording|toml)):(\d+)",
+        message.rpartition("cannot be run: ")[2],
+        re.M,
+    )
+    place = f" file={_annotated_file(named[1])},line={named[2]}" if named else ""
+    return f"::{level}{place}::{'%0A'.join(map(_escaped, message.splitlines()))}\n"
+
+
+def _annotation(diagnostic: Diagnostic) -> str:
     # In `FILE[2]` and `FILE[unquoted]`, lines count in a form and not in the file.
     if inner := re.fullmatch(r"(.*)\[(?:\d+|unquoted)\]", diagnostic.file):
         message = f"{diagnostic.file}:{diagnostic.line}:{diagnostic.column}: {diagnostic.message}"
         diagnostic = replace(diagnostic, file=inner[1], line=1, column=1, message=message)
-    file = escaped(diagnostic.file).replace(":", "%3A").replace(",", "%2C")
+    file = _annotated_file(diagnostic.file)
     level = "notice" if diagnostic.severity == "note" else diagnostic.severity
     place = f"file={file},line={diagnostic.line},col={diagnostic.column}"
-    advice = f"%0Ahelp: {escaped(diagnostic.help)}" if diagnostic.help else ""
-    return f"::{level} {place},title={diagnostic.code}::{escaped(diagnostic.message)}{advice}\n"
+    advice = f"%0Ahelp: {_escaped(diagnostic.help)}" if diagnostic.help else ""
+    return f"::{level} {place},title={diagnostic.code}::{_escaped(diagnostic.message)}{advice}\n"
 
 
 FORMATS: dict[str, Callable[[Sequence[Diagnostic]], str]] = {
@@ -119,4 +141,4 @@ def summary(diagnostics: Sequence[Diagnostic], files: int) -> str:
     kinds = [counted(counts[kind], kind) for kind in ("error", "warning", "note") if counts[kind]]
     text = f"Found {', '.join(kinds) or 'no faults'} in {counted(files, 'file')}."
     fixes = sum(map(fixable, diagnostics))
-    return f"{text} --fix mends {fixes}." if fixes else text
+    return f"{text} --fix fixes {fixes}." if fixes else text

@@ -48,7 +48,7 @@ def test_the_full_format():
         "  |               ^",
         "help: write `\\;` in text, as core.formspec_escape() does",
         "",
-        "Found 1 error in 1 file. --fix mends 1.",
+        "Found 1 error in 1 file. --fix fixes 1.",
     ]
 
 
@@ -100,7 +100,7 @@ def test_folders_stdin_and_a_file_that_cannot_be_read(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("lable[]")
     files = {each["file"].replace("\\", "/") for each in found(".", "-", input="lable[]")}
-    assert files == {"a.formspec", "sub/b.formspec", "<stdin>"}
+    assert files == {"a.formspec", "init.lua", "sub/b.formspec", "<stdin>"}
     done = run("check", "absent.formspec", "a.formspec")
     assert done.exit_code == 2
     assert "absent.formspec" in done.stderr
@@ -125,7 +125,7 @@ def test_fix_makes_the_certain_mends_and_keeps_the_rest(form, mark, encoding, li
     )
     done = run("check", "--fix", "a.formspec")
     assert done.exit_code == 1
-    assert "Mended 5 faults. Found 1 error" in done.stdout
+    assert "Fixed 5 faults. Found 1 error" in done.stdout
     mended = "position[0.5,0.5]\nlabel[1,1;a\\; b]\nlabel[1,2;Hi]\nbox[5,1;1,1;#f80]"
     assert form.read_bytes() == saved(mended + unsure)
 

@@ -7,10 +7,8 @@ import pytest
 from PIL import Image
 
 import formspec_anim
-from formspec_anim.inputs.options import Options
+from formspec_anim.lint.batch import Batch
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.lint.checks import check_input
-from formspec_anim.lint.run import LintOptions
 
 ROOT = Path(__file__).parents[2]
 
@@ -39,7 +37,7 @@ def codes(rule, example, folder):
             pytest.importorskip("lupa")
         (path := folder / f"form{rule.ending}").write_text(example)
         probe = given.pop("awkward_text", False)
-        found = check_input(path, Options(**given), LintOptions(), awkward_text=probe)
+        found = Batch(given, {}, awkward_text=probe).diagnostics_of(path)
     else:
         found = formspec_anim.check(example, **given)
     return [each.code for each in found]

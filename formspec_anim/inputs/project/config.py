@@ -6,7 +6,9 @@ Every command starts here, so the reader is imported only once a file is found.
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,6 +49,26 @@ def settings_for(file: Path | None, given: Mapping[str, Any]) -> tuple[Options, 
     """`options_for` and `lint_settings_for`, from one reading of the project's file."""
     given, project = checked(given), _project_of(file)
     return (project.options(given), project.lint) if project else (Options(**given), {})
+
+
+def without_excluded(paths: Iterable[Path]) -> list[Path]:
+    """A pattern with no `/` is for a file or a folder of that name at any depth."""
+    config_in, load = cache(find_config), cache(_project_of)
+
+    def is_excluded(path: Path) -> bool:
+        project = None if path == STDIN else load(config_in(path.parent))
+        if project is None or not project.exclude:
+            return False
+        parts = Path(os.path.relpath(path, project.path.parent)).parts
+        starts = ["/".join(parts[: end + 1]) for end in range(len(parts))]
+        patterns = (each.replace("\\", "/").rstrip("/") for each in project.exclude)
+        return any(
+            fnmatchcase(name, pattern.removeprefix("./").lstrip("/"))
+            for pattern in patterns
+            for name in (starts if "/" in pattern else parts)
+        )
+
+    return [path for path in paths if not is_excluded(path)]
 
 
 def lint_settings_for(file: Path | None) -> Mapping[str, Any]:

@@ -1,7 +1,7 @@
 """Reading formspec-anim.toml. docs/project.md states the format."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +26,7 @@ _TOP = {**_TYPES, "version": WHOLE, "lint": TABLE, "picture": _PICTURES}
 _PICTURE = {**_TYPES, "source": PATH, "output": PATH}
 # In quotes, because as numbers 5.1 and 5.10 are the same.
 _LINT = {"select": TEXTS, "ignore": TEXTS, "client": TEXT._replace(words='a string such as "5.6"')}
+_LINT["exclude"] = TEXTS
 _BENEATH_THE_SCENE = ("scene", "media", "theme", "prepend")  # a later one wins
 # An option that is given also cancels the defaults that would contradict it.
 _CANCELS = {"pointer": "hover", "hover": "pointer", "call": "args"}
@@ -45,6 +46,7 @@ class Project(NamedTuple):
     defaults: Mapping[str, Any]
     lint: Mapping[str, Any]
     pictures: tuple[Picture, ...]
+    exclude: Sequence[str] = ()  # patterns of the paths that `check` skips
 
     def options(self, given: Mapping[str, Any]) -> Options:
         dropped = {*_BENEATH_THE_SCENE, *map(_CANCELS.get, given)}
@@ -73,7 +75,8 @@ def load_project(path: Path) -> Project:
         _picture(table, path, f"picture[{number}]")
         for number, table in enumerate(data.get("picture", ()), 1)
     )
-    return Project(path, _options_in(data, path, ""), lint, tuple(pictures))
+    exclude = lint.pop("exclude", ())
+    return Project(path, _options_in(data, path, ""), lint, tuple(pictures), exclude)
 
 
 def _check(table: Mapping[str, Any], types: Mapping[str, Type], path: Path, prefix: str) -> None:

@@ -86,7 +86,7 @@ def patterns_of(template: Template) -> list[Pattern]:
                 ways = walk(part.yes, ways, in_loop) + walk(part.no, ways, in_loop)
             elif not isinstance(part, Loop):
                 ways = [add(begun, part, in_loop) for begun in ways]
-            elif has_brackets(part.body):
+            elif _has_brackets(part.body):
                 ways = walk(part.body, ways, True)
             elif first := next(leaves_of(part.body), None):
                 ways = [add(begun, Hole(first.spot), in_loop) for begun in ways]
@@ -98,7 +98,7 @@ def patterns_of(template: Template) -> list[Pattern]:
     return found + [Pattern((*each, Hole(each[-1].spot)), False) for each in unfinished if each]
 
 
-def has_brackets(template: Template) -> bool:
+def _has_brackets(template: Template) -> bool:
     """Whether it starts or ends an element."""
     texts = (each.text for each in leaves_of(template) if isinstance(each, Known))
     return any(end[0] == "]" for text in texts for end in _END.finditer(text))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from formspec_anim.inputs.reader.calls import Reader
@@ -21,10 +22,12 @@ class Reading(NamedTuple):
     broken: list[Tree]  # the files that have a syntax error
 
 
-def read_mod(files: Sequence[LuaFile], name: str) -> Reading:
+def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = ()) -> Reading:
+    """The files to be `verified` are parsed even if they show no sign of a form."""
     survey = Survey()
     in_order = sorted(files, key=lambda file: (file.path.name != "init.lua", file.path))
     trees = [Tree(file) for file in in_order if survey.marks(file) and not file.is_wide]
+    rest = (Tree(file) for file in verified if not survey.marks(file) and not file.is_wide)
     reader = Reader(name, survey)
     reader.read([tree for tree in trees if not tree.root.has_error])
     sent = dict.fromkeys(reader.facts.sent)
@@ -34,7 +37,7 @@ def read_mod(files: Sequence[LuaFile], name: str) -> Reading:
         _with_elements(text.parts for text in sent),
         _with_elements(text.parts for text in others),
         reader.facts,
-        [tree for tree in trees if tree.root.has_error],
+        [tree for tree in chain(trees, rest) if tree.root.has_error],
     )
 
 

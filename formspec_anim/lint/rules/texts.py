@@ -246,9 +246,9 @@ MISSING_ESCAPE = Rule(
     "error",
     """Lua puts text from outside into a form without `core.formspec_escape`.
 
-    `check FILE.lua --awkward-text` runs the file with `; ] , \\` in each of its inputs in turn,
-    and tells where they arrive unescaped. A player who can choose such a text can break the
-    form, or add elements to it.
+    A player who can choose such a text can break the form, or add elements to it. `check` follows
+    typed fields and chat parameters, and gives a warning for other metadata and for descriptions.
+    With --awkward-text it runs a Lua file with `; ] , \\` in each of its inputs in turn.
     """,
     bad=_GREETING % "name",
     good=_GREETING % "core.formspec_escape(name)",

@@ -89,6 +89,10 @@ class Choice:
     yes: tuple[Any, ...]
     no: tuple[Any, ...]
 
+    @property
+    def ways(self) -> tuple[Template, Template]:
+        return self.yes, self.no
+
 
 @dataclass(slots=True, eq=False)
 class Loop:

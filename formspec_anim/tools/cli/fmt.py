@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.filetypes import FORMSPEC
+from formspec_anim.base.filetypes import FORMSPEC, is_captured
 from formspec_anim.base.terminal import print_data
 from formspec_anim.inputs.reading import STDIN
 from formspec_anim.tools.cli import messages
@@ -18,7 +18,10 @@ from formspec_anim.tools.cli.plain import files_at, read_form
 @click.option("--write", is_flag=True, help="Change the files, and print nothing of them.")
 @click.option("--check", is_flag=True, help="Exit 1 if a file would change.")
 @click.option("--minify", is_flag=True, help="Put all elements on one line.")
-def command(paths: tuple[Path, ...], write: bool, check: bool, minify: bool) -> None:
+@click.option("--skip-captured", is_flag=True, help="Do not check or change what `capture` wrote.")
+def command(
+    paths: tuple[Path, ...], write: bool, check: bool, minify: bool, skip_captured: bool
+) -> None:
     """Print a form with one element on each line, indented by container.
 
     The picture never changes. PATH is a file, - for standard input, or a folder of .formspec
@@ -37,7 +40,7 @@ def command(paths: tuple[Path, ...], write: bool, check: bool, minify: bool) -> 
         print_data(tidy(read_form(files[0]).text, minify=minify))
         return
     status = 0
-    for file in files:
+    for file in (file for file in files if not (skip_captured and is_captured(file))):
         try:
             source = read_form(file)
             if (text := tidy(source.text, minify=minify)) == source.text:

@@ -15,13 +15,19 @@ from formspec_anim.inputs.reading import STDIN, read_source
 _NOT_FORMS = (LUA, RECORDING, STORY, ".json", ".toml")
 
 
-def files_at(path: Path, *endings: str) -> list[Path]:
-    """The file itself, or those in a folder. Windows' shells leave `*` and `?` to us."""
+def expanded(path: Path) -> list[Path]:
+    """Windows' shells leave `*` and `?` to us."""
     if sys.platform == "win32" and {"*", "?"} & set(pattern := str(path)):
-        names = glob.glob(pattern.replace("[", "[[]"), recursive=True)  # noqa: PTH207
-        if names:
-            return [file for name in sorted(names) for file in files_at(Path(name), *endings)]
+        if names := glob.glob(pattern.replace("[", "[[]"), recursive=True):  # noqa: PTH207
+            return list(map(Path, sorted(names)))
         raise FormspecError(f"no file matches {path}")
+    return [path]
+
+
+def files_at(path: Path, *endings: str) -> list[Path]:
+    """The file itself, or those in a folder."""
+    if (matches := expanded(path)) != [path]:
+        return [file for match in matches for file in files_at(match, *endings)]
     if path == STDIN or not os.path.isdir(path):  # noqa: PTH112  # never raises
         return [path]
     if not (found := files_under(path, endings)):

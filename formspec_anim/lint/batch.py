@@ -1,0 +1,207 @@
+"""One run of `check`: files and folders to their diagnostics."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of, files_under
+from formspec_anim.inputs.environment import environment_for
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.project.config import settings_for, without_excluded
+from formspec_anim.inputs.reading import STDIN
+from formspec_anim.lint.catalog import RULES
+from formspec_anim.lint.checks import check_input
+from formspec_anim.lint.players import ALL, for_each_player, languages_of
+from formspec_anim.lint.report import counted
+from formspec_anim.lint.run import LintOptions
+from formspec_anim.lint.silencing import without_silenced
+
+if TYPE_CHECKING:
+    from formspec_anim.lint.lua.mods import Mod
+    from formspec_anim.lint.lua.reading import LuaFiles
+    from formspec_anim.media.library import Media
+
+
+@dataclass
+class Batch:
+    given: Mapping[str, Any]  # options, over those of each file's project
+    rules: Mapping[str, Any]  # the same of `select`, `ignore` and `client`
+    windows: Sequence[str] = ()
+    languages: Sequence[str] = ()
+    fix: bool = False
+    awkward_text: bool = False
+    run: bool = True  # a Lua file that is named is run, if it can be
+
+    found: list[Diagnostic] = field(default_factory=list)
+    checked: int = 0
+    fixed: int = 0
+    # One unusable file does not hide the faults of the others.
+    failures: dict[str, FormspecError] = field(default_factory=dict)
+    notes: dict[str, None] = field(default_factory=dict)
+
+    def diagnostics_of(self, path: Path) -> list[Diagnostic]:
+        """Raises the first failure."""
+        self.check(self.files_of([path]), [path])
+        for error in self.failures.values():
+            raise error
+        return self.found
+
+    def files_of(self, paths: Sequence[Path]) -> list[Path]:
+        files: list[Path] = []
+        for path in paths:
+            with self._noting():
+                files += without_excluded(self._files_at(path))
+        return list(dict.fromkeys(files))
+
+    def check(self, files: Sequence[Path], paths: Sequence[Path]) -> None:
+        """`paths` are what the user has named."""
+        if lua := [file for file in files if ending_of(file) == LUA]:
+            from formspec_anim.lint.lua.reading import LuaFiles
+
+            shelf = LuaFiles(lua, paths)
+            for mod in shelf.mods:
+                with self._noting():
+                    self._check_mod(shelf, mod, [f for f in mod.chosen if self.run and f in paths])
+        # Stories come last, so that they see their forms fixed and need not repeat their faults.
+        for file in sorted(files, key=lambda file: ending_of(file) == STORY):
+            if ending_of(file) != LUA:
+                with self._noting():
+                    self._check_file(file)
+
+    def _files_at(self, path: Path) -> list[Path]:
+        if path == STDIN or not os.path.isdir(path):  # noqa: PTH112  # never raises
+            return [path]
+        before = len(self.failures)
+        if (
+            not (found := files_under(path, ENDINGS, on_error=self._unreadable))
+            and len(self.failures) == before
+        ):
+            raise FormspecError(f"{path} holds no {' or '.join(ENDINGS)} file")
+        return found
+
+    def _unreadable(self, error: OSError) -> None:
+        if without_excluded([Path(error.filename)]):
+            self._fail(FormspecError(f"cannot read {error.filename}: {error.strerror}"))
+
+    def _fail(self, *errors: FormspecError) -> None:
+        self.failures.update((str(error), error) for error in errors)
+
+    @contextmanager
+    def _noting(self) -> Iterator[None]:
+        try:
+            yield
+        except FormspecError as error:
+            self._fail(error)
+
+    def _settings(self, file: Path) -> tuple[Options, LintOptions]:
+        options, settings = settings_for(file, self.given)
+        return options, LintOptions(**{**settings, **self.rules}, fixes=file != STDIN)
+
+    def _languages(self, options: Options, media: Media) -> list[str]:
+        given = self.languages or [*filter(None, [options.language])]
+        translated = media.languages() if given else []
+        languages = languages_of(given, translated)
+        for code in set(given) - {ALL, "en", *translated}:
+            self.notes[f"nothing is translated to `{code}`: no media folder has a file for it"] = (
+                None
+            )
+        return languages
+
+    def _in_file(self, file: Path, options: Options, lint: LintOptions) -> list[Diagnostic]:
+        languages = []
+        if self.languages or options.language:
+            languages = self._languages(options, environment_for(file, options).client.media)
+        if file == STDIN and len(languages or [0]) * len(self.windows or [0]) > 1:
+            return self._in_standard_input(options, lint, languages)
+
+        def check(options: Options) -> list[Diagnostic]:
+            return check_input(file, options, lint, awkward_text=self.awkward_text)
+
+        return for_each_player(check, options, self.windows, languages)
+
+    def _in_standard_input(
+        self, options: Options, lint: LintOptions, languages: list[str]
+    ) -> list[Diagnostic]:
+        """It can be read only once."""
+        from formspec_anim.inputs.reading import read_source
+
+        text, name, *_ = read_source(STDIN)
+        found = for_each_player(
+            lambda own: check_input(text, own, lint), options, self.windows, languages
+        )
+        return [replace(each, file=name) for each in found]
+
+    def _check_file(self, file: Path) -> None:
+        options, lint = self._settings(file)
+        if self.fix and file != STDIN and ending_of(file) not in (*NOT_PLAIN, STORY):
+            from formspec_anim.lint.fixing import fix_file
+
+            self.fixed += fix_file(file, options, lint)
+        fresh = self._in_file(file, options, lint)
+        if ending_of(file) == STORY:
+            told = set(map(_identity, self.found))
+            fresh = [each for each in without_silenced(fresh) if _identity(each) not in told]
+        self.found += fresh
+        self.checked += 1
+
+    def _check_mod(self, shelf: LuaFiles, mod: Mod, to_run: Sequence[Path]) -> None:
+        options, lint = self._settings(mod.chosen[0])
+        languages = self._languages(options, shelf.environment(mod, options).client.media)
+        read = shelf.read(mod, options, lint)
+        if self.fix:
+            fixed = read.fix(without_silenced(read.diagnostics(shelf.environment(mod, options))))
+            self.fixed += fixed
+            self._fail(*read.failures)
+            read = shelf.read(mod, options, lint) if fixed else read
+        self._fail(*read.failures)
+        found = for_each_player(
+            lambda own: read.diagnostics(shelf.environment(mod, own)),
+            options,
+            self.windows,
+            languages,
+        )
+        ran_all: list[Diagnostic] = []
+        for file in to_run:
+            if (ran := self._ran(file, options, lint)) is not None:
+                # Reading adds the kinds of fault that the run missed, unless one call is meant.
+                met = set(RULES) if options.call else {each.code for each in ran}
+                found = [each for each in found if each.file != str(file) or each.code not in met]
+                ran_all += ran
+        self.found += _merged(without_silenced(ran_all + found))
+        self.checked += len(mod.chosen) - len(read.failures)
+
+    def _ran(self, file: Path, options: Options, lint: LintOptions) -> list[Diagnostic] | None:
+        try:
+            return self._in_file(file, options, lint)
+        except FormspecError as error:
+            if options.call or options.args or not os.path.isfile(file):  # noqa: PTH113
+                raise
+            reason = str(error).partition("\n")[0]
+            self.notes[f"{file} is only read, since it cannot be run: {reason}"] = None
+            return None
+
+
+def _merged(found: list[Diagnostic]) -> list[Diagnostic]:
+    """A file that a mod lacks is one fault, however often it is named."""
+
+    def key(each: Diagnostic) -> object:
+        return (each.code, each.message) if RULES[each.code].category == "media" else id(each)
+
+    counts, merged = Counter(map(key, found)), []
+    for each in found:
+        if count := counts.pop(key(each), 0):
+            more = f" (and in {counted(count - 1, 'more place')})" * (count > 1)
+            merged.append(replace(each, message=each.message + more))
+    return merged
+
+
+def _identity(diagnostic: Diagnostic) -> tuple[str, int, int, str]:
+    return os.path.realpath(diagnostic.file), diagnostic.line, diagnostic.column, diagnostic.code

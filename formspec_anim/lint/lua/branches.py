@@ -1,0 +1,74 @@
+"""The ways through a template's choices that are worth checking."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from formspec_anim.syntax.lua.template import Choice, Hole, Known, Leaf, Loop, Template, leaves_of
+
+ROUNDS = "the other rounds of a loop"  # the name of their hole
+_MOST_SINGLE = 12
+_MOST_MIXED = 40
+
+Picks = dict[str, bool]
+
+
+class Branch(NamedTuple):
+    leaves: list[Leaf]
+    # Conditions may depend on each other, so many of them changed at once may never happen.
+    is_possible: bool
+
+
+def branches_of(template: Template, seen: set[Hashable]) -> Iterator[Branch]:
+    """No condition holds; then one at a time; then many at once, until all text has been `seen`."""
+    tried: list[Picks] = []
+    for picks in _singles(template, {}):
+        if picks not in tried:
+            tried.append(picks)
+            leaves = _followed(template, dict(picks), None)
+            seen.update(map(_identity, leaves))
+            yield Branch(leaves, True)
+        if len(tried) > _MOST_SINGLE:
+            break
+    else:
+        return
+    for _ in range(_MOST_MIXED):
+        leaves = _followed(template, {}, seen)
+        if seen.issuperset(identities := list(map(_identity, leaves))):
+            return
+        seen.update(identities)
+        yield Branch(leaves, False)
+
+
+def _identity(leaf: Leaf) -> Hashable:
+    if isinstance(leaf, Known):
+        return leaf.spot
+    return leaf.spot, leaf.is_escaped, leaf.outside and (leaf.outside.kind, leaf.outside.name)
+
+
+def _singles(parts: Template, path: Picks) -> Iterator[Picks]:
+    yield {condition: True for condition, holds in path.items() if holds}
+    for part in parts:
+        if isinstance(part, Loop):
+            yield from _singles(part.body, path)
+        elif isinstance(part, Choice):
+            for holds, way in (True, part.yes), (False, part.no):
+                if path.get(part.condition, holds) == holds:
+                    yield from _singles(way, path | {part.condition: holds})
+
+
+def _followed(parts: Template, picks: Picks, seen: set[Hashable] | None) -> list[Leaf]:
+    leaves: list[Leaf] = []
+    for part in parts:
+        if isinstance(part, Choice):
+            if part.condition not in picks and seen is not None:
+                fresh = [not seen.issuperset(map(_identity, leaves_of(w))) for w in part.ways]
+                if any(fresh):
+                    picks[part.condition] = fresh[0]
+            holds = picks.setdefault(part.condition, False)
+            leaves += _followed(part.yes if holds else part.no, picks, seen)
+        elif isinstance(part, Loop):
+            if body := _followed(part.body, picks, seen):
+                leaves += *body, Hole(body[-1].spot, ROUNDS)
+        else:
+            leaves.append(part)
+    return leaves

@@ -1,0 +1,106 @@
+"""The fields that a mod's forms can send, against those that its handlers read."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import cached_property
+
+from formspec_anim.form.elements.registry import SHAPES
+from formspec_anim.inputs.reader.elements import patterns_of
+from formspec_anim.inputs.reader.mod import Reading
+from formspec_anim.lint.families import FIELDS
+from formspec_anim.lint.lua.found import Found, found_at
+from formspec_anim.media.text.styled import strip_escapes
+from formspec_anim.syntax.escapes import split, unescape
+from formspec_anim.syntax.lua.template import Known
+
+_HOLE = "\0"
+_FROM_THE_CLIENT = {"quit", "try_quit", "key_enter", "key_enter_field", "key_up", "key_down"}
+_MOST_SUGGESTIONS = 100
+
+
+class Controls:
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+
+    @cached_property
+    def _named(self) -> dict[str, list[tuple[str, list[str]]]]:
+        """Each name, which may have holes, with the kinds and parameters of its elements."""
+        templates = self._reading.sent + self._reading.others
+        texts = dict.fromkeys(
+            "".join(piece.text if isinstance(piece, Known) else _HOLE for piece in pattern.pieces)
+            for template in templates
+            for pattern in patterns_of(template)
+        )
+        named = defaultdict(list)
+        for text in texts:
+            kind, _, body = text.removesuffix("]").partition("[")
+            raws = split(body, ";")
+            for shape in SHAPES.get(kind, ()):
+                names = [parameter.name for parameter in shape.parameters]
+                if "name" in names and shape.accepts(len(raws)):
+                    named[raws[names.index("name")]].append((kind, raws))
+        return dict(named)
+
+    def may_be_typed(self, field: str) -> bool:
+        """Other controls send only what the form has offered."""
+        return any(kind in FIELDS for kind, _ in self._named.get(field, [("field", [])]))
+
+    def unknown_fields(self) -> Iterator[Found]:
+        read = self._reading.facts.fields_read
+        unknown = set(read.values()) - _FROM_THE_CLIENT
+        unknown -= self._named.keys() if unknown else set()
+        if not unknown or not (
+            plain := [name for name in self._named if name and _HOLE not in name]
+        ):
+            return
+        patterns = [
+            re.compile(
+                ".*".join(map(re.escape, name.split(_HOLE)[:3])) + ".*" * (name.count(_HOLE) > 2)
+            )
+            for name in self._named
+            if _HOLE in name and name.strip(_HOLE + "_")
+        ]
+        is_open = any(name and not name.strip(_HOLE + "_") for name in self._named)
+        advice = {}
+        for field in sorted(unknown)[:_MOST_SUGGESTIONS]:
+            if any(each.fullmatch(field) for each in patterns) or self._is_spelt(field):
+                continue
+            # A name that no handler reads is the likelier one.
+            close = get_close_matches(field.lower(), {n.lower() for n in plain}, 3, 0.75)
+            meant = [name for word in close for name in plain if name.lower() == word]
+            meant.sort(key=set(read.values()).__contains__)
+            if meant or not is_open:
+                advice[field] = f"did you mean `{meant[0]}`?" if meant else ""
+        for spot, field in read.items():
+            if field in advice:
+                message = f"no element of this mod is named `{field}`, so this is always nil"
+                yield found_at(spot, "unknown-field", message, advice[field])
+
+    def _is_spelt(self, field: str) -> bool:
+        """Whether a string or a table of the mod has the name, and so may give it to an element."""
+        word = re.escape(field)
+        spelt = re.compile(
+            rf"""{word}(?:(?<=[;"'\[]{word})(?<!fields\[.{word})[;"']"""
+            rf"""|(?<=fields\.{word})\s*=(?!=)|(?<=name={word})\b)"""
+        )
+        return any(spelt.search(file.text) for file in self._reading.files)
+
+    def translated_dropdowns(self) -> Iterator[Found]:
+        for field, text, spot in self._reading.facts.comparisons:
+            elements = self._named.get(field, [])
+            entries = [
+                unescape(entry)
+                for kind, raws in elements
+                if kind == "dropdown" and raws[5:] in ([], [""], ["false"])
+                for entry in split(raws[3], ",")
+            ]
+            translated = (each for each in entries if each.startswith(("\x1b(T", "\x1bT")))
+            if text not in entries and text in map(strip_escapes, translated):
+                message = (
+                    f"the dropdown `{field}` sends its entry with the marks of translation, "
+                    f'so it never equals "{text}"'
+                )
+                advice = "end the dropdown[] with `;true`, and compare the entry's number"
+                yield found_at(spot, "translated-dropdown", message, advice)

@@ -1,0 +1,160 @@
+"""One way through a template to a formspec, with a harmless stand-in for each hole."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from formspec_anim.base.errors import nearest
+from formspec_anim.base.findings import Span
+from formspec_anim.form.elements.registry import SHAPES
+from formspec_anim.lint.lua.branches import ROUNDS
+from formspec_anim.lint.lua.stand_ins import LOOP, MARKS, mark_of, stand_ins
+from formspec_anim.syntax.escapes import split
+from formspec_anim.syntax.lua.file import LuaFile
+from formspec_anim.syntax.lua.template import Hole, Known, Leaf, Spot
+
+_NODE = re.compile(r"((?:[^\[\]\\]++|\\[^\[]?+)*+)(?:\[((?:[^\]\\]++|\\[\s\S]?+)*+))?(\]?)")
+_MARK = re.compile(f"[{MARKS}]")
+_LAST_MARK = re.compile(f"(?s).*[{MARKS}]")
+# A hole that may have ended its element, since another one starts after it.
+_ENDING_HOLE = re.compile(rf"[{MARKS[:2]}][{MARKS}\s]*+(?=([a-z_9]+)\[)")
+_POSITION = re.compile(rf"\s*(?:[-\d.{MARKS} ]+,[-\d.{MARKS} ]+(?:[;,]|$)|[{MARKS}]+;.*;)")
+
+
+class Slot(NamedTuple):
+    """A parameter that has holes."""
+
+    span: Span
+    element: str
+    kind: str
+    holes: list[Hole]
+
+
+class Filled:
+    def __init__(self, leaves: Sequence[Leaf], is_sent: bool) -> None:
+        self._leaves = [each for each in leaves if isinstance(each, Hole) or each.text]
+        texts = [
+            _MARK.sub("?", each.text) if isinstance(each, Known) else mark_of(each)
+            for each in self._leaves
+        ]
+        self._marked, self._starts = "".join(texts), [*accumulate(map(len, texts), initial=0)]
+        self.is_sent = is_sent
+        self.has_gaps = False  # whole elements may be missing
+        self.is_form = is_sent  # and not some other text with a bracket
+        self.slots: list[Slot] = []
+        self.elements: list[Span] = []
+        self._pieces: list[str] = []
+        # Where each piece starts in `text` and in the marked text, and whether it is a stand-in.
+        self._own, self._theirs, self._is_stand_in = list[int](), list[int](), list[bool]()
+        self._length = 0
+        self._read()
+        self.text = "".join(self._pieces)
+
+    def leaf_at(self, offset: int) -> tuple[Leaf, int]:
+        """What has made a character of `text`, and the character's offset in that."""
+        piece = max(bisect_right(self._own, offset) - 1, 0)
+        at = self._theirs[piece] + (0 if self._is_stand_in[piece] else offset - self._own[piece])
+        index = min(bisect_right(self._starts, at), len(self._leaves)) - 1
+        return self._leaves[index], at - self._starts[index]
+
+    def spot_of(self, span: Span) -> Spot:
+        """As much of a span as is written in one piece."""
+        leaf, at = self.leaf_at(min(span.start, len(self.text) - 1))
+        if isinstance(leaf, Hole):
+            return leaf.spot
+        return leaf.spot_of(at, min(at + span.end - span.start, len(leaf.text)))
+
+    def _add(self, text: str, at: int, is_stand_in: bool = False) -> None:
+        if text:
+            self._pieces.append(text)
+            self._own.append(self._length)
+            self._theirs.append(at)
+            self._is_stand_in.append(is_stand_in)
+            self._length += len(text)
+
+    def _read(self) -> None:
+        text, at = self._marked, 0
+        is_adrift = not self.is_sent  # an element may have begun where we cannot see
+        while at < len(text):
+            node = _NODE.match(text, at)
+            assert node is not None
+            start, (head, body, close), at = at, node.groups(), node.end()
+            if gap := _LAST_MARK.match(head):
+                start, head = start + gap.end(), head[gap.end() :]
+                self.has_gaps, is_adrift = True, is_adrift or gap[0].strip(LOOP + " \t\n") != ""
+            name = head.strip()
+            if body is None and not (name or close):
+                continue
+            ends = (m for m in _ENDING_HOLE.finditer(body or "") if m[1] in SHAPES)
+            if end := next(ends, None):
+                at, close = node.start(2) + end.end(), ""
+            is_cut = not close and (not self.is_sent or end or _MARK.search(body or ""))
+            is_element = body is not None and _looks_like_element(name, body)
+            is_trusted = is_element or (name in SHAPES and body is not None) or not is_adrift
+            if is_trusted and not is_cut and self._element(start, head, body, close):
+                self.is_form |= is_element
+                is_adrift = False
+            else:
+                self.has_gaps = is_adrift = True
+
+    def _element(self, start: int, head: str, body: str | None, close: str) -> bool:
+        """Adds it, unless its holes leave too much open."""
+        first, name = self._length + len(head) - len(head.lstrip()), head.strip()
+        if body is None or not _MARK.search(body):
+            self._add(head + ("" if body is None else f"[{body}") + close, start)
+        elif (parameters := stand_ins(name, body)) is None:
+            return False
+        else:
+            self._add(head + "[", start)
+            at = start + len(head) + 1
+            raws = split(body, ";")
+            for count, (raw, (kind, values)) in enumerate(zip(raws, parameters, strict=True), 1):
+                self._parameter(raw, at, name, kind, values)
+                self._add(";" if count < len(raws) else close, at + len(raw))
+                at += len(raw) + 1
+        self.elements.append(Span(first, self._length))
+        return True
+
+    def _parameter(self, raw: str, at: int, name: str, kind: str, values: Sequence[str]) -> None:
+        start, marks = self._length, [mark.start() for mark in _MARK.finditer(raw)]
+        if isinstance(values, str):
+            self._add(values, at + marks[0], True)
+        else:
+            done = 0
+            for mark, value in zip(marks, values, strict=True):
+                self._add(raw[done:mark], at + done)
+                self._add(value, at + mark, True)
+                done = mark + 1
+            self._add(raw[done:], at + done)
+        if marks:
+            leaves = (self._leaves[bisect_right(self._starts, at + mark) - 1] for mark in marks)
+            holes = [each for each in leaves if isinstance(each, Hole) and each.name != ROUNDS]
+            self.slots.append(Slot(Span(start, self._length), name, kind, holes))
+
+    def has(self, file: LuaFile, offset: int) -> bool:
+        spots = (leaf.spot for leaf in self._leaves if isinstance(leaf, Known))
+        return any(spot.file is file and spot.start <= offset <= spot.end for spot in spots)
+
+    def element_at(self, offset: int) -> Span:
+        return self.elements[bisect_right(self.elements, offset, key=lambda span: span.start) - 1]
+
+    def holes_in(self, span: Span) -> Iterator[Slot]:
+        at = bisect_right(self.slots, span.start - 1, key=lambda slot: slot.span.end)
+        for slot in self.slots[at : at + 20]:
+            if slot.span.start <= span.end:
+                yield slot
+
+
+def _looks_like_element(name: str, body: str) -> bool:
+    if name in SHAPES:
+        return ";" in body or not body or _POSITION.match(body) is not None
+    return _POSITION.match(body) is not None and _is_misspelt(name)
+
+
+@lru_cache(maxsize=1024)
+def _is_misspelt(name: str) -> bool:
+    is_word = re.fullmatch(r"[A-Za-z][\w ]{2,24}", name) is not None
+    return is_word and nearest(name.lower(), SHAPES) is not None

@@ -1,0 +1,27 @@
+"""A finding whose span counts in a Lua file."""
+
+from typing import NamedTuple
+
+from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.findings import Finding, Severity, Span
+from formspec_anim.lint.catalog import RULES
+from formspec_anim.syntax.lua.file import LuaFile
+from formspec_anim.syntax.lua.template import Spot
+
+
+class Found(NamedTuple):
+    file: LuaFile
+    finding: Finding
+
+    def diagnostic(self) -> Diagnostic:
+        code, severity, message, (offset, _), advice, _ = self.finding
+        name, line, column, text, *_ = self.file.place(offset)
+        said = severity, code, message, advice, self.finding
+        return Diagnostic(name, line, column, offset, *said, text)
+
+
+def found_at(
+    spot: Spot, code: str, message: str, advice: str = "", severity: Severity | None = None
+) -> Found:
+    span = Span(spot.start, spot.end)
+    return Found(spot.file, Finding(code, severity or RULES[code].severity, message, span, advice))

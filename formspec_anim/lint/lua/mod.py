@@ -1,0 +1,159 @@
+"""One mod's Lua to its diagnostics."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.errors import LimitError
+from formspec_anim.base.findings import Finding, Span
+from formspec_anim.base.source import Source
+from formspec_anim.form.form import Environment, lay_out
+from formspec_anim.inputs.reader.mod import Reading
+from formspec_anim.lint.catalog import RULES
+from formspec_anim.lint.lua.branches import branches_of
+from formspec_anim.lint.lua.controls import Controls
+from formspec_anim.lint.lua.filling import Filled
+from formspec_anim.lint.lua.found import Found, found_at
+from formspec_anim.lint.lua.literals import in_literals
+from formspec_anim.lint.lua.outside import unescaped_texts
+from formspec_anim.lint.lua.scope import STRUCTURAL, Need, known_of, need_of
+from formspec_anim.lint.run import LintOptions, diagnose
+from formspec_anim.syntax.lua.template import Spot
+
+_MISSING_MEDIA = "missing-texture", "missing-mesh", "missing-frame"
+_MOST_LAID_OUT = 6  # forms of which the same literal has the first element, besides its branches
+
+
+class _Form(NamedTuple):
+    filled: Filled
+    known: tuple[Need, ...]
+
+
+class ModCheck:
+    def __init__(self, reading: Reading, lint: LintOptions, may_lack: Callable[[str], bool]):
+        """`may_lack` tells the names of media that a mod which is not at hand may bring."""
+        self._reading, self._lint, self._may_lack = reading, lint, may_lack
+        self._codes = lint.codes
+        self._findings: dict[Hashable, list[Finding]] = {}
+
+    def diagnostics(self, environment: Environment) -> list[Diagnostic]:
+        found = [*self._own, *self._in_forms(environment)]
+        first: dict[Hashable, Found] = {}
+        for each in sorted(found, key=lambda each: each.finding.severity != "error"):
+            first.setdefault((each.file, each.finding.span.start, each.finding.code), each)
+        return [each.diagnostic() for each in first.values() if each.finding.code in self._codes]
+
+    @cached_property
+    def _forms(self) -> list[_Form]:
+        """Each with something new: an element, or a whole that more rules can judge."""
+        forms, leaves, elements, wholes = [], set[Hashable](), set[Hashable](), set[Hashable]()
+        starts: Counter[Spot] = Counter()
+        for templates, is_sent in (self._reading.sent, True), (self._reading.others, False):
+            for template in templates:
+                start = None
+                for branch in branches_of(template, leaves):
+                    filled = Filled(branch.leaves, is_sent)
+                    if not (filled.is_form and filled.elements):
+                        continue
+                    known, own = known_of(filled, branch.is_possible), set(_identities(filled))
+                    is_new = len(known) > 1 and (filled.text, known) not in wholes
+                    if is_new and start is None:
+                        starts[start := filled.spot_of(filled.elements[0])] += 1
+                    is_new = is_new and start is not None and starts[start] <= _MOST_LAID_OUT
+                    if is_new or not elements >= own:
+                        forms.append(_Form(filled, known if is_new else known[:1]))
+                        wholes.add((filled.text, known))
+                        elements |= own
+        return forms
+
+    @cached_property
+    def _own(self) -> list[Found]:
+        reading, controls = self._reading, Controls(self._reading)
+        found = [*unescaped_texts([each.filled for each in self._forms], reading, controls)]
+        found += controls.translated_dropdowns()
+        # A file that cannot be read may have any element.
+        found += _syntax_errors(reading) if reading.broken else controls.unknown_fields()
+        return found
+
+    def _in_forms(self, environment: Environment) -> Iterator[Found]:
+        told = [(form, found) for form in self._forms for found in self._judged(form, environment)]
+        for form, found in told:
+            fix = found.finding.fix
+            if fix and not self._suits_all(form, found, told):
+                found = found._replace(finding=found.finding._replace(fix=()))
+            yield found
+
+    def _suits_all(self, form: _Form, found: Found, told: Sequence[tuple[_Form, Found]]) -> bool:
+        """Whether each form that has the literal needs the same fix."""
+        at = found.finding.fix[0].span.start
+        needing = {
+            id(other.filled) for other, each in told if each.finding.fix == found.finding.fix
+        }
+        return all(
+            id(each.filled) in needing for each in self._forms if each.filled.has(found.file, at)
+        )
+
+    def _judged(self, form: _Form, environment: Environment) -> Iterator[Found]:
+        filled = form.filled
+        for finding in self._diagnosed(form, environment):
+            code, span = finding.code, finding.span
+            slots = list(filled.holes_in(span))
+            if need_of(code) == "element" and RULES[code].category == "meaning":
+                slots = list(filled.holes_in(filled.element_at(span.start)))
+            if slots and code not in STRUCTURAL:
+                continue
+            if code in _MISSING_MEDIA and self._may_lack(filled.text[span.start : span.end]):
+                continue
+            spot = filled.spot_of(_blamed(finding))
+            fix = in_literals(filled, finding.fix, spot)
+            yield Found(spot.file, finding._replace(span=Span(spot.start, spot.end), fix=fix))
+
+    def _diagnosed(self, form: _Form, environment: Environment) -> list[Finding]:
+        text, client = form.filled.text, environment.client
+        key: Hashable = text, form.known
+        if "layout" in form.known:
+            key = key, client.window, client.language if "\x1b" in text else None
+        if key not in self._findings:
+            codes = [code for code in self._codes if need_of(code) in form.known]
+            lint = self._lint._replace(select=codes, ignore=())
+            try:
+                told = diagnose(lay_out(Source(text), environment), lint) if codes else []
+            except LimitError:
+                told = []
+            self._findings[key] = [each._finding for each in told if each._finding]
+        return self._findings[key]
+
+
+def _blamed(finding: Finding) -> Span:
+    """A missing bracket is missed where its element ends, which may be lines before the next."""
+    if finding.code == "missing-bracket" and "swallows" in finding.message:
+        return Span(finding.span.start - 1, finding.span.start)
+    return finding.span
+
+
+def _identities(form: Filled) -> Iterator[Hashable]:
+    for span in form.elements:
+        leaf, at = form.leaf_at(span.start)
+        yield leaf.spot, at, form.text[span.start : span.end]
+    for slot in form.slots:
+        for hole in slot.holes:
+            if outside := hole.outside:
+                yield hole.spot, hole.is_escaped, outside.kind, outside.name, outside.is_tested
+
+
+def _syntax_errors(reading: Reading) -> Iterator[Found]:
+    # Some mods have a dialect of their own, which they turn into Lua as they load.
+    loads = any(re.search(r"\bloadstring\b", file.text) for file in reading.files)
+    for tree in reading.broken:
+        spot, missing = tree.error() or (Spot(tree.file, 0, 0), "")
+        line = tree.file.line(tree.file.place(spot.start).line)
+        if loads and re.search(r"[-+*/&|]=|\+\+|->", line):
+            yield found_at(
+                spot, "lua-syntax", "this is not plain Lua, so the file is skipped", "", "note"
+            )
+            continue
+        what = f"`{missing}` is missing here" if missing else "Lua cannot read this"
+        yield found_at(spot, "lua-syntax", f"{what}, so the mod does not load")

@@ -1,0 +1,79 @@
+"""Sorting Lua files into their mods, and telling which media those can count on."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from formspec_anim.base.filetypes import LUA, files_under
+from formspec_anim.media.mods import is_mod, is_modpack, mod_of, mods_in, name_and_needs
+
+
+class Mod(NamedTuple):
+    folder: Path | None  # None for a file that is in no mod
+    chosen: list[Path]  # the files to report on
+
+    @property
+    def name(self) -> str:
+        return name_and_needs(Path(os.path.abspath(self.folder)))[0] if self.folder else ""  # noqa: PTH100
+
+    @property
+    def files(self) -> list[Path]:
+        """All that are read, since one may hold a part of another's form."""
+        others = files_under(self.folder, [LUA], _is_other_mod) if self.folder else []
+        return list({os.path.abspath(each): each for each in (*others, *self.chosen)}.values())  # noqa: PTH100
+
+
+def _is_other_mod(folder: Path) -> bool:
+    return os.path.isfile(folder / "mod.conf")  # noqa: PTH113  # never raises
+
+
+def mods_of(files: Iterable[Path]) -> list[Mod]:
+    @cache
+    def folder_of(parent: Path) -> Path | None:
+        if (mod := mod_of(parent / "_")) is None:
+            return None
+        # An old mod has no mod.conf, and its subfolder may have an init.lua too.
+        while not _is_other_mod(mod) and (outer := mod_of(mod)) and outer in mod.parents[:2]:
+            mod = outer
+        return mod if parent.is_absolute() else Path(os.path.relpath(mod))
+
+    mods: dict[Path, Mod] = {}
+    for file in files:
+        folder = folder_of(file.parent)
+        mods.setdefault(folder or file, Mod(folder, [])).chosen.append(file)
+    return list(mods.values())
+
+
+def media_folders(mods: Sequence[Mod], paths: Sequence[Path]) -> list[Path]:
+    """The games and modpacks that were named, and the mods outside them."""
+    packs = [path for path in paths if is_modpack(path) or os.path.isfile(path / "game.conf")]  # noqa: PTH113
+    inside = {os.path.realpath(mod) for pack in packs for mod in _mods_under(pack)}
+    folders = (mod.folder for mod in mods if mod.folder)
+    return packs + [folder for folder in folders if os.path.realpath(folder) not in inside]
+
+
+def _mods_under(folder: Path) -> list[Path]:
+    return [folder] if is_mod(folder) else mods_in(folder) + mods_in(folder / "mods")
+
+
+def needs_in(folders: Iterable[Path]) -> dict[str, set[str]]:
+    """The mods at hand, each with those that it depends on."""
+    mods = (Path(os.path.abspath(mod)) for folder in folders for mod in _mods_under(folder))  # noqa: PTH100
+    return {name: needs - {""} for name, needs in map(name_and_needs, mods)}
+
+
+def absent_media(mod: str, needs: dict[str, set[str]]) -> Callable[[str], bool]:
+    """Tells the names that a dependency which is not at hand may bring."""
+    if not mod:
+        return lambda name: False
+    reached, pending = set[str](), [mod]
+    while pending:
+        fresh = needs.get(pending.pop(), set()) - reached
+        reached |= fresh
+        pending += fresh
+    absent = reached - needs.keys()
+    # By custom, a file's name starts with that of its mod.
+    has_prefix = not any(each.startswith(f"{mod}_") for each in absent)
+    return lambda name: bool(absent) and not (has_prefix and name.startswith(f"{mod}_"))

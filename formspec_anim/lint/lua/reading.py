@@ -1,0 +1,82 @@
+"""Checking and fixing the Lua files of one run by reading them."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from pathlib import Path
+
+from formspec_anim.base import guard
+from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.files import replacing
+from formspec_anim.form.form import Environment
+from formspec_anim.inputs.environment import environment_for
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.reader.mod import read_mod
+from formspec_anim.lint.lua.mod import ModCheck
+from formspec_anim.lint.lua.mods import Mod, absent_media, media_folders, mods_of, needs_in
+from formspec_anim.lint.report import fix_of
+from formspec_anim.lint.run import LintOptions
+from formspec_anim.lint.safe_fixes import edits_of
+from formspec_anim.media.library import default_folders
+from formspec_anim.media.scene.scene import Scene
+from formspec_anim.syntax.lua.file import LuaFile
+from formspec_anim.syntax.lua.tree import Tree
+
+
+class LuaFiles:
+    """The mods that are checked together see each other's media."""
+
+    def __init__(self, files: Iterable[Path], paths: Sequence[Path] = ()) -> None:
+        self.mods = mods_of(files)
+        self._folders = media_folders(self.mods, paths)
+        self._environments: dict[Hashable, Environment] = {}
+        self._needs: dict[Hashable, dict[str, set[str]]] = {}
+
+    def environment(self, mod: Mod, options: Options) -> Environment:
+        folders = self._folders if mod.folder else default_folders(mod.chosen[0])
+        if (key := (*folders, repr(options))) not in self._environments:
+            beneath = options.beneath or Scene()
+            beneath = beneath._replace(media=(*folders, *beneath.media))
+            self._environments[key] = environment_for(None, options._replace(beneath=beneath))
+        return self._environments[key]
+
+    def read(self, mod: Mod, options: Options, lint: LintOptions) -> "ReadMod":
+        folders = self.environment(mod, options).client.media.folders
+        if folders not in self._needs:
+            self._needs[folders] = needs_in(folders)
+        return ReadMod(mod, lint, self._needs[folders])
+
+
+class ReadMod:
+    def __init__(self, mod: Mod, lint: LintOptions, needs: dict[str, set[str]]) -> None:
+        self.failures: list[FormspecError] = []
+        self._chosen: dict[str, LuaFile] = {}
+        files, chosen, name = [], set(mod.chosen), mod.name
+        for path in mod.files:
+            try:
+                files.append(file := LuaFile(path))
+                if path in chosen:
+                    self._chosen[str(path)] = file
+            except FormspecError as error:
+                self.failures += [error] * (path in chosen)
+        reading = read_mod(files, name, verified=self._chosen.values())
+        self._check = ModCheck(reading, lint, absent_media(name, needs))
+
+    def diagnostics(self, environment: Environment) -> list[Diagnostic]:
+        found = (each for each in self._check.diagnostics(environment) if each.file in self._chosen)
+        return sorted(found, key=lambda each: (each.file, each.offset))
+
+    def fix(self, found: Sequence[Diagnostic]) -> int:
+        """Makes the fixes of these diagnostics, and returns their number."""
+        count = 0
+        for name, file in self._chosen.items():
+            if fixes := [fix_of(each) for each in found if each.file == name and fix_of(each)]:
+                data = file.edited(edits_of(fixes))
+                if Tree(LuaFile(file.path, data)).root.has_error:
+                    continue
+                try:
+                    with replacing(file.path, guard.ANY, editing=True) as output:
+                        output.write(data)
+                    count += len(fixes)
+                except FormspecError as error:
+                    self.failures.append(error)
+        return count

@@ -1,0 +1,70 @@
+"""The rules that need a mod's Lua. Their checks are in lint/lua/."""
+
+from formspec_anim.base.filetypes import LUA
+from formspec_anim.lint.rule import Rule
+
+_NOTE = """\
+function form(meta)
+    local note = core.formspec_escape(%s)
+    return "formspec_version[6]size[6,3]hypertext[1,1;4,1;note;" .. note .. "]"
+end"""
+_HANDLED = """\
+local S = core.get_translator("harbour")
+local form = "formspec_version[6]size[6,3]%s"
+core.register_on_player_receive_fields(function(player, formname, fields)
+    if %s then set_sail(player) end
+end)"""
+_BUTTON = "button[1,1;4,1;sail;Sail]"
+_DROPDOWN = 'dropdown[1,1;4,1;speed;" .. S("Slow") .. "," .. S("Fast") .. ";1%s]'
+
+LUA_SYNTAX = Rule(
+    "lua-syntax",
+    "syntax",
+    "error",
+    """A Lua file has a syntax error, so its mod does not load.
+
+    The forms of that file are not checked. A mod that rewrites its own dialect of Lua as it loads
+    gets a note.
+    """,
+    bad='local form = "size[4,2]" "label[0,0;Hi]"',
+    good='local form = "size[4,2]" .. "label[0,0;Hi]"',
+    ending=LUA,
+)
+MISSING_HYPERTEXT_ESCAPE = Rule(
+    "missing-hypertext-escape",
+    "syntax",
+    "warning",
+    """Lua puts a player's text into a hypertext[] without `core.hypertext_escape`.
+
+    `core.formspec_escape` leaves `<` alone, so the text can hide the rest, or add links to it.
+    """,
+    bad=_NOTE % 'meta:get_string("note")',
+    good=_NOTE % 'core.hypertext_escape(meta:get_string("note"))',
+    ending=LUA,
+)
+UNKNOWN_FIELD = Rule(
+    "unknown-field",
+    "meaning",
+    "warning",
+    """A handler reads a field that no element of the mod can send.
+
+    The name is misspelt, or its element has been renamed or removed. Where the mod computes the
+    names of some elements, only a name that is close to a known one is reported.
+    """,
+    bad=_HANDLED % (_BUTTON, "fields.sale"),
+    good=_HANDLED % (_BUTTON, "fields.sail"),
+    ending=LUA,
+)
+TRANSLATED_DROPDOWN = Rule(
+    "translated-dropdown",
+    "meaning",
+    "error",
+    """A handler compares the value of a translated dropdown[] with plain text.
+
+    The client sends the entry as it got it, with the marks that `S()` has put around it. Ask for
+    the entry's number with `index_event`.
+    """,
+    bad=_HANDLED % (_DROPDOWN % "", 'fields.speed == "Fast"'),
+    good=_HANDLED % (_DROPDOWN % ";true", 'fields.speed == "2"'),
+    ending=LUA,
+)
