@@ -9,6 +9,7 @@ from formspec_anim.base.source import Source
 from formspec_anim.form import slots, targets
 from formspec_anim.form.carrying import Carrying
 from formspec_anim.form.elements.edit_box import EditBox
+from formspec_anim.form.elements.model import ModelBox
 from formspec_anim.form.elements.row_list import RowList
 from formspec_anim.form.elements.scrollbar import Bar
 from formspec_anim.form.elements.tabs import Tabs
@@ -18,7 +19,7 @@ from formspec_anim.form.layout import interact
 from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.input_rules import first_focus
 from formspec_anim.form.layout.state import Key, MouseButton, State
-from formspec_anim.form.layout.views import hovered, views_of
+from formspec_anim.form.layout.views import hovered, view_of, views_of
 from formspec_anim.form.layout.widget import Chooser, View, Widget
 from formspec_anim.form.messages import Address, Closed, Craft, Message
 from formspec_anim.form.sending import Sender
@@ -67,6 +68,13 @@ class OpenForm:
     @property
     def takes_wheel(self) -> bool:
         return bool(self.under_pointer) and interact.wheel(self.layout, self.state, 0) is not None
+
+    @property
+    def follows_a_drag(self) -> bool:
+        """Whether the way that the held pointer takes only shows, and changes no outcome."""
+        view = view_of(views_of(self.layout, self.state), self.state.held)
+        held = view and view.widget
+        return isinstance(held, ModelBox | EditBox) or (isinstance(held, Bar) and not self.served)
 
     def texts(self) -> list[str]:
         return visible_texts(self.layout, self.state)

@@ -205,3 +205,13 @@ def test_reset_inputs_shows_what_the_mod_dialect_does(story):
     assert texts_at(path, 1000)[:3] == ["ab", "_", "row 11"]
     assert texts_at(path, 999, reset_inputs=True)[:3] == ["ab", "_", "row 11"]
     assert texts_at(path, 1000, reset_inputs=True)[:2] == ["_", "row 11"]
+
+
+def test_a_drag_picks_up_nothing_on_its_way(story):
+    def last_frame(stacks, steps):
+        scene = {"inventories": {"context": {"box": stacks}}}
+        path = story(f"pointer hide\n{steps}\nhover 9,7", "list[context;box;0,0;3,1]")
+        return list(formspec_anim.animate(path, scene=scene))[-1].image.tobytes()
+
+    dragged = last_frame(["air 2", "air 3", ""], "press box[1]\nhover box[3]\nrelease")
+    assert dragged == last_frame(["", "air 3", "air 2"], "")

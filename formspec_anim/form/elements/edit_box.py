@@ -1,14 +1,12 @@
-"""The widgets that text is typed into."""
+"""What all boxes that text is typed into do with keys and the mouse."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from formspec_anim.base.color import WHITE
 from formspec_anim.base.geometry import Point, Rect, clamp, div
 from formspec_anim.form.elements.editing import Draft, Lines, edited
 from formspec_anim.form.elements.labels import alignment
-from formspec_anim.form.elements.scrollbar import Bar, Range, overflow
 from formspec_anim.form.keys import Keystroke
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.client import Client
@@ -16,20 +14,19 @@ from formspec_anim.form.layout.pen import Align, Pen
 from formspec_anim.form.layout.state import Event, State
 from formspec_anim.form.layout.style import Style
 from formspec_anim.form.layout.widget import View, Widget
-from formspec_anim.media.text.styled import Styled, read_colors
-from formspec_anim.media.text.wrap import wrap_input
+from formspec_anim.media.text.styled import Styled
 from formspec_anim.syntax.signature import Typed
 
-_CARET = "_"
-_INSET = (3, 1)
+CARET = "_"
+INSET = (3, 1)
 _CLICK_LEAD = 3  # pixels that a click counts further to the right
 
 
-def _offset(align: Align, room: int, length: int) -> int:
+def offset(align: Align, room: int, length: int) -> int:
     return {"start": 0, "center": div(room, 2) - length // 2, "end": room - length}[align]
 
 
-class _Typed(NamedTuple):
+class Contents(NamedTuple):
     text: str
     cursor: int
     scroll: int  # to the side
@@ -38,6 +35,7 @@ class _Typed(NamedTuple):
 class EditBox(Widget):
     role = "input"
     secret = False
+    multiline = False
 
     def __init__(
         self, element: Typed, rect: Rect, name: str, text: str, style: Style, client: Client
@@ -56,7 +54,7 @@ class EditBox(Widget):
         return self.writable
 
     def text_in(self, state: State) -> str:
-        return state.value(self.key, _Typed(self.text, 0, 0)).text
+        return state.value(self.key, Contents(self.text, 0, 0)).text
 
     def field(self, state: State, time: int) -> str | None:
         return self.text_in(state) if self.writable else None
@@ -72,7 +70,7 @@ class EditBox(Widget):
         draft = self._draft(view)
         for index, run in enumerate(keys.split("\b")):
             draft = draft.erased(draft.cursor - 1) if index else draft
-            if text := run if isinstance(self, TextBox) else run.replace("\n", ""):
+            if text := run if self.multiline else run.replace("\n", ""):
                 draft = draft.inserted(text)
         return self._showing(view, draft)
 
@@ -81,7 +79,7 @@ class EditBox(Widget):
         if key.ctrl and key.name in ("c", "x", "v"):
             return self._clipboard(view, draft, key.name)
         if key.name in ("enter", "space") and not key.ctrl:
-            if key.name == "enter" and isinstance(self, LineBox):
+            if key.name == "enter" and not self.multiline:
                 return view.state._replace(event=Event(self.key, None, "enter"))
             return self.keyed(view, "\n" if key.name == "enter" else " ") or view.state
         if (new := edited(draft, key, self._lines(draft.text), self._page(view))) is None:
@@ -110,7 +108,7 @@ class EditBox(Widget):
     def double_click(self, view: View) -> State:
         return self._showing(view, self._draft(view).with_word_selected())._replace(held=None)
 
-    def _typed(self, view: View) -> _Typed:
+    def _contents(self, view: View) -> Contents:
         raise NotImplementedError
 
     def _lines(self, text: str) -> Lines:
@@ -124,15 +122,15 @@ class EditBox(Widget):
         raise NotImplementedError
 
     def _frame(self, rect: Rect, state: State | None = None) -> Rect:
-        return rect.inset(*_INSET) if self._border else rect
+        return rect.inset(*INSET) if self._border else rect
 
     def _indent(self, frame: Rect, line: str) -> int:
         if self.secret or self._align[0] == "start":
             return 0
-        return _offset(self._align[0], frame.width, self._font.measure(line)[0])
+        return offset(self._align[0], frame.width, self._font.measure(line)[0])
 
     def _draft(self, view: View) -> Draft:
-        return Draft(*self._typed(view)[:2], view.state.marks if view.focused else (0, 0))
+        return Draft(*self._contents(view)[:2], view.state.marks if view.focused else (0, 0))
 
     def _showing(self, view: View, draft: Draft) -> State:
         """The state that has this draft, scrolled to its cursor."""
@@ -140,17 +138,19 @@ class EditBox(Widget):
         number, column = lines.locate(draft.cursor)
         line, font = lines.texts[number], self._font
         x = self._indent(frame, line) + font.width(line[:column])
-        scroll = self._typed(view).scroll if font.width(line) >= frame.width else 0
-        scroll = x if x < scroll else max(scroll, x + font.width(_CARET) - frame.width)
-        return view.with_value(_Typed(draft.text, draft.cursor, scroll))._replace(marks=draft.marks)
+        scroll = self._contents(view).scroll if font.width(line) >= frame.width else 0
+        scroll = x if x < scroll else max(scroll, x + font.width(CARET) - frame.width)
+        return view.with_value(Contents(draft.text, draft.cursor, scroll))._replace(
+            marks=draft.marks
+        )
 
     def _under_pointer(self, view: View) -> int:
-        (x, y), typed = view.pointer, self._typed(view)
-        lines, frame = self._lines(typed.text), self._frame(view.rect, view.state)
+        (x, y), contents = view.pointer, self._contents(view)
+        lines, frame = self._lines(contents.text), self._frame(view.rect, view.state)
         top, height = self._rows(view, len(lines.texts))
         number = clamp((y - top - 1) // height, 0, len(lines.texts) - 1)
         line, font = lines.texts[number], self._font
-        x += _CLICK_LEAD - frame.left - self._indent(frame, line) + typed.scroll
+        x += _CLICK_LEAD - frame.left - self._indent(frame, line) + contents.scroll
         for column, char in enumerate(line):
             x -= font.width(char) + (font.kerning[line[column - 1], char] if column else 0)
             if x <= 0:
@@ -158,15 +158,15 @@ class EditBox(Widget):
         return lines.starts[number] + len(line)
 
     def _draw_text(self, view: View, pen: Pen) -> None:
-        typed, frame = self._typed(view), self._frame(view.rect, view.state)
-        lines = Lines(["*" * len(typed.text)]) if self.secret else self._lines(typed.text)
+        contents, frame = self._contents(view), self._frame(view.rect, view.state)
+        lines = Lines(["*" * len(contents.text)]) if self.secret else self._lines(contents.text)
         top, height = self._rows(view, len(lines.texts))
         pen, font = pen.within(frame), self._font
         first = max((pen.clip.top - top) // height, 0)
         last = min((pen.clip.bottom - top) // height + 1, len(lines.texts))
         for number in range(first, last):
             line = lines.texts[number]
-            corner = frame.left + self._indent(frame, line) - typed.scroll, top + number * height
+            corner = frame.left + self._indent(frame, line) - contents.scroll, top + number * height
             self._draw_line(pen, line, corner, height)
             for start, text, selected in self._marked(view, lines, number) if view.focused else ():
                 x = corner[0] + font.width(line[:start] + text[:1]) - font.width(text[:1])
@@ -185,88 +185,7 @@ class EditBox(Widget):
         if view.state.caret and self.writable:
             line, column = lines.locate(draft.cursor)
             if line == number:
-                yield column, _CARET, False
+                yield column, CARET, False
 
     def _draw_line(self, pen: Pen, text: str, corner: Point, height: int) -> None:
         pen.caption(Styled(text), Rect.at(corner, (0, height)), self._font, self._color)
-
-
-class LineBox(EditBox):
-    def draw(self, view: View, pen: Pen) -> None:
-        color = skin.EDITING if view.focused else skin.EDITABLE
-        if self._border:
-            skin.deep_well(pen, view.rect, color)
-        elif self.secret:
-            pen.fill(view.rect, color)
-        self._draw_text(view, pen)
-
-    def _rows(self, view: View, count: int) -> tuple[int, int]:
-        frame, height = self._frame(view.rect), view.rect.height
-        return frame.top + (_offset("center", frame.height, height) if self.secret else 0), height
-
-    def _typed(self, view: View) -> _Typed:
-        if self.key in view.state.values:
-            return view.value(_Typed("", 0, 0))
-        return _Typed(self.text, len(self.text), self._first_scroll(view))
-
-    def _first_scroll(self, view: View) -> int:
-        """Keeps the cursor in sight. Until the box changes or moves, as if it had no style."""
-        font, room = self._client.font, view.rect.inset(*_INSET).width
-        if any(view.growth):
-            font, room = self._font, self._frame(view.rect).width
-            if self._align[0] != "start":
-                return 0
-        return max(font.measure(self.text)[0] + font.width(_CARET) - room, 0)
-
-
-class TextBox(EditBox):
-    """Without a name it is read-only, and has no background."""
-
-    scrollbar: Bar
-
-    def _typed(self, view: View) -> _Typed:
-        return view.value(_Typed(self.text, 0, 0))
-
-    def _lines(self, text: str, *, styled: bool = True) -> Lines:
-        width = self.rect.width - 10 - self._client.scrollbar_width
-        return Lines(_wrapped(text, self._font if styled else self._client.font, width))
-
-    def _page(self, view: View) -> int:
-        return round(0.75 * view.clip.height / self._font.line_height)
-
-    def _frame(self, rect: Rect, state: State | None = None) -> Rect:
-        frame = super()._frame(rect)
-        if state and self.range_in(state):
-            return frame._replace(right=frame.right - self._client.scrollbar_width)
-        return frame
-
-    def range_in(self, state: State) -> Range | None:
-        height = len(self._lines(self.text_in(state)).texts) * self._font.line_height
-        return overflow(height, self._frame(self.rect).height)
-
-    def _rows(self, view: View, count: int) -> tuple[int, int]:
-        frame, height, valign = self._frame(view.rect), self._font.line_height, self._align[1]
-        if valign != "start":
-            unstyled = len(self._lines(self.text, styled=False).texts)
-            if unstyled * self._client.font.line_height > self.rect.height:
-                valign = "start"
-        top = frame.top + _offset(valign, frame.height, count * height)
-        return top - self.scrollbar.position(view.state), height
-
-    def _showing(self, view: View, draft: Draft) -> State:
-        state, height = super()._showing(view, draft), self._font.line_height
-        top = self._lines(draft.text).locate(draft.cursor)[0] * height
-        least = top + height - self._frame(self.rect).height
-        scroll = min(max(self.scrollbar.position(state), least), top)
-        return state.with_value(self.scrollbar.key, scroll)
-
-    def draw(self, view: View, pen: Pen) -> None:
-        if self._border and self.name:
-            skin.deep_well(pen, view.rect, skin.TEXTAREA)
-        self._draw_text(view, pen)
-
-    def _draw_line(self, pen: Pen, text: str, corner: Point, height: int) -> None:
-        pen.text(read_colors(text), corner, self._font, self._color)
-
-
-_wrapped = lru_cache(maxsize=32)(wrap_input)

@@ -2,9 +2,9 @@
 
 from formspec_anim.base.geometry import Rect, div
 from formspec_anim.form.elements.buttons import PushButton
-from formspec_anim.form.elements.edit_box import LineBox, TextBox
 from formspec_anim.form.elements.labels import add_label
 from formspec_anim.form.elements.scrollbar import attach_bar
+from formspec_anim.form.elements.text_boxes import LineBox, TextBox
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
 from formspec_anim.form.layout.style import Style, Styles

@@ -84,6 +84,11 @@ class Hand:
         x, y = pointer or (box.right - _ENTRANCE, box.bottom - _ENTRANCE)
         for done in self._eased() if pointer != point else [1]:
             at = x + round((point[0] - x) * done), y + round((point[1] - y) * done)
+            if self._stage.down and not self._form.follows_a_drag:
+                # A drag goes from its start to its end, over none of the slots or rows between.
+                self._form.state = self._form.state._replace(pointer=at if done < 1 else pointer)
+                if done < 1:
+                    continue
             self._give(partial(OpenForm.move, point=at))
 
     def _ready_to_press(self) -> None:
