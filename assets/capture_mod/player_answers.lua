@@ -19,7 +19,7 @@ end
 
 function answers.window_information()
 	return {
-		size = {x = 1280, y = 720}, max_formspec_size = {x = 20, y = 11.25},
+		size = {x = 1280, y = 720}, max_formspec_size = {x = 24.002399444580078, y = 13.501350402832031},
 		real_gui_scaling = 1, real_hud_scaling = 1, touch_controls = false,
 	}
 end

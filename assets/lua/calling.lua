@@ -74,7 +74,7 @@ end
 -- Returns a function that makes the call at the clock's time, and whether time is an argument.
 -- `given` holds its count as `n`, for JSON's null is nil.
 function calling.bind(callee, owner, given, as_method)
-	local line, parameters = host.signature(callee)
+	local line, file, parameters = host.signature(callee)
 	local sources, timed = {}, false
 	if as_method or parameters[1] == "self" then
 		sources[1] = function() return owner end
@@ -99,7 +99,7 @@ function calling.bind(callee, owner, given, as_method)
 		local result = callee(unpack(values, 1, #sources))
 		-- A chat command returns true, a node's callback an item stack; those show their forms.
 		if type(result) == "string" then
-			world.show("result", result, nil, line)
+			world.show("result", result, nil, line, file)
 		end
 	end, timed
 end

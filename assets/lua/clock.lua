@@ -5,7 +5,8 @@ local EPOCH = 1700000000
 local jobs = {} -- the next one due is the last
 
 function clock.schedule(seconds, action, ...)
-	assert(type(action) == "function", "core.after needs a function to call")
+	seconds = tonumber(seconds)
+	assert(seconds and type(action) == "function", "core.after needs seconds and a function")
 	-- A job with no delay waits for the next server step.
 	local delay = seconds > 0 and math.max(math.round(seconds * 1000), 1) or clock.step
 	local job = {due = clock.now + delay, action = action, count = select("#", ...), ...}

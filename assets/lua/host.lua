@@ -1,17 +1,19 @@
--- The file under test: its environment, its place on the stack, its time limit and its errors.
--- This module keeps what it needs of Lua's powers as locals, and removes them from the globals.
+-- The files under test: their globals, their place on the stack, their time limit and their errors.
+--
+-- A file can change every table that it can reach, `string` included. So each guard here uses
+-- only locals that were taken before any file ran, and Python checks all that comes back.
 local need = ...
-local request = need("request")
+local request, ask_python = need("request"), need("ask_python")
 
 local getinfo, getlocal, sethook = debug.getinfo, debug.getlocal, debug.sethook
-local compile, processor_time = loadstring, os.clock
+local compile, processor_time, set_environment = loadstring, os.clock, setfenv
+local byte, error, pcall, type, xpcall = string.byte, error, pcall, type, xpcall
 
-local host = {output = {}}
-local CHUNK = "=<file>"
+local host = {output = {}, newproxy = newproxy}
 local MOST_OUTPUT_LINES = 1000
 
-local ALLOWED = [[assert collectgarbage coroutine error getmetatable ipairs math next pairs pcall
-	rawequal rawget rawset select setfenv setmetatable string table tonumber tostring type unpack
+local ALLOWED = [[assert bit collectgarbage coroutine error getmetatable ipairs math next pairs
+	pcall rawequal rawget rawset select setmetatable string table tonumber tostring type unpack
 	xpcall _VERSION]]
 local globals, kept = _G, {os = {date = os.date, time = os.time, difftime = os.difftime}}
 for name in ALLOWED:gmatch("%S+") do
@@ -22,13 +24,33 @@ for name in pairs(globals) do
 end
 string.dump = nil
 
+local environment = {}
+host.environment = environment
+
+-- Calls a function of worker.py, and lets nothing but text through, not even its errors.
+function host.ask(...)
+	local ok, answer = pcall(ask_python, ...)
+	return ok and type(answer) == "string" and answer or nil
+end
+
 -- Compiled Lua can break out of any sandbox, so only source text is loaded.
-function loadstring(text, name)
-	if text:byte(1) == 27 then
+local function load_source(text, name)
+	if type(text) ~= "string" then
+		error("bad argument #1 to 'loadstring' (string expected, got " .. type(text) .. ")", 0)
+	elseif byte(text, 1) == 27 then
 		return nil, "compiled Lua cannot be loaded"
 	end
-	local chunk, problem = compile(text, name)
-	return chunk and setfenv(chunk, host.environment), problem
+	local chunk, problem = compile(text, name, "t")
+	return chunk and set_environment(chunk, environment), problem
+end
+loadstring = load_source
+
+function setfenv(target, new)
+	local callee = type(target) == "number" and target > 0 and getinfo(target + 1, "f").func or target
+	if type(callee) ~= "function" or getinfo(callee, "S").source == "=formspec-anim" then
+		error("setfenv can change only the file's own functions", 0)
+	end
+	return set_environment(callee, new)
 end
 
 function print(...)
@@ -37,48 +59,86 @@ function print(...)
 		words[index] = tostring((select(index, ...)))
 	end
 	if #host.output < MOST_OUTPUT_LINES then
-		table.insert(host.output, table.concat(words, "\t"))
+		host.output[#host.output + 1] = table.concat(words, "\t")
 	end
 end
 
 core = {}
 minetest = core
 
--- The line of the file that is running, or 0.
-function host.line()
+-- The files that have been loaded. Messages name the Nth as `<file N>`, and Python knows its path.
+local sources, numbers = {}, {}
+
+local function load_file(number, source)
+	local name = "=<file " .. number .. ">"
+	sources[number], numbers[name] = source, number
+	return load_source(source, name)
+end
+
+function loadfile(path)
+	local answer = host.ask("read", tostring(path)) or ""
+	local number, source = answer:match("^(%d+):(.*)$")
+	if not number then
+		return nil, answer
+	end
+	return load_file(tonumber(number), source)
+end
+
+function dofile(path)
+	local chunk, problem = loadfile(path)
+	return (chunk or error(problem, 0))()
+end
+
+-- The line that is running, or 0, and the number of its file.
+function host.place()
 	for level = 2, 200 do
 		local frame = getinfo(level, "Sl")
 		if not frame then
 			break
-		elseif frame.source == CHUNK then
-			return frame.currentline
+		elseif numbers[frame.source] then
+			return frame.currentline, numbers[frame.source]
 		end
 	end
-	return 0
+	return 0, 1
 end
 
-local lacking = {}
+local lacking, last_lack = {}, {}
 
--- Gives nil, so that `if core.something then` works, and remembers the name in case of an error.
-function host.lacks(owner, name)
-	lacking[name] = owner .. name
-	return nil
+-- An `__index` that gives nil, so that `if core.something then` works, and remembers the name
+-- in case of an error.
+function host.lacks(owner)
+	return function(_, name)
+		if type(name) == "string" then
+			lacking[name] = owner .. name
+			last_lack = {name = owner .. name, host.place()}
+		end
+		return nil
+	end
+end
+
+local function lack_behind(message, line, file)
+	local kind, name = message:match("attempt to [%a ]- (%a+) '([%w_]+)' %(a nil value%)")
+	if kind == "global" then
+		return name
+	elseif name then
+		-- The file may know the function by a name of its own: `local find = core.find_path`.
+		local field = (sources[file] or ""):match("%f[%w_]" .. name .. "%s*=%s*%a+%.([%w_]+)")
+		return lacking[name] or lacking[field]
+	end
+	return message:find("nil") and last_lack[1] == line and last_lack[2] == file and last_lack.name
 end
 
 local function describe(problem)
 	local message = tostring(problem)
-	local line, rest = message:match("^<file>:(%d+): (.*)$")
-	local kind, name = message:match("attempt to %a+ (%a+) '([%w_]+)' %(a nil value%)")
-	-- The file may know the function by a name of its own: `local find = core.find_path`.
-	local field = name and request.source:match("%f[%w_]" .. name .. "%s*=%s*%a+%.([%w_]+)")
-	return {
-		line = tonumber(line) or host.line(),
-		message = rest or message:gsub("^formspec%-anim:%d+: ", ""),
-		lacking = name and (kind == "global" and name or lacking[name] or lacking[field]),
-	}
+	local file, line, rest = message:match("^<file (%d+)>:(%d+): (.*)$")
+	if not rest then
+		rest, line, file = message:gsub("^formspec%-anim:%d+: ", ""), host.place()
+	end
+	line, file = tonumber(line), tonumber(file)
+	return {line = line, file = file, message = rest, lacking = lack_behind(rest, line, file) or nil}
 end
 
--- Nil if `action` ends well, else {line, message, lacking}.
+-- Nil if `action` ends well, else {line, file, message, lacking}.
 function host.attempt(action)
 	local ok, problem = xpcall(action, describe)
 	sethook()
@@ -87,42 +147,44 @@ function host.attempt(action)
 	end
 end
 
+-- This only finds the line. A file that catches the error is stopped from outside.
+local TOO_LONG = ("still running after the time limit of %g s"):format(request.seconds)
 local function check_time()
 	if processor_time() > request.seconds then
-		error(("still running after the time limit of %g s"):format(request.seconds), 0)
+		error(TOO_LONG, 0)
 	end
 end
 
--- Runs the file. Returns its top-level locals, if `--call` may want them, and its results.
+-- Runs the first file. Returns its top-level locals, if `--call` may want them, and its results.
 function host.run_file()
-	local environment = {}
 	for name, value in pairs(globals) do
 		environment[name] = value
 	end
-	environment._G, host.environment = environment, environment
+	environment._G = environment
 	if request.namespace and environment[request.mod] == nil then
-		environment[request.mod] = setmetatable({}, {__index = function(_, name)
-			return host.lacks(request.mod .. ".", tostring(name))
-		end})
+		environment[request.mod] = setmetatable({}, {__index = host.lacks(request.mod .. ".")})
+	end
+	setmetatable(environment, {__index = host.lacks("")})
+	for _, name in ipairs({"math", "os", "table", "vector"}) do
+		setmetatable(globals[name], {__index = host.lacks(name .. ".")})
 	end
 	function core.global_exists(name)
 		return rawget(environment, name) ~= nil
 	end
 
-	-- The added line is one on which all the file's locals are in scope.
-	local chunk, problem = loadstring(request.source, CHUNK)
+	local chunk, problem = load_file(1, request.source)
 	if not chunk then
-		host.uncompiled = true
 		error(problem, 0)
 	end
-	chunk = loadstring(request.source .. "\nreturn", CHUNK) or chunk
+	-- The added line is one on which all the file's locals are in scope.
+	chunk = load_file(1, request.source .. "\nreturn") or chunk
 
 	local locals = {}
 	sethook(function(event)
 		if event == "count" then
 			check_time()
 		elseif getinfo(2, "f").func == chunk then
-			for index = 1, math.huge do
+			for index = 1, 256 do
 				local name, value = getlocal(2, index)
 				if not name then
 					break
@@ -136,22 +198,23 @@ function host.run_file()
 	return locals, result, duration
 end
 
--- The line on which a function of the file starts, and the names of its parameters.
+-- The line on which a function of the files starts, its file, and the names of its parameters.
 function host.signature(callee)
 	local info, names = getinfo(callee, "S"), {}
-	if info.source ~= CHUNK then
-		return 0, names
+	local file = numbers[info.source]
+	if not file then
+		return 0, 1, names
 	end
-	local at = 1
+	local source, at = sources[file], 1
 	for _ = 2, info.linedefined do
-		at = request.source:find("\n", at, true) + 1
+		at = (source:find("\n", at, true) or 0) + 1
 	end
-	local head, list = request.source:match("%f[%w_]function%f[^%w_]([^(]*)%(([^)]*)%)", at)
+	local head, list = source:match("%f[%w_]function%f[^%w_]([^(]*)%(([^)]*)%)", at)
 	names[1] = head and head:find(":") and "self" or nil
 	for name in (list or ""):gsub("%-%-[^\n]*", ""):gmatch("[%w_]+") do
 		names[#names + 1] = name
 	end
-	return info.linedefined, names
+	return info.linedefined, file, names
 end
 
 return host

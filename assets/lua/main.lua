@@ -1,18 +1,26 @@
 -- Runs one file and reports, as JSON, the forms that it made.
 local need = ...
 local host = need("host") -- first: it leaves only the allowed globals
-need("library")
-need("text")
-need("parsing")
+if not bit then
+	need("like_luajit")
+end
+for name in ("repeatable library vector text parsing writing"):gmatch("%S+") do
+	need(name)
+end
 local json, registry = need("json"), need("registry")
 local awkward, calling, clock = need("awkward"), need("calling"), need("clock")
 local request, world = need("request"), need("world")
+need("server")
+need("arguments").check_core()
 
 local report = {inputs = awkward.inputs}
 clock.step = request.step
-core.write_json = json.encode
 
-formspec_anim = {show_formspec = core.show_formspec}
+formspec_anim = setmetatable({}, {__index = host.lacks("formspec_anim.")})
+
+function formspec_anim.show_formspec(name, formname, form)
+	return core.show_formspec(name, formname, type(form) == "table" and need("tree")(form) or form)
+end
 
 local function call_each(callbacks, ...)
 	for _, callback in ipairs(callbacks) do
@@ -24,7 +32,7 @@ end
 local function open_node(def, place)
 	local pos = vector.new(place, 0, 0)
 	local pointed = {type = "node", under = vector.offset(pos, 0, -1, 0), above = pos}
-	core.swap_node(pos, def)
+	core.swap_node(pos, {name = def.name})
 	call_each({def.on_construct}, pos)
 	call_each({def.after_place_node}, pos, world.player, ItemStack(def.name), pointed)
 	call_each({def.on_rightclick}, pos, core.get_node(pos), world.player, ItemStack(), pointed)
@@ -73,7 +81,7 @@ local function run()
 	elseif request.arguments.n > 0 then
 		error("there is no function to take the arguments: name one with --call", 0)
 	elseif type(result) == "string" then
-		world.show("result", result, nil, request.return_line)
+		world.show("result", result, nil, request.return_line, 1)
 	else
 		for index, def in ipairs(registry.nodes) do
 			open_node(def, index - 1)
@@ -92,5 +100,5 @@ local function run()
 end
 
 report.error = host.attempt(run)
-report.uncompiled, report.output = host.uncompiled, table.concat(host.output, "\n")
+report.output = table.concat(host.output, "\n")
 return json.encode(report) .. "\n" .. table.concat(report.error and {} or world.shots, "\n")

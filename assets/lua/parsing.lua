@@ -26,7 +26,7 @@ function core.colorspec_to_colorstring(spec)
 	local name, digits = tostring(spec):lower():match("^(%a*)#?(%x*)$")
 	local lengths = name == "" and "[3468]" or request.colors[name or ""] and "[012]"
 	if not (lengths and tostring(#digits):find("^" .. lengths .. "$")) then
-		return nil
+		return
 	end
 	digits = (#digits % 2 == 1 or #digits == 4) and digits:gsub(".", "%0%0") or digits
 	return ("#" .. (request.colors[name] or "") .. digits .. "ff"):sub(1, 9):upper()

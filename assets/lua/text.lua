@@ -1,4 +1,6 @@
 -- The engine's helpers that turn values into text and back.
+local need = ...
+local host = need("host")
 
 local ESCAPE = "\27"
 
@@ -70,8 +72,8 @@ function core.get_translator(domain)
 	return in_domain("translate"), in_domain("translate_n")
 end
 
-function core.get_translated_string(_, text)
-	return (text:gsub(ESCAPE .. "%(T@[^)]*%)", ""):gsub(ESCAPE .. "[TFE]", ""))
+function core.get_translated_string(language, text)
+	return host.ask("translate", tostring(language), tostring(text))
 end
 
 function core.wrap_text(text, width, as_table)
@@ -118,19 +120,6 @@ end
 
 function core.hash_node_position(pos)
 	return (pos.z * 65536 + pos.y) * 65536 + pos.x + 32768 * (2 ^ 32 + 2 ^ 16 + 1)
-end
-
-function core.serialize(value)
-	return "return " .. dump(value)
-end
-
-function core.deserialize(text)
-	local chunk = loadstring(text or "")
-	local ok, value = pcall(chunk and setfenv(chunk, {}))
-	if ok then
-		return value
-	end
-	return nil
 end
 
 local DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"

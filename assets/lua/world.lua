@@ -2,32 +2,46 @@
 local need = ...
 local answers, awkward, clock = need("player_answers"), need("awkward"), need("clock")
 local host, json, mentions = need("host"), need("json"), need("mentions")
-local request, scene, storage = need("request"), need("scene"), need("storage")
+local new_inventory, new_meta, objects = need("inventories"), need("metadata"), need("objects")
+local request, scene = need("request"), need("scene")
 
 local world = {shots = {}, pos = vector.new(), node = {name = "air", param1 = 0, param2 = 0}}
 world.name = awkward.mark("singleplayer", "the player's name")
 
 local function nothing() end
 
-local player = answers.methods(function() return world.name end,
-	storage.new_inventory(answers.LISTS), storage.new_meta("player metadata"))
-function player.get_pos() return vector.new(0, 0, -2) end
-function player.get_properties() return {hp_max = 20, breath_max = 10, eye_height = 1.625} end
+local methods = answers.methods(function() return world.name end,
+	new_inventory(answers.LISTS), new_meta({owner = "player metadata", fields = {}}))
+function methods.get_pos() return vector.new(0, 0, -2) end
+function methods.get_properties() return {hp_max = 20, breath_max = 10, eye_height = 1.625} end
+
+local set_inventory_formspec = methods.set_inventory_formspec
+function methods:set_inventory_formspec(formspec)
+	set_inventory_formspec(self, formspec)
+	world.show("inventory", formspec)
+end
+
+local player = objects.class("player", methods, {set_formspec_prepend = "string"})({})
+world.player = player
 -- Setters that have no bearing on a form.
-world.player = setmetatable(player, {__index = function(_, name)
-	return (name:find("^set_") or name:find("^hud_")) and nothing or host.lacks("player:", name)
+local lacks = host.lacks("player:")
+setmetatable(getmetatable(player), {__index = function(_, name)
+	return (name:find("^set_") or name:find("^hud_")) and nothing or lacks(_, name)
 end})
 
 local unsettled = {}
 
 -- `screen` tells apart forms that are not one form over time. `meta` makes it a node's form.
-function world.show(screen, formspec, meta, origin)
+function world.show(screen, formspec, meta, line, file)
 	if type(formspec) ~= "string" then
 		error("a formspec must be a string, not " .. type(formspec), 0)
 	elseif formspec ~= "" then
+		if not line then
+			line, file = host.place()
+		end
 		table.insert(unsettled, {
 			screen = screen, formspec = formspec, meta = meta, time = clock.now,
-			line = origin or host.line(),
+			line = line, file = file,
 		})
 	end
 end
@@ -73,12 +87,6 @@ function world.settle()
 	unsettled = {}
 end
 
-local set_inventory_formspec = player.set_inventory_formspec
-function player:set_inventory_formspec(formspec)
-	set_inventory_formspec(self, formspec)
-	world.show("inventory", formspec)
-end
-
 function core.show_formspec(_, formname, formspec)
 	world.show("form " .. tostring(formname), formspec)
 	return true
@@ -94,9 +102,10 @@ local function per_position(make)
 end
 
 local meta_at = per_position(function(key)
-	local meta = storage.new_meta("node metadata", storage.new_inventory())
-	function meta:on_formspec(formspec)
-		world.show("node " .. key, formspec, self)
+	local state = {owner = "node metadata", fields = {}, inventory = new_inventory()}
+	local meta = new_meta(state)
+	function state.on_formspec(formspec)
+		world.show("node " .. key, formspec, meta)
 	end
 	return meta
 end)
@@ -109,7 +118,10 @@ end
 local node_at = per_position(function() return table.copy(world.node) end)
 
 function core.get_node(pos) return table.copy(node_at(pos)) end
-function core.swap_node(pos, node) node_at(pos).name = node.name end
+function core.swap_node(pos, node)
+	local kept = node_at(pos)
+	kept.name, kept.param1, kept.param2 = node.name, node.param1 or 0, node.param2 or 0
+end
 core.get_node_or_nil = core.get_node
 
 core.get_node_timer = per_position(function(_, pos)
@@ -123,18 +135,18 @@ core.get_node_timer = per_position(function(_, pos)
 			job = nil
 			local def = core.registered_nodes[node_at(pos).name]
 			if def and def.on_timer and def.on_timer(vector.new(pos), seconds) then
-				timer:start(seconds)
+				timer.start(nil, seconds)
 			end
 		end)
 	end
 	function timer.is_started() return job ~= nil end
-	return timer
+	return objects.class("timer", timer, {start = "number"})({})
 end)
 
 local detached = {}
 
 function core.create_detached_inventory(name)
-	detached[name] = storage.new_inventory()
+	detached[name] = new_inventory()
 	return detached[name]
 end
 
@@ -145,42 +157,11 @@ function core.get_inventory(location)
 	return location.type == "player" and player:get_inventory() or detached[location.name]
 end
 
-local mod_storage = storage.new_meta("mod storage key")
-local settings = {}
-
-core.settings = {
-	get = function(_, key) return settings[key] end,
-	set = function(_, key, value) settings[key] = tostring(value) end,
-	get_bool = function(_, key, default)
-		if settings[key] then
-			return core.is_yes(settings[key])
-		end
-		return default
-	end,
-}
-core.settings.set_bool = core.settings.set
+local mod_storage = new_meta({owner = "mod storage key", fields = {}})
 
 function core.get_player_by_name() return player end
 function core.get_connected_players() return {player} end
 function core.get_mod_storage() return mod_storage end
-function core.get_current_modname() return request.mod end
-function core.get_modpath(mod) return mod == request.mod and mod or nil end
-function core.get_player_privs() return {interact = true, shout = true} end
-function core.check_player_privs() return true, "" end
 function core.is_player(object) return object == player end
-function core.is_singleplayer() return true end
-function core.is_creative_enabled() return core.settings:get_bool("creative_mode", false) end
-function core.is_protected() return false end
-core.get_player_information = answers.information
-core.get_player_window_information = answers.window_information
-core.features = setmetatable({}, {__index = function() return true end})
-function core.has_feature() return true, {} end
-for name in ("log close_formspec chat_send_player chat_send_all sound_play"):gmatch("%S+") do
-	core[name] = nothing
-end
-
-setmetatable(core, {__index = function(_, name)
-	return name:find("^register_") and nothing or host.lacks("core.", name)
-end})
 
 return world

@@ -119,6 +119,8 @@ class Options(NamedTuple):
 
     # Not for users to give: what their project fills in where the form's scene is silent.
     beneath: Scene | None = None
+    # Nor this: the oldest client that a check is for, which a Lua file is told of.
+    checked_client: str | None = None
 
     @property
     def playback(self) -> Playback:
@@ -129,7 +131,7 @@ class Options(NamedTuple):
 OPTIONS: Mapping[str, Option] = {
     name: hint.__metadata__[0]
     for name, hint in Options.__annotations__.items()
-    if name != "beneath"
+    if name not in ("beneath", "checked_client")
 }
 
 

@@ -33,6 +33,7 @@ def lua_forms(path: Path, options: Options) -> Forms:
         path,
         call=options.call,
         arguments=options.args,
+        client=options,
         duration=options.duration,
         step=max(round(1000 / options.fps), 1) if options.fps else None,
         on_print=_echo,
@@ -44,8 +45,9 @@ def lua_forms(path: Path, options: Options) -> Forms:
 
 
 def lua_source(sent: RecordedForm, name: str, path: Path) -> Source:
-    line = sent.origin.rpartition(":")[2]
-    origin = Origins(sent.formspec, [path], (path, int(line) if line.isdecimal() else 1))
+    file, _, line = sent.origin.rpartition(":")
+    sender = (Path(file), int(line)) if line.isdecimal() else (path, 1)
+    origin = Origins(sent.formspec, [*dict.fromkeys([path, sender[0]])], sender)
     return Source(sent.formspec, name, path, origin=origin)
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 def check_input(
     given: str | Path, options: Options, lint: LintOptions, *, awkward_text: bool = False
 ) -> list[Diagnostic]:
+    options = options._replace(checked_client=lint.client)
     loaded = load(given, options)
     found = _check_forms([loaded], lint) if isinstance(loaded, Forms) else check_story(loaded, lint)
     if awkward_text and ending_of(given) == LUA and "missing-escape" in lint.codes:
@@ -55,5 +56,5 @@ def _escapes(path: Path, options: Options) -> list[Diagnostic]:
     from formspec_anim.inputs.recorded import lua_source
     from formspec_anim.inputs.sandbox.escape_probe import missing_escapes
 
-    probed = missing_escapes(path, options.call, options.args)
+    probed = missing_escapes(path, options.call, options.args, options)
     return [each for sent, fault in probed for each in locate([fault], lua_source(sent, "", path))]

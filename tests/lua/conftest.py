@@ -1,5 +1,13 @@
 import pytest
 
+from formspec_anim.inputs.sandbox import process
+
+
+@pytest.fixture(params=process.INTERPRETERS)
+def interpreter(request, monkeypatch):
+    pytest.importorskip(f"lupa.{request.param}")
+    monkeypatch.setattr(process, "INTERPRETERS", [request.param])
+
 
 @pytest.fixture
 def script(tmp_path):

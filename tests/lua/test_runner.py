@@ -1,4 +1,4 @@
-"""tests/capture also holds the helpers against the real engine's."""
+"""test_like_the_engine.py holds the helpers against the real engine's."""
 
 import pytest
 
@@ -57,7 +57,7 @@ def test_a_mod_s_file_finds_the_mod_s_table(script, tmp_path):
     path = script("""function oven.get() return core.get_current_modname() end
         function oven.hot() return "" .. oven.heat() end""")
     assert forms(run_lua(path, call="oven.get")) == ["oven"]
-    with pytest.raises(FormspecError, match=r":2: `oven\.heat` is not available.*capture"):
+    with pytest.raises(FormspecError, match=r":2: `oven\.heat` is not available.*--game"):
         run_lua(path, call="oven.hot")
 
 
@@ -106,7 +106,8 @@ def test_a_node_with_its_scene_and_its_timer(script):
                     "list[context;a;0,0;2,1]list[detached:x;b;0,0;1,1;1]${n}")
                 meta:set_int("n", 1)
                 meta:get_inventory():set_size("a", 2)
-                meta:get_inventory():add_item("a", "m:gem 100")
+                meta:get_inventory():add_item("a", "m:gem 99")
+                meta:get_inventory():add_item("a", "m:gem")
                 core.get_node_timer(pos):start(1)
             end,
             on_timer = function(pos)
@@ -149,16 +150,16 @@ def test_luajit_syntax(script, source):
         (
             "\nlocal x = minetest.get_all_craft_recipes()",
             {},
-            r":2: `core.get_all_craft_recipes`.*capture",
+            r":2: `core.get_all_craft_recipes`.*--game",
         ),
-        ("local f = core.find_path\nlocal x = f()", {}, r":2: `core.find_path`.*capture"),
-        ("return function(player) return player:get_bone() end", {}, "`player:get_bone`.*capture"),
-        ("return default.gui_bg", {}, "`default` is not defined.*capture"),
+        ("local f = core.find_path\nlocal x = f()", {}, r":2: `core.find_path`.*--game"),
+        ("return function(player) return player:get_bone() end", {}, "`player:get_bone`.*--game"),
+        ("return default.gui_bg", {}, "`default` is not defined.*--game"),
         ("core.show_formspec('me', 'a')", {}, ":1: a formspec must be a string"),
         ("local function get_form() end", {}, "--call can name one of its functions: get_form"),
         ("function get_form() end", {"call": "get_from"}, "did you mean `get_form`"),
         ("core.register_chatcommand('g', {func = function() end})", {}, "none; --call reaches"),
-        ("dofile(minetest.get_modpath('m') .. '/gui.lua')", {}, "get_modpath.*capture"),
+        ("dofile(minetest.get_modpath('m') .. '/gui.lua')", {}, "get_modpath.*--game"),
         ("function get() end", {"call": "get"}, "`get` returned no string"),
         ("return 'a'", {"call": "rep"}, "no top-level function"),
         ("return 5", {"call": "a"}, "no top-level function"),
@@ -183,7 +184,7 @@ def test_a_mod_without_a_mod_conf_has_its_folders_name(script, tmp_path):
 @pytest.mark.parametrize(
     ("call", "result"),
     [
-        (r'parse_json([[ [1.5, {"a": "\u00e9\n"}, false] ]])', r'[1.5,{"a":"é\u000a"},false]'),
+        (r'parse_json([[ [1.5, {"a": "\u00e9\n"}, false] ]])', r'[1.5,{"a":"é\n"},false]'),
         ("parse_json('[1 2]')", "null"),
         ("colorspec_to_colorstring('red#8')", '"#FF000088"'),
         ("colorspec_to_colorstring(0x80112233)", '"#11223380"'),

@@ -1,5 +1,6 @@
 """What a form's first elements decide: its place in the window and its scale."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from formspec_anim.base.geometry import Rect, Size, f32, trunc
@@ -72,6 +73,16 @@ def measure(header: Header, client: Client) -> tuple[Units, Rect]:
     return units, _placed(header, size, _FIXED_WINDOW).moved(x, y)
 
 
+def preferred_slot(
+    room: Sequence[float], gui_scaling: float, scale: float, release: Since
+) -> float:
+    """A slot's size in pixels, for a form that fits in `room`."""
+    if release < _SHORTER_SIDE_SINCE:
+        return f32(room[1] / 15) * gui_scaling
+    preferred = trunc(min(room)) // 15 * gui_scaling
+    return max(preferred, _FIXED_SLOT * scale) if release >= _LEAST_SLOT_SINCE else preferred
+
+
 def _slot(header: Header, client: Client) -> float:
     fixed = _FIXED_SLOT * client.scale
     if header.fixed or header.size is None:
@@ -85,11 +96,7 @@ def _slot(header: Header, client: Client) -> float:
     width, height = header.size
     needed = header.size if header.real else (1.25 * (0.5 + width), 15 / 13 * (0.85 + height))
     fits = [have / need for have, need in zip(room, needed, strict=True) if need]
-    preferred = trunc(min(room)) // 15 * client.gui_scaling
-    if client.release < _SHORTER_SIDE_SINCE:
-        preferred = f32(room[1] / 15) * client.gui_scaling
-    elif client.release >= _LEAST_SLOT_SINCE:
-        preferred = max(preferred, fixed)
+    preferred = preferred_slot(room, client.gui_scaling, client.scale, client.release)
     return min([preferred, *(map(f32, fits) if header.real else fits)])
 
 

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from formspec_anim.base.findings import Finding, Span
+from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.sandbox import process
+from formspec_anim.inputs.sandbox.errors import LuaError
 from formspec_anim.media.scene.recording import RecordedForm
 
 # assets/lua/awkward.lua puts the characters between two fences, which hold the input's number.
@@ -55,14 +57,17 @@ def _findings(formspec: str, input_name: str) -> Iterator[tuple[str, Finding]]:
 
 
 def missing_escapes(
-    path: Path, call: str | None = None, arguments: Sequence[Any] = ()
+    path: Path,
+    call: str | None = None,
+    arguments: Sequence[Any] = (),
+    client: Options = Options(),  # noqa: B008
 ) -> list[tuple[RecordedForm, Finding]]:
     """A finding for each place where outside text arrives in a form unescaped."""
     found: dict[tuple[str, str, str, int], tuple[RecordedForm, Finding]] = {}
-    for input_name in process.run(path, call, arguments).inputs:
+    for input_name in process.run(path, call, arguments, client=client).inputs:
         try:
-            run = process.run(path, call, arguments, awkward=input_name)
-        except process.LuaError:
+            run = process.run(path, call, arguments, client=client, awkward=input_name)
+        except LuaError:
             continue  # the file takes this input as a key or a number, not as free text
         for _, shot in run.shown:
             for index, (element, finding) in enumerate(_findings(shot.formspec, input_name)):

@@ -1,6 +1,7 @@
-"""One run of a Lua file in the subprocess, with its errors put into words."""
+"""One run of a Lua file in the subprocess."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -13,9 +14,14 @@ from formspec_anim.base import children, files, limits
 from formspec_anim.base.color import NAMED
 from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError, LimitError, did_you_mean
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.sandbox.answers import Answer, read_answer
+from formspec_anim.inputs.sandbox.errors import PLAY, LuaError, explained, place_of
+from formspec_anim.inputs.sandbox.player import PROTOCOL_VERSIONS, player_for
 from formspec_anim.media.mods import mod_of, settings_of
 from formspec_anim.media.scene.recording import RecordedForm
 
+INTERPRETERS = ("luajit21", "lua51")  # the first that lupa has
 SECONDS = 5.0
 MEMORY = 256 * 2**20
 DEFAULT_DURATION = 2000
@@ -23,14 +29,10 @@ DEFAULT_STEP = 50
 LONGEST_WAIT = 10_000  # for forms that `core.after` keeps sending
 
 _SHARED_WITH_THE_MOD = ("json", "looks", "mentions", "player_answers", "scene")
-_FORBIDDEN = {"io", "require", "dofile", "loadfile", "package", "debug", "python", "getfenv"}
+_MOST_INPUTS = 200  # each costs a run
+_MOST_OUTPUT = 2**20
 _NO_NAME = "?"  # calling it makes Lua list what can be called
-_NO_FUNCTION = "; --call reaches a callback only once it is a global or a top-level local"
-_USE_CAPTURE = "`formspec-anim capture` runs whole mods in the real server"
-
-
-class LuaError(FormspecError):
-    """The file's own code failed."""
+_NO_FUNCTION = f"; --call reaches only globals and top-level locals; {PLAY}"
 
 
 class Run(NamedTuple):
@@ -46,13 +48,7 @@ def _modules() -> dict[str, str]:
     return {script.stem: script.read_text("utf-8") for script in scripts}
 
 
-def _mod_name(path: Path) -> str | None:
-    if (mod := mod_of(path)) is None:
-        return None
-    return (settings_of(mod / "mod.conf") or {}).get("name") or mod.name
-
-
-def _ask_worker(path: Path, request: dict[str, Any]) -> list[dict[str, Any]]:
+def _ask_worker(path: Path, request: dict[str, Any]) -> Answer:
     if util.find_spec("lupa") is None:
         raise FormspecError(
             f"running {path} needs the extra `lua`: in formspec-anim's folder, "
@@ -71,40 +67,18 @@ def _ask_worker(path: Path, request: dict[str, Any]) -> list[dict[str, Any]]:
     except subprocess.TimeoutExpired:
         raise LimitError(f"{path}: still running after the time limit of {SECONDS:g} s") from None
     try:
-        lines = answer.decode(errors="replace").rstrip("\n").split("\n")
-        return [json.loads(line) for line in lines]
+        return read_answer(answer, path)
     except ValueError:
         cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
-        raise FormspecError(f"{path}: Lua stopped: {cause or worker.returncode}") from None
+        cause = cause or str(worker.returncode or "the file broke a part of Lua's own library")
+        raise LuaError(f"{path}: Lua stopped: {cause}") from None
 
 
-def _place(path: Path, line: int) -> str:
-    return f"{path}:{line}" if line > 0 else str(path)
-
-
-def _explained(path: Path, source: str, error: dict[str, Any]) -> FormspecError:
-    place, lacking = _place(path, error["line"]), error.get("lacking", "")
-    message = " ".join(error["message"].replace("<file>", str(path)).split())
-    if message == "not enough memory":
-        return LimitError(f"{place}: Lua is past the limit of {MEMORY // 2**20} MiB of memory")
-    if _joins_mod_path(source, error):
-        return LuaError(f"{place}: `get_modpath` gave nil, as the file runs alone; {_USE_CAPTURE}")
-    if lacking in _FORBIDDEN:
-        message = f"`{lacking}` is not available: the file runs alone, with no access to others"
-    elif re.search("[.:]", lacking):
-        message = f"`{lacking}` is not available to a file that runs alone"
-    elif lacking:
-        message = f"`{lacking}` is not defined. If the engine or another file defines it"
-        return LuaError(f"{place}: {message}, {_USE_CAPTURE}")
-    return LuaError(f"{place}: {message}; {_USE_CAPTURE}" if lacking else f"{place}: {message}")
-
-
-def _joins_mod_path(source: str, error: dict[str, Any]) -> bool:
-    """Whether the error is that `get_modpath` gave nil, there or to the variable that it names."""
-    nil = re.search(r"attempt to concatenate (?:a nil|\w+ '(\w+)' \(a nil)", error["message"])
-    if nil and nil[1]:
-        return re.search(rf"\b{nil[1]}\s*=\s*[\w.]*get_modpath", source) is not None
-    return bool(nil) and "get_modpath" in "".join(source.split("\n")[: error["line"]][-1:])
+def _mod_folder(path: Path) -> Path | None:
+    """Relative if the file's path is, so that messages name all files alike."""
+    if (mod := mod_of(path)) is None or path.is_absolute():
+        return mod
+    return Path(os.path.relpath(mod))
 
 
 def run(
@@ -112,21 +86,28 @@ def run(
     call: str | None,
     arguments: Sequence[Any],
     *,
+    client: Options = Options(),  # noqa: B008
     awkward: str | None = None,
     duration: int | None = None,
     step: int | None = None,
     on_print: Callable[[str], None] | None = None,
 ) -> Run:
-    """`awkward` names the input that gets awkward text."""
+    """`client` says what the player has, and `awkward` names the input that gets awkward text."""
     source = files.read_text(path)
     source = "--" + source if source.startswith("#") else source
     returns = [match.start() for match in re.finditer(r"(?m)^return\b", source)]
-    mod = _mod_name(path)
-    report, *shots = _ask_worker(
+    mod = _mod_folder(path)
+    folder = mod or path.parent
+    paths, report, shots = _ask_worker(
         path,
         {
             "source": source,
-            "mod": mod or path.absolute().parent.name,
+            "mod": (settings_of(folder / "mod.conf") or {}).get("name") or folder.resolve().name,
+            "folder": str(folder),
+            "loose": mod is None,
+            "player": player_for(client),
+            "protocol_versions": PROTOCOL_VERSIONS,
+            "interpreters": INTERPRETERS,
             # By custom, a mod's init.lua has made a global table of the mod's name.
             "namespace": mod is not None and path.name != "init.lua",
             "return_line": source.count("\n", 0, returns[-1]) + 1 if returns else 1,
@@ -145,10 +126,16 @@ def run(
             "modules": _modules(),
         },
     )
-    if on_print and report.get("output"):
-        on_print(report["output"])
-    if "error" in report:
-        raise _explained(path, source, report["error"])
+    for loaded in paths[1:]:
+        files.read_bytes(loaded)  # for those who must know when it changes
+    output = report.get("output", "")[:_MOST_OUTPUT]
+    if on_print and output:
+        on_print(output)
+    if error := report.get("error"):
+        if error["message"] == "not enough memory":
+            place = place_of(error, paths)
+            raise LimitError(f"{place}: Lua is past the limit of {MEMORY // 2**20} MiB of memory")
+        raise explained(error, paths)
     if "uncalled" in report:
         names = report["uncalled"]
         listed = f"; --call can name one of its functions: {', '.join(names[:8])}" * bool(names)
@@ -159,13 +146,13 @@ def run(
     if not shots:
         if call:
             raise LuaError(f"{path}: `{call}` returned no string and showed no form")
-        return run(path, _NO_NAME, ())
+        return run(path, _NO_NAME, (), client=client)
     limits.FRAMES.enforce(len(shots), f"what {path} shows")
     shown = []
     for shot in shots:
         limits.INPUT_BYTES.enforce(len(shot["formspec"]), f"a form from {path}")
-        origin = _place(path, shot["line"])
+        origin = place_of(shot, paths)
         shown.append(
             (shot["screen"], RecordedForm(shot["time"], shot["formspec"], shot["scene"], origin))
         )
-    return Run(shown, report.get("length"), report["inputs"], report["output"])
+    return Run(shown, report.get("length"), report.get("inputs", [])[:_MOST_INPUTS], output)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.sandbox import process
 from formspec_anim.media.scene.recording import RecordedForm
 
@@ -35,6 +36,7 @@ def run_lua(
     *,
     call: str | None = None,
     arguments: Sequence[Any] = (),
+    client: Options = Options(),  # noqa: B008
     duration: int | None = None,
     step: int | None = None,
     on_print: Callable[[str], None] | None = None,
@@ -45,7 +47,9 @@ def run_lua(
             raise FormspecError(f"the {name} must be at least 1 ms, not {value}")
     if duration is not None:
         limits.FRAMES.enforce(-(-duration // (step or process.DEFAULT_STEP)), "the animation")
-    run = process.run(path, call, arguments, duration=duration, step=step, on_print=on_print)
+    run = process.run(
+        path, call, arguments, client=client, duration=duration, step=step, on_print=on_print
+    )
     shots = [shot for _, shot in run.shown]
     frames = _frames(shots)
     if len(frames) > 1 and len({screen for screen, _ in run.shown}) == 1:

@@ -12,6 +12,7 @@ from typing import Any
 from formspec_anim.base import files
 from formspec_anim.base.data import data_path
 from formspec_anim.form.layout.client import Client
+from formspec_anim.form.layout.header import preferred_slot
 from formspec_anim.inputs.server import failures, process, protocol
 from formspec_anim.inputs.server.connection import Connection
 from formspec_anim.inputs.server.failures import ServerError
@@ -24,7 +25,6 @@ TICK = 50  # milliseconds of the story's time in one step of the server
 # Of the mods that depend on nothing, the engine loads the last in the alphabet first.
 _HELPER = "zzz_formspec_anim"
 _SHARED_WITH_RECORDER = ("json", "looks", "mentions", "origins", "scene")
-_FIXED_SLOT = 0.5555 * 96  # pixels
 # The helper ends an endless loop after `timeout` of work. A busy machine takes longer than that.
 _PATIENCE = 4
 _SETTINGS = {
@@ -158,6 +158,6 @@ class Link:
         self._next(protocol.MEDIA_LIST)
         self.send(protocol.ready())
         size = client.window.width, client.window.height
-        slot = max(min(size) // 15 * client.gui_scaling, _FIXED_SLOT * client.scale)
+        slot = preferred_slot(size, client.gui_scaling, client.scale, client.release)
         self.send(protocol.window(size, client.scale, client.scale / client.gui_scaling, slot))
         self.send(protocol.join_channel(self._channel))

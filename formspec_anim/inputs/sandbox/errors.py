@@ -1,0 +1,48 @@
+"""A Lua file's error, put into words."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.files import read_text
+
+_FORBIDDEN = {"io", "require", "package", "debug", "python", "getfenv"}
+PLAY = (
+    "to run the whole mod in Luanti's server, write a story that opens the form "
+    '(such as `chat "/command"` or `open mod:node`) and render it with --game'
+)
+
+
+class LuaError(FormspecError):
+    """The file's own code failed."""
+
+
+def place_of(report: dict[str, Any], paths: list[Path]) -> str:
+    path = paths[report["file"] - 1]
+    return f"{path}:{report['line']}" if report["line"] > 0 else str(path)
+
+
+def explained(error: dict[str, Any], paths: list[Path]) -> LuaError:
+    """`paths` are the files that ran, in the order of their numbers."""
+    place, lacking = place_of(error, paths), error.get("lacking", "")
+    message = " ".join(error["message"].split())
+    for number, path in enumerate(paths, 1):
+        message = message.replace(f"<file {number}>", str(path))
+    if _joins_mod_path(paths[error["file"] - 1], error):
+        message = "`get_modpath` gave nil, as no other mod runs here"
+    elif lacking in _FORBIDDEN or re.search("[.:]", lacking):
+        message = f"`{lacking}` is not available without the game"
+    elif lacking:
+        message = f"`{lacking}` is not defined. It may come from the engine or another file"
+    elif "in this mod's folder can be loaded" not in message:
+        return LuaError(f"{place}: {message}")
+    return LuaError(f"{place}: {message}; {PLAY}")
+
+
+def _joins_mod_path(path: Path, error: dict[str, Any]) -> bool:
+    """Whether the error is that `get_modpath` gave nil, there or to the variable that it names."""
+    nil = re.search(r"attempt to concatenate (?:a nil|\w+ '(\w+)' \(a nil)", error["message"])
+    if nil and nil[1]:
+        return re.search(rf"\b{nil[1]}\s*=\s*[\w.]*get_modpath", read_text(path)) is not None
+    return bool(nil) and "get_modpath" in "".join(read_text(path).split("\n")[: error["line"]][-1:])
