@@ -4,26 +4,32 @@ from formspec_anim.base.diagnostics import Diagnostic, locate
 from formspec_anim.base.findings import Finding
 from formspec_anim.form.form import Form
 from formspec_anim.form.layout.display import Display, media_findings
-from formspec_anim.lint.catalog import RULES
-from formspec_anim.lint.rules.media import frames_advice
-from formspec_anim.lint.run import findings_in
-from formspec_anim.lint.subject import Subject
-
-# Painting has looked at the media already, and more closely than the rules do.
-_ERRORS = [each for each in RULES.values() if each.severity == "error" and each.category != "media"]
+from formspec_anim.lint.plain import surely_has_no_error
 
 
 def drawing_diagnostics(form: Form, shown: Display) -> list[Diagnostic]:
     """All errors, and the warnings and notes that explain a picture's faults."""
+    media = list(media_findings(shown))
+    if any(each.code == "missing-texture" for each in media) or not surely_has_no_error(form):
+        return locate(_with_errors(form, media), form.source)
+    return locate(media, form.source)
+
+
+def _with_errors(form: Form, media: list[Finding]) -> list[Finding]:
+    from formspec_anim.lint.rules.media import frames_advice
+    from formspec_anim.lint.run import TEXT_ERRORS, findings_in
+    from formspec_anim.lint.subject import Subject
+
     subject = Subject(form)
 
     def advised(finding: Finding) -> Finding:
         element, missing = subject.element_at(finding.span.start), finding.code == "missing-texture"
         return finding._replace(help=(missing and frames_advice(subject, element)) or finding.help)
 
-    errors = [each for each in findings_in(subject, _ERRORS) if each.severity != "warning"]
+    # Painting has looked at the media already, and more closely than the rules do.
+    errors = [each for each in findings_in(subject, TEXT_ERRORS) if each.severity != "warning"]
     # The mod dialect is drawn as the mod plays it, on any client.
     errors = [e._replace(severity="note") if e.code == "mod-dialect" else e for e in errors]
     faulty = {subject.element_at(each.span.start).node.span for each in errors if each.span.end}
-    media = [*subject.reported.get("missing-frame", ()), *map(advised, media_findings(shown))]
-    return locate([*errors, *(each for each in media if each.span not in faulty)], form.source)
+    media = [*subject.reported.get("missing-frame", ()), *map(advised, media)]
+    return [*errors, *(each for each in media if each.span not in faulty)]
