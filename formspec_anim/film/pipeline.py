@@ -31,7 +31,7 @@ def _film(given: str | Path, options: Options) -> Film:
 
         return story_film(loaded, options)
     if loaded.animated:
-        return _film_of_forms(loaded.forms, options)
+        return film_of_forms(loaded.forms, options, _displayed)
     # The form that was shown last is the one that the player sees.
     *others, last = loaded.forms
     note = f"{given} shows {len(others) + 1} forms, and this is the last; --call can choose another"
@@ -62,11 +62,14 @@ def _displayed(timed: TimedForm, options: Options) -> tuple[Display, list[Diagno
     return shown, drawing_diagnostics(form, shown)
 
 
-def _film_of_forms(forms: list[TimedForm], options: Options) -> Film:
+def film_of_forms(
+    forms: list[TimedForm],
+    options: Options,
+    displayed: Callable[[TimedForm, Options], tuple[Display, list[Diagnostic]]],
+) -> Film:
     @lru_cache(maxsize=1)
     def display(index: int) -> Display:
-        layout = lay_out(forms[index].source, forms[index].environment).layout
-        return show(layout, state_for(layout, options), options)
+        return displayed(forms[index], options)[0]
 
     def cut(index: int, time: int, duration: int) -> Cut:
         return Cut(duration, lambda: ops_at(display(index), time))
@@ -76,7 +79,7 @@ def _film_of_forms(forms: list[TimedForm], options: Options) -> Film:
     for index, timed in enumerate(forms):
         if timed.duration < 1 and index < len(forms) - 1:
             continue
-        shown, found = _displayed(timed, options)
+        shown, found = displayed(timed, options)
         bounds.append(shown.bounds)
         for each in found:
             diagnostics.setdefault((each.code, each.message), each)

@@ -306,8 +306,6 @@ def test_unusable_calls(form, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
         assert f"port {port} is in use" in fault_of(form, "--port", port)
-    (tmp_path / "bare").mkdir()
-    assert "holds no form" in fault_of(tmp_path / "bare")
     assert "cannot read" in fault_of(tmp_path / "absent.formspec")
     assert "standard input" in fault_of("-")
     assert "WIDTHxHEIGHT" in fault_of(form, "--window", "big")

@@ -1,125 +1,97 @@
-"""A form as the page lists it: its elements, their boxes and its diagnostics."""
+"""A form as the page lists it: its elements, their boxes and the coordinates they are in."""
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import PurePath
 
-from formspec_anim.base.diagnostics import Diagnostic, visible
-from formspec_anim.base.geometry import Rect, union
-from formspec_anim.form.elements.describe import parameters_of
+from formspec_anim.base.geometry import Rect
 from formspec_anim.form.form import Form
-from formspec_anim.form.layout.arrange import Layout, Placement
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.arrange import Layout
+from formspec_anim.form.layout.grid import Grid
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.views import views_of
-from formspec_anim.form.layout.widget import View
+from formspec_anim.tools.preview.editor import sketch
+from formspec_anim.tools.preview.editor.sketch import Sketch, position_of, size_of, unit_of
+from formspec_anim.tools.preview.editor.structure import Structure
 from formspec_anim.tools.preview.message import Json
 
 _LONGEST_SOURCE = 4_000
-_MOST_DIAGNOSTICS = 500
 
 
-def listed(form: Form) -> list[Element]:
-    """The page knows an element by its place in this list."""
-    return [element for element in form.elements if element.node.text]
+def grid_of(layout: Layout, grid: Grid | None = None) -> Json:
+    """The pixel of 0,0 and the pixels in a unit; by default, of an element added at the end."""
+    if grid is None:
+        grid = layout.placements[-1].grid if layout.placements else layout.grid
+    (x, y), (left, top) = grid._replace(offset=(0, 0)).point((0, 0)), layout.rect.corner
+    return {"origin": [left + x, top + y], "unit": unit_of(grid), "real": grid.real}
 
 
-def numbers_of(form: Form) -> dict[object, int]:
-    return {element: number for number, element in enumerate(listed(form))}
+def grids_of(drawn: Sketch) -> Json:
+    """By element, the grid in which its corner is where it is written, if not the form's own.
 
-
-def grid_of(layout: Layout) -> Json:
-    """The pixel of 0,0 and the pixels in a unit, in the form's own coordinate system."""
-    grid, (left, top) = layout.grid, layout.rect.corner
-    x, y = grid.point((0, 0))
-    unit = (grid.units.slot,) * 2 if grid.real else grid.units.spacing
-    return {
-        "origin": [left + x, top + y],
-        "unit": [max(each, 1) for each in unit],
-        "real": grid.real,
-    }
-
-
-def _views_by_element(layout: Layout, state: State) -> dict[object, list[View]]:
-    views: dict[object, list[View]] = defaultdict(list)
-    for view in views_of(layout, state):
-        views[view.widget.element].append(view)
-    return views
+    Legacy fields, text areas and buttons each lie somewhere else than their numbers say.
+    """
+    layout, grids = drawn.form.layout, {}
+    usual = grid_of(layout)
+    for number, box in drawn.boxes.items():
+        element, grid = drawn.elements[number], drawn.grid(number)
+        own, place = grid_of(layout, grid), position_of(element)
+        if not grid.real and place and size_of(element) and not _scrolls(drawn, number):
+            x, y = grid.point((place[0].value, place[1].value))
+            left, top = own["origin"]
+            off = box.whole.moved(-layout.rect.left - x, -layout.rect.top - y)
+            own["origin"] = [left + off.left, top + off.top]
+        if place and own != usual:
+            grids[str(number)] = own
+    return grids
 
 
 def boxes_of(form: Form, state: State) -> Json:
     """By element, its whole box in the window and the part of it that shows."""
-    numbers = numbers_of(form)
-    return {
-        str(numbers[element]): [union(v.rect for v in views), union(v.clip for v in views)]
-        for element, views in _views_by_element(form.layout, state).items()
-        if element in numbers
-    }
+    return {str(n): box for n, box in sketch.boxes_of(form, Structure(form), state).items()}
 
 
-def elements_of(form: Form) -> list[Json]:
-    layout = form.layout
-    breaks = [match.start() for match in re.finditer("\n", form.source.text)]
-    views = _views_by_element(layout, layout.state)
-    placements = {placement.element: placement for placement in layout.placements}
+def elements_of(drawn: Sketch) -> list[Json]:
+    source, layout = drawn.form.source, drawn.form.layout
+    breaks = [match.start() for match in re.finditer("\n", source.text)]
+    views = reversed(views_of(layout, layout.state))
+    names = {view.widget.element: view.widget.name for view in views if view.widget.name}
     described = []
-    for element in listed(form):
-        node, own = element.node, views.get(element, [])
+    for number, element in enumerate(drawn.elements):
+        node, box = element.node, drawn.boxes.get(number)
         cut = "\N{HORIZONTAL ELLIPSIS}" * (len(node.text) > _LONGEST_SOURCE)
-        rect = union(view.rect for view in own)
-        described.append(
-            {
-                "type": node.name[:100] if node.body is not None else "",
-                "name": next((view.widget.name for view in own if view.widget.name), ""),
-                "source": node.text[:_LONGEST_SOURCE] + cut,
-                "line": bisect_right(breaks, node.span.start - 1) + 1,
-                "units": _in_units(layout, placements.get(element), rect) if own else None,
-            }
-        )
+        entry = {
+            "type": node.name[:100] if node.body is not None else "",
+            "name": names.get(element, ""),
+            "source": node.text[:_LONGEST_SOURCE] + cut,
+            "line": bisect_right(breaks, node.span.start - 1) + 1,
+            "units": _in_units(drawn, number, box.whole) if box else None,
+        }
+        if source.origin:
+            place = source.origin(node.span.start)
+            entry |= {"file": PurePath(place.file).name, "line": place.line}
+        described.append(entry)
     return described
 
 
-def _in_units(layout: Layout, placement: Placement | None, rect: Rect) -> list[float]:
-    """X, Y, W and H from the form's corner: as written where that is exact, else measured."""
-    grid = grid_of(layout)
+def _scrolls(drawn: Sketch, number: int | None) -> bool:
+    while number is not None and (number := drawn.structure.parents[number]) is not None:
+        if drawn.elements[number].node.name == "scroll_container":
+            return True
+    return False
+
+
+def _in_units(drawn: Sketch, number: int, rect: Rect) -> list[float]:
+    """X, Y, W and H from the form's corner: as written where it is written, else measured."""
+    element, own = drawn.elements[number], drawn.grid(number)
+    grid = grid_of(drawn.form.layout, own)
     (left, top), (across, down) = grid["origin"], grid["unit"]
     box = [(rect.left - left) / across, (rect.top - top) / down]
     box += [rect.width / across, rect.height / down]
-    if placement and placement.grid.real == layout.grid.real:
-        written = parameters_of(placement.element) or {}
-        if _is_pair(pos := written.get("pos")) and not placement.parent:
-            box[:2] = (sum(each) for each in zip(pos or (), placement.grid.offset, strict=True))
-        if _is_pair(size := written.get("size")):
-            box[2:] = size or ()
+    if number == drawn.structure.size:
+        box[:2] = 0, 0
+    if (place := position_of(element)) and not _scrolls(drawn, number):
+        box[:2] = (each.value + offset for each, offset in zip(place, own.offset, strict=True))
+    if len(size := size_of(element)) == 2:
+        box[2:] = (each.value for each in size)
     return [round(each, 3) for each in box]
-
-
-def _is_pair(value: object) -> bool:
-    return isinstance(value, list) and [type(each) for each in value] == [float, float]
-
-
-def diagnostics_of(diagnostics: Iterable[Diagnostic], form: Form | None) -> list[Json]:
-    """With a form, each names the element that it is about."""
-    starts = [element.node.start for element in listed(form)] if form else []
-
-    def element(each: Diagnostic) -> int | None:
-        in_prepend = each._finding is not None and each._finding.span.end == 0
-        return max(bisect_right(starts, each.offset) - 1, 0) if starts and not in_prepend else None
-
-    order = ("error", "warning", "note")
-    worst_first = sorted(diagnostics, key=lambda each: order.index(each.severity))
-    return [
-        {
-            "severity": each.severity,
-            "code": each.code,
-            "message": visible(each.message),
-            "help": visible(each.help),
-            "file": PurePath(each.file).name,
-            "line": each.line,
-            "column": each.column,
-            "element": element(each),
-        }
-        for each in worst_first[:_MOST_DIAGNOSTICS]
-    ]

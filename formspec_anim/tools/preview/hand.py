@@ -4,7 +4,7 @@ from formspec_anim.form.open_form import OpenForm
 from formspec_anim.tools.preview.message import BadRequestError, Json, field
 
 
-def react(form: OpenForm, event: Json) -> None:
+def _react(form: OpenForm, event: Json) -> None:
     match field(event, "type", str):
         case "press":
             form.state = form.state._replace(caret=True)
@@ -34,10 +34,14 @@ def react(form: OpenForm, event: Json) -> None:
             raise BadRequestError(f"`{unknown}` is not an event")
 
 
-def wants(form: OpenForm) -> Json:
+def _wants(form: OpenForm) -> Json:
     """Whether keys and the wheel are for the form. Else they are the page's own."""
     state = form.state
     return {
         "typing": state.caret and form.takes_text,
         "scrolls": form.takes_wheel,
     }
+
+
+class Hand:
+    react, wants = staticmethod(_react), staticmethod(_wants)

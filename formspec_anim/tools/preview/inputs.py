@@ -30,12 +30,17 @@ class Inputs(NamedTuple):
             folders.update(map(real, inside))
         return self._replace(files=self.files | paths, folders=self.folders | folders)
 
+    @staticmethod
+    def may_matter(path: Path) -> bool:
+        return not path.name.startswith(".") and path.name.endswith(_SUPPORT + filetypes.ENDINGS)
+
     def concern(self, path: Path) -> bool:
         if path in self.files or path in self.folders:
             return True
+        if path.parent not in self.folders:  # it may be a folder above ours that has come back
+            return any(path in folder.parents for folder in self.folders)
         return (
-            path.parent in self.folders
-            and not path.name.startswith(".")
+            not path.name.startswith(".")
             and (path.name.endswith(self.endings) or os.path.isdir(path))  # noqa: PTH112
         )
 
@@ -51,8 +56,7 @@ class Listing(NamedTuple):
 
 
 def listing_of(root: Path) -> Listing:
-    if not os.path.isdir(root):  # noqa: PTH112  # never raises
-        return Listing({root.name: root}, Inputs())
+    """`root` is a folder, though it may be missing for the moment."""
     files: dict[str, Path] = {}
     folders = dict(walk(root))
     for folder, names in folders.items():

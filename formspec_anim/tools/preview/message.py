@@ -19,6 +19,8 @@ class NotListedError(FormspecError):
 
 
 def checked(value: object, kind: type[T], name: str) -> T:
+    if kind is float and type(value) is int:  # JSON has no 1.0
+        value = float(checked(value, int, name))
     if not isinstance(value, kind) or type(value) is not kind:
         raise BadRequestError(f"`{name}` must be of the type {kind.__name__}")
     if isinstance(value, int) and abs(value) > _LARGEST:

@@ -8,11 +8,12 @@ from PIL.Image import Image
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Rect
-from formspec_anim.film.frames import backdrop_of, encode_film
+from formspec_anim.film.frames import backdrop_of
 from formspec_anim.paint.canvas import Canvas
-from formspec_anim.paint.export.output import Kind
 from formspec_anim.paint.ops import Op
 from formspec_anim.paint.painter import Painter
+from formspec_anim.tools.preview.editing import Editing
+from formspec_anim.tools.preview.editor.saving import History
 from formspec_anim.tools.preview.form_view import FormView
 from formspec_anim.tools.preview.loading import Loader
 from formspec_anim.tools.preview.message import BadRequestError, Json, checked, field
@@ -28,9 +29,12 @@ SETTINGS: Mapping[str, type] = {
     "outline": bool,
     "full_window": bool,
     "client_support": bool,
+    "call": str,
+    "duration": int,
+    "fps": float,
+    "loop": bool,
 }
 _BATCH_SECONDS = 0.03  # the pointer waits while frames are made ahead of their time
-_DOWNLOADS: Mapping[str, Kind] = {"png": "png", "gif": "gif"}
 
 
 class Reply(NamedTuple):
@@ -43,14 +47,13 @@ def settings_in(message: Json) -> Json:
     for name, value in field(message, "settings", dict, {}).items():
         if name not in SETTINGS:
             raise BadRequestError(f"`{name}` is not a setting")
-        whole = SETTINGS[name] is float and type(value) is int  # JSON has no 1.0
-        settings[name] = checked(value, int if whole else SETTINGS[name], name)
+        settings[name] = checked(value, SETTINGS[name], name)
     return settings
 
 
 class Page:
-    def __init__(self, loader: Loader) -> None:
-        self.loader = loader
+    def __init__(self, loader: Loader, history: History) -> None:
+        self.loader, self.editing = loader, Editing(loader, history)
         self._serial = 0
         self._showing: PageView | None = None
         self._picker: Picker | None = None
@@ -58,30 +61,25 @@ class Page:
         self._canvas: tuple[object, Canvas] | None = None
         self._setup: tuple[object, Json] = (None, {})
 
+    @property
+    def showing(self) -> PageView:
+        if self._showing is None:
+            raise FormspecError(self.loader.error or "there is no picture yet")
+        return self._showing
+
     def sync(self, message: Json, given: Mapping[str, Any], common: Json) -> Reply:
         """Applies the page's input, and answers with only what the page does not have yet."""
         if field(message, "serial", int, 0) != self._serial:  # a reply was lost
             self._sent, self._canvas = {}, None
-        self.loader.refresh({**given, **settings_in(message)}, field(message, "take", int, -1))
+        self.loader.refresh(given, settings_in(message), field(message, "take", int, -1))
         show, reply = self.loader.show, Reply({}, [])
-        parts = {**common, "shown": show is not None, "error": self.loader.error}
+        parts = {**common, "shown": show is not None, "error": self.loader.error, "draft": None}
+        parts["functions"] = self.loader.functions
         if show is None:
             parts["form"] = NO_FORM
         else:
             try:
-                if "picker" in message:
-                    picker = self._picker_for(show)
-                    look, trial = picker.look(Pick.of(field(message, "picker", dict)))
-                    parts |= {"library": picker.listing, "look": look}
-                    show = trial or show
-                self._showing = show
-                for event in field(message, "events", list, []):
-                    if isinstance(show, FormView):
-                        show.react(checked(event, dict, "event"))
-                time = max(field(message, "time", int, 0), 0)
-                reply = self._frames(show, time, field(message, "end", int, 0))
-                parts |= show.parts(playing=field(message, "playing", bool, False))
-                parts["setup"] = self._setup_of(show)
+                reply = self._draw(show, message, parts)
             except BadRequestError:
                 raise
             except FormspecError as error:
@@ -91,13 +89,22 @@ class Page:
         self._serial += 1
         return Reply({**reply.header, "serial": self._serial, "parts": news}, reply.pixels)
 
-    def download(self, message: Json) -> bytes:
-        if (kind := _DOWNLOADS.get(field(message, "kind", str))) is None:
-            raise BadRequestError("a download is `png` or `gif`")
-        if (show := self._showing) is None:
-            raise FormspecError(self.loader.error or "there is no picture yet")
-        options = show.options._replace(time=field(message, "time", int, 0))
-        return encode_film(show.film(), kind, options)
+    def _draw(self, show: PageView, message: Json, parts: Json) -> Reply:
+        if "picker" in message:
+            picker = self._picker_for(show)
+            look, trial = picker.look(Pick.of(field(message, "picker", dict)))
+            parts |= {"library": picker.listing, "look": look}
+            show = trial or show
+        self._showing = show
+        for event in field(message, "events", list, []):
+            if isinstance(show, FormView):
+                show.react(checked(event, dict, "event"))
+        dragged = self.editing.draft(show, message) or show
+        time = max(field(message, "time", int, 0), 0)
+        reply = self._frames(dragged, time, field(message, "end", int, 0))
+        parts |= dragged.parts(playing=field(message, "playing", bool, False))
+        parts |= self.editing.parts(show, message) | {"setup": self._setup_of(show)}
+        return reply
 
     def _lacks(self, name: str, part: object) -> bool:
         return name not in self._sent or not (self._sent[name] is part or self._sent[name] == part)

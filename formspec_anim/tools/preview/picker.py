@@ -1,11 +1,8 @@
 """The picker: browsing the library of named animations, and trying one on the form."""
 
-from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
-
-from PIL import Image
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.form.layout.client import Client
@@ -14,13 +11,13 @@ from formspec_anim.inputs.animations.library import Library, library_path, load_
 from formspec_anim.inputs.animations.performance import Performance, files_of, resolve
 from formspec_anim.inputs.animations.plain_text import Spot, emit, spots_of
 from formspec_anim.inputs.animations.reference import SEQUENCE, expanded, normalize, read_value
-from formspec_anim.tools.preview.describe import numbers_of
+from formspec_anim.tools.preview.editor.structure import numbers_of
 from formspec_anim.tools.preview.form_view import FormView
 from formspec_anim.tools.preview.message import BadRequestError, Json, field
+from formspec_anim.tools.preview.questions import thumbnail
 from formspec_anim.tools.preview.trial_view import TrialView
 from formspec_anim.tools.preview.view import PageView
 
-_THUMBNAIL = (32, 32)
 _MOST_THUMBNAILS = 24
 
 
@@ -86,8 +83,8 @@ class Picker:
         entries = []
         for name, reference, kind in sorted(named):
             performance = resolve({"name": reference}, library)
-            thumbnail = _thumbnail(client, performance.main.clip.texture_of(0))
-            entry = {"name": name, "reference": reference, "kind": kind, "thumbnail": thumbnail}
+            first = thumbnail(client, performance.main.clip.texture_of(0))
+            entry = {"name": name, "reference": reference, "kind": kind, "thumbnail": first}
             entries.append(entry | _facts(performance, client))
         return entries
 
@@ -100,7 +97,7 @@ class Picker:
         look = _facts(performance, show.client) | {
             "text": text,
             "notes": [*normalized.notes, *notes],
-            "thumbnails": [_thumbnail(show.client, clip.texture_of(frame)) for frame in frames],
+            "thumbnails": [thumbnail(show.client, clip.texture_of(frame)) for frame in frames],
         }
         if pick.trying and spot and isinstance(show, FormView):
             return look, TrialView(show, pick.element, performance)
@@ -120,12 +117,6 @@ def _facts(performance: Performance, client: Client) -> Json:
         "frames": performance.main.clip.frames,
         "missing": [f"{file.role}: {file.name}" for file in files if not file.found],
     }
-
-
-def _thumbnail(client: Client, texture: str) -> str:
-    """RGBA in base 64."""
-    image = client.textures.get(texture).image or Image.new("RGBA", _THUMBNAIL)
-    return b64encode(image.resize(_THUMBNAIL, Image.Resampling.NEAREST).tobytes()).decode()
 
 
 def edit_library(file: Path, message: Json) -> tuple[Path, tuple[str, ...]]:

@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import re
+import socket
 import socketserver
 import struct
 from collections.abc import Callable, Mapping, Sequence
@@ -14,6 +15,7 @@ from typing import Any
 
 from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.tools.preview.editor.saving import ConflictError
 from formspec_anim.tools.preview.message import BadRequestError, Json, NotListedError, checked
 from formspec_anim.tools.preview.workspace import Workspace
 
@@ -41,13 +43,18 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-_STATUS = {BadRequestError: HTTPStatus.BAD_REQUEST, NotListedError: HTTPStatus.NOT_FOUND}
+_STATUS = {
+    BadRequestError: HTTPStatus.BAD_REQUEST,
+    NotListedError: HTTPStatus.NOT_FOUND,
+    ConflictError: HTTPStatus.CONFLICT,
+}
+_WRITING = ("/edit", "/new", "/play")
+_Answer = tuple[Sequence[bytes], Sequence[str]]  # the body, and notes for the user
 
 
 class Server(socketserver.ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 64
-    allow_reuse_address = os.name != "nt"  # there it would take a port that is in use
 
     def __init__(self, root: Path, given: Mapping[str, Any], port: int | None = None) -> None:
         files = data_path("assets", "preview").iterdir()
@@ -62,6 +69,10 @@ class Server(socketserver.ThreadingTCPServer):
             raise
 
     def _listen(self, ports: list[int]) -> None:
+        # The connections of the last preview linger for a minute, and must not hold the port.
+        # Windows allows that anyway, and there this option would take a port that is in use.
+        if os.name != "nt":
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         for port in ports:
             try:
                 self.socket.bind((HOST, port))
@@ -118,6 +129,9 @@ class _Handler(BaseHTTPRequestHandler):
         if (call := _CALLS.get(self.path)) is None:
             self._refuse(HTTPStatus.NOT_FOUND, "there is no such page")
             return
+        if self.path in _WRITING and "Origin" not in self.headers:  # a browser always sends it
+            self._refuse(HTTPStatus.FORBIDDEN, "the preview edits files only for its own page")
+            return
         try:
             body = call(self.server.workspace, self._message())
         except FormspecError as error:
@@ -126,7 +140,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.INTERNAL_SERVER_ERROR, f"a bug in formspec-anim: {error!r}")
             raise
         else:
-            self._send(HTTPStatus.OK, "application/octet-stream", body)
+            self._send(HTTPStatus.OK, "application/octet-stream", *body)
 
     def _admitted(self) -> bool:
         """Keeps out the other sites that are open in the same browser."""
@@ -165,8 +179,12 @@ class _Handler(BaseHTTPRequestHandler):
     def _refuse(self, status: HTTPStatus, reason: str) -> None:
         self._send(status, "text/plain; charset=utf-8", [reason.encode(errors="replace")])
 
-    def _send(self, status: HTTPStatus, kind: str, body: Sequence[bytes]) -> None:
+    def _send(
+        self, status: HTTPStatus, kind: str, body: Sequence[bytes], notes: Sequence[str] = ()
+    ) -> None:
         self.send_response(status)
+        if notes:
+            self.send_header("Notes", json.dumps(notes))
         self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(sum(map(len, body))))
         if status != HTTPStatus.OK:  # the request's body may be unread
@@ -176,15 +194,27 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(piece)
 
 
-def _sync(workspace: Workspace, message: Json) -> list[bytes]:
+def _sync(workspace: Workspace, message: Json) -> _Answer:
     """The header's length, the header, and then the patches' pixels."""
     header, pixels = workspace.sync(message)
     text = json.dumps(header, separators=(",", ":")).encode()
-    return [struct.pack(">I", len(text)) + text, *pixels]
+    return [struct.pack(">I", len(text)) + text, *pixels], ()
 
 
-_CALLS: Mapping[str, Callable[[Workspace, Json], list[bytes]]] = {
+def _download(workspace: Workspace, message: Json) -> _Answer:
+    data, notes = workspace.download(message)
+    return [data], notes
+
+
+def _as_json(call: Callable[[Workspace, Json], object]) -> Callable[[Workspace, Json], _Answer]:
+    return lambda workspace, message: ([json.dumps(call(workspace, message)).encode()], ())
+
+
+_CALLS: Mapping[str, Callable[[Workspace, Json], _Answer]] = {
     "/sync": _sync,
-    "/library": lambda workspace, message: [json.dumps(workspace.edit_library(message)).encode()],
-    "/download": lambda workspace, message: [workspace.download(message)],
+    "/download": _download,
+    "/library": _as_json(Workspace.edit_library),
+    "/edit": _as_json(Workspace.edit),
+    "/new": _as_json(Workspace.new_form),
+    "/ask": _as_json(Workspace.ask),
 }

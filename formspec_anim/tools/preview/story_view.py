@@ -9,7 +9,7 @@ from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.story.director import Acted
 from formspec_anim.lint.checks import check_story
 from formspec_anim.schedule.changes import periods
-from formspec_anim.tools.preview import describe, timeline
+from formspec_anim.tools.preview import problems, timeline
 from formspec_anim.tools.preview.message import Json
 from formspec_anim.tools.preview.view import INERT, NO_FORM, Moment, lint_of, moment_of
 
@@ -38,7 +38,7 @@ class StoryView:
         ]
         form = {
             "bounds": union(each.bounds for each in shown.values()),
-            "diagnostics": describe.diagnostics_of(check_story(acted, lint_of(acted.path)), None),
+            "diagnostics": problems.of_story(check_story(acted, lint_of(acted.path))),
             "timeline": timeline.timeline_of_shots(timeline.track_of(durations), "story"),
         }
         self._parts = INERT | {"form": NO_FORM | form}

@@ -1,26 +1,29 @@
 """The page's timeline: a row for each animation, with the times at which its frames begin."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from formspec_anim.base import limits
 from formspec_anim.base.errors import LimitError
-from formspec_anim.form.form import Form
-from formspec_anim.form.layout.display import Display
+from formspec_anim.form.form import Form, lay_out
+from formspec_anim.form.layout.pen import Pen, Sheet
 from formspec_anim.form.layout.views import views_of
-from formspec_anim.form.layout.widget import View, Widget
+from formspec_anim.form.layout.widget import Widget
 from formspec_anim.inputs.animations.performance import Performance
 from formspec_anim.inputs.animations.plain_text import texture_of
+from formspec_anim.inputs.forms import TimedForm
 from formspec_anim.paint.ops import Animated
 from formspec_anim.schedule.changes import periods
 from formspec_anim.schedule.plan import Playback, plan
 from formspec_anim.schedule.track import Track
-from formspec_anim.tools.preview.describe import numbers_of
+from formspec_anim.tools.preview.editor.structure import numbers_of
 from formspec_anim.tools.preview.message import Json
 
 STILL: Json = {"length": 0, "rows": []}
 _MOST_ROWS = 40
-_ANIMATING = ("animated_image", "model")
+_MOST_FORMS, _MOST_STEPS = 200, 500
+_MAY_MOVE = re.compile(r"(?:animated_image|model)\s*\[")
 
 
 def track_of(durations: Sequence[int]) -> Track:
@@ -43,34 +46,44 @@ def timeline_of_trial(performance: Performance, length: int, label: str) -> Json
     return {"length": length, "rows": [row]}
 
 
-def timeline_of_form(form: Form, shown: Display, duration: int | None) -> Json:
-    if not (tracks := [track for track in shown.tracks if track.frames > 1]):
+def timeline_of_forms(forms: Sequence[TimedForm], track: Track) -> Json:
+    """`steps` are the times at which an animation within one of the forms changes."""
+    steps: list[int] = []
+    moving = ((n, each) for n, each in enumerate(forms) if _MAY_MOVE.search(each.source.text))
+    for index, (source, environment, duration) in islice(moving, _MOST_FORMS):
+        tracks = [*_animations(lay_out(source, environment))]
+        changes = islice(periods([each for each, _ in tracks], 0, max(duration, 1)), _MOST_STEPS)
+        steps += [track.time_to(index) + time for time, _ in changes]
+    return timeline_of_shots(track, "forms") | {"steps": steps}
+
+
+def timeline_of_form(form: Form, duration: int | None) -> Json:
+    animations = [*_animations(form)]
+    if not (tracks := [*dict.fromkeys(track for track, _ in animations)]):
         return STILL
     try:
         last = plan(tracks, Playback(duration)).steps[-1]
         length = last.start + last.duration
     except LimitError:  # too many frames for a file, but not for a look
         length = duration or max(track.period for track in tracks)
-    views, numbers = views_of(form.layout, form.layout.state), numbers_of(form)
-    rows: dict[tuple[Track, str], Json] = {}
-    animated = [op for op in shown.ops if isinstance(op, Animated)]
-    for op in animated[: 10 * _MOST_ROWS]:
-        owner = _owner(op, views)
-        element = owner.widget.element if owner else None
-        label = _label(owner.widget) if owner else "animation"
-        for track in op.tracks:
-            if track.frames > 1 and (track, label) not in rows and len(rows) < _MOST_ROWS:
-                rows[track, label] = _row(track, length, label, numbers.get(element))
+    numbers, rows = numbers_of(form), dict[tuple[Track, str], Json]()
+    for track, widget in animations:
+        if (key := (track, _label(widget))) not in rows and len(rows) < _MOST_ROWS:
+            rows[key] = _row(track, length, key[1], numbers.get(widget.element))
     return {"length": length, "rows": list(rows.values())}
 
 
-def _owner(op: Animated, views: list[View]) -> View | None:
-    """An operation does not know its widget, so we take the tightest one around it."""
-    return min(
-        (view for view in views if view.clip.covers(op.bounds)),
-        key=lambda view: (view.clip.area, view.widget.element.node.name not in _ANIMATING),
-        default=None,
-    )
+def _animations(form: Form) -> Iterator[tuple[Track, Widget]]:
+    """Also those that are out of sight until their scroll container is scrolled."""
+    layout = form.layout
+    for view in views_of(layout, layout.state):
+        if view.clip.empty:
+            if view.widget in layout.widgets:
+                continue
+            view = view._replace(outer=view.rect)
+        view.widget.draw(view, Pen(layout.client, sheet := Sheet(), view.widget.element, view.clip))
+        tracks = (track for op in sheet.ops if isinstance(op, Animated) for track in op.tracks)
+        yield from ((track, view.widget) for track in tracks if track.frames > 1)
 
 
 def _label(widget: Widget) -> str:
@@ -82,4 +95,4 @@ def _row(track: Track, length: int, label: str, element: int | None) -> Json:
     changes = islice(periods([track], 0, length), limits.FRAMES.most)
     marks = [(time, track.frame_at(time) + 1) for time, _ in changes]
     row = {"label": label, "element": element, "frames": track.frames, "oneshot": track.oneshot}
-    return row | {"marks": marks}
+    return row | {"marks": marks, "fallback": track.fallback_frame + 1}

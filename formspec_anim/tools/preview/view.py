@@ -1,4 +1,4 @@
-"""What the views of a page share: form_view.py, story_view.py and trial_view.py."""
+"""What all the views of a page share."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,13 +22,15 @@ NO_FORM: Json = {
     "elements": [],
     "takes": 1,
     "take": 0,
+    "titles": [],
+    "revision": "",
     "output": "",
     "diagnostics": [],
     "timeline": timeline.STILL,
 }
 
 
-INERT: Json = {"boxes": {}, "typing": False, "scrolls": False}
+INERT: Json = {"boxes": {}, "grids": {}, "typing": False, "scrolls": False, "outside": None}
 
 
 class Moment(NamedTuple):

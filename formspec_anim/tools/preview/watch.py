@@ -48,6 +48,12 @@ def _existing(folder: Path) -> Path:
     return next(filter(os.path.isdir, (folder, *folder.parents)), folder)
 
 
+def _identity(folder: Path) -> object:
+    with suppress(OSError):
+        return (status := folder.stat()).st_dev, status.st_ino
+    return None
+
+
 def _changed_since(folders: Iterable[Path], time: float) -> Iterator[Path]:
     for folder in folders:
         for entry in entries_of(folder):
@@ -73,6 +79,8 @@ class Watcher:
             report,
         )
         self._folders: frozenset[Path] = frozenset()
+        # The folders whose parent is not watched, with what tells each from another of its name.
+        self._tops: dict[Path, object] = {}
         self._threads: dict[threading.Thread, threading.Event] = {}
         self._lock = threading.Lock()
         self._closed = False
@@ -84,6 +92,7 @@ class Watcher:
             if not new or self._closed:
                 return
             self._folders |= new
+            self._tops |= {top: _identity(top) for top in new if top.parent not in self._folders}
             self._threads = {each: end for each, end in self._threads.items() if each.is_alive()}
             stop, earlier = threading.Event(), list(self._threads.values())
             thread = threading.Thread(
@@ -116,6 +125,17 @@ class Watcher:
             if paths:
                 self._report(paths)
 
+    def _forget(self, gone: set[Path]) -> set[Path]:
+        """A folder that is moved or made again needs a new watch, and so do those in it."""
+        with self._lock:
+            gone |= {top for top, was in self._tops.items() if _identity(top) != was}
+            if not (gone := gone & (self._folders | self._tops.keys())):
+                return gone
+            lost = {each for each in self._folders if not gone.isdisjoint((each, *each.parents))}
+            self._folders -= lost
+            self._tops = {top: was for top, was in self._tops.items() if top not in lost}
+            return lost
+
     def _changes(self, folders: frozenset[Path], stop: threading.Event) -> Iterator[set[Path]]:
         polling = None
         while not stop.is_set() and (folders := frozenset(filter(os.path.isdir, folders))):
@@ -132,9 +152,8 @@ class Watcher:
                     recursive=False,
                     ignore_permission_denied=True,
                 ):
-                    with self._lock:  # a folder that is made again needs a new watch
-                        self._folders -= {Path(p) for kind, p in changes if kind == self._deleted}
-                    yield {Path(path) for _, path in changes}
+                    gone = {Path(path) for kind, path in changes if kind == self._deleted}
+                    yield {Path(path) for _, path in changes} | self._forget(gone)
             except (OSError, RuntimeError) as error:
                 if not isinstance(error, FileNotFoundError):
                     polling = True  # the system has no more watches to give

@@ -1,17 +1,21 @@
 """All that one server previews: a file or a folder, and the pages that are open on it."""
 
+import os
 import threading
 import time
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
-from formspec_anim.base.filetypes import ENDINGS, FORMSPEC
+from formspec_anim.base.filetypes import FORMSPEC
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.project.config import options_for
-from formspec_anim.tools.preview.inputs import Listing, listing_of, spellings
+from formspec_anim.tools.preview import downloads, questions
+from formspec_anim.tools.preview.editor import starters
+from formspec_anim.tools.preview.editor.saving import History
+from formspec_anim.tools.preview.inputs import Inputs, Listing, listing_of, spellings
 from formspec_anim.tools.preview.loading import Loader
 from formspec_anim.tools.preview.message import Json, NotListedError, field
 from formspec_anim.tools.preview.page import Page, Reply
@@ -24,22 +28,21 @@ _MOST_PAGES = 8  # each holds a window of pixels; one that is dropped starts afr
 class Workspace:
     def __init__(self, root: Path, given: Mapping[str, Any]) -> None:
         """`given` holds the options of the command line."""
-        environment_for(None, options_for(None, given))  # no save could mend a fault in these
+        environment_for(None, options_for(None, given))  # no save could fix a fault in these
+        self._is_folder = os.path.isdir(root)  # noqa: PTH112  # never raises
+        if not self._is_folder:
+            read_bytes(root)  # says what is wrong with the path
         self._root, self._given = root, given
+        self._folder = root if self._is_folder else root.parent
         self._pages: dict[str, Page] = {}
+        self._dropped = False  # a page was, and we no longer know which files it follows
+        self._histories: dict[Path, History] = defaultdict(History)
         self._renderer = threading.Lock()
         self._news, self._changes, self._closed = threading.Condition(), 0, False
         self._watcher = Watcher(self._notice)
-        began = time.time()
-        self._listing, self._relist = listing_of(root), False
-        self._is_folder = bool(self._listing.inputs.folders)
-        if not self._is_folder:
-            read_bytes(root)  # says what is wrong with the path
-        elif not self._listing.files:
-            raise FormspecError(
-                f"{root} holds no form: none of its files is {' or '.join(ENDINGS)}"
-            )
-        self._watcher.cover(self._listing.inputs.folders, began)
+        self._listing = Listing({} if self._is_folder else {root.name: root}, Inputs())
+        self._relist = self._is_folder
+        self._listed()
 
     def close(self) -> None:
         with self._news:
@@ -56,19 +59,44 @@ class Workspace:
     def sync(self, message: Json) -> Reply:
         with self._renderer:
             name, page = self._page(message)
-            files = [*self._listing.files] if self._is_folder else []
-            place = {"root": real(self._root).name, "file": name, "files": files}
+            files = [*self._listing.files]
+            listed = files if self._is_folder or files[1:] else []
+            place = {"root": real(self._folder).name, "file": name, "files": listed}
             return page.sync(message, self._given, {"place": place})
 
-    def download(self, message: Json) -> bytes:
+    def download(self, message: Json) -> tuple[bytes, list[str]]:
         with self._renderer:
-            return self._page(message)[1].download(message)
+            return downloads.picture_of(self._page(message)[1].showing, message)
+
+    def ask(self, message: Json) -> object:
+        with self._renderer:
+            return questions.answer(self._page(message)[1].showing, message)
+
+    def edit(self, message: Json) -> Json:
+        with self._renderer:
+            page = self._page(message)[1]
+            answer, written = page.editing.save(page.showing, message)
+            self._wrote(written)
+            return answer
 
     def edit_library(self, message: Json) -> tuple[str, ...]:
         with self._renderer:
             path, notes = edit_library(self._page(message)[1].loader.path, message)
-            self._notice(spellings(path))  # the watcher would be later than the page's next request
+            self._wrote([path])
             return notes
+
+    def new_form(self, message: Json) -> str:
+        """In the previewed folder, or beside the previewed file. Returns its name."""
+        with self._renderer:
+            name, starter = field(message, "name", str), field(message, "starter", str)
+            path = starters.create(self._folder, name, starter)
+            self._listing.files[path.name] = path
+            self._wrote([path])
+            return path.name
+
+    def _wrote(self, paths: Iterable[Path]) -> None:
+        """The watcher would be later than the page's next request."""
+        self._notice({each for path in paths for each in spellings(path)})
 
     def _listed(self) -> Listing:
         if self._relist:
@@ -83,11 +111,13 @@ class Workspace:
         name = field(message, "file", str, "") or min(files, key=_is_program, default="")
         page = self._pages.get(key)
         # An open file stays open while it is missing, as it is in the middle of some saves.
-        if page is None or page.loader.path != files.get(name, self._root / name):
+        if page is None or page.loader.path != files.get(name, self._folder / name):
             if name not in files:
                 raise NotListedError(f"`{name}` is not among the files of this preview")
-            page = Page(Loader(files[name], self._watcher))
+            loader = Loader(files[name], self._watcher, alone=not self._is_folder)
+            page = Page(loader, self._histories[files[name]])
         others = [each for each in self._pages.items() if each[0] != key]
+        self._dropped |= len(others) >= _MOST_PAGES
         self._pages = dict([*others[1 - _MOST_PAGES :], (key, page)])
         return name, page
 
@@ -95,7 +125,7 @@ class Workspace:
         concerned = [page.loader.notice(paths) for page in self._pages.values()]
         if relist := any(map(self._listing.inputs.concern, paths)):
             self._relist = True
-        if relist or any(concerned):
+        if relist or any(concerned) or (self._dropped and any(map(Inputs.may_matter, paths))):
             with self._news:
                 self._changes += 1
                 self._news.notify_all()

@@ -1,0 +1,20 @@
+"""What the page's Export menu gives."""
+
+import tempfile
+from pathlib import Path
+
+from formspec_anim.film.frames import save_film
+from formspec_anim.tools.preview.message import BadRequestError, Json, field
+from formspec_anim.tools.preview.view import PageView
+
+_KINDS = ("png", "gif", "apng", "webp")
+
+
+def picture_of(view: PageView, message: Json) -> tuple[bytes, list[str]]:
+    """The file that `render` would write, and the notes that it would print."""
+    if (kind := field(message, "kind", str)) not in _KINDS:
+        raise BadRequestError(f"a download is one of {', '.join(_KINDS)}")
+    options = view.options._replace(time=max(field(message, "time", int, 0), 0))
+    with tempfile.TemporaryDirectory() as folder:
+        notes = save_film(view.film(), file := Path(folder, f"form.{kind}"), options)
+        return file.read_bytes(), notes

@@ -1,0 +1,91 @@
+"""Writing edits to files, and taking them back. Only the edited bytes change."""
+
+import codecs
+import re
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from formspec_anim.base import disk, guard
+from formspec_anim.base.edits import edited
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.files import encoding_of, read_bytes, replacing
+from formspec_anim.base.findings import Edit, Span
+
+Contents = Mapping[Path, bytes]
+_MOST_UNDONE = 200
+
+
+class ConflictError(FormspecError):
+    """The file is no longer what the page has shown."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"`{name}` has changed meanwhile, so nothing was written. Look at it, and try again"
+        )
+
+
+def spliced(data: bytes, edits: Sequence[Edit]) -> bytes:
+    """The edits count in the text that `files.decode` gives: with no mark, and `\\n` for ends."""
+    encoding = encoding_of(data).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):  # so that the mark is read as a character, and stays
+        encoding += "-le" if data.startswith(codecs.BOM_LE) else "-be"
+    text = data.decode(encoding)
+    mark = text.startswith("\ufeff")
+    pairs = [match.start() - mark - n for n, match in enumerate(re.finditer("\r\n", text))]
+    line_end = "\r" if "\r" in text and "\n" not in text else "\n"
+    if 2 * len(pairs) > text.count("\n"):
+        line_end = "\r\n"
+    moved = (
+        Edit(
+            Span(*(mark + at + bisect_left(pairs, at) for at in span)), new.replace("\n", line_end)
+        )
+        for span, new in edits
+    )
+    try:
+        return edited(text, moved).encode(encoding)
+    except UnicodeEncodeError:
+        raise FormspecError("that text holds half a character, and cannot be saved") from None
+
+
+def replace(old: Contents, new: Contents) -> None:
+    """All the files or none, and only while they hold `old`."""
+    with ExitStack() as locks:
+        for path in {guard.real_path(path).parent: path for path in sorted(new)}.values():
+            locks.enter_context(disk.locked(path))
+        for path in new:
+            if read_bytes(path) != old[path]:
+                raise ConflictError(path.name)
+            guard.check(path, guard.ANY, editing=True)
+        for path, data in new.items():
+            with replacing(path, guard.ANY, editing=True) as file:
+                file.write(data)
+
+
+class History:
+    def __init__(self) -> None:
+        self.done: list[tuple[Contents, Contents]] = []  # before and after
+        self.undone: list[tuple[Contents, Contents]] = []
+
+    def save(self, old: Contents, edits: Mapping[Path, Sequence[Edit]]) -> Contents:
+        new = {path: spliced(old[path], own) for path, own in edits.items()}
+        replace(old := {path: old[path] for path in new}, new)
+        self.done, self.undone = [*self.done[1 - _MOST_UNDONE :], (old, new)], []
+        return new
+
+    def step(self, *, back: bool) -> Contents:
+        """Undoes or redoes one edit, and returns what was written."""
+        source, target = (self.done, self.undone) if back else (self.undone, self.done)
+        if not source:
+            raise FormspecError(f"there is nothing to {'undo' if back else 'redo'}")
+        wanted, present = source[-1]
+        try:
+            replace(present, wanted)
+        except ConflictError:
+            names = ", ".join(f"`{path.name}`" for path in present)
+            raise FormspecError(
+                f"{names} has been saved elsewhere since that edit, so it is left as it is"
+            ) from None
+        target.append((present, source.pop()[0]))
+        return wanted

@@ -1,0 +1,42 @@
+"""Forms to start from, and a form as Lua to take away."""
+
+import os
+import re
+from pathlib import Path
+
+from formspec_anim.base import disk
+from formspec_anim.base.data import data_path
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.files import read_text, write_text
+from formspec_anim.base.filetypes import FORMSPEC
+from formspec_anim.form.form import Form
+from formspec_anim.syntax.lua_strings import quoted
+from formspec_anim.tools.preview.editor.structure import Structure
+from formspec_anim.tools.preview.message import BadRequestError
+
+STARTERS = ("dialog", "chest", "machine", "empty")
+_DEVICES = r"(?i)con|prn|aux|nul|com\d|lpt\d"  # Windows has no files of these names
+
+
+def create(folder: Path, name: str, starter: str) -> Path:
+    """A file that exists is never replaced."""
+    if starter not in STARTERS:
+        raise BadRequestError(f"`{starter}` is not a starter")
+    stem = name.strip().removesuffix(FORMSPEC)
+    if not re.fullmatch(r"\w[\w -]{0,59}", stem) or re.fullmatch(_DEVICES, stem):
+        raise FormspecError("give the form a short name of letters, digits, `_` and `-`")
+    with disk.locked(path := folder / f"{stem}{FORMSPEC}"):
+        if os.path.lexists(path):
+            raise FormspecError(f"there is a `{path.name}` already; choose another name")
+        write_text(path, read_text(data_path("assets", "preview", "starters", starter + FORMSPEC)))
+    return path
+
+
+def as_lua(form: Form) -> str:
+    """An element a line, indented in its containers."""
+    structure, lines = Structure(form), []
+    depths: dict[int | None, int] = {None: 0}
+    for number, element in enumerate(structure.elements):
+        depths[number] = depths[structure.parents[number]] + 1
+        lines.append("\t" * depths[number] + f"{quoted(element.node.text)},\n")
+    return f"local formspec = table.concat({{\n{''.join(lines)}}})\n"

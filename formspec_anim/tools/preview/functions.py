@@ -1,0 +1,24 @@
+"""The functions of a Lua file that the page offers to call."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from formspec_anim.base.filetypes import LUA, ending_of
+
+_NAME = r"[A-Za-z_][\w.:]*"
+_DEFINITION = rf"(?m)^(?:local\s+)?(?:function\s+({_NAME})|({_NAME})\s*=\s*function\b)"
+
+
+def functions_in(lua: str) -> list[str]:
+    """Those that are defined at the start of a line."""
+    return [*dict.fromkeys(map("".join, re.findall(_DEFINITION, lua)))]
+
+
+def given_for(file: Path, lua: str, given: Mapping[str, Any]) -> Mapping[str, Any]:
+    """In a folder, --call and --args are only for the files that mention the function."""
+    word = re.split("[.:]", given.get("call") or "")[-1]
+    if ending_of(file) == LUA and re.search(rf"\b{re.escape(word)}\b", lua):
+        return given
+    return {name: value for name, value in given.items() if name not in ("call", "args")}
