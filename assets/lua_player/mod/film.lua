@@ -98,13 +98,20 @@ return function(formspec, ways)
 	local elements, version = read(formspec)
 	local film, pieces, sent = {own_fields = {}}, {}, {} -- a piece is text, or a function of time
 
-	local function by_engine(index)
-		local element = elements[index]
-		local strip, count, duration = strip_of(element.clip.textures, element.clip.durations)
-		if not (strip and keeps_layers(elements, index, version)) then
-			return nil
+	for index, element in ipairs(elements) do
+		local clip = element.clip
+		if clip and #clip.textures > 1 then
+			clip.by_engine = ways.engine and not clip.oneshot
+				and strip_of(clip.textures, clip.durations) and keeps_layers(elements, index, version)
+			clip.by_server = ways.frames and not clip.by_engine
+			sent[#sent + 1] = clip.by_server and clip or nil
 		end
-		local name, given = "formspec_anim_" .. index, element.parameters
+	end
+
+	local function by_engine(index)
+		local given, clip = elements[index].parameters, elements[index].clip
+		local name = "formspec_anim_" .. index
+		local strip, count, duration = strip_of(clip.textures, clip.durations, #sent > 0)
 		table.insert(film.own_fields, name)
 		local style = ""
 		if version < 3 or formspec:find("noclip", 1, true) then
@@ -119,14 +126,12 @@ return function(formspec, ways)
 		if not clip then
 			local own = element.name == "animated_image" and #element.parameters >= 6
 			return own and resuming(element.parameters, ways.still) or element.source
-		end
-		local moves = #clip.textures > 1
-		local strip = moves and ways.engine and not clip.oneshot and by_engine(index)
-		if not strip and moves and ways.frames then
-			table.insert(sent, clip)
+		elseif clip.by_engine then
+			return by_engine(index)
+		elseif clip.by_server then
 			return function(time) return image(element, frame_at(clip, time)) end
 		end
-		return strip or image(element, clip.oneshot and #clip.textures or 1)
+		return image(element, clip.oneshot and #clip.textures or 1)
 	end
 
 	for index in ipairs(elements) do

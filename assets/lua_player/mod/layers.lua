@@ -9,6 +9,7 @@ local OTHER_LAYERS = {
 }
 local PICTURES = {image = true, animated_image = true}
 local LABELLED = {field = true, pwdfield = true, textarea = true, tabheader = true}
+local ONE_LINE = {label = true, checkbox = true}
 
 local function pair(raw)
 	local x, y = (raw or ""):match("^%s*([-+.%d]+)%s*,%s*([-+.%d]+)%s*$")
@@ -28,8 +29,9 @@ local function box_of(element, x, y, real)
 		local before = LABELLED[element.name] and edge or 0
 		return {left - before, top - above, left + width * across, top + math.max(height * down, 1)}
 	end
-	local tall = (element.name ~= "label" and element.name ~= "checkbox") or element.source:find("%S.*\n")
-	return {left - 0.5, top - (LABELLED[element.name] and 1 or 0.5), math.huge, tall and math.huge or top + 1}
+	local one_line = ONE_LINE[element.name] and not element.source:find("%S.*\n")
+	local above = LABELLED[element.name] and 1 or 0.5
+	return {left - 0.5, top - above, math.huge, one_line and top + 1 or math.huge}
 end
 
 local function overlap(a, b)
@@ -64,7 +66,7 @@ return function(elements, index, version)
 	local boxes = boxes_of(elements, version >= 2)
 	for other, box in pairs(boxes) do
 		local is_image = elements[other].name == "image" or elements[other].clip ~= nil
-		if (is_image and other < index or not is_image and other > index) and overlap(box, boxes[index]) then
+		if other ~= index and is_image == (other < index) and overlap(box, boxes[index]) then
 			return false
 		end
 	end

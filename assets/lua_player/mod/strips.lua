@@ -4,6 +4,7 @@
 local text = ...
 
 local LONGEST_SIDE = 16384 -- the largest texture of most graphics cards
+local SHORT_FRAME = 50 -- milliseconds; about a step of the server
 local KEEP_THE_SIZE = {
 	brighten = true, colorize = true, colorizehsl = true, contrast = true, hsl = true,
 	invert = true, makealpha = true, multiply = true, noalpha = true, opacity = true, screen = true,
@@ -97,7 +98,8 @@ local function gcd(a, b)
 end
 
 -- The texture, its number of frames and their duration, or nothing if no strip is exact.
-return function(textures, durations)
+-- A strip that is `resent` gets shorter frames, as it can only go on from the start of one.
+return function(textures, durations, resent)
 	local size, step, length = size_of(textures[1]), 0, 0
 	for index, texture in ipairs(textures) do
 		if not size or size_of(texture) ~= size then
@@ -108,6 +110,10 @@ return function(textures, durations)
 	local width, height = size:match("(%d+)x(%d+)")
 	if width * height == 0 or math.max(width, height * length / step) > LONGEST_SIDE then
 		return nil
+	end
+	local short = gcd(step, SHORT_FRAME)
+	if resent and short >= SHORT_FRAME / 10 and height * length / short <= LONGEST_SIDE then
+		step = short
 	end
 	local cells = {}
 	for index, texture in ipairs(textures) do

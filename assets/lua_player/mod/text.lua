@@ -28,7 +28,7 @@ end
 
 function text.is_yes(raw)
 	local word = (raw or ""):lower():trim()
-	return word == "true" or word == "yes" or word == "y" or (tonumber(word:match("^[-+]?%d+") or 0) ~= 0)
+	return word == "true" or word == "yes" or word == "y" or word:match("^[-+]?0*[1-9]") ~= nil
 end
 
 -- Each has its `source` without the `]`, its `name` and its `parameters`.
