@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from formspec_anim.base import guard
 from formspec_anim.base.diagnostics import Diagnostic
@@ -17,15 +18,17 @@ from formspec_anim.inputs.showing import show, state_for
 from formspec_anim.lint.drawing import drawing_diagnostics
 from formspec_anim.schedule.changes import periods
 
+if TYPE_CHECKING:
+    from formspec_anim.inputs.story.director import Acted
+
 
 def load_film(given: str | Path, options: Options) -> Film:
     """Any input to its forms, each form to a display list, and those to a film."""
-    film = _film(given, options)
+    film = film_from(load(given, options), given, options)
     return film._replace(notes=[*unused_options([given], options), *film.notes])
 
 
-def _film(given: str | Path, options: Options) -> Film:
-    loaded = load(given, options)
+def film_from(loaded: "Forms | Acted", given: str | Path, options: Options) -> Film:
     if not isinstance(loaded, Forms):
         from formspec_anim.film.story import story_film
 

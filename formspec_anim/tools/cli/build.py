@@ -24,19 +24,27 @@ from formspec_anim.tools.cli.options import PATH
     metavar="N",
     help="Use this many processes. Default: one for each core.",
 )
-def command(path: Path, check: bool, strict: bool, force: bool, jobs: int | None) -> None:
+@click.option(
+    "--diffs",
+    type=PATH,
+    metavar="DIR",
+    help="Save before, after and the difference of each stale picture here.",
+)
+def command(
+    path: Path, check: bool, strict: bool, force: bool, jobs: int | None, diffs: Path | None
+) -> None:
     """Make each [[picture]] of the formspec-anim.toml at or above PATH that is not up to date."""
     from formspec_anim.inputs.project.project import load_project
     from formspec_anim.tools.pictures.build import build
 
-    project = load_project(_config_at(path))
+    project = load_project(config_at(path))
     if not project.pictures:
         raise FormspecError(f"{project.path} has no [[picture]], so there is nothing to build")
     tally: Counter[str] = Counter()
     said: set[str] = set()  # pictures of one form have its faults in common
     faulty = False
     for output, stamp, stale, notes, error in build(
-        project, write=not check, force=force, workers=jobs, note=messages.note
+        project, write=not check, force=force, workers=jobs, note=messages.note, diffs=diffs
     ):
         if stamp is None:
             messages.error(f"{output}: {error}")
@@ -66,7 +74,7 @@ def _named(file: Path, project_folder: Path) -> Path:
     )
 
 
-def _config_at(path: Path) -> Path:
+def config_at(path: Path) -> Path:
     if not path.exists():
         raise FormspecError(f"{path} does not exist")
     if path.suffix.lower() == ".toml" and path.is_file():

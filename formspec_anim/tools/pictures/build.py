@@ -12,11 +12,18 @@ from formspec_anim.tools.pictures.outcome import Job, Outcome
 
 
 def build(
-    project: Project, *, write: bool, force: bool, workers: int | None, note: Callable[[str], None]
+    project: Project,
+    *,
+    write: bool,
+    force: bool,
+    workers: int | None,
+    note: Callable[[str], None],
+    diffs: Path | None = None,
 ) -> Iterator[Outcome]:
     """An outcome for each picture: first those that are known to be up to date."""
     _require_distinct_outputs(project)
     stamps, jobs = Stamps(project.path.parent), []
+    sheets = None if diffs is None else (diffs, project.path.parent)
     if stamps.link:
         note(f"{stamps.link} is a link, so the cache is not used; delete the link")
     for source, output, given in project.pictures:
@@ -26,7 +33,7 @@ def build(
             stamps.keep(output, stamp)
             yield Outcome(output, stamp)
         else:
-            jobs.append(Job(source, output, options, recipe, write))
+            jobs.append(Job(source, output, options, recipe, write, sheets))
     try:
         for outcome in _run(jobs, min(workers or _cores(), len(jobs))):
             if outcome.stamp:

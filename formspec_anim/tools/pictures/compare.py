@@ -1,18 +1,37 @@
 """Whether two picture files show the same, however each was compressed."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
+from contextlib import contextmanager
+from itertools import repeat, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageSequence
 
+from formspec_anim.base import guard
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.paint.export.output import VIDEOS
 from formspec_anim.paint.export.pixels import nonzero
+from formspec_anim.schedule.plan import STILL_DURATION
+
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, Image.DecompressionBombError)
 
 
 class Difference(NamedTuple):
-    words: str
-    frames: tuple[Image.Image, Image.Image] | None = None  # the first old and new that differ
+    fault: str  # said of an old file that should be like the new one
+    change: str  # said of two versions
+
+
+class Moment(NamedTuple):
+    old: Image.Image
+    new: Image.Image
+    duration: int
+
+
+class _Facts(NamedTuple):
+    size: str
+    animated: bool
+    loops: bool
 
 
 def _visible_part(image: Image.Image) -> Image.Image:
@@ -28,45 +47,114 @@ def changed_pixels(one: Image.Image, other: Image.Image) -> Image.Image:
     return nonzero(ImageChops.difference(one, other))
 
 
-def _frames(file: Image.Image) -> Iterator[tuple[Image.Image, int]]:
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        cause = getattr(error, "strerror", None) or "it is damaged, or not a picture"
+        raise FormspecError(f"cannot read {path}: {cause}") from None
+
+
+def _frames(path: Path) -> Iterator[tuple[Image.Image, int]]:
     """Each with its duration. A frame that repeats only lengthens the one before."""
     shown, duration = None, 0
-    for frame in ImageSequence.Iterator(file):
-        image = _visible_part(frame)
-        if shown is not None and image != shown:
-            yield shown, duration
-            duration = 0
-        shown, duration = image, duration + round(frame.info.get("duration", 0))
+    with _reading(path), Image.open(path) as file:
+        for frame in ImageSequence.Iterator(file):
+            image = _visible_part(frame)
+            if shown is not None and image != shown:
+                yield shown, duration
+                duration = 0
+            shown, duration = image, duration + round(frame.info.get("duration", 0))
     if shown is not None:
         yield shown, duration
 
 
-def difference(old: Path, new: Path) -> Difference | None:
-    """How `old` differs from `new`, or None if it does not."""
+def readable(path: Path) -> bool:
+    try:
+        return sum(1 for _ in _frames(path)) > 0
+    except FormspecError:
+        return False
+
+
+def _facts(path: Path) -> _Facts:
+    guard.note_inputs(path)
+    with _reading(path), Image.open(path) as file:
+        size = f"{file.width}x{file.height}"
+        return _Facts(size, getattr(file, "is_animated", False), file.info.get("loop") == 0)
+
+
+def moments(old: Path | None, new: Path | None) -> Iterator[Moment]:
+    """Both over time, until the longer ends. One that is missing is blank."""
+
+    def played(path: Path | None) -> Iterator[tuple[Image.Image, int]]:
+        """With a duration of 0 after the end, where it rests on its last frame."""
+        image = Image.new("RGBA", (1, 1))
+        for image, duration in _frames(path) if path else ():
+            yield image, duration or STILL_DURATION
+        yield from repeat((image, 0))
+
+    plays = played(old), played(new)
+    (was, old_left), (now, new_left) = map(next, plays)
+    while old_left or new_left:
+        yield Moment(was, now, step := min(filter(None, (old_left, new_left))))
+        was, old_left = (was, old_left - step) if old_left > step else next(plays[0])
+        now, new_left = (now, new_left - step) if new_left > step else next(plays[1])
+
+
+class Mismatch(NamedTuple):
+    words: str
+    frames: tuple[Image.Image, Image.Image] | None  # the first old and new that differ
+
+
+def difference(old: Path, new: Path) -> Mismatch | None:
+    if (words := fault_of(old, new)) is None:
+        return None
+    pairs = (each[:2] for each in moments(old, new) if each.old != each.new)
+    return Mismatch(words, next(pairs, None) if readable(old) else None)
+
+
+def fault_of(old: Path, new: Path) -> str | None:
+    """What is wrong with `old`, if it does not show what `new` does."""
     if not old.is_file():
-        return Difference("it does not exist")
+        return "it does not exist"
     try:
         if old.read_bytes() == new.read_bytes():
             return None
-        with Image.open(old) as was, Image.open(new) as now:
-            return _difference(was, now)
-    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError):
-        return Difference("it cannot be read as a picture")
+        if new.suffix.lower()[1:] in VIDEOS:
+            return "its bytes differ"
+        with guard.run(apart=True):  # `old` is there to be replaced
+            found = compare_files(old, new)
+    except (FormspecError, OSError):
+        return "it cannot be read as a picture"
+    return found.fault if found else None
 
 
-def _difference(was: Image.Image, now: Image.Image) -> Difference | None:
+def compare_files(old: Path, new: Path) -> Difference | None:
+    was, now = _facts(old), _facts(new)
     if was.size != now.size:
-        words = f"it is {was.width}x{was.height} pixels and should be {now.width}x{now.height}"
-        return Difference(words, (_visible_part(was), _visible_part(now)))
-    animated = getattr(now, "is_animated", False)
-    if animated and was.info.get("loop") != now.info.get("loop"):
-        return Difference("it should loop" if now.info.get("loop") == 0 else "it should play once")
-    for number, (old, new) in enumerate(zip_longest(_frames(was), _frames(now)), 1):
-        if old is None or new is None:
-            return Difference(f"it has too {'few' if old is None else 'many'} frames")
-        if count := changed_pixels(old[0], new[0]).histogram()[255]:
+        return Difference(
+            f"it is {was.size} pixels and should be {now.size}",
+            f"the size goes from {was.size} to {now.size} pixels",
+        )
+    animated = was.animated or now.animated
+    for number, (one, other) in enumerate(zip_longest(_frames(old), _frames(new)), 1):
+        if one is None or other is None:
+            return Difference(
+                f"it has too {'few' if one is None else 'many'} frames",
+                f"there are {'more' if one is None else 'fewer'} frames",
+            )
+        if count := changed_pixels(one[0], other[0]).histogram()[255]:
             words = f"{count:,} {'pixel differs' if count == 1 else 'pixels differ'}"
-            return Difference(words + f" in frame {number}" * animated, (old[0], new[0]))
-        if animated and old[1] != new[1]:
-            return Difference(f"frame {number} lasts {old[1]} ms and should last {new[1]}")
+            return Difference(*[words + f" in frame {number}" * animated] * 2)
+        if was.animated and now.animated and one[1] != other[1]:
+            return Difference(
+                f"frame {number} lasts {one[1]} ms and should last {other[1]}",
+                f"frame {number} goes from {one[1]} to {other[1]} ms",
+            )
+    if was.animated and now.animated and was.loops != now.loops:
+        return Difference(
+            "it should loop" if now.loops else "it should play once",
+            "it now loops" if now.loops else "it now plays once",
+        )
     return None

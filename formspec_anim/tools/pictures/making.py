@@ -1,5 +1,6 @@
 """Drawing one of a project's pictures, and comparing it with the file that is there."""
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -12,9 +13,10 @@ from formspec_anim.film.pipeline import load_film
 from formspec_anim.lint.report import failing
 from formspec_anim.paint.export.output import copy, output_kind
 from formspec_anim.paint.export.sequence import MANIFEST, read_manifest
-from formspec_anim.tools.pictures.compare import difference
+from formspec_anim.tools.pictures.compare import fault_of, readable
 from formspec_anim.tools.pictures.fingerprints import stamp_of
 from formspec_anim.tools.pictures.outcome import Job, Outcome
+from formspec_anim.tools.pictures.sheets import save_sheet, sheet_name
 
 _MOST_MESSAGES = 10
 
@@ -26,7 +28,7 @@ class _Written(NamedTuple):
 
 
 def make(job: Job) -> Outcome:
-    source, output, options, recipe, _ = job
+    source, output, options, recipe, *_ = job
     output_kind(output)  # refuse an unknown type before any work
     with guard.run(apart=True), files.noting_reads() as read:
         film = load_film(source, options)
@@ -45,7 +47,7 @@ def make(job: Job) -> Outcome:
 
 def _check(output: Path) -> None:
     """A read-only picture is no fault while it is up to date."""
-    guard.check(output, guard.PICTURE, writing=False)
+    guard.check(output, writing=False)
 
 
 def _write(film: Film, output: Path, job: Job) -> _Written:
@@ -58,12 +60,23 @@ def _write(film: Film, output: Path, job: Job) -> _Written:
             if each.name != MANIFEST:
                 _check(each)
         stale = next(filter(None, map(_difference, made, drafts)), None)
+        if stale and job.diffs:
+            _save_sheet(made, drafts, *job.diffs)
         if stale and job.write:
             notes += copy(draft, output)
     return _Written(made, stale, notes)
 
 
+def _save_sheet(made: list[Path], drafts: list[Path], folder: Path, project: Path) -> None:
+    """Of the first file that differs. A video gets none."""
+    for old, new in zip(made, drafts, strict=True):
+        if _difference(old, new) and readable(new):
+            name = sheet_name(os.path.relpath(old, project))
+            save_sheet(old if readable(old) else None, new, folder / name)
+            return
+
+
 def _difference(old: Path, new: Path) -> str | None:
     if new.name != MANIFEST:
-        return change.words if (change := difference(old, new)) else None
+        return fault_of(old, new)
     return None if read_manifest(old) == read_manifest(new) else f"its {MANIFEST} differs"

@@ -13,6 +13,7 @@ class Job(NamedTuple):
     options: Options
     recipe: str
     write: bool
+    diffs: tuple[Path, Path] | None = None  # the folder for sheets of changes, and the project's
 
 
 class Outcome(NamedTuple):

@@ -1,0 +1,1 @@
+"""What changed between two forms, stories or pictures, or since a git revision."""
