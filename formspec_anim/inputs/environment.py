@@ -44,6 +44,7 @@ def scene_for(file: Path | None, options: Options, own: Scene | None = None) -> 
             {**beneath.items, **scene.items},
             beneath.metadata if scene.metadata is None else scene.metadata,
             (*beneath.media, *scene.media),
+            scene.sender,
         )
     if options.theme is not None:
         from formspec_anim.inputs.server.places import find_game

@@ -147,7 +147,7 @@ class Link:
 
     def _join(self, client: Client) -> None:
         def introduce() -> None:  # again and again, since the server may not be ready for it
-            self._connection.send(protocol.introduce(PLAYER), reliable=False)
+            self._connection.send(protocol.introduce(PLAYER, client.release), reliable=False)
 
         self._wait(lambda: self._connection.greeted.wait(0.02))
         introduce()
@@ -156,8 +156,9 @@ class Link:
         self._next(protocol.ACCEPTED)
         self.send(protocol.ask_for_definitions(client.language or "en"))
         self._next(protocol.MEDIA_LIST)
-        self.send(protocol.ready())
+        self.send(protocol.ready(client.release))
         size = client.window.width, client.window.height
         slot = preferred_slot(size, client.gui_scaling, client.scale, client.release)
-        self.send(protocol.window(size, client.scale, client.scale / client.gui_scaling, slot))
+        if client.release >= protocol.WINDOW_SINCE:
+            self.send(protocol.window(size, client.scale, client.scale / client.gui_scaling, slot))
         self.send(protocol.join_channel(self._channel))

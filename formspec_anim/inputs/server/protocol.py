@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.syntax.signature import Since
 
 Position = tuple[int, int, int]
 
@@ -13,8 +14,10 @@ HELLO, ACCEPTED, DENIED, CHAT, MEDIA_LIST, CHANNEL_MESSAGE = 0x02, 0x03, 0x0A, 0
 # What a click does.
 PLACE, USE, USE_SECONDARY = 3, 4, 5
 
-# We are a 5.17.0 client.
-_VERSION, _PROTOCOLS, _MAP_FORMAT, _FORMSPEC_VERSION = (5, 17, 0), (37, 53), 29, 11
+_MAP_FORMAT = 29
+# The newest protocol of 5.0, 5.1 and so on. Mods tell a client's age by it.
+_PROTOCOLS = (37, 38, 39, 39, 39, 40, 41, 42, 43, 45, 46, 47, 48, 49, 50, 51, 52, 53)
+WINDOW_SINCE = Since(7)
 _UNITS = 1000  # of a position, in one node
 
 
@@ -46,8 +49,9 @@ def kind_of(message: bytes) -> int:
     return int.from_bytes(message[:2], "big")
 
 
-def introduce(name: str) -> bytes:
-    return struct.pack(">HBHHH", 0x02, _MAP_FORMAT, 0, *_PROTOCOLS) + _short(name)
+def introduce(name: str, release: Since) -> bytes:
+    newest = _PROTOCOLS[: release.minor + 1][-1]
+    return struct.pack(">HBHHH", 0x02, _MAP_FORMAT, 0, _PROTOCOLS[0], newest) + _short(name)
 
 
 def register() -> bytes:
@@ -59,9 +63,9 @@ def ask_for_definitions(language: str) -> bytes:
     return struct.pack(">H", 0x11) + _short(language)
 
 
-def ready() -> bytes:
-    name = _short(".".join(map(str, _VERSION)))
-    return struct.pack(">HBBBx", 0x43, *_VERSION) + name + struct.pack(">H", _FORMSPEC_VERSION)
+def ready(release: Since) -> bytes:
+    head = struct.pack(">HBBxx", 0x43, 5, release.minor)
+    return head + _short(f"5.{release.minor}.0") + struct.pack(">H", release.version)
 
 
 def window(size: tuple[int, int], scaling: float, density: float, slot: float) -> bytes:

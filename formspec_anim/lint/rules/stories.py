@@ -1,7 +1,11 @@
-"""Storyboards. Acting the script finds these."""
+"""Storyboards, whose faults are found by acting them, and captured forms."""
 
-from formspec_anim.base.filetypes import STORY
-from formspec_anim.lint.rule import Rule
+from collections.abc import Iterator
+
+from formspec_anim.base.filetypes import RECORDING, STORY
+from formspec_anim.base.findings import Span
+from formspec_anim.lint.rule import Fault, Rule, rule
+from formspec_anim.lint.subject import Subject
 
 _SHOW = "show oven.formspec\n"
 
@@ -31,3 +35,23 @@ ADJUSTED_VALUE = Rule(
     good=_SHOW + "play start dial:3,100 speed=4",
     ending=STORY,
 )
+
+_HEADER = '{"format": "formspec-anim recording", "version": 1}\n'
+_CAPTURED = _HEADER + '{"time": 0, "formspec": "size[4,2]", "scene": {"lua": {%s}}}\n'
+
+
+@rule(
+    "meaning",
+    "warning",
+    bad=_CAPTURED % '"place": "init.lua:7", "mod": ".", "digest": "0123456789abcdef"',
+    good=_CAPTURED % '"place": "init.lua:7"',
+    ending=RECORDING,
+)
+def stale_capture(subject: Subject) -> Iterator[Fault]:
+    """The mod's Lua has changed since this form was captured.
+
+    The form may no longer be what the mod shows. A story that plays the mod is never stale.
+    """
+    if (sender := subject.layout.scene.sender) and sender.has_changed:
+        message = f"the mod's Lua has changed since this form was captured from {sender.place}"
+        yield Fault(Span(0, 0), message, "run `formspec-anim capture` again")

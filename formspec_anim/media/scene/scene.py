@@ -9,6 +9,7 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import parse_json, read_text, slip_at
 from formspec_anim.media.scene.items import ItemDef
 from formspec_anim.media.scene.schema import validate
+from formspec_anim.media.scene.sender import Sender
 
 # The client takes either for the inventory of the node whose form it is.
 _SAME_LOCATION = {"context": "current_name", "current_name": "context"}
@@ -22,6 +23,7 @@ class Scene(NamedTuple):
     # None where the form is not a node's.
     metadata: Mapping[str, str] | None = None
     media: tuple[Path, ...] = ()
+    sender: Sender | None = None  # of a captured form
 
     def stacks(self, location: str, name: str) -> Sequence[str] | None:
         """An inventory list, if the scene has it."""
@@ -42,13 +44,15 @@ class Scene(NamedTuple):
 def scene_from(data: Any, folder: Path, name: str = "the scene") -> Scene:
     """`folder` is what the media folders are relative to; `name` is for messages."""
     data = validate(data, name)
-    metadata = data.get("metadata")
+    metadata, lua = data.get("metadata"), data.get("lua", {})
+    mod = folder / lua["mod"] if "mod" in lua else None
     return Scene(
         data.get("prepend", ""),
         data.get("inventories"),
         data.get("items", {}),
         None if metadata is None else {key: str(value) for key, value in metadata.items()},
         tuple(folder / entry for entry in data.get("media", ())),
+        Sender(lua.get("place", ""), mod, lua.get("digest", "")) if lua else None,
     )
 
 

@@ -46,6 +46,7 @@ _SCENE = _Fields(
         "items": _Each(dict, _ITEM),
         "metadata": _Each(dict, [str, *_NUMBER]),
         "media": _Each(list, str),
+        "lua": _Fields(dict.fromkeys(("place", "mod", "digest"), str)),
     },
     closed=True,
 )

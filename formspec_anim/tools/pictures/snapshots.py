@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +32,17 @@ def file_name(test: str, name: str | None, number: int) -> str:
     return f"{safe}{mark}{ending or '.png'}"
 
 
-def compare(
-    form: PathName, given: Mapping[str, Any], snapshot: Path, scratch: Path, *, update: bool
-) -> str | None:
-    """What is wrong, if anything. The new picture and the comparison are left in `scratch`."""
+def save_form(form: PathName, given: Mapping[str, Any], path: Path) -> None:
     source = form if isinstance(form, str) else Path(form)
     options = options_for(source if isinstance(source, Path) else None, given)
-    save_film(load_film(source, options), new := scratch / f"new{snapshot.suffix}", options)
+    save_film(load_film(source, options), path, options)
+
+
+def compare(
+    save: Callable[[Path], None], snapshot: Path, scratch: Path, *, update: bool
+) -> str | None:
+    """What is wrong, if anything. The new picture and the comparison are left in `scratch`."""
+    save(new := scratch / f"new{snapshot.suffix}")
     if (change := difference(snapshot, new)) is None:
         return None
     if update:

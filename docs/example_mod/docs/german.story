@@ -1,0 +1,4 @@
+open cauldron:cauldron
+wait 5s
+pointer hide
+hover stir

@@ -1,0 +1,4 @@
+chat "/handbook"
+type query "potion"
+click Search
+expect "It heals four hearts."
