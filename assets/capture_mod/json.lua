@@ -8,6 +8,15 @@ function json.array(list)
 	return setmetatable(list or {}, ARRAY)
 end
 
+function json.keys(map)
+	local keys = json.array()
+	for key in pairs(map) do
+		keys[#keys + 1] = key
+	end
+	table.sort(keys)
+	return keys
+end
+
 local function quote(text)
 	return '"' .. text:gsub('[%z\1-\31"\\]', function(char)
 		return (char == '"' or char == "\\") and "\\" .. char or ("\\u%04x"):format(char:byte())

@@ -38,7 +38,7 @@ local function caller(whole)
 	return scheduled_at or ""
 end
 
-origins.caller = caller
+origins.caller, origins.file_name = caller, file_name
 
 -- A mod that reads its own Lua file and gives the text to `loadstring` gets that file's name on it.
 function origins.name_loaded_strings()

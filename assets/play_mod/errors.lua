@@ -2,7 +2,7 @@
 local need = ...
 local json, origins, plan = need("json"), need("origins"), need("plan")
 
-local errors = {}
+local errors = {unguarded = {}}
 local caught, depth = json.array(), 0
 local cpu_time = os.clock
 local deadline, loading = math.huge, nil
@@ -81,6 +81,7 @@ local function guard(owner, keys)
 		local action = rawget(owner, key)
 		if type(action) == "function" then
 			rawset(owner, key, errors.guarded(action, key:find("^allow_") and 0 or nil))
+			errors.unguarded[owner[key]] = action
 		end
 	end
 end

@@ -3,19 +3,10 @@ local need = ...
 local clock, errors, json, plan = need("clock"), need("errors"), need("json"), need("plan")
 local scene, stage, view = need("scene"), need("stage"), need("view")
 
-local requests = {}
+local requests = setmetatable({}, {__index = need("survey")})
 
 local function player()
 	return core.get_player_by_name(plan.player)
-end
-
-local function sorted_keys(map)
-	local keys = json.array()
-	for key in pairs(map) do
-		keys[#keys + 1] = key
-	end
-	table.sort(keys)
-	return keys
 end
 
 -- All that the client needs to click on something.
@@ -28,7 +19,7 @@ local function pose()
 end
 
 local function unknown(kind, name, registry)
-	return not registry[name] and {unknown = name, kind = kind, choices = sorted_keys(registry)}
+	return not registry[name] and {unknown = name, kind = kind, choices = json.keys(registry)}
 end
 
 function requests.look()
@@ -160,22 +151,6 @@ function requests.lists()
 		end
 	end
 	return lists
-end
-
-function requests.registered()
-	local entries = json.array()
-	local function add(kind, name, def, params)
-		entries[#entries + 1] = {kind = kind, name = name, mod = def.mod_origin or "", params = params}
-	end
-	for _, name in ipairs(sorted_keys(core.registered_items)) do
-		local def = core.registered_items[name]
-		add(def.type == "node" and "node" or "item", name, def, "")
-	end
-	for _, name in ipairs(sorted_keys(core.registered_chatcommands)) do
-		local def = core.registered_chatcommands[name]
-		add("command", name, def, tostring(def.params or ""))
-	end
-	return entries
 end
 
 return requests

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.source import Place
@@ -24,13 +24,6 @@ class ServedForm(NamedTuple):
     opening: int  # stays the same until the form is closed
     sender: Place | None  # the Lua that has sent or set it
     scene: Mapping[str, Any]  # as in a scene file, with no "media"
-
-
-class Registered(NamedTuple):
-    kind: Literal["node", "item", "command"]
-    name: str
-    mod: str
-    params: str  # of a command
 
 
 class Session:
@@ -70,7 +63,7 @@ class Session:
         """Lets time pass, but stops when the form changes. Returns the time that is reached."""
         if until // TICK > self.time // TICK:
             before = self.form, self.forms_shown
-            self._ask("advance", time=self._start + until)
+            self.ask("advance", time=self._start + until)
             if self.form is not before[0] or self.forms_shown != before[1]:
                 return self.time
         self.time = until
@@ -78,41 +71,41 @@ class Session:
 
     def chat(self, text: str) -> None:
         self._link.send(protocol.chat(text))
-        self._ask("look")
+        self.ask("look")
 
     def open_inventory(self) -> None:
-        self._ask("inventory")
+        self.ask("inventory")
 
     def give(self, item: str) -> None:
-        if left := self._ask("give", item=item)["left"]:
+        if left := self.ask("give", item=item)["left"]:
             raise FormspecError(f"the player's inventory has no room for {left} of `{item}`")
 
     def put(self, location: str, list_name: str, index: int, item: str) -> None:
         node = self.form and self.form.node and _vector(self.form.node)
-        self._ask("put", location=location, list=list_name, index=index + 1, item=item, pos=node)
+        self.ask("put", location=location, list=list_name, index=index + 1, item=item, pos=node)
 
     def place(self, node: str, at: Position, *, keep: bool = False) -> None:
         """With `keep`, a node of this name that is there already stays."""
         self._load(at)
-        start = self._ask("start_placing", item=node, pos=_vector(at), keep=keep)
+        start = self.ask("start_placing", item=node, pos=_vector(at), keep=keep)
         if start:
             pointed = _position(start["under"]), at
             self._link.send(protocol.click(protocol.PLACE, _pose(start), pointed))
-            self._ask("finish_placing", item=node, pos=_vector(at))
+            self.ask("finish_placing", item=node, pos=_vector(at))
 
     def open(self, at: Position, *, click: bool = True) -> None:
         self._load(at)
-        found = self._ask("open", pos=_vector(at))
+        found = self.ask("open", pos=_vector(at))
         if click and found["node"] == "air":
             raise FormspecError("there is no node at {},{},{}; name one to place it".format(*at))
         if click and found["clickable"]:
             self._link.send(protocol.click(protocol.PLACE, _pose(found), _front_of(at)))
-            self._ask("look")
+            self.ask("look")
 
     def use(self, item: str, button: str, at: Position | None) -> None:
         """The player points at the node `at`, or else at nothing."""
         self._load(at or SPOT)
-        held = self._ask("wield", item=item, pos=at and _vector(at))
+        held = self.ask("wield", item=item, pos=at and _vector(at))
         pointed = at and _front_of(at)
         if button == "left" and not held["usable"]:
             raise FormspecError(f"a left click does not use `{item}`; try button=right")
@@ -121,23 +114,20 @@ class Session:
         right = protocol.PLACE if pointed else protocol.USE_SECONDARY
         action = protocol.USE if button == "left" else right
         self._link.send(protocol.click(action, _pose(held), pointed))
-        self._ask("look")
+        self.ask("look")
 
     def lua(self, code: str) -> Any:
         """What the code returns, as far as JSON can hold it."""
-        return json.loads(self._ask("lua", code=code))
+        return json.loads(self.ask("lua", code=code))
 
     def lists(self) -> dict[str, list[str]]:
         """The player's inventory."""
-        return dict(self._ask("lists"))
-
-    def registered(self) -> list[Registered]:
-        return [Registered(**each) for each in self._ask("registered")]
+        return dict(self.ask("lists"))
 
     def leave_form(self) -> None:
         """Closes it without a word to its mod."""
         self._link.tell("close")
-        self._ask("look")
+        self.ask("look")
 
     def send(self, messages: Iterable[Message]) -> None:
         """What the open form has to say."""
@@ -153,17 +143,18 @@ class Session:
                 text = action_text(message, lambda location: _located(location, form.node))
                 self._note("moved", action=text.strip())
                 self._link.send(protocol.inventory_action(text))
-        self._ask("look")
+        self.ask("look")
 
     def _load(self, at: Position) -> None:
         if (block := (at[0] // 16, at[1] // 16, at[2] // 16)) not in self._loaded:
-            self._ask("load", pos=_vector(at))
+            self.ask("load", pos=_vector(at))
             self._loaded.add(block)
 
     def _note(self, event: str, **details: Any) -> None:
         self.events.append({"time": self.time, "event": event, **details})
 
-    def _ask(self, kind: str, **details: Any) -> Any:
+    def ask(self, kind: str, **details: Any) -> Any:
+        """Any request of assets/play_mod."""
         heard = len(self.chat_lines)
         answer = self._link.ask(kind, **details)
         for line in self.chat_lines[heard:]:
@@ -187,16 +178,16 @@ class Session:
             self._note("shown", form=name, formspec=text)
         self.forms_shown += len(shown)
         for error in answer["errors"][:1]:
-            caller = self._place(error["place"])
+            caller = self.place_of(error["place"])
             raise failures.mod_error(error["message"], caller, self._link.sources)
         return answer.get("result")
 
     def _served(self, form: dict[str, Any]) -> ServedForm:
         node = _position(form["pos"]) if "pos" in form else None
-        sender = self._place(form["origin"])
+        sender = self.place_of(form["origin"])
         return ServedForm(form["name"], form["text"], node, form["opening"], sender, form["scene"])
 
-    def _place(self, origin: str) -> Place | None:
+    def place_of(self, origin: str) -> Place | None:
         """From "mod/file.lua:line"."""
         path, _, line = origin.rpartition(":")
         mod, _, file = path.partition("/")

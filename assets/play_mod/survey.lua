@@ -1,0 +1,169 @@
+-- The requests of the search for forms, which `capture` and `check --play` make.
+local need = ...
+local json, origins, plan = need("json"), need("origins"), need("plan")
+local errors, stage, view = need("errors"), need("stage"), need("view")
+
+local survey = {}
+local OWN_NAME = core.get_current_modname()
+local SPOT = vector.new(8, 8, 8)
+local engine_commands = table.copy(core.registered_chatcommands)
+local searching, at_start, storages, writers = false, nil, {}, {}
+
+local function player()
+	return core.get_player_by_name(plan.player)
+end
+
+-- A search presses every button, and none may end it.
+for name in ("request_shutdown kick_player disconnect_player ban_player clear_objects"):gmatch("%S+") do
+	local original = core[name]
+	core[name] = original and function(...)
+		return searching or original(...)
+	end
+end
+
+local get_mod_storage = core.get_mod_storage
+function core.get_mod_storage()
+	local storage, mod = get_mod_storage(), core.get_current_modname()
+	if mod then
+		storages[mod] = storage
+	end
+	return storage
+end
+
+local function watch_writes(meta)
+	local methods = getmetatable(meta)
+	for _, name in ipairs({"set_string", "set_int", "set_float"}) do
+		local original = methods[name]
+		methods[name] = function(self, key, ...)
+			writers[key or ""] = origins.caller()
+			return original(self, key, ...)
+		end
+	end
+end
+
+function survey.begin_search()
+	local who = player()
+	searching = true
+	core.register_on_player_hpchange(function(_, change) return math.max(change, 0) end, true)
+	at_start = {lists = who:get_inventory():get_lists(), privs = core.get_player_privs(plan.player)}
+	local _, storage = next(storages)
+	for _, meta in ipairs({core.get_meta(SPOT), who:get_meta(), ItemStack(""):get_meta(), storage}) do
+		watch_writes(meta)
+	end
+end
+
+-- Undoes what can be undone. False if only a new server will do.
+function survey.tidy()
+	local who = player()
+	view.close()
+	stage.remove(who, vector.new(SPOT))
+	stage.build()
+	for _, pos in ipairs(core.find_nodes_with_meta(vector.new(0, 0, 0), vector.new(15, 15, 15))) do
+		core.get_meta(pos):from_table(nil)
+		core.get_node_timer(pos):stop()
+	end
+	who:set_detach()
+	for _, object in ipairs(core.get_objects_inside_radius(SPOT, 50)) do
+		if not object:is_player() and not object:get_attach() then
+			object:remove()
+		end
+	end
+	who:get_inventory():set_lists(at_start.lists)
+	core.set_player_privs(plan.player, table.copy(at_start.privs))
+	stage.stand(who, stage.PLAYER_POS)
+	view.close()
+	return who:get_hp() > 0
+end
+
+-- Puts a stack in the first free slot of a node's list. Returns the reason if it cannot.
+function survey.stock(request)
+	local inventory, stack = core.get_meta(SPOT):get_inventory(), ItemStack(request.item)
+	if not stack:is_known() then
+		return {unknown = stack:get_name(), kind = "item", choices = survey.item_names()}
+	end
+	local def = core.registered_nodes[core.get_node(SPOT).name]
+	for index, held in ipairs(inventory:get_list(request.list) or {}) do
+		if held:is_empty() then
+			inventory:set_stack(request.list, index, stack)
+			if def.on_metadata_inventory_put then
+				def.on_metadata_inventory_put(vector.new(SPOT), request.list, index, stack, player())
+			end
+			return nil
+		end
+	end
+	local names = json.keys(inventory:get_lists())
+	return ("no list `%s` with room for %s (its lists: %s)"):format(
+		request.list, request.item, names[1] and table.concat(names, ", ") or "none")
+end
+
+-- The metadata of the node, the held item and the player, and the mods' storage.
+function survey.stored(request)
+	local metas = {
+		["the node's metadata"] = core.get_meta(SPOT), ["the player's metadata"] = player():get_meta(),
+		["the item's metadata"] = player():get_wielded_item():get_meta(),
+	}
+	for _, mod in ipairs(request.mods or {}) do
+		metas["the storage of " .. mod] = storages[mod]
+	end
+	local entries = json.array()
+	for holder, meta in pairs(metas) do
+		for key, value in pairs((meta:to_table() or {}).fields or {}) do
+			entries[#entries + 1] = {holder, key, value}
+		end
+	end
+	return entries
+end
+
+-- "mod/file.lua:line" of the last code that wrote a key of any metadata.
+function survey.writer(request)
+	return writers[request.key] or ""
+end
+
+local function source_of(action)
+	local info = debug.getinfo(action, "S")
+	local file = origins.file_name(info.source)
+	return file and {file = file, first = info.linedefined, last = info.lastlinedefined} or nil
+end
+
+-- By name, where each function of a definition was written. The engine's own are left out.
+local function functions_of(def)
+	local found = {}
+	for key, value in pairs(def) do
+		if type(value) == "function" then
+			found[key] = source_of(errors.unguarded[value] or value)
+		end
+	end
+	return found
+end
+
+function survey.item_names()
+	local names = json.array()
+	for _, name in ipairs(json.keys(core.registered_items)) do
+		local mod = name:match("^(.+):")
+		names[#names + 1] = mod and mod ~= OWN_NAME and name or nil
+	end
+	return names
+end
+
+function survey.registered()
+	local entries = json.array()
+	for _, name in ipairs(survey.item_names()) do
+		local def = core.registered_items[name]
+		local hidden = core.get_item_group(name, "not_in_creative_inventory") ~= 0
+		entries[#entries + 1] = {
+			kind = def.type == "node" and "node" or "item", name = name, mod = def.mod_origin or "",
+			hidden = hidden and not core.get_all_craft_recipes(name), functions = functions_of(def),
+		}
+	end
+	for _, name in ipairs(json.keys(core.registered_chatcommands)) do
+		local def = core.registered_chatcommands[name]
+		entries[#entries + 1] = not engine_commands[name] and {
+			kind = "command", name = name, mod = def.mod_origin or "",
+			params = core.get_translated_string("en", tostring(def.params or "")),
+			functions = functions_of(def),
+		} or nil
+	end
+	return {entries = entries, aliases = core.registered_aliases}
+end
+
+return survey
