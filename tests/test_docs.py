@@ -13,7 +13,9 @@ import click
 import pytest
 from click.testing import CliRunner
 from in_process import run, texture, write
+from PIL import Image
 
+import formspec_anim
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.form.elements import registry
 from formspec_anim.inputs.server import places
@@ -104,6 +106,23 @@ def test_the_guide_can_be_followed_with_lua(name, workshop):
     pytest.importorskip("lupa")
     copy_the_example_mod()
     follow(name)
+
+
+def test_an_artists_file_reaches_the_game_as_its_guide_says(workshop):
+    first, *others = (Image.new("RGB", (16, 16), (60 * n, 0, 0)) for n in range(4))
+    first.save(
+        "flame.gif", save_all=True, append_images=others, duration=[100, 50, 400, 50], loop=0
+    )
+    follow("animation")
+    write("mod.conf", "name = mymod\ndepends = formspec_anim\n")
+    try:
+        places.find_server()
+    except FormspecError:
+        pytest.skip("needs a server (Debian: minetest-server)")
+    with formspec_anim.play(mods=[".", Path.home() / ".minetest/mods/formspec_anim"]) as player:
+        player.chat("/forge")
+        player.wait(1000)
+        assert player.form.formspec.endswith("image[1,1;2,2;mymod_flame_4.png]")
 
 
 def test_the_preview_starts_as_its_guide_says(workshop, monkeypatch):
