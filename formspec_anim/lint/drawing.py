@@ -9,7 +9,8 @@ from formspec_anim.lint.plain import surely_has_no_error
 
 def drawing_diagnostics(form: Form, shown: Display) -> list[Diagnostic]:
     """All errors, and the warnings and notes that explain a picture's faults."""
-    media = list(media_findings(shown))
+    sender = form.layout.scene.sender
+    media = [*media_findings(shown), *(sender.findings() if sender else ())]
     if any(each.code == "missing-texture" for each in media) or not surely_has_no_error(form):
         return locate(_with_errors(form, media), form.source)
     return locate(media, form.source)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from formspec_anim.base.filetypes import RECORDING, STORY
-from formspec_anim.base.findings import Span
 from formspec_anim.lint.rule import Fault, Rule, rule
 from formspec_anim.lint.subject import Subject
 
@@ -52,6 +51,5 @@ def stale_capture(subject: Subject) -> Iterator[Fault]:
 
     The form may no longer be what the mod shows. A story that plays the mod is never stale.
     """
-    if (sender := subject.layout.scene.sender) and sender.has_changed:
-        message = f"the mod's Lua has changed since this form was captured from {sender.place}"
-        yield Fault(Span(0, 0), message, "run `formspec-anim capture` again")
+    if sender := subject.layout.scene.sender:
+        yield from (Fault(each.span, each.message, each.help) for each in sender.findings())

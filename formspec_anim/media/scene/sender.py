@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import LUA, files_under
+from formspec_anim.base.findings import Finding, Span
 
 
 class Sender(NamedTuple):
@@ -12,10 +13,12 @@ class Sender(NamedTuple):
     mod: Path | None  # None where the mod is not part of the project
     digest: str
 
-    @property
-    def has_changed(self) -> bool:
-        """Not known, and so False, where the mod is not there."""
-        return bool(self.mod and self.mod.is_dir() and digest_of(self.mod) != self.digest)
+    def findings(self) -> list[Finding]:
+        """Where the mod is not there, nothing is known."""
+        if not (self.mod and self.mod.is_dir() and digest_of(self.mod) != self.digest):
+            return []
+        message = f"the mod's Lua has changed since this form was captured from {self.place}"
+        return [Finding("stale-capture", "warning", message, Span(0, 0), "capture it again")]
 
 
 def digest_of(mod: Path) -> str:
