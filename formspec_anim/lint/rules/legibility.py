@@ -26,7 +26,8 @@ _FORGIVEN = 3  # pixels; a letter's advance is wider than its ink
 _WORLD = Color(74, 106, 138)  # what `render` puts behind a form
 _LEAST_RATIO = 1.8
 _LEAST_TINT = 45  # in CIELAB; red on grey is as bright as the grey, and can be read
-_MOST_JUDGED = 300
+_MOST_JUDGED = 300  # texts
+_MOST_BEHIND = 20  # widgets
 
 
 class _Thing(NamedTuple):
@@ -169,7 +170,7 @@ def _behind(
             widgets.append(widget)
         if widget is top:
             break
-    return pixels.colors(widgets, area) or []
+    return (len(widgets) <= _MOST_BEHIND and pixels.colors(widgets, area)) or []
 
 
 def _hex(color: Color) -> str:
