@@ -96,6 +96,11 @@ def is_control(placed: Placed) -> bool:
     return bool(named) or placed.kind == "list"
 
 
+def is_solid_control(placed: Placed) -> bool:
+    """The box of a checkbox or of tabs is mostly empty."""
+    return is_control(placed) and placed.kind not in ("checkbox", "tabheader")
+
+
 def titled(widget: Widget) -> str:
     return f"the {widget.element.node.name}[]" + f" {shown(widget.name)}" * bool(widget.name)
 

@@ -45,6 +45,7 @@ FAULTS = {
         "label[1,1;Fuel left in the tank]label[2.5,1.05;Water]",
         "label[1,1;Recipe 12 of 140]image_button[2.2,0.7;0.6,0.6;slate.png;next;]",
         "checkbox[1,1;c;Tell me of each new mail]field[4.2,0.6;3,0.8;f;;]",
+        "label[1,1;Fuel left in the tank]image[2.5,0.5;1,1;slate.png]",
         "label[1,1;Put the fuel in here]list[context;fuel;2.5,0.5;1,1;]",
         "button[1,0.5;4,1;a;]field[1,1.6;4,0.8;f;Your name;]",
         "hypertext[1,1;6,1;;A title that is long]label[2,1.25;Page 1]",
@@ -110,6 +111,9 @@ FAULTS = {
 }
 SOUND = [
     "label[1,1;Title]label[1.02,1.02;Title]",
+    "image[2.5,0.5;1,1;slate.png]label[1,1;Fuel left in the tank]",
+    "button[1,1;1,1;b;]label[1.9,1.9;+]",
+    ("textarea[1,1;5,3;code;;move 1]", PHONE),
     "label[1,1;One]label[1,1.3;Two]",
     "image_button[1,0.5;3,1;slate.png;go;]label[1.2,1;Go]",
     "label[1,1;A link that is long]image_button[1,0.7;1,0.6;blank.png;go;;false;false]",
@@ -128,6 +132,7 @@ SOUND = [
     "scrollbaroptions[max=1]" + SCROLL % (";0.1;0", "button[0,7;3,1;a;A]"),
     "scrollbaroptions[max=1]" + SCROLL % ("", "box[0,0;6,99;red]"),
     "scrollbaroptions[min=1;max=9]" + BAR % 0,
+    BAR % 999 + "scroll_container[1,1;6,3;b;vertical;0.1;0]label[0,9;End]scroll_container_end[]",
     "bgcolor[navy]",
     ("no_prepend[]bgcolor[navy]", GAME),
     ("bgcolor[#080808BB;true]", GAME),

@@ -99,6 +99,9 @@ def clipped_text(subject: Subject) -> Iterator[Fault]:
             continue
         if sticks_out(subject, written.placed):
             continue
-        if fault := _cut(written) or _cut_entry(subject, written) or _cramped(written):
+        fault = _cramped(written)
+        if fault is None or fault.severity == "note":
+            fault = _cut(written) or _cut_entry(subject, written) or fault
+        if fault:
             told.add(fault.span)
             yield fault

@@ -2,14 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.elements.inventory import SlotGrid
 from formspec_anim.form.layout.widget import View, Widget
 from formspec_anim.lint.families import IMAGES, LABELS
 from formspec_anim.lint.overlaps import Overlaps, crossing
-from formspec_anim.lint.placed import Placed, is_control, layer_of, placed_in, slots_in, titled
+from formspec_anim.lint.placed import (
+    Placed,
+    is_control,
+    is_solid_control,
+    layer_of,
+    placed_in,
+    slots_in,
+    titled,
+)
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, read_value
 from formspec_anim.media.textures.syntax import files_in
@@ -74,22 +82,24 @@ def covered(subject: Subject) -> dict[Widget, tuple[Widget, str]]:
 def _crossed(subject: Subject) -> Iterator[tuple[Widget, Widget]]:
     """Controls that take a quarter of one slot, or that reach well into a larger control."""
     layers: defaultdict[Rect, list[Placed]] = defaultdict(list)
-    for placed in filter(is_control, subject.shared(placed_in)):
-        if min(placed.view.clip.size) > 1 and placed.kind not in ("checkbox", "tabheader"):
+    for placed in filter(is_solid_control, subject.shared(placed_in)):
+        if min(placed.view.clip.size) > 1:
             layers[layer_of(subject, placed)].append(placed)
     for controls in layers.values():
         rects = [each.view.clip for each in controls]
         for first, second in islice(crossing(rects), _MOST_CROSSINGS):
             below, above = controls[first].view, controls[second].view
-            if above.widget.name and above.widget.name == below.widget.name:
-                continue
-            if any(
-                a.clipped(b).area * 4 >= min(a.area, b.area) and not (is_inlay and a.covers(b))
-                for is_inlay in [not isinstance(below.widget, SlotGrid)]
-                for a in _parts(below, above.clip)
-                for b in _parts(above, below.clip)
-            ):
+            is_namesake = above.widget.name and above.widget.name == below.widget.name
+            if not is_namesake and _reaches_into(above, below):
                 yield above.widget, below.widget
+
+
+def _reaches_into(above: View, below: View) -> bool:
+    # A button inside a field is there on purpose, to clear it or to search.
+    if below.clip.covers(above.clip) and not isinstance(below.widget, SlotGrid):
+        return False
+    pairs = product(_parts(above, below.clip), _parts(below, above.clip))
+    return any(a.clipped(b).area * 4 >= min(a.area, b.area) for a, b in pairs)
 
 
 def _parts(view: View, near: Rect) -> list[Rect]:

@@ -26,6 +26,10 @@ def _sends(placed: Placed) -> bool:
     return placed.kind in _SENDERS and min(widget.rect.size) > 1
 
 
+def _is_filled_area(placed: Placed) -> bool:
+    return placed.kind == "textarea" and bool(read_value(placed.view.widget.element, "default"))
+
+
 def _beside(field: Placed, button: Placed) -> bool:
     _, top, _, bottom = field.view.rect
     return (
@@ -53,6 +57,8 @@ def unsendable_field(subject: Subject) -> Iterator[Fault]:
     sent = {each.target for each in subject.each(FieldEnterAfterEdit) if each.enabled}
     for_enter = {each.target for each in subject.each(FieldCloseOnEnter) if not each.enabled}
     fields = [each for each in placed if each.kind in FIELDS and min(each.view.rect.size) > 1]
+    # A text area that comes filled, with nothing to send it, is there to be read.
+    fields = [each for each in fields if not _is_filled_area(each)]
     for field in (each for each in fields[:100] if each.view.widget.name not in ("", *sent)):
         name, span = field.view.widget.name, field.view.widget.element.node.span
         advice = "add a button" + f", or field_enter_after_edit[{name};true]" * (

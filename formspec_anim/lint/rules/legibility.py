@@ -10,11 +10,19 @@ from formspec_anim.base.geometry import Rect, union
 from formspec_anim.form.elements.header import BackgroundColor
 from formspec_anim.form.elements.inventory import SlotGrid
 from formspec_anim.form.layout.widget import Widget
-from formspec_anim.lint.families import FIELDS
+from formspec_anim.lint.families import FIELDS, IMAGES
 from formspec_anim.lint.lines import Line, Written, written_in
 from formspec_anim.lint.overlaps import crossing
 from formspec_anim.lint.pixels import Pixels, over
-from formspec_anim.lint.placed import Placed, is_control, layer_of, placed_in, slots_in, titled
+from formspec_anim.lint.placed import (
+    Placed,
+    is_control,
+    is_solid_control,
+    layer_of,
+    placed_in,
+    slots_in,
+    titled,
+)
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.rules.covering import covered
 from formspec_anim.lint.subject import Subject, read_value
@@ -33,7 +41,7 @@ _MOST_BEHIND = 20  # widgets
 class _Thing(NamedTuple):
     placed: Placed
     rect: Rect
-    line: Line | None = None  # else it is a control
+    line: Line | None = None  # else it is a control or an image
 
 
 def _things(subject: Subject) -> Iterator[list[_Thing]]:
@@ -42,7 +50,7 @@ def _things(subject: Subject) -> Iterator[list[_Thing]]:
     layers: dict[Rect, list[_Thing]] = {}
     for placed in subject.shared(placed_in) if texts else ():
         things, view = layers.setdefault(layer_of(subject, placed), []), placed.view
-        if is_control(placed) and placed.kind not in ("checkbox", "tabheader"):
+        if is_solid_control(placed) or placed.kind in IMAGES:
             things += [_Thing(placed, view.clip)] * (min(view.clip.size) > 1)
         if view.widget in texts:
             things += (_Thing(placed, ink, line) for line, ink in texts[view.widget].seen())
@@ -59,6 +67,9 @@ def _hinders(subject: Subject, text: _Thing, control: _Thing, *, is_above: bool)
     view, ink = control.placed.view, text.rect
     if is_control(text.placed) and text.placed.kind != "checkbox":
         return False  # that is for covered-control
+    is_image = control.placed.kind in IMAGES
+    if is_image and not is_above:
+        return False
     of_field = text.placed.kind in FIELDS and read_value(text.placed.view.widget.element, "name")
     is_caption = not of_field and view.rect.inset(-_FORGIVEN, -_FORGIVEN).covers(ink)
     if isinstance(view.widget, SlotGrid):
@@ -71,10 +82,12 @@ def _hinders(subject: Subject, text: _Thing, control: _Thing, *, is_above: bool)
         real.rect.left - view.rect.left, real.rect.top - view.rect.top
     )
     if not real.clip.covers(area):  # scrolled out of sight
-        return not view.rect.covers(ink)
+        return not (is_image or view.rect.covers(ink))
     # A button that paints nothing there only takes the clicks on the text.
     colors = pixels.colors([view.widget], area)
-    return colors is None or max(color.alpha for color in colors) > 128
+    if colors is None:
+        return not is_image
+    return max(color.alpha for color in colors) > 128
 
 
 def _clash(subject: Subject, below: _Thing, above: _Thing) -> tuple[_Thing, str] | None:
@@ -85,6 +98,8 @@ def _clash(subject: Subject, below: _Thing, above: _Thing) -> tuple[_Thing, str]
     if text.line is None or not _meet(text.rect, other.rect):
         return None
     if other.line is None:
+        if len(text.line.text) == 1 and not text.line.text.isalnum():
+            return None  # a badge on a corner
         hinders = _hinders(subject, text, other, is_above=other is above)
         return (text, titled(other.placed.view.widget)) if hinders else None
     shift = max(abs(a - b) for a, b in zip(text.rect.corner, other.rect.corner, strict=True))
@@ -101,7 +116,7 @@ def _clash(subject: Subject, below: _Thing, above: _Thing) -> tuple[_Thing, str]
     good=HEAD + "label[0.3,1;Recipe 12 of 140]" + _NEXT,
 )
 def overlapping_text(subject: Subject) -> Iterator[Fault]:
-    """A text runs into another text, or into a control.
+    """A text runs into another text or a control, or under an image.
 
     A label that lies wholly on a button or on slots is taken for their caption, and a text that
     is written twice for its own shadow. Like clipped-text, this depends on the player's settings.

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 
 from formspec_anim.base.geometry import Rect
-from formspec_anim.form.elements.containers import ScrollArea
+from formspec_anim.form.elements.containers import ScrollArea, ScrollContainer
 from formspec_anim.form.elements.scrollbar import Bar, Range, Scrollbar
 from formspec_anim.form.layout.widget import View, Widget
 from formspec_anim.lint.families import IMAGES
 from formspec_anim.lint.lines import written_in
-from formspec_anim.lint.pixels import Pixels
 from formspec_anim.lint.placed import is_control, placed_in, titled
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, value_of
@@ -43,7 +42,7 @@ def _unreached(view: View, extent: Range, content: dict[Widget, Rect]) -> Iterat
     area = view.widget
     assert isinstance(area, ScrollArea)
     axis, step = area.axis or 0, -area.step
-    start, end = (view.clip if not view.clip.empty else view.rect)[axis::2]
+    start, end = view.clip[axis::2]
     shifts = sorted((extent.least * step, extent.most * step))
     children = [each for each in area.children if each in content]
     far = max(children, key=lambda each: content[each][axis + 2], default=None)
@@ -74,7 +73,9 @@ def unreachable_content(subject: Subject) -> Iterator[Fault]:
     units by default. From formspec version 8 on, the container can set the range by itself: give
     it a content padding.
     """
-    for view, *_ in subject.shared(placed_in):
+    for view, within, _, _ in subject.shared(placed_in):
+        if within == "the window" or view.clip.empty:  # then no range can help
+            view = view._replace(outer=view.rect)
         area, bar = view.widget, view.widget.scrollbar
         scrolls = (
             isinstance(area, ScrollArea) and area.axis is not None and 0 < abs(area.step) < 1e9
@@ -88,11 +89,13 @@ def scrollbar_out_of_range(subject: Subject) -> Iterator[Fault]:
     """The value of a scrollbar[] is below its `min` or above its `max`.
 
     The client takes the nearest value in the range, and sends that back. The range is 0 to 1000
-    unless scrollbaroptions[] before the scrollbar sets another.
+    unless scrollbaroptions[] before the scrollbar sets another. A range that a container sets by
+    itself is left alone, since a mod cannot know it.
     """
-    for bar, view in subject.shared(Pixels).views.items() if subject.each(Scrollbar) else ():
-        element = bar.element
-        if isinstance(bar, Bar) and isinstance(element, Scrollbar) and element.node.span.end:
+    fitted = {e.scrollbar for e in subject.each(ScrollContainer) if e.content_padding is not None}
+    for view, *_ in subject.shared(placed_in):
+        bar, element = view.widget, view.widget.element
+        if isinstance(bar, Bar) and isinstance(element, Scrollbar) and bar.name not in fitted:
             least, most, _ = bar.range_in(view.state) or Range(0, 0)
             value = value_of(element, "value")
             # 0 stands for the start, and a bar that cannot move has no value to lose.
