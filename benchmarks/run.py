@@ -182,8 +182,15 @@ def live(folder: Path) -> Iterator[Row]:
     )
 
 
+def playing(folder: Path) -> Iterator[Row]:
+    from playing import rows
+
+    return rows(folder, FURNACE)
+
+
 def main(names: list[str]) -> None:
-    groups = {group.__name__: group for group in (stills, animations, checking, growth, live)}
+    every = stills, animations, checking, growth, live, playing
+    groups = {group.__name__: group for group in every}
     if not PACKS.is_dir() or not set(names) <= set(groups):
         sys.exit(f"{__doc__}\nGroups: {', '.join(groups)}")
     print("| Work | Ours | Peer | Ratio | Target | Met |\n|---|---|---|---|---|---|")

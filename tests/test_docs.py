@@ -101,11 +101,19 @@ def test_the_guide_can_be_followed(name, workshop):
     follow(name)
 
 
-@pytest.mark.parametrize("name", ["lua", "testing"])
-def test_the_guide_can_be_followed_with_lua(name, workshop):
-    pytest.importorskip("lupa")
+@pytest.mark.parametrize("name", ["playing", "testing"])
+def test_the_guide_can_be_followed_with_a_server(name, game):
     copy_the_example_mod()
     follow(name)
+    for language, file, text in blocks(ROOT / f"docs/{name}.md"):
+        if language == "python" and not file:
+            exec(text, {})
+
+
+def test_the_guide_can_be_followed_with_lua(workshop):
+    pytest.importorskip("lupa")
+    copy_the_example_mod()
+    follow("lua")
 
 
 def test_an_artists_file_reaches_the_game_as_its_guide_says(workshop):
@@ -148,10 +156,9 @@ def game(workshop):
 
 
 def test_a_mod_is_documented_as_its_guide_says(game):
-    pytest.importorskip("lupa")
     copy_the_example_mod()
     follow("document-your-mod")
-    run("check", "--format", "github", "init.lua", "forms")
+    run("check", "--format", "github", ".")
     run("build", "--check", "--strict")
 
 

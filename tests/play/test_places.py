@@ -15,6 +15,8 @@ from formspec_anim.inputs.server import places
 def home(tmp_path, monkeypatch):
     for variable in "HOME", "USERPROFILE":
         monkeypatch.setenv(variable, str(tmp_path))
+    for variable in [name for name in os.environ if name.startswith(("LUANTI_", "MINETEST_"))]:
+        monkeypatch.delenv(variable)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,64 @@
+"""Playing Minetest Game's furnace on the real server."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from timing import COMMAND, Row, ms, process_time
+
+from formspec_anim.inputs.server import places, process
+from formspec_anim.inputs.server.world import create_world
+
+GAME = "minetest_game"
+MINUTE = """\
+give "default:iron_lump 30"
+give "default:coal_lump 2"
+open default:furnace
+click main[1]
+click src[1]
+click main[2]
+click fuel[1]
+wait 60s
+"""
+
+
+def _bare_start() -> float:
+    """Without our mod and our player, until it says that it listens."""
+    program = places.find_server()
+    with process.temporary_world() as world:
+        create_world(world, places.find_game(Path(GAME)), [])
+        start = time.perf_counter()
+        with process.running(program, world, {}, {}) as (server, _):
+            while b"listening on" not in (world.parent / "server.out").read_bytes():
+                assert server.poll() is None
+                time.sleep(0.002)
+            return time.perf_counter() - start
+
+
+def rows(folder: Path, furnace: Path) -> Iterator[Row]:
+    def render(form: Path, out: str, *more: object, runs: int = 10) -> float:
+        return process_time(COMMAND, "render", form, "-o", folder / out, *more, runs=runs)
+
+    (first := folder / "first.story").write_text("open default:furnace\n")
+    bare = min(_bare_start() for _ in range(10))
+    still = render(furnace, "still.png", "--media", furnace.parent / "media")
+    ours = render(first, "first.png", "--game", GAME)
+    yield Row(
+        "Playing: the first picture of the furnace, whole process",
+        ms(ours),
+        f"the bare server's start: {ms(bare)}, and a still: {ms(still)}",
+        f"{ours / (bare + still):.2f}x the time",
+        "1.5x",
+        ours <= 1.5 * (bare + still),
+    )
+    (minute := folder / "minute.story").write_text(MINUTE)
+    ours = min(render(minute, f"{name}.gif", "--game", GAME, runs=2) for name in "ab")
+    same = (folder / "a.gif").read_bytes() == (folder / "b.gif").read_bytes()
+    yield Row(
+        "Playing: a minute of the furnace to GIF, whole process",
+        f"{ms(ours)}, {'the same' if same else 'other'} bytes twice",
+        "real time: 60 s",
+        f"{60 / ours:.0f}x as fast",
+        "10x, the same bytes",
+        same and ours <= 6,
+    )
