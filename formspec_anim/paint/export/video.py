@@ -22,7 +22,7 @@ _SLOWEST, _FASTEST = 20, 60  # frames a second
 # What every browser plays. Players guess the colour space unless they are told.
 _CODECS = {
     "mp4": "-c:v libx264 -crf 16 -preset fast -tune animation -movflags +faststart",
-    "webm": "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 5 -row-mt 1",
+    "webm": "-c:v libvpx-vp9 -crf 20 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1",
 }
 _SHARED = (
     "-vf scale=out_color_matrix=bt709:flags=accurate_rnd -colorspace bt709 -color_primaries bt709 "
