@@ -1,6 +1,7 @@
-"""--max-size: giving up frames, and then pixels, until a file is small enough."""
+"""--max-size: giving up frames, colours and then pixels, until a file is small enough."""
 
 from collections.abc import Callable
+from functools import partial
 from math import sqrt
 
 from formspec_anim.base.byte_sizes import in_words
@@ -9,31 +10,46 @@ from formspec_anim.film.film import Cut, Reel
 from formspec_anim.film.sizing import Sizing, scaled
 from formspec_anim.paint.export.output import Encoded
 
-_SHORTEST_FRAMES = (50, 100)  # milliseconds; longer ones would look jerky
+_ALL_COLORS = 256
+# The milliseconds of the shortest frame and a GIF's colours, from the least loss to the greatest.
+# Shrinking comes after these: it blends pixels, and so saves few bytes until text is unreadable.
+_STEPS = ((50, _ALL_COLORS), (100, _ALL_COLORS), (100, 64), (200, 64))
 _LEAST_SIDE = 64  # pixels
 _NEAR_ENOUGH = 1.1  # between a scale that fits and one that does not
 
 
 def fitted(
-    encode: Callable[[Reel, Sizing], Encoded], reel: Reel, sizing: Sizing, most: int, *, thin: bool
+    encode: Callable[[Reel, int, Sizing], Encoded],
+    reel: Reel,
+    sizing: Sizing,
+    most: int,
+    *,
+    thin: bool,
+    gif: bool,
 ) -> Encoded:
-    """Without `thin`, all frames stay."""
-    best = encode(reel, sizing)
+    """`encode` is also given the number of colours. Without `thin`, all frames stay."""
+    best = encode(reel, _ALL_COLORS, sizing)
     if (full := len(best.data)) <= most:
         return best
-    kept, losses = reel, []
-    for shortest in _SHORTEST_FRAMES if thin else ():
-        if len(best.data) > most and len((fewer := _thinned(reel, shortest)).cuts) < len(kept.cuts):
-            kept, best = fewer, encode(fewer, sizing)
-            losses = [
-                f"it has {len(kept.cuts):,} of its {len(reel.cuts):,} frames, "
-                f"about {1000 // shortest} a second at most"
-            ]
+    kept, colors = reel, _ALL_COLORS
+    for shortest, fewer_colors in _STEPS:
+        fewer = _thinned(reel, shortest) if thin else reel
+        if len(best.data) > most and len(fewer.cuts) < len(kept.cuts):
+            kept, best = fewer, encode(fewer, colors, sizing)
+        if len(best.data) > most and gif and fewer_colors < colors:
+            plainer = encode(kept, fewer_colors, sizing)
+            if len(plainer.data) < len(best.data):
+                colors, best = fewer_colors, plainer
+    size = sizing.saved
     if len(best.data) > most:
-        (width, height), best = _shrunk(lambda size: encode(kept, size), sizing, best, most)
-        losses.append("it is {}x{} pixels, not {}x{}".format(width, height, *sizing.saved))
-    note = f"to fit in {in_words(most)}, {', and '.join(losses)}; in full it takes {in_words(full)}"
-    return Encoded(best.data, [note, *best.notes])
+        size, best = _shrunk(partial(encode, kept, colors), sizing, best, most)
+    losses = [
+        *[f"{len(kept.cuts):,} of its {len(reel.cuts):,} frames"] * (kept is not reel),
+        *[f"only {colors} colours"] * (colors < _ALL_COLORS),
+        *["{}x{} pixels, not {}x{}".format(*size, *sizing.saved)] * (size != sizing.saved),
+    ]
+    note = f"to fit in {in_words(most)}, it has {' and '.join(losses)}"
+    return Encoded(best.data, [f"{note}; in full it takes {in_words(full)}", *best.notes])
 
 
 def _thinned(reel: Reel, shortest: int) -> Reel:

@@ -82,15 +82,17 @@ def _stream(
 def _encoded(
     film: Film, reel: Reel, kind: Kind, options: Options, progress: Progress | None = None
 ) -> Encoded:
-    def encoded(reel: Reel, sizing: Sizing) -> Encoded:
-        return encode(kind, _stream(film, options, kind, progress, reel, sizing))
+    def encoded(reel: Reel, colors: int, sizing: Sizing) -> Encoded:
+        return encode(
+            kind, _stream(film, options, kind, progress, reel, sizing)._replace(colors=colors)
+        )
 
     sizing = sizing_of(area_of(film, options).size, options)
     if (most := read_byte_size(options.max_size)) is None:
-        return encoded(reel, sizing)
+        return encode(kind, _stream(film, options, kind, progress, reel, sizing))
     from formspec_anim.film.fitting import fitted
 
-    return fitted(encoded, reel, sizing, most, thin=options.fps is None)
+    return fitted(encoded, reel, sizing, most, thin=options.fps is None, gif=kind == "gif")
 
 
 def save_film(

@@ -79,7 +79,7 @@ def test_max_size_gives_up_frames_first_and_then_pixels(noise):
     full = Path("full.apng").stat().st_size
     assert not run("render", noise, "-o", "a.apng", "--max-size", full).stderr
     assert Path("a.apng").read_bytes() == Path("full.apng").read_bytes()
-    for most, shrunk in (full // 2, False), (full // 7, True):
+    for most, shrunk in (full // 2, False), (full // 15, True):
         said = run("render", noise, "-o", "a.apng", "--max-size", most).stderr
         got = frames("a.apng")
         assert Path("a.apng").stat().st_size <= most
@@ -88,9 +88,18 @@ def test_max_size_gives_up_frames_first_and_then_pixels(noise):
         assert (f"{got[0][0].width} pixels, not 159x159" in said) == shrunk
 
 
+def test_a_gif_gives_up_colours_before_pixels(noise):
+    words = "render", noise, "-o", "a.gif", "--no-client-support"
+    run(*words)
+    said = run(*words, "--max-size", Path("a.gif").stat().st_size - 1).stderr
+    [(image, _)] = frames("a.gif")
+    assert "it has only 64 colours;" in said
+    assert image.width == 159 and image.getcolors(64)
+
+
 def test_what_cannot_fit_is_not_written(noise):
-    said = run("render", noise, "-o", "a.gif", "--max-size", "1kB", status=2).stderr
-    assert "cannot fit in 1 kB: even at 64x64" in said
+    said = run("render", noise, "-o", "a.gif", "--max-size", "0.5kB", status=2).stderr
+    assert "cannot fit in 500 bytes: even at 64x64" in said
     assert not Path("a.gif").exists()
 
 

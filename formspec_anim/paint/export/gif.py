@@ -45,7 +45,7 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
     def changes() -> Iterator[Change]:
         return delays.fit(find_changes(source.read(_LONGEST_SIDE), source.keep_repeats, harden))
 
-    survey = _survey(changes())
+    survey = _survey(changes(), source.colors)
     encoder = BlockEncoder(survey.table, source.scale, survey.has_holes)
     width, height = (side * source.scale for side in survey.size)
     file.write(struct.pack("<6sHHBxx", b"GIF89a", width, height, 0xF0 | encoder.global_bits - 1))
@@ -56,7 +56,7 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
     file.write(b";")
 
     losses = []
-    if not survey.table.exact:
+    if not survey.table.exact and source.colors == 256:
         losses.append("colours were reduced to fit GIF's 256")
     if translucent:
         losses.append("translucent pixels became opaque or clear, as GIF has nothing between")
@@ -66,7 +66,7 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
     return [f"{loss}; .webp and .apng are exact" for loss in losses]
 
 
-def _survey(changes: Iterable[Change]) -> _Survey:
+def _survey(changes: Iterable[Change], most_colors: int) -> _Survey:
     histogram = palette.Histogram()
     known: Memo[frozenset[palette.Pixel]] = Memo(_COLORS_ROOM, lambda colors: 100 * len(colors))
 
@@ -102,12 +102,13 @@ def _survey(changes: Iterable[Change]) -> _Survey:
             kept.clear()
             distinct.clear()
 
-    if len(histogram.counts) <= 256:
+    if len(histogram.counts) <= most_colors:
         chosen = palette.Palette(histogram.counts.keys() - {palette.CLEAR})
-    elif each_fits and not has_holes:  # erasing would redraw colours of many frames at once
+    elif most_colors == 256 and each_fits and not has_holes:
+        # With holes, erasing would redraw colours of many frames at once.
         chosen = palette.Palette(first_colors)
     else:
-        chosen = palette.reduced_palette(histogram.counts, 255)
+        chosen = palette.reduced_palette(histogram.counts, most_colors - 1)
     return _Survey(first.patches[0].rect.size, chosen, has_holes, kept or None)
 
 

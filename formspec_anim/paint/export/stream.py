@@ -36,6 +36,7 @@ class FrameStream(NamedTuple):
     total: int | None = None
     progress: Progress | None = None
     rate: float = 60  # the frames a second of a video
+    colors: int = 256  # the most that a GIF may have
 
     def read(self, longest_side: int = 2**31 - 1) -> Iterator[Frame]:
         """Produce the frames, for a format that holds `longest_side` pixels each way."""

@@ -102,19 +102,7 @@ def moments(old: Path | None, new: Path | None) -> Iterator[Moment]:
         now, new_left = (now, new_left - step) if new_left > step else next(plays[1])
 
 
-class Mismatch(NamedTuple):
-    words: str
-    frames: tuple[Image.Image, Image.Image] | None  # the first old and new that differ
-
-
-def difference(old: Path, new: Path) -> Mismatch | None:
-    if (words := fault_of(old, new)) is None:
-        return None
-    pairs = (each[:2] for each in moments(old, new) if each.old != each.new)
-    return Mismatch(words, next(pairs, None) if readable(old) else None)
-
-
-def fault_of(old: Path, new: Path) -> str | None:
+def difference(old: Path, new: Path) -> str | None:
     """What is wrong with `old`, if it does not show what `new` does."""
     if not old.is_file():
         return "it does not exist"

@@ -13,7 +13,7 @@ from formspec_anim.film.pipeline import load_film
 from formspec_anim.lint.report import failing
 from formspec_anim.paint.export.output import copy, output_kind
 from formspec_anim.paint.export.sequence import MANIFEST, read_manifest
-from formspec_anim.tools.pictures.compare import fault_of, readable
+from formspec_anim.tools.pictures.compare import difference, readable
 from formspec_anim.tools.pictures.fingerprints import stamp_of
 from formspec_anim.tools.pictures.outcome import Job, Outcome
 from formspec_anim.tools.pictures.sheets import save_sheet, sheet_name
@@ -78,5 +78,5 @@ def _save_sheet(made: list[Path], drafts: list[Path], folder: Path, project: Pat
 
 def _difference(old: Path, new: Path) -> str | None:
     if new.name != MANIFEST:
-        return fault_of(old, new)
+        return difference(old, new)
     return None if read_manifest(old) == read_manifest(new) else f"its {MANIFEST} differs"
