@@ -17,6 +17,7 @@ from itertools import islice
 from pathlib import Path
 
 import peers
+from linting import linting
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 from timing import COMMAND, Row, best, ms, peak_megabytes, process_time
 
@@ -189,7 +190,7 @@ def playing(folder: Path) -> Iterator[Row]:
 
 
 def main(names: list[str]) -> None:
-    every = stills, animations, checking, growth, live, playing
+    every = stills, animations, checking, linting, growth, live, playing
     groups = {group.__name__: group for group in every}
     if not PACKS.is_dir() or not set(names) <= set(groups):
         sys.exit(f"{__doc__}\nGroups: {', '.join(groups)}")
