@@ -12,7 +12,7 @@ from lark import __version__ as lark_version
 _WRITABLE_BY_OTHERS = 0o022
 
 
-def tables_file() -> Path | None:
+def tables_file(name: str = "lark") -> Path | None:
     """A file in the user's own cache folder, or None where there is no safe one.
 
     The tables are a pickle, so nobody else may be able to write them. Inside the package they
@@ -31,7 +31,7 @@ def tables_file() -> Path | None:
         return None
     if not os.access(folder, os.W_OK):
         return None
-    return folder / f"lark-{lark_version}.{sys.implementation.cache_tag}.tables"
+    return folder / f"{name}-{lark_version}.{sys.implementation.cache_tag}.tables"
 
 
 def _seal(tables: bytes) -> bytes:
@@ -39,12 +39,12 @@ def _seal(tables: bytes) -> bytes:
 
 
 @contextmanager
-def checked_tables() -> Iterator[str | None]:
+def checked_tables(name: str = "lark") -> Iterator[str | None]:
     """The file for Lark to read, or a draft for it to write.
 
     Lark would trust damaged tables. So ours end with a checksum, which it never reads.
     """
-    path, data = tables_file(), b""
+    path, data = tables_file(name), b""
     if path:
         with suppress(OSError):
             data = path.read_bytes()

@@ -44,6 +44,12 @@ _SETTINGS = {
 }
 
 
+def _warm_up(client: Client) -> None:
+    """While the server loads, we list the media and load what draws."""
+    client.media.languages()
+    _ = client.font, client.textures
+
+
 class Link:
     def __init__(self, setup: Setup, client: Client) -> None:
         self.chat: list[str] = []  # the lines that the player has been sent
@@ -56,6 +62,7 @@ class Link:
             self._process, port = stack.enter_context(
                 process.running(setup.program, self._world, setup.settings, _SETTINGS)
             )
+            _warm_up(client)
             self._wait(self._is_ready, " while loading")
             failures.require_dependencies(self._world)
             self._connection = Connection(port)
