@@ -42,10 +42,10 @@ def test_snapshots_are_written_matched_and_compared(pytester, monkeypatch):
     failed.assert_outcomes(failed=1)
     assert saved == {path.name: path.read_bytes() for path in folder.iterdir()}
     with Image.open(re.search(r"side by side: (.*)", failed.stdout.str())[1]) as sheet:
-        old, new, marked = (sheet.getpixel((sheet.width * n // 3 + 20, 20)) for n in range(3))
+        old, new, marked = (sheet.getpixel((sheet.width * n // 3 + 20, 40)) for n in range(3))
     assert old[0] > old[2]
     assert new[2] > new[0]
-    assert marked == (255, 0, 255, 255)
+    assert marked == (255, 0, 255)
 
 
 def test_assert_valid_shows_the_fault_and_lets_warnings_pass():

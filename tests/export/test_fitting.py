@@ -146,6 +146,11 @@ def test_a_folder_to_a_folder():
     assert "must name a folder" in run("render", "forms", "-o", "a.png", status=2).stderr
 
 
+def test_one_file_to_a_new_folder():
+    run("render", "lights.formspec", "-o", "out/")
+    assert written() == ["lights.gif"]
+
+
 def test_one_file_that_fails_does_not_stop_the_others():
     words = "render gone.formspec lights.formspec -o out --format webp"
     assert "cannot read gone.formspec" in run(*words.split(), status=2).stderr

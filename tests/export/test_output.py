@@ -57,7 +57,7 @@ def test_still_is_the_first_frame_enlarged(alpha, tmp_path):
         row = bytes((1, 2, 3, 255) * 2 + (4, 5, 6, alpha) * 2)
         assert (image.size, image.convert("RGBA").tobytes()) == ((4, 2), row * 2)
     assert (
-        encode("png", FrameStream(first_only, loop=True, scale=2))
+        encode("png", FrameStream(first_only, loop=True, scale=2)).data
         == (tmp_path / "a.png").read_bytes()
     )
 

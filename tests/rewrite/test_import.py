@@ -213,6 +213,16 @@ def test_each_tag_is_an_element():
     assert letters("out/hero_Walk_left.png") == "rr.g.g"
 
 
+def test_a_sheet_of_several_sprites():
+    picture("rgb", "..b").save("a.png")
+    boxes = {"Cat_Sit:0": (0, 1), "Cat_Sit:1": (1, 1), "Dog_Sit:0": (2, 2)}
+    frames = {k: {"frame": {"x": x, "y": 0, "w": 1, "h": h}} for k, (x, h) in boxes.items()}
+    tags = [{"name": "Cat_Sit", "from": 0, "to": 1}, {"name": "Dog_Sit", "from": 0, "to": 0}]
+    assert "frame 3 is 1x2 pixels" in refused(write("a.json", json.dumps({"frames": frames})))
+    imported(write("a.json", json.dumps({"frames": frames, "meta": {"frameTags": tags}})))
+    assert [letters(f"out/a_{name}_Sit.png") for name in ("Cat", "Dog")] == ["rg", "bb"]
+
+
 def test_json_that_does_not_match_its_sheet():
     assert "it is for 4x2 pixels, and hero.png has 3x2" in refused(sheet(size={"w": 4, "h": 2}))
     assert "goes from 1 to 3" in refused(sheet({"name": "a", "from": 1, "to": 3}))

@@ -1,6 +1,6 @@
 """A sprite sheet with the JSON that Aseprite exports, as a hash or as an array."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -39,11 +39,6 @@ def read_sheet(path: Path, data: Mapping[str, Any], picture: Path | None) -> lis
     durations = []
     for number, entry in enumerate(entries, 1):
         frames.append(_frame(sheet, entry, place := f"{path}: frame {number}", len(entries)))
-        if (size := frames[-1].size) != (first := frames[0].size):
-            raise FormspecError(
-                f"{place} is {size[0]}x{size[1]} pixels, and frame 1 is {first[0]}x{first[1]}; "
-                "all frames must have one size"
-            )
         duration = entry.get("duration") or USUAL_DURATION
         if type(duration) is not int or not 0 < duration < 2**31:
             raise FormspecError(f"{place}: `duration` must be a whole number of milliseconds")
@@ -51,7 +46,38 @@ def read_sheet(path: Path, data: Mapping[str, Any], picture: Path | None) -> lis
     whole, tags = Artwork(frames, durations), meta.get("frameTags") or []
     if not isinstance(tags, list):
         raise FormspecError(f"{path}: `frameTags` must be a list")
-    return [_tagged(whole, tag, path) for tag in tags] or [whole]
+    tags = [tag if isinstance(tag, dict) else {} for tag in tags]
+    titles = listed if isinstance(listed, dict) else [each.get("filename") for each in entries]
+    named = _frames_named_after(tags, list(map(str, titles)))
+    if not tags:
+        _require_one_size(whole, range(len(frames)), path)
+    return [_tagged(whole, tag, named, path) for tag in tags] or [whole]
+
+
+def _frames_named_after(tags: list[dict[str, Any]], titles: list[str]) -> dict[str, list[int]]:
+    """On a sheet of several sprites each counts its frames from 0, so only names tell a tag's."""
+    limits.FRAMES.enforce(len(tags), "the list of tags")
+    names = sorted({str(tag.get("name", "")) for tag in tags}, key=len, reverse=True)
+    named: dict[str, list[int]] = {}
+    for index, title in enumerate(titles):
+        named.setdefault(next((name for name in names if name in title), ""), []).append(index)
+    # The names count only if they account for every tag.
+    fit = (
+        type(first := tag.get("from")) is int
+        and tag.get("to") == first + len(named.get(str(tag.get("name")), ())) - 1
+        for tag in tags
+    )
+    return named if all(fit) else {}
+
+
+def _require_one_size(whole: Artwork, indices: Sequence[int], path: Path) -> None:
+    first = whole.frames[indices[0]].size
+    for index in indices:
+        if (size := whole.frames[index].size) != first:
+            raise FormspecError(
+                f"{path}: frame {index + 1} is {size[0]}x{size[1]} pixels, and frame "
+                f"{indices[0] + 1} is {first[0]}x{first[1]}; all frames must have one size"
+            )
 
 
 def _picture_of(path: Path, named: str) -> Path:
@@ -101,8 +127,9 @@ def _frame(sheet: Image.Image, entry: Any, place: str, count: int) -> Image.Imag
     return frame
 
 
-def _tagged(whole: Artwork, tag: Any, path: Path) -> Artwork:
-    tag = tag if isinstance(tag, dict) else {}
+def _tagged(
+    whole: Artwork, tag: dict[str, Any], named: dict[str, list[int]], path: Path
+) -> Artwork:
     name, first, last = str(tag.get("name", "")), tag.get("from"), tag.get("to")
     place, count = f"{path}: the tag `{name}`", len(whole.frames)
     if type(first) is not int or type(last) is not int or not 0 <= first <= last < count:
@@ -115,9 +142,11 @@ def _tagged(whole: Artwork, tag: Any, path: Path) -> Artwork:
     if not (repeat := str(tag.get("repeat", 0))).isdecimal() or len(repeat) > 9:
         raise FormspecError(f"{place}: `repeat` must be a whole number")
     limits.FRAMES.enforce(int(repeat), place)
-    run = list(range(first, last + 1))[:: -1 if direction.endswith("reverse") else 1]
+    run = named.get(name) or list(range(first, last + 1))
+    _require_one_size(whole, run, path)
+    run = run[:: -1 if direction.endswith("reverse") else 1]
     order = _order(run, direction.startswith("pingpong"), int(repeat))
-    admit(whole.frames[0].size, len(order))
+    admit(whole.frames[run[0]].size, len(order))
     frames, durations = [whole.frames[i] for i in order], [whole.durations[i] for i in order]
     return Artwork(frames, durations, not int(repeat), name)
 

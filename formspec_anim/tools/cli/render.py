@@ -48,9 +48,9 @@ def command(
     from formspec_anim.film.pipeline import load_film
 
     given, found = shared.given_options(values), dict(_found(files))
-    if ending_of(output).lstrip(".") not in FORMATS and (
-        kind or len(files) > 1 or list(found) != [files[0]] or os.path.isdir(output)  # noqa: PTH112
-    ):
+    several = len(files) > 1 or list(found) != [files[0]]
+    like_folder = os.path.isdir(output) or not (output.suffix or output == STDIN)  # noqa: PTH112
+    if ending_of(output)[1:] not in FORMATS and (several or like_folder or kind):
         raise SystemExit(_draw_all(_targets(found, output), kind, given, strict))
     if len(found) > 1:
         raise FormspecError(f"there are {len(found)} forms to draw, so -o must name a folder")
