@@ -25,10 +25,12 @@ class Diagnostic:
     _text: str = field(default="", repr=False, compare=False)
     # Lua has built the form: `line` is the Lua file's, and only `offset` counts in `_text`.
     _built: Place | None = field(default=None, repr=False, compare=False)
+    story: str = ""  # from `check --play`: the steps that show the fault
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}:{self.column}"
-        return visible(f"{place}: {self.severity}[{self.code}]: {self.message}")
+        story = f" (story: {' / '.join(self.story.splitlines())})" if self.story else ""
+        return visible(f"{place}: {self.severity}[{self.code}]: {self.message}{story}")
 
 
 def visible(text: str) -> str:

@@ -78,14 +78,21 @@ def full_text(diagnostic: Diagnostic) -> str:
     ]
     for label, (shown, carets) in excerpts.items():
         lines += f"{label:>{len(margin)}} | {shown}", f"{margin} | {carets}"
-    return "\n".join([*lines, f"help: {visible(diagnostic.help)}"] if diagnostic.help else lines)
+    return "\n".join([*lines, *map(visible, _advice(diagnostic))])
+
+
+def _advice(diagnostic: Diagnostic) -> list[str]:
+    lines = [f"help: {diagnostic.help}"] if diagnostic.help else []
+    steps = [f"    {step}" for step in diagnostic.story.splitlines()]
+    return [*lines, "story:", *steps] if steps else lines
 
 
 def _json(diagnostics: Sequence[Diagnostic]) -> str:
-    records = (
-        json.dumps({key: getattr(each, key) for key in _JSON_KEYS} | {"fixable": fixable(each)})
-        for each in diagnostics
-    )
+    def record(each: Diagnostic) -> str:
+        data = {key: getattr(each, key) for key in _JSON_KEYS} | {"fixable": fixable(each)}
+        return json.dumps(data | {"story": each.story} if each.story else data)
+
+    records = map(record, diagnostics)
     return "[\n  " + ",\n  ".join(records) + "\n]\n" if diagnostics else "[]\n"
 
 
@@ -120,7 +127,7 @@ def _annotation(diagnostic: Diagnostic) -> str:
     file = _annotated_file(diagnostic.file)
     level = "notice" if diagnostic.severity == "note" else diagnostic.severity
     place = f"file={file},line={diagnostic.line},col={diagnostic.column}"
-    advice = f"%0Ahelp: {_escaped(diagnostic.help)}" if diagnostic.help else ""
+    advice = "".join(f"%0A{_escaped(line)}" for line in _advice(diagnostic))
     return f"::{level} {place},title={diagnostic.code}::{_escaped(diagnostic.message)}{advice}\n"
 
 

@@ -21,10 +21,10 @@ def error(text: object) -> None:
     click.echo(f"formspec-anim: error: {text}", err=True)
 
 
-def progress(done: int, total: int) -> None:
+def progress(done: int, total: int, unit: str = "frames") -> None:
     """A bar for long work, on a terminal only."""
     if total < _LONG or not sys.stderr.isatty():
         return
     filled = _WIDTH * done // total
-    line = f"[{'#' * filled:-<{_WIDTH}}] {done}/{total} frames"
+    line = f"[{'#' * filled:-<{_WIDTH}}] {done}/{total} {unit}"
     print_trusted(f"\r{line}" if done < total else f"\r{' ' * len(line)}\r", err=True)

@@ -1,0 +1,1 @@
+"""The search for a mod's forms on the real server. `capture` and `check --play` share it."""

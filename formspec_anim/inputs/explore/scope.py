@@ -1,0 +1,76 @@
+"""Which mods a search is about, and which forms are theirs."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.filetypes import LUA, files_under
+from formspec_anim.base.source import Place, Source
+from formspec_anim.form.form import Form
+from formspec_anim.inputs.origins import Origins
+from formspec_anim.inputs.server.failures import shortest
+from formspec_anim.inputs.server.session import ServedForm
+from formspec_anim.syntax.lua.file import LuaFile
+
+
+class Scope:
+    def __init__(self, loaded: Mapping[str, Path], names: Iterable[str] | None) -> None:
+        """With no `names`, it is about all mods."""
+        self.loaded = {name: Path(os.path.realpath(path)) for name, path in loaded.items()}
+        self.is_everything = names is None
+        self.names = sorted(loaded if names is None else names)
+        self._mod_at = cache(self._find_mod)
+        self.users_of = cache(self._find_users)
+
+    def mod_of(self, place: Place | None) -> str:
+        return self._mod_at(place.file) if place else ""
+
+    def holds(self, place: Place | None) -> bool:
+        return self.mod_of(place) in self.names
+
+    def lua_file(self, name: str) -> LuaFile | None:
+        """From "mod/file.lua"."""
+        mod, _, file = name.partition("/")
+        with suppress(FormspecError, KeyError):
+            return LuaFile(self.loaded[mod] / file)
+        return None
+
+    def source(self, form: Form, served: ServedForm, mod: str) -> Source:
+        """One mod may send what another has written, as sfinv does. `mod` has opened the form."""
+        if not (sender := served.sender):
+            return form.source
+        sent_by, file = self.mod_of(sender), Path(sender.file)
+        others = [mod] if mod in self.loaded else self.users_of(sent_by)
+        folders = [shortest(self.loaded[each]) for each in others if each != sent_by]
+        origin = Origins(served.text, [file, *folders], (file, sender.line))
+        return form.source._replace(origin=origin)
+
+    def has_written(self, form: Form, served: ServedForm) -> bool:
+        """Whether a part of another mod's form is certainly from our Lua."""
+        if not served.sender or not self.users_of(self.mod_of(served.sender)):
+            return False
+        origin = self.source(form, served, "").origin
+        assert isinstance(origin, Origins)
+        starts = (each.node.end - len(each.node.text) for each in form.elements)
+        written = (origin.written(start, start + 1) for start in starts)
+        return any(each and each.is_sure and self.holds(each.place) for each in written)
+
+    def _find_mod(self, file: str) -> str:
+        path = Path(os.path.realpath(file))
+        return next((name for name, mod in self.loaded.items() if path.is_relative_to(mod)), "")
+
+    def _find_users(self, library: str) -> list[str]:
+        """Our mods whose Lua calls another mod."""
+        call = re.compile(rf"\b{re.escape(library)}\s*\.\s*\w+\s*[({{]|=\s*{re.escape(library)}\b")
+
+        def calls(path: Path) -> bool:
+            with suppress(FormspecError):
+                return bool(call.search(LuaFile(path).text))
+            return False
+
+        mods = (name for name in self.names if library and name != library)
+        return [name for name in mods if any(map(calls, files_under(self.loaded[name], [LUA])))]

@@ -1,0 +1,1 @@
+"""`check --play`: the faults that show when a mod is played."""

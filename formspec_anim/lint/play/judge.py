@@ -1,0 +1,115 @@
+"""Looking for faults after each step of a player."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.findings import Span
+from formspec_anim.base.source import Place
+from formspec_anim.form.form import Form
+from formspec_anim.inputs.explore.controls import Shape, shape_of
+from formspec_anim.inputs.explore.lines import AWKWARD, Line
+from formspec_anim.inputs.explore.visitor import Visitor
+from formspec_anim.inputs.server.failures import ModError, ServerError
+from formspec_anim.lint.play.losses import Losses
+from formspec_anim.lint.play.seen import in_form, on_line
+from formspec_anim.lint.run import LintOptions, diagnose
+
+_MOST_OF_A_SHAPE = 4  # forms that the rules are run on
+_STEPS_TO_CHECK = 8  # for each step that the form weighs
+
+
+class Judge:
+    """A visitor's watcher. It tells `on_fault` of each fault, each time that it shows."""
+
+    def __init__(
+        self, visitor: Visitor, lint: LintOptions, on_fault: Callable[[Diagnostic], None]
+    ) -> None:
+        self._visitor, self._lint, self.on_fault = visitor, lint._replace(fixes=False), on_fault
+        self._codes = lint.codes
+        self._session, self._losses = visitor.session, Losses(visitor)
+        self._checked: dict[str, list[Diagnostic]] = {}  # by the form's text
+        self._shapes = Counter[Shape]()
+        self._typed: dict[str, Line] = {}  # by the number in the awkward text
+        self._was_ours = False
+        self.is_replay = False
+
+    def before(self, line: Line) -> None:
+        if self._session is not self._visitor.session:
+            self._session, self._losses = self._visitor.session, Losses(self._visitor)
+        if match := AWKWARD.search(line.typed):
+            self._typed[match[1]] = line
+        self._was_ours = self._visitor.shows_ours
+        self._losses.before(line)
+
+    def after(self, line: Line, error: ModError | ServerError | None) -> None:
+        for fault in self._failure(line, error) if error else self._faults(line):
+            if fault.code in self._codes:
+                self.on_fault(fault)
+
+    def _failure(self, line: Line, error: ModError | ServerError) -> Iterator[Diagnostic]:
+        visitor, entrance = self._visitor, self._visitor.entrance
+        place, cause = _located(error)
+        is_ours = self._was_ours or (entrance.mod and line.kind == "open")
+        # A node that only the mod itself places may count on what the mod has stored in it.
+        if place and (is_ours or visitor.scope.holds(place)) and not entrance.hidden:
+            advice = "Esc sends only `quit`: every other field is nil" * (line.kind == "close")
+            yield on_line(place, "handler-error", f"the server stops: {cause}", advice)
+
+    def _faults(self, line: Line) -> Iterator[Diagnostic]:
+        visitor, source = self._visitor, None
+        form, served = visitor.form, visitor.served
+        if form and served and visitor.shows_ours:
+            source = visitor.scope.source(form.form, served, visitor.entrance.mod)
+            if served.text not in self._checked:
+                shape = shape_of(form.layout, served, visitor.entrance)
+                self._check(form.form._replace(source=source), shape)
+            yield from self._checked.get(served.text, ())
+        yield from self._losses.after(line, source)
+
+    def _check(self, form: Form, shape: Shape) -> None:
+        visitor, text = self._visitor, form.source.text
+        if AWKWARD.search(text):  # what the rules would say is about our own text
+            self._checked[text] = list(self._escapes(form))
+        elif self.is_replay or self._shapes[shape] < _MOST_OF_A_SHAPE:
+            self._shapes[shape] += 1
+            visitor.steps += _STEPS_TO_CHECK * visitor.weight
+            self._checked[text] = list(filter(self._is_in_our_part, diagnose(form, self._lint)))
+
+    def _is_in_our_part(self, fault: Diagnostic) -> bool:
+        place = fault._built
+        return not place or not place.is_exact or self._visitor.scope.holds(place)
+
+    def _escapes(self, form: Form) -> Iterator[Diagnostic]:
+        source = form.source
+        for match in AWKWARD.finditer(source.text):
+            nodes = (each.node for each in form.elements)
+            node = next((each for each in nodes if each.start <= match.start() < each.end), None)
+            if node is None or not (line := self._typed.get(match[1])):
+                continue
+            what = f"the text {'after' if line.kind == 'open' else 'typed in'} `{line.name}`"
+            if "" in match.groups():
+                code, advice = "missing-escape", "pass it through core.formspec_escape()"
+                message = f"{what} comes back unescaped: a `]` or `;` breaks the form"
+            elif node.name == "hypertext":
+                if not re.match(r"\\?,z<z>", source.text[match.end() :]):
+                    continue
+                code, message = (
+                    "missing-hypertext-escape",
+                    f"{what} comes back with its `<` as it is",
+                )
+                advice = "pass it through core.hypertext_escape() before core.formspec_escape()"
+            elif len(match[2] or "") > 1:
+                code, advice = "double-escape", "escape it once, as it goes into the form"
+                message = f"{what} comes back escaped twice, so the player sees backslashes"
+            else:
+                continue
+            yield in_form(source, Span(*match.span()), code, message, advice, None)
+
+
+def _located(error: ModError | ServerError) -> tuple[Place | None, str]:
+    if isinstance(error, ModError):
+        return error.place, error.cause
+    found = re.search(r"\(\): (.+?\.lua):(\d+): (.*)", str(error))
+    return (Place(found[1], int(found[2]), 1), found[3]) if found else (None, "")

@@ -1,0 +1,108 @@
+"""One run of `check --play`: a search, and then a replay of each fault."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.inputs.explore.attempts import AWKWARD_TEXTS
+from formspec_anim.inputs.explore.entrances import INVENTORY, JOIN, entrances_of
+from formspec_anim.inputs.explore.scope import Scope
+from formspec_anim.inputs.explore.search import Coverage, Search
+from formspec_anim.inputs.explore.visitor import Visitor
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.server.session import Session
+from formspec_anim.inputs.server.setup import game_and_mods
+from formspec_anim.lint.play.judge import Judge
+from formspec_anim.lint.play.replay import Case, Replayer, guesses_for
+from formspec_anim.lint.play.seen import Identity, identity_of
+from formspec_anim.lint.report import counted
+from formspec_anim.lint.run import LintOptions
+
+# Shares of the budget.
+_FOR_ENTRANCES, _FOR_REPLAYS = 0.5, 0.6
+
+
+class Played(NamedTuple):
+    found: list[Diagnostic]
+    summary: str
+
+
+def play_mod(
+    path: Path, options: Options, lint: LintOptions, steps: int, progress: Callable[[int], None]
+) -> Played:
+    """`path` is a mod, a modpack or a game, or a file in one. `progress` gets the steps so far."""
+    inside = path / "_" if os.path.isdir(path) else path  # noqa: PTH112  # never raises
+    game, mods = game_and_mods(inside, options)
+    options = options._replace(game=game, mods=mods)
+    with closing(Visitor(options, lambda session: _scope(session, path))) as visitor:
+        cases: dict[Identity, Case] = {}
+
+        def note(fault: Diagnostic) -> None:
+            if (identity := identity_of(fault)) not in cases:
+                guesses = guesses_for(fault, visitor, search.episodes)
+                cases[identity] = Case(fault, visitor.entrance, guesses or [tuple(visitor.trail)])
+
+        registered, _ = visitor.registered()
+        ours = [each for each in registered if each.mod in visitor.scope.names]
+        items = (each for each in (*ours, *registered) if each.kind != "command")
+        item = next((each.name for each in items if not each.hidden), "")
+        search = Search(visitor, item, lambda _: progress(visitor.steps))
+        judge = visitor.watcher = Judge(visitor, lint, note)
+        entrances = [JOIN, INVENTORY, *entrances_of(ours, visitor.scope)]
+        search.enter_all((each for each in entrances if not each.is_odd), steps * _FOR_ENTRANCES)
+        search.explore(steps, lambda attempt: attempt.level < AWKWARD_TEXTS)
+        search.enter_all((each for each in entrances if each.is_odd), steps)
+        search.explore(steps)
+        used = visitor.steps
+        Replayer(visitor, judge, cases).confirm(used + int(steps * _FOR_REPLAYS))
+    found = [
+        replace(case.fault, story="".join(f"{line.text}\n" for line in case.story))
+        for case in cases.values()
+        if case.story
+    ]
+    return Played(found, _summary(path, search.coverage, used >= steps, len(cases) - len(found)))
+
+
+def _scope(session: Session, path: Path) -> Scope:
+    real = Path(os.path.realpath(path))
+    loaded = Scope(session.mods, None).loaded.items()
+    names = [name for name, mod in loaded if mod.is_relative_to(real) or real.is_relative_to(mod)]
+    if not names:
+        raise FormspecError(
+            f"--play needs a mod, a modpack or a game, and the server has loaded none from {path}"
+        )
+    return Scope(session.mods, names)
+
+
+def _summary(path: Path, coverage: Coverage, is_spent: bool, unconfirmed: int) -> str:
+    forms, controls, controls_left, attempts_left, entrances_left = coverage
+    text = f"played {path}: {counted(forms, 'form')} and {counted(controls, 'control')}."
+    left = [counted(controls_left, "control")] * bool(controls_left)
+    left += [f"{counted(attempts_left, 'input')} to try"] * bool(attempts_left)
+    left += [f"{entrances_left} nodes, items and commands"] * bool(entrances_left)
+    text += f" Left: {', '.join(left) or 'nothing'}."
+    if left and (is_spent or entrances_left):
+        text += " A larger --steps goes further."
+    if unconfirmed:
+        text += f" Left out: {counted(unconfirmed, 'fault')} that no story could show again."
+    return text
+
+
+def merged(read: Sequence[Diagnostic], played: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """A fault that both have found keeps what reading says of it, and gets the story."""
+
+    def place(fault: Diagnostic) -> Identity:
+        return identity_of(fault)[:3]
+
+    stories = {place(each): each.story for each in played}
+    told = set(map(place, read))
+    fresh = sorted(
+        (each for each in played if place(each) not in told),
+        key=lambda each: (each.file, each.line, each.column),
+    )
+    return [*(replace(each, story=stories.get(place(each), "")) for each in read), *fresh]
