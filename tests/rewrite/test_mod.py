@@ -111,21 +111,17 @@ def test_typed_text_stays_and_the_mod_adds_no_field(player):
     assert player.lua("return art.fields") == {"words": "hi", "go": "Go"}
 
 
-def be(player, **information):
-    fields = ", ".join(f"{name} = {value}" for name, value in information.items())
-    player.lua(f"core.get_player_information = function() return {{{fields}}} end")
-
-
-def test_a_client_without_the_engines_element_is_sent_frames(player, mods):
-    be(player, protocol_version=38, formspec_version=2)
-    assert watch(player, mods, HEAD + LOOP) == 8
+@pytest.mark.parametrize(("client", "sent"), [("5.0", 8), ("5.1", 8), ("5.2", 1), ("5.6", 1)])
+def test_an_older_client_and_a_mod_that_only_depends_on_ours(server, mods, client, sent):
+    with formspec_anim.play(mods=mods[1:], client=client, **OPTIONS) as player:
+        assert watch(player, mods, HEAD + LOOP, client=client) == sent
 
 
 @pytest.mark.parametrize("mode", ["still", "client"])
 def test_the_fallback(player, mods, mode):
     player.lua(f'core.settings:set("formspec_anim.mode", "{mode}")')
     if mode == "client":  # and that one cannot
-        be(player, protocol_version=37)
+        player.lua("core.get_player_information = function() return {formspec_version = 1} end")
     assert watch(player, mods, HEAD + LOOP + ONCE, client_support=False) == 1
 
 

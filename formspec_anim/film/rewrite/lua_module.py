@@ -29,6 +29,6 @@ def lua_module(plain: PlainFrames) -> str:
     )
     template, player = (
         (data_path("assets", "lua_player") / name).read_text(encoding="utf-8")
-        for name in ("frozen.lua", "player.lua")
+        for name in ("frozen.lua", "formspec_anim/player.lua")
     )
     return template.replace("-- PLAYER\n", player, 1).replace("-- FRAMES\n", data, 1)

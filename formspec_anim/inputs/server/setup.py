@@ -10,7 +10,7 @@ from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.server import places
-from formspec_anim.media.mods import is_modpack, mod_of, mods_in, settings_of
+from formspec_anim.media.mods import is_modpack, mod_of, mods_in, name_and_needs, settings_of
 
 _CODE = (".lua", ".conf", "depends.txt", "modpack.txt")
 
@@ -60,7 +60,16 @@ def game_and_mods(file: Path | None, options: Options) -> tuple[Path, tuple[Path
         each_mod = (one for mod in mods for one in (mods_in(mod) if is_modpack(mod) else [mod]))
         if own not in mods and _name(own) not in map(_name, each_mod):
             mods.append(own)
-    return game, tuple(mods)
+    return game, (*mods, *_our_mod_if_needed(game, mods))
+
+
+def _our_mod_if_needed(game: Path, mods: list[Path]) -> list[Path]:
+    """formspec_anim, for mods that depend on it and do not bring it."""
+    ours = data_path("assets", "lua_player") / "formspec_anim"
+    given = [one for mod in mods for one in (mods_in(mod) if is_modpack(mod) else [mod])]
+    if not any(ours.name in name_and_needs(mod)[1] for mod in given):
+        return []
+    return [] if ours.name in map(_name, [*given, *mods_in(game / "mods")]) else [ours]
 
 
 def setup_for(file: Path | None, options: Options) -> Setup:

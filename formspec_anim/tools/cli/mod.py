@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from formspec_anim.base import files, guard
+from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.tools.cli.options import PATH
 
@@ -20,14 +21,13 @@ def command(output: Path, force: bool) -> None:
     Its formspec_anim.show_formspec(player_name, formname, formspec) plays the mod dialect of
     animated_image[] on any client.
     """
-    from formspec_anim.film.rewrite.mod import MOD_NAME, mod_files
-
-    folder = output / MOD_NAME
-    texts = {folder / name: text for name, text in mod_files().items()}
+    ours = data_path("assets", "lua_player") / "formspec_anim"
+    folder = output / ours.name
+    texts = {folder / path.name: files.read_text(path) for path in sorted(ours.iterdir())}
     for path, text in texts.items():
         guard.check(path)
         if not force and path.exists() and path.read_bytes().split() != text.encode().split():
             raise FormspecError(f"{path} exists, and differs. Give --force to replace it")
     for path, text in texts.items():
         files.write_text(path, text)
-    click.echo(f"wrote {folder}; add `depends = {MOD_NAME}` to your mod.conf", err=True)
+    click.echo(f"wrote {folder}; add `depends = {ours.name}` to your mod.conf", err=True)
