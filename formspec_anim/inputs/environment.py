@@ -26,6 +26,7 @@ def environment_for(file: Path | None, options: Options, own: Scene | None = Non
         options.model_fps,
         options.font_size,
         NEWEST if options.client is None else read_release(options.client),
+        _system_fonts() if options.system_fonts else (),
     )
     client.media.used.update([file] if file else [])
     return Environment(client, scene)
@@ -68,6 +69,13 @@ def _own_scene(file: Path | None, options: Options, own: Scene | None) -> Scene:
     if own is None:
         return scene
     return scene._replace(**{key: value for key, value in own._asdict().items() if value})
+
+
+def _system_fonts() -> tuple[Path, ...]:
+    from formspec_anim.inputs.server.places import installs
+    from formspec_anim.media.text.system_fonts import installed_fonts
+
+    return installed_fonts(tuple(installs()))
 
 
 def _path(name: PathName | None) -> Path | None:

@@ -38,6 +38,8 @@ class Options(NamedTuple):
         of.PATH, "DIR", "Take fonts and base textures from this install.")] = None
     fallback_font: A[PathName | None, Option(
         of.PATH, "FILE", "A font for the characters that others lack.")] = None
+    system_fonts: A[bool, Option(
+        of.FLAG, "", "Use this computer's fonts for Chinese, Japanese and Korean.")] = False
     window: A[str | Size, Option(
         of.WINDOW, "WxH", "The window's size in pixels, or phone, 720p, 1080p or 4k.")] = "1280x720"
     gui_scaling: A[float, Option(

@@ -10,12 +10,14 @@ from formspec_anim.media.mods import is_mod, is_modpack, load_order, mods_in, se
 
 IMAGE_EXTENSIONS = (".png", ".jpg", ".tga")
 MESH_EXTENSIONS = (".b3d", ".obj", ".x", ".gltf", ".glb")
-LOCALE_EXTENSIONS = (".tr", ".po")
+LOCALE_EXTENSIONS = (".tr", ".po", ".mo")
+FONT_EXTENSIONS = (".ttf", ".woff")
 # A server sends no file whose name has other characters.
 SENDABLE_NAME = re.compile(r"[A-Za-z0-9_.-]+")
 
-MEDIA_EXTENSIONS = IMAGE_EXTENSIONS + MESH_EXTENSIONS + LOCALE_EXTENSIONS
-_MOD_FOLDERS = ("textures", "media", "models", "locale")
+MEDIA_EXTENSIONS = IMAGE_EXTENSIONS + MESH_EXTENSIONS + LOCALE_EXTENSIONS + FONT_EXTENSIONS
+OVERRIDES = "override.txt"
+_MOD_FOLDERS = ("textures", "sounds", "media", "models", "locale", "fonts")
 # A plain folder may be anything, even a home folder, so its walk stops early.
 _PLAIN_DEPTH = 4
 _PLAIN_ENTRIES = 20_000
@@ -36,7 +38,9 @@ def entries_of(folder: str | Path) -> list[os.DirEntry[str]]:
         return []
 
 
-def _walk(root: Path, depth: float, budget: float) -> Iterator[os.DirEntry[str]]:
+def _walk(
+    root: Path, depth: float, budget: float, endings: tuple[str, ...] = MEDIA_EXTENSIONS
+) -> Iterator[os.DirEntry[str]]:
     """The media files under `root`, shallow ones first."""
     pending = deque([(str(root), 0)])
     linked = {os.path.realpath(root)}
@@ -49,7 +53,7 @@ def _walk(root: Path, depth: float, budget: float) -> Iterator[os.DirEntry[str]]
                 is_file, is_folder = entry.is_file(), entry.is_dir()
             except OSError:  # a link to itself, or into a folder that we may not enter
                 continue
-            if is_file and entry.name.endswith(MEDIA_EXTENSIONS):
+            if is_file and entry.name.endswith(endings):
                 yield entry
             elif is_folder and level < depth and entry.name[0] not in "_.":
                 if entry.is_symlink():
@@ -81,14 +85,37 @@ def is_texture_pack(folder: Path) -> bool:
     return os.path.isfile(folder / "texture_pack.conf")  # noqa: PTH113  # never raises
 
 
+def is_game(folder: Path) -> bool:
+    return not isinstance(folder, ShallowFolder) and settings_of(folder / "game.conf") is not None
+
+
+def holds_mods(folder: Path) -> bool:
+    return is_game(folder) or is_modpack(folder) or is_mod(folder)
+
+
+def textures_of_game(game: Path) -> Index:
+    return _sent_from([game / "textures"])
+
+
+def override_files(folder: Path) -> list[Path]:
+    """Those of a texture pack or a game."""
+    if is_game(folder):
+        folder /= "textures"
+    elif not is_texture_pack(folder):
+        return []
+    found = _walk(folder, float("inf"), float("inf"), (OVERRIDES,))
+    return [Path(entry) for entry in found if entry.name == OVERRIDES]
+
+
 def index_of(folder: Path) -> Index:
+    """A game's own textures are not among them: see `textures_of_game`."""
     if isinstance(folder, ShallowFolder):
         return files_under(folder, depth=0)
     if is_texture_pack(folder):
         return files_under(folder)
     if (game := settings_of(folder / "game.conf")) is not None:
         mods = load_order(mods_in(folder / "mods"), game.get("first_mod"), game.get("last_mod"))
-        return _sent_from([*_folders_of(mods), folder / "textures"])
+        return _sent_from(_folders_of(mods))
     if is_modpack(folder):
         return _sent_from(_folders_of(load_order(mods_in(folder))))
     if is_mod(folder):

@@ -9,15 +9,21 @@ from formspec_anim.base import guard
 from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError, nearest
 from formspec_anim.media.folders import (
+    FONT_EXTENSIONS,
     IMAGE_EXTENSIONS,
     LOCALE_EXTENSIONS,
     Index,
     ShallowFolder,
     files_under,
+    holds_mods,
     index_of,
+    is_game,
     is_texture_pack,
+    override_files,
+    textures_of_game,
 )
 from formspec_anim.media.mods import mod_of
+from formspec_anim.media.overrides import Overrides, read_overrides
 
 _BASE_PACK = "textures/base/pack"
 # A guess compares with every name, so a form with thousands of bad ones gets only so many.
@@ -72,7 +78,32 @@ class Media:
         """Each folder's files from the bottom up, and whether the client would own them."""
         base = self.luanti / _BASE_PACK if self.luanti else _stand_ins()
         layers = [(index_of(folder), is_texture_pack(folder)) for folder in self.folders]
+        # A game's own textures win over those of every mod, however late it is named.
+        mods = [at for at, folder in enumerate(self.folders, 1) if holds_mods(folder)]
+        games = [(textures_of_game(folder), False) for folder in self.folders if is_game(folder)]
+        layers[max(mods, default=0) : max(mods, default=0)] = games
         return [(files_under(base, depth=0), True), *layers]
+
+    @cached_property
+    def overrides(self) -> Overrides:
+        files = self.override_files()
+        self.used.update(files)
+        return read_overrides(files)
+
+    def override_files(self) -> list[Path]:
+        """A texture pack's come last, and so win over a game's."""
+        folders = sorted(self.folders, key=is_texture_pack)
+        return [file for folder in folders for file in override_files(folder)]
+
+    def font(self, face: str) -> Path | None:
+        """The file that a mod sends for a face, such as `mono_bold`. A texture pack cannot."""
+        names = [face + ending for ending in FONT_EXTENSIONS]
+        self.asked.update(names)
+        sent = (index.get(n) for index, local in reversed(self._layers) if not local for n in names)
+        if found := next(filter(None, sent), None):
+            self.used.add(Path(found))
+            guard.note_inputs(Path(found))
+        return Path(found) if found else None
 
     def find(self, name: str) -> Path | None:
         """The texture or mesh of this name. A name is only ever a key, never a path."""
@@ -89,7 +120,9 @@ class Media:
 
     def names(self) -> Iterable[str]:
         every = {name for index, _ in self._layers for name in index}
-        return sorted(name for name in every if not name.endswith(LOCALE_EXTENSIONS))
+        return sorted(
+            name for name in every if not name.endswith(LOCALE_EXTENSIONS + FONT_EXTENSIONS)
+        )
 
     @cached_property
     def _images_by_stem(self) -> dict[str, str]:

@@ -30,6 +30,7 @@ PROPERTIES_SINCE = _by_name(
 STATES_SINCE = _by_name({3: "default hovered pressed", 8: "focused"})
 SELECTOR_LISTS_SINCE, ANY_SELECTOR_SINCE = Since(2), Since(3)
 MODIFIERS_SINCE = _by_name({5: "png", 8: "colorizehsl contrast fill hardlight hsl overlay screen"})
+MOD_FONTS_SINCE = Since(11)
 GLTF_SINCE, FRACTIONAL_FRAMES_SINCE = Since(10), Since(13)
 
 

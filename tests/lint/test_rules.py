@@ -19,7 +19,8 @@ def folder(tmp_path_factory):
     for frame in 1, 2, 3:
         Image.new("RGB", (4, 4)).save(folder / f"dial_{frame}.png")
     (folder / "boat.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
-    (folder / "boat.x").write_text("xof 0303txt 0032\n")
+    (folder / "huge.obj").write_bytes(b" " * 17_000_000)
+    (folder / "boat.de.tr").write_text("# textdomain: boat\nRow=Rudern\n", "utf-8-sig")
     (folder / "cut_short.obj").write_text("v 0 0 0\n")
     (folder / "cut_short.png").write_bytes((folder / "dial_1.png").read_bytes()[:20])
     (folder / "oven.formspec").write_text("size[4,2]button[0,0;2,1;start;Start]")

@@ -77,6 +77,53 @@ def board_b3d(swing=SWING):
     )
 
 
+def board_objects(*, skinned=True, matrices=False):
+    """For a .x file: each object is its words and then its contents."""
+    still = [*map(float, np.eye(4).flat)]
+    keys = []
+    for at, by in SWING:
+        sine, cosine = _half(2 * by)
+        matrix = [cosine, sine, 0.0, 0.0, -sine, cosine, *still[6:]]
+        keys += [at, 16, *matrix] if matrices else [at, 4, _half(by)[1], 0.0, 0.0, -_half(by)[0]]
+    mesh = (
+        "Mesh",
+        *(4, *map(float, np.ravel(BOARD)), 1, 4, 0, 1, 2, 3),
+        ("MeshTextureCoords", 4, *map(float, np.ravel(BOARD_UVS))),
+        ("MeshMaterialList", 1, 1, 0, ("Material", 1.0, ("TextureFilename", b"a{.png"))),
+        *[("SkinWeights", b"Bone.1", 4, 0, 1, 2, 3, *[1.0] * 4, *still)] * skinned,
+    )
+    animation = ("Animation", ("", "Bone.1"), ("AnimationKey", 4 * matrices, len(SWING), *keys))
+    return [("Frame Bone.1", ("FrameTransformMatrix", *still), mesh), ("AnimationSet a", animation)]
+
+
+def as_text_x(objects):
+    def written(part):
+        if isinstance(part, tuple):
+            return f"{part[0]} {{ // a }} 1\n{' '.join(map(written, part[1:]))}}}\n"
+        if isinstance(part, bytes):
+            return f'"{part.decode()}";'
+        return part if isinstance(part, str) else f"{part};"
+
+    template = "template Vector {<3d82ab5e-62da-11cf-ab39-0020af71e433> FLOAT x; [...]}\n"
+    return f"xof 0303txt 0032\n{template}{''.join(map(written, objects))}".encode()
+
+
+def as_binary_x(objects, bits=32):
+    def written(part):
+        if isinstance(part, tuple):
+            head = b"".join(map(written, part[0].split()))
+            return head + b"\x0a\0" + b"".join(map(written, part[1:])) + b"\x0b\0"
+        if isinstance(part, str):
+            return struct.pack("<HI", 1, len(part)) + part.encode()
+        if isinstance(part, bytes):
+            return struct.pack("<HI", 2, len(part)) + part + b"\x14\0"
+        if isinstance(part, int):
+            return struct.pack("<H2I", 6, 1, part)
+        return struct.pack("<HIf" if bits == 32 else "<HId", 7, 1, part)
+
+    return b"xof 0303bin 00%d" % bits + b"".join(map(written, objects))
+
+
 def board_document(*, skinned=True):
     """The glTF's JSON, and its buffer."""
     arrays = [
@@ -130,6 +177,10 @@ def as_glb(document, buffer):
 
 ANIMATED = {
     "board.b3d": board_b3d(),
+    "board.x": as_text_x(board_objects()),
+    "rigid.x": as_text_x(board_objects(skinned=False, matrices=True)),
+    "binary.x": as_binary_x(board_objects()),
+    "doubles.x": as_binary_x(board_objects(), 64),
     "board.gltf": as_gltf(*board_document()),
     "board.glb": as_glb(*board_document()),
     "rigid.glb": as_glb(*board_document(skinned=False)),

@@ -126,7 +126,7 @@ def nested_nodes(depth):
 @pytest.mark.parametrize(
     ("name", "make", "code", "cause"),
     [
-        ("a.x", lambda: b"xof 0303txt 0032", "unsupported-mesh", "DirectX .x"),
+        ("a.x", lambda: b"xof 0303txt 0032", "bad-mesh", "no triangles"),
         ("a.obj", lambda: b"", "bad-mesh", "no triangles"),
         ("a.obj", lambda: POINTS + "f 1 2 4", "bad-mesh", "`4` names a vertex"),
         ("a.obj", lambda: "v nan 0 0\n" + POINTS + FACE, "bad-mesh", "not finite"),

@@ -65,11 +65,6 @@ def test_po_files_with_plurals_and_fuzzy_entries(tmp_path):
     assert translated(tmp_path, "m.de.po", content, text) == ["Truhe Box Apfel Äpfel"]
 
 
-def test_a_broken_po_file_is_named(tmp_path):
-    with pytest.raises(FormspecError, match=r"m\.de\.po:2"):
-        translated(tmp_path, "m.de.po", 'msgid "a"\nwhat\n', message("a"))
-
-
 @pytest.mark.parametrize(
     ("text", "lines"),
     [

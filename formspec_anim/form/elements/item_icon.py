@@ -1,6 +1,6 @@
 """An item stack's icon, with its overlay, wear bar and count."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 from formspec_anim.base.color import WHITE, Color
@@ -10,6 +10,7 @@ from formspec_anim.base.numbers import to_int
 from formspec_anim.form.elements.wear import draw_wear
 from formspec_anim.form.layout.pen import Pen
 from formspec_anim.media.meshes.tint import item_color
+from formspec_anim.media.overrides import overridden
 from formspec_anim.media.scene.items import ItemDef, ItemStack
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.paint.ops import Look
@@ -36,7 +37,8 @@ def description_of(stack: ItemStack, scene: Scene) -> str:
 def draw_stack(pen: Pen, rect: Rect, stack: ItemStack, scene: Scene) -> None:
     if not stack.name or pen.sheet.measuring or not rect.overlaps(pen.clip):
         return
-    item, meta = definition_of(stack, scene), stack.meta
+    defined, meta = definition_of(stack, scene), stack.meta
+    item = overridden(defined, stack.name, pen.client.media.overrides)
     if stack.name not in scene.items and stack.name not in _BUILT_IN:
         message = f"the scene does not define `{stack.name}`, so it shows as an unknown item"
         advice = "add it to the scene's `items`, or let `formspec-anim capture` write the scene"
@@ -47,7 +49,7 @@ def draw_stack(pen: Pen, rect: Rect, stack: ItemStack, scene: Scene) -> None:
     if _texture_of(image):
         _draw_image(pen, rect, image, item_color(item, stack, pen.client.textures))
     elif item.get("type") == "node":
-        _draw_node(pen, rect, stack, item)
+        _draw_node(pen, rect, stack, item, (id(defined), stack.name, stack.fields))
     else:
         pen.picture(rect, Look("no_texture.png"))
     _draw_image(pen, rect, overlay, WHITE)
@@ -83,10 +85,10 @@ def _draw_image(pen: Pen, rect: Rect, image: Any, tint: Color) -> None:
     pen.animation(rect, reel.track, look_of)
 
 
-def _draw_node(pen: Pen, rect: Rect, stack: ItemStack, item: ItemDef) -> None:
+def _draw_node(pen: Pen, rect: Rect, stack: ItemStack, item: ItemDef, key: Hashable) -> None:
     from formspec_anim.media.meshes.icons import node_icon  # needs numpy
 
-    key, client = (id(item), stack.name, stack.fields), pen.client
+    client = pen.client
     pen.figure(rect, client.figure(key, lambda: node_icon(item, stack, client.textures)))
 
 

@@ -15,12 +15,13 @@ from formspec_anim.form.layout.window import PRESETS, Window
 from formspec_anim.media.library import Media
 from formspec_anim.media.text.fontbook import DEFAULT_SIZE, Face, FontBook
 from formspec_anim.media.text.styled import Styled, read_colors, strip_escapes
-from formspec_anim.media.text.translate import Lookup, translate, untranslated
-from formspec_anim.syntax.releases import MODIFIERS_SINCE, NEWEST
+from formspec_anim.media.text.translate import translate, untranslated
+from formspec_anim.syntax.releases import MOD_FONTS_SINCE, MODIFIERS_SINCE, NEWEST
 from formspec_anim.syntax.signature import Since
 
 if TYPE_CHECKING:
     from formspec_anim.media.meshes.figure import Figure
+    from formspec_anim.media.text.catalog import Catalog
     from formspec_anim.media.text.font import Font
     from formspec_anim.media.textures.store import Textures
 
@@ -36,6 +37,7 @@ class Client:
         model_fps: float,
         font_size: int = DEFAULT_SIZE,
         release: Since = NEWEST,
+        system_fonts: tuple[Path, ...] = (),
     ) -> None:
         self.media, self.language, self.model_fps = media, language, model_fps
         self.release = min(release, NEWEST)
@@ -43,7 +45,14 @@ class Client:
         self.touch = window == PRESETS["phone"]  # it has no keyboard
         self.gui_scaling = f32(gui_scaling)
         self.scale = f32(self.gui_scaling * window.density)  # of fonts and the skin
-        self.fonts = FontBook(media, self.scale, fallback_font, font_size)
+        self.fonts = FontBook(
+            media,
+            self.scale,
+            fallback_font,
+            font_size,
+            system_fonts,
+            from_mods=release >= MOD_FONTS_SINCE,
+        )
         self.budget = Budget()
         self._figures: dict[Hashable, Figure] = {}
 
@@ -63,12 +72,12 @@ class Client:
         return client
 
     @cached_property
-    def _lookup(self) -> Lookup:
+    def catalog(self) -> Catalog | None:
         if not self.language:
-            return untranslated
+            return None
         from formspec_anim.media.text.catalog import Catalog
 
-        return Catalog(self.media.locale_files(self.language)).lookup
+        return Catalog(self.media.locale_files(self.language))
 
     @property
     def font(self) -> Font:
@@ -83,7 +92,7 @@ class Client:
 
     def translate(self, text: str) -> str:
         limits.TEXT_PIECES.enforce(sum(map(text.count, "\r\n\x1b")), "the form")
-        return translate(text, self._lookup)
+        return translate(text, self.catalog.lookup if self.catalog else untranslated)
 
     def styled(self, text: str) -> Styled:
         return read_colors(self.translate(text))

@@ -68,9 +68,19 @@ def tooltips(layout: Layout, views: list[View]) -> list[tuple[View, Draw]]:
     return [(view, tip) for view, tip in shown if tip]
 
 
+def translation_findings(layout: Layout) -> Iterator[Finding]:
+    """The faults of the language's files, at the form's first translated text."""
+    if (catalog := layout.client.catalog) and catalog.problems:
+        elements = (each.element for each in layout.placements)
+        if first := next((each for each in elements if "\x1b(T" in "".join(each.raws)), None):
+            for problem in catalog.problems:
+                yield Finding(problem.code, problem.severity, problem.message, first.node.span)
+
+
 def media_findings(shown: Display) -> Iterator[Finding]:
     """What is wrong with the textures, meshes and glyphs that the display list needs."""
     sheet, client = shown.sheet, shown.layout.client
+    yield from translation_findings(shown.layout)
     explained = {each.span for each in shown.layout.findings if each.code == "missing-frame"}
     problems = dict(sheet.problems)
     for texture, element in sheet.textures.items():
@@ -81,9 +91,8 @@ def media_findings(shown: Display) -> Iterator[Finding]:
     for char, element in sheet.missing_glyphs.items():
         lacking[element] = lacking.get(element, "") + char
     for element, chars in lacking.items():
-        message = f"no font has U+{ord(chars[0]):04X} ({chars[:10]}), so it is drawn as a box"
-        advice = "name a font that has it with --fallback-font, or a Luanti install with --luanti"
-        problems[Problem("missing-glyph", "warning", message, help=advice)] = element
+        message = f"no font has U+{ord(chars[0]):04X} ({chars[:10]}), so it is a box or a gap"
+        problems[Problem("missing-glyph", "warning", message, help=client.fonts.advice)] = element
     for problem, element in problems.items():
         span = element.node.span
         yield Finding(problem.code, problem.severity, problem.message, span, problem.help)

@@ -36,7 +36,7 @@ def _matches(folder: Path, pattern: str) -> list[Path]:
     return []
 
 
-def _installs() -> list[Path]:
+def installs() -> list[Path]:
     """The folders that may hold `bin/`, `games/`, `mods/` or `worlds/`, the user's own first."""
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises with no home
     homes = [home, *(home / ".var/app" / app for app in _FLATPAKS)]
@@ -66,7 +66,7 @@ def find_server(given: Path | None = None) -> Path:
     """`given` may be a program, its name on PATH, an install's folder or a macOS app."""
     if given is None:
         folders = [Path("/usr/games"), Path("/usr/local/games")]
-        folders += [install / "bin" for install in _installs()]
+        folders += [install / "bin" for install in installs()]
         folders += [Path(f"/Applications/{name}.app/Contents/MacOS") for name in _NAMES]
         if found := _program_in(folders, path=os.environ.get("PATH", "")):
             return found
@@ -84,11 +84,11 @@ def find_server(given: Path | None = None) -> Path:
 
 def _installed(kind: str, marker: str, server: Path | None) -> Iterator[Path]:
     """A portable install keeps its games beside its `bin/`. Those of `server` come first."""
-    installs = _installs()
+    roots = installs()
     with suppress(FormspecError):
         root = find_server(server).resolve().parent.parent
-        installs = [root, root / "Resources", *installs] if server else [*installs, root]
-    for folder in (*_from_environment(kind), *(install / f"{kind}s" for install in installs)):
+        roots = [root, root / "Resources", *roots] if server else [*roots, root]
+    for folder in (*_from_environment(kind), *(install / f"{kind}s" for install in roots)):
         yield from (found.parent for found in _matches(folder, f"*/{marker}"))
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from formspec_anim.base.findings import Edit, Problem, Span
 from formspec_anim.form.elements.animated import AnimatedImage, ModAnimation
 from formspec_anim.form.elements.model import Model
+from formspec_anim.form.layout.display import translation_findings
 from formspec_anim.form.layout.element import Element
 from formspec_anim.lint.rule import HEAD, Fault, Rule, rule
 from formspec_anim.lint.rules.markup import markups_of
@@ -217,10 +218,10 @@ def bad_mesh(subject: Subject) -> Iterator[Fault]:
 
 @rule("media", "warning", bad=HEAD + "label[1,1;\u6e2f]", good=HEAD + "label[1,1;Harbour]")
 def missing_glyph(subject: Subject) -> Iterator[Fault]:
-    """No font at hand has a character, so it is drawn as a box.
+    """No font at hand has a character, so it is drawn as a box or a gap.
 
-    The client may well have it in its fallback font, so `check` gives only a note. Name that
-    font with --fallback-font, or a Luanti install with --luanti.
+    The client may well have it in its fallback font, so `check` gives only a note. For Chinese,
+    Japanese and Korean, add --system-fonts. Or name a font with --fallback-font.
     """
     if subject.text.isascii():
         return
@@ -230,8 +231,25 @@ def missing_glyph(subject: Subject) -> Iterator[Fault]:
             lacking = (at for at, char in enumerate(value.raw) if glyphs[char].missing)
             if (at := next(lacking, None)) is not None:
                 message = f"no font has U+{ord(value.raw[at]):04X}, so its width is a guess"
-                advice = "name a font that has it with --fallback-font, or use --luanti"
+                advice = subject.layout.client.fonts.advice
                 yield Fault(value.within(at, at + 1), message, advice, severity="note")
+
+
+@rule(
+    "media",
+    "warning",
+    bad=HEAD + "label[1,1;\x1b(T@boat)Row\x1bE]",
+    good=HEAD + "label[1,1;Row]",
+    given=WITH_MEDIA | {"language": "de"},
+)
+def bad_translation(subject: Subject) -> Iterator[Fault]:
+    """The client skips or misreads a part of a translation file.
+
+    The text then shows untranslated. The message names the file and the line. Only the files of
+    --language are read. In the example, `boat.de.tr` starts with a byte order mark (BOM).
+    """
+    for each in translation_findings(subject.layout):
+        yield Fault(each.span, each.message)
 
 
 @rule(
@@ -274,9 +292,9 @@ UNSUPPORTED_MESH = Rule(
     "warning",
     """The client draws this mesh, but `render` does not.
 
-    It is in the DirectX .x format, or past one of the limits on meshes.
+    It is past one of the limits on meshes.
     """,
-    bad=_MODEL % "boat.x",
+    bad=_MODEL % "huge.obj",
     good=_MODEL % "boat.obj",
     given=_RENDERED | WITH_MEDIA,
 )

@@ -12,6 +12,7 @@ from formspec_anim.media.meshes.raster import Wrap
 from formspec_anim.media.meshes.skeleton import Joint, keyframes
 
 _TRIANGLES = 4
+_MOST_VERTICES = 65_534  # of a primitive
 _WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 # glTF is right-handed; these mirror its values in z.
 _MIRROR = np.array([1, 1, -1])
@@ -24,7 +25,13 @@ _PROPERTIES = {
 }
 
 
-def read_gltf(data: bytes) -> Mesh:
+def read_gltf(data: bytes, *, binary: bool = False) -> Mesh:
+    if data.startswith(b"glTF") != binary:
+        raise MeshError(
+            "it is not binary glTF, so its name must not end in .glb"
+            if binary
+            else "it is binary glTF, so its name must end in .glb"
+        )
     # Any value in the JSON may be absent or of the wrong type; that is caught once, here.
     try:
         return _Reader(data).read()
@@ -45,6 +52,9 @@ class _Reader:
         root = self._document.root
         if root.get("extensionsRequired"):
             raise MeshError("it requires extensions, and Luanti has none")
+        for needed in ("buffers", "bufferViews", "accessors"):
+            if needed not in root:
+                raise KeyError(needed)
         self._read_nodes(root["nodes"])
         parts: list[Part] = []
         for index, joint in self._joint_of.items():
@@ -58,8 +68,9 @@ class _Reader:
                     parts.append(self._part(primitive, len(parts), joint, node.get("skin")))
         for skin in root.get("skins", []):
             self._bind(skin)
-        for animation in root.get("animations", [])[:1]:
-            self._animate(animation)
+        # Only the first is played, but a fault in any makes the client refuse the file.
+        for number, animation in enumerate(root.get("animations", [])):
+            self._animate(animation, played=number == 0)
         return Mesh(tuple(parts), tuple(self._joints), 10)
 
     def _read_nodes(self, nodes: Any) -> None:
@@ -89,8 +100,12 @@ class _Reader:
         attributes = primitive["attributes"]
         positions = self._document.floats(attributes["POSITION"], "VEC3") * _MIRROR
         count = len(positions)
+        if count > _MOST_VERTICES:
+            raise MeshError(
+                f"a primitive has {count:,} vertices, and Luanti takes {_MOST_VERTICES:,}; split it"
+            )
         if "indices" in primitive:
-            corners = self._document.integers(primitive["indices"], "SCALAR")
+            corners = self._document.indices(primitive["indices"])
         else:
             corners = np.arange(count)
         self._budget.spend(limits.MESH_VERTICES, count)
@@ -146,19 +161,20 @@ class _Reader:
             for place, joint in enumerate(self._skin_joints(skin)):
                 self._joints[joint] = self._joints[joint]._replace(unbind=matrices[place])
 
-    def _animate(self, animation: Any) -> None:
+    def _animate(self, animation: Any, *, played: bool) -> None:
         for channel in animation["channels"]:
             target, sampler = channel["target"], animation["samplers"][whole(channel["sampler"])]
             if "node" not in target:
                 continue
+            number = self._joint_of[whole(target["node"])]
+            if (joint := self._joints[number]).matrix is not None:
+                continue
             interpolation = sampler.get("interpolation", "LINEAR")
             if target["path"] == "weights" or interpolation not in ("LINEAR", "STEP"):
                 raise MeshError("Luanti supports neither morph nor cubic spline animations")
-            number = self._joint_of[whole(target["node"])]
-            joint = self._joints[number]
             shape, _, mirror = _PROPERTIES[target["path"]]
             place = list(_PROPERTIES).index(target["path"])
-            if joint.matrix is None and joint.keys[place] is None:
+            if played and joint.keys[place] is None:
                 times = self._document.floats(sampler["input"], "SCALAR")[:, 0]
                 values = self._document.floats(sampler["output"], shape)[: len(times)] * mirror
                 keys = list(joint.keys)

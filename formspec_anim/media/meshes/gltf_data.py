@@ -50,6 +50,12 @@ class Document:
             raise MeshError(f"accessor {index} must hold integers")
         return values.astype(np.intp)
 
+    def indices(self, index: Any) -> Array:
+        values = self.integers(index, "SCALAR")
+        if (values == np.iinfo(_component(self.entry("accessors", index))).max).any():
+            raise MeshError(f"accessor {index} holds the greatest value of its type as an index")
+        return values
+
     def _values(self, index: Any, shape: str) -> Array:
         accessor = self.entry("accessors", index)
         if accessor["type"] != shape:
@@ -97,6 +103,8 @@ def _component(accessor: Any) -> np.dtype[Any]:
 
 def _split_glb(data: bytes) -> tuple[bytes, bytes | None]:
     """The JSON chunk, and the binary one if there is one."""
+    if data[4:12] != struct.pack("<2I", 2, len(data)):
+        raise MeshError("it is cut short, or its header gives the wrong version or length")
     chunks: list[bytes] = []
     at = 12
     while len(chunks) < 2 and at + 8 <= len(data):

@@ -1,6 +1,7 @@
 """Finding a mesh by name and reading it, or saying why not."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -12,19 +13,22 @@ from formspec_anim.media.meshes.b3d import read_b3d
 from formspec_anim.media.meshes.gltf import read_gltf
 from formspec_anim.media.meshes.mesh import Mesh, MeshError
 from formspec_anim.media.meshes.obj import read_obj
+from formspec_anim.media.meshes.x import read_x
 
-_READERS = {".obj": read_obj, ".b3d": read_b3d, ".gltf": read_gltf, ".glb": read_gltf}
-_FORMATS = ".obj, .b3d, .gltf or .glb"
+_READERS: dict[str, Callable[[bytes], Mesh]] = {
+    ".obj": read_obj,
+    ".b3d": read_b3d,
+    ".gltf": read_gltf,
+    ".glb": partial(read_gltf, binary=True),
+    ".x": read_x,
+}
+_FORMATS = ".obj, .b3d, .x, .gltf or .glb"
 
 
 def load_mesh(name: str, media: Media) -> Mesh | Problem:
     if (path := media.find(name)) is None:
         hint = "give the folder that holds it with --media"
         return Problem("missing-mesh", "warning", f"there is no mesh `{name}`", help=hint)
-    if path.suffix.lower() == ".x":
-        message = f"`{name}` is in the DirectX .x format, which is not drawn here"
-        hint = f"Luanti still draws it; to see it here, convert it to {_FORMATS}"
-        return Problem("unsupported-mesh", "warning", message, help=hint)
     try:
         return read_mesh(read_bytes(path), path.suffix.lower())
     except LimitError as error:

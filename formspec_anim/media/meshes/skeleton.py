@@ -41,12 +41,12 @@ class Joint(NamedTuple):
     parent: int | None  # always an earlier joint
     rest: tuple[Array, ...]  # translation, rotation as a quaternion (x, y, z, w), and scale
     keys: tuple[Keys | None, ...] = (None, None, None)  # for the same three
-    matrix: Array | None = None  # takes the place of all the above
+    matrix: Array | None = None  # takes the place of `rest`, unless keys move the joint
     unbind: Array | None = None  # from the mesh into the joint; the inverse of the rest by default
 
     def local(self, frame: float | None = None) -> Array:
         """Its matrix at a frame, or at rest."""
-        if self.matrix is not None:
+        if self.matrix is not None and (frame is None or not any(self.keys)):
             return self.matrix
         translation, rotation, scale = (
             rest if keys is None or frame is None else keys.at(frame)

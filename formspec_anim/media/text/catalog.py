@@ -1,20 +1,24 @@
-"""The translations in mods' locale folders: .tr and .po files."""
+"""The translations in mods' locale folders."""
 
-import ast
 import gettext
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.files import read_text
+from formspec_anim.base.files import read_bytes
+from formspec_anim.base.findings import Problem
+from formspec_anim.media.text.locale_files import Entry, Warn, read_mo, read_po, read_tr
 
-_TR_TEXT = r"(?:[^@=\n]++|@[\s\S]?+)*+"
-_TR_LINE = re.compile(rf"#[^\n]*+|({_TR_TEXT})=((?:[^@\n]++|@[\s\S]?+)*+)|{_TR_TEXT}")
-_TR_ESCAPES = {"=": "=", "n": "\n", "\n": "\n", "": "\n"}
-_PO_LINE = re.compile(r'(msg[\w\[\]]+)?\s*(".*")\s*')
+_READERS = {".tr": read_tr, ".po": read_po, ".mo": read_mo}
+_PLURAL_FORMS = re.compile(r"Plural-Forms: nplurals=\s*(\d{1,9}).*?plural=(.*);")
+_EXAMPLE = "Plural-Forms: nplurals=2; plural=n != 1;"
+_MOST_PROBLEMS = 5  # of one file
 
-_PluralRule = Callable[[int], int]
+
+class _Plurals(NamedTuple):
+    forms: int
+    choose: Callable[[int], int]
 
 
 class Catalog:
@@ -22,77 +26,55 @@ class Catalog:
 
     def __init__(self, files: Iterable[Path]) -> None:
         self._singular: dict[tuple[str, str], str] = {}
-        self._plural: dict[tuple[str, str], tuple[_PluralRule, list[str]]] = {}
+        self._plural: dict[tuple[str, str], tuple[_Plurals, list[str]]] = {}
+        self.problems: list[Problem] = []
         for file in files:
-            (self._load_po if file.suffix == ".po" else self._load_tr)(file)
+            self._load(file)
 
     def lookup(self, domain: str, template: str, number: int | None) -> str:
         if number is None:
             return self._singular.get((domain, template), template)
         if found := self._plural.get((domain, template)):
-            rule, forms = found
+            plurals, forms = found
             try:
-                return forms[rule(number)] or template
+                return forms[plurals.choose(number)] or template
             except (IndexError, ZeroDivisionError):
                 pass
         return template
 
-    def _add(self, domain: str, template: str, translation: str) -> None:
-        if translation:
-            self._singular.setdefault((domain, template), translation)
+    def _load(self, file: Path) -> None:
+        lines: dict[str, int] = {}  # the first of each kind of fault
 
-    def _load_tr(self, file: Path) -> None:
-        domain = ""
-        for line in _TR_LINE.finditer(read_text(file)):
-            if line[0].startswith("# textdomain:"):
-                domain = line[0].split(":")[1].strip()
-            elif line[1] is not None:
-                self._add(domain, _unescape_tr(line[1]), _unescape_tr(line[2]))
+        def warn(line: int, message: str) -> None:
+            lines.setdefault(message, line)
 
-    def _load_po(self, file: Path) -> None:
-        rule: _PluralRule | None = None
-        for entry in _po_entries(file):
-            domain = entry.get("msgctxt", file.name.rsplit(".", 2)[0])
-            if not entry.get("msgid"):
-                rule = _plural_rule(entry.get("msgstr", ""), file) or rule
-            elif "msgid_plural" not in entry:
-                self._add(domain, entry["msgid"], entry.get("msgstr", ""))
-            elif rule:
-                forms = [text for key, text in entry.items() if key.startswith("msgstr[")]
-                for template in entry["msgid"], entry["msgid_plural"]:
-                    self._plural.setdefault((domain, template), (rule, forms))
-
-
-def _unescape_tr(text: str) -> str:
-    return re.sub(r"@([\s\S]?)", lambda match: _TR_ESCAPES.get(match[1], match[0]), text)
+        plurals, headed = None, False
+        for entry in _READERS[file.suffix](read_bytes(file), warn):
+            domain = file.name.partition(".")[0] if entry.domain is None else entry.domain
+            if not entry.originals[0]:
+                if not headed and "Plural-Forms:" in "".join(entry.translations):
+                    plurals, headed = _plurals(entry, warn), True
+            elif len(entry.originals) == 1:
+                if translation := entry.translations[0]:
+                    self._singular.setdefault((domain, entry.originals[0]), translation)
+            elif plurals and plurals.forms == len(entry.translations):
+                for template in entry.originals:
+                    self._plural.setdefault((domain, template), (plurals, entry.translations))
+            elif plurals:
+                warn(entry.line, f"the header asks for {plurals.forms} plurals, so this is skipped")
+            elif not headed and any(entry.translations):
+                warn(entry.line, "plurals need a header with Plural-Forms that is not marked fuzzy")
+        for message, line in list(lines.items())[:_MOST_PROBLEMS]:
+            place = f"{file}:{line}" if line else file
+            self.problems.append(Problem("bad-translation", "warning", f"{place}: {message}"))
 
 
-def _plural_rule(header: str, file: Path) -> _PluralRule | None:
-    if not (match := re.search(r"Plural-Forms:.*?plural=([^;\n]+)", header)):
-        return None
-    try:
-        rule: _PluralRule = gettext.c2py(match[1])
-    except ValueError as error:
-        raise FormspecError(f"{file}: bad Plural-Forms: {error}") from None
-    return rule
-
-
-def _po_entries(file: Path) -> Iterator[dict[str, str]]:
-    """The entries that are not marked fuzzy."""
-    entry: dict[str, str] = {}
-    key, fuzzy = "", False
-    for number, line in enumerate([*read_text(file).split("\n"), "#"], 1):
-        line = line.strip()
-        if key.startswith("msgstr") and line.startswith(("#", "msgctxt", "msgid")):
-            if not fuzzy or not entry.get("msgid"):
-                yield entry
-            entry, key, fuzzy = {}, "", False
-        if not line or line.startswith("#"):
-            fuzzy = fuzzy or (line.startswith("#,") and "fuzzy" in line)
-            continue
-        try:
-            match = _PO_LINE.fullmatch(line)
-            key = (match and match[1]) or key
-            entry[key] = entry.get(key, "") + ast.literal_eval(match[2] if match else "")
-        except (SyntaxError, ValueError, TypeError):
-            raise FormspecError(f"{file}:{number}: this is not a line of a .po file") from None
+def _plurals(header: Entry, warn: Warn) -> _Plurals | None:
+    for line in "".join(header.translations).split("\n"):
+        if (match := _PLURAL_FORMS.fullmatch(line[:1000])) and int(match[1]):
+            try:
+                return _Plurals(int(match[1]), gettext.c2py(match[2]))
+            except (ValueError, SyntaxError):
+                break
+    warn(header.line, f"plurals stay untranslated until the header has a line like `{_EXAMPLE}`")
+    return None

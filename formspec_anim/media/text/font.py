@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
+from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -40,17 +41,25 @@ class Glyph(NamedTuple):
     advance: int
     ink: Rect = NOWHERE  # from the pen position at the top of the line
     face: Font | None = None
-    # The client may have it in its fallback font, and we have no such font.
+    # No font of ours has it, though the client's fallback font may.
     missing: bool = False
 
 
 class Font:
-    def __init__(self, file: Path, size: int, fallback: Callable[[], Font | None]) -> None:
+    """`fallback` is as the client's, and `stand_ins` serve in its place for what it lacks."""
+
+    def __init__(
+        self,
+        file: Path | BytesIO,
+        size: int,
+        fallback: Callable[[], Font | None] = lambda: None,
+        stand_ins: Callable[[], Iterable[Font]] = tuple,
+    ) -> None:
         try:
             self._face = ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
         except OSError as error:
             raise FormspecError(f"cannot load the font {file}: {error}") from None
-        self.size, self._fallback = size, fallback
+        self.size, self._fallback, self._stand_ins = size, fallback, stand_ins
         self.ascent: int = self._face.font.ascent
         self.line_height: int = self._face.font.height + 1
         self.glyphs = _Memo(self._find_glyph)
@@ -94,11 +103,15 @@ class Font:
         fallback = self._fallback()
         if fallback and (glyph := fallback._own_glyph(char)):
             return glyph._replace(ink=glyph.ink.moved(-1, -1))
-        if not fallback and unicodedata.category(char)[0] not in "CZ":
+        ascent = fallback.ascent if fallback else math.ceil(self.size * _FALLBACK_ASCENT)
+        visible = unicodedata.category(char)[0] not in "CZ"
+        for font in self._stand_ins() if visible else ():
+            if glyph := font._own_glyph(char):
+                return glyph._replace(ink=glyph.ink.moved(-1, ascent - font.ascent - 1))
+        if visible and not fallback:
             wide = unicodedata.east_asian_width(char) in "WF"
             return Glyph(self.size if wide else self._notdef.advance, *self._notdef[1:3], True)
-        ascent = fallback.ascent if fallback else math.ceil(self.size * _FALLBACK_ASCENT)
-        return Glyph(ascent if char >= "\u2000" else ascent // 2)
+        return Glyph(ascent if char >= "\u2000" else ascent // 2, missing=visible)
 
     def _find_kerning(self, pair: tuple[str, str]) -> int:
         first, second = (self.glyphs[char] for char in pair)

@@ -53,7 +53,7 @@ from formspec_anim.tools.cli.plain import expanded
     metavar="CODE",
     help="Translate with the media's files. Repeatable; `all` is each language that has one.",
 )
-@shared.options("media", "scene", "prepend", "theme", "luanti", "fallback_font")
+@shared.options("media", "scene", "prepend", "theme", "luanti", "fallback_font", "system_fonts")
 @shared.options("gui_scaling", "font_size")
 @shared.lua_options
 @shared.play_options

@@ -52,7 +52,7 @@ def options(*names: str) -> Callable[[F], F]:
 
 
 environment_options = options(
-    *("media", "scene", "prepend", "theme", "luanti", "fallback_font"),
+    *("media", "scene", "prepend", "theme", "luanti", "fallback_font", "system_fonts"),
     *("window", "gui_scaling", "font_size", "language"),
 )
 lua_options = options("call", "args")

@@ -76,7 +76,7 @@ def _homes(texts: Iterable[str]) -> dict[str, list[str]]:
 def _lookups(media: Media, names: Iterable[str], options: Options) -> tuple[Any, Any]:
     found = {name: (path := media.find(name)) and _whole(path) for name in names}
     locales = media.locale_files(options.language) if options.language else ()
-    return found, [_whole(path) for path in locales]
+    return found, [_whole(path) for path in (*locales, *media.override_files())]
 
 
 def stamp_of(

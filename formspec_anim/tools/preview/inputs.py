@@ -8,11 +8,11 @@ from typing import NamedTuple
 from formspec_anim.base import filetypes
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
-from formspec_anim.media.folders import MEDIA_EXTENSIONS, ShallowFolder
+from formspec_anim.media.folders import MEDIA_EXTENSIONS, OVERRIDES, ShallowFolder
 from formspec_anim.tools.preview.watch import real, walk
 
 # A file with one of these endings may matter merely by appearing.
-_SUPPORT = (*MEDIA_EXTENSIONS, ".json", ".toml", ".conf")
+_SUPPORT = (*MEDIA_EXTENSIONS, OVERRIDES, ".json", ".toml", ".conf")
 
 
 class Inputs(NamedTuple):
