@@ -69,6 +69,10 @@ function clock.on_engine_step()
 		-- By now a server that could not have its port has stopped.
 		announced = true
 		stage.build()
+		-- Mods finish loading with `core.after`, and count on that before anyone joins.
+		for _ = 1, 1000 / plan.tick do
+			clock.tick()
+		end
 		write("ready", "")
 	end
 end

@@ -51,6 +51,13 @@ def test_steps_wait_for_a_form_that_comes_later(player):
     assert player.lua("toy.heard") == {"next": "Next"}
 
 
+def test_a_job_from_loading_runs_before_the_player_joins(mod):
+    lua = "core.after(0, function() late = 1 end)\n"
+    lua += "core.register_on_joinplayer(function() n = late end)"
+    with formspec_anim.play(mods=[mod(lua)]) as player:
+        assert player.lua("n") == 1
+
+
 def test_time_passes_only_when_the_story_lets_it(player):
     clocks = "{toy.steps, os.time(), core.get_gametime(), math.floor(core.get_us_time() / 1e6)}"
     player.open("toy:box")

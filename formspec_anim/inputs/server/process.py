@@ -74,7 +74,8 @@ def temporary_world() -> Iterator[Path]:
     """The server's home, settings and log will be in the folder that holds it."""
     with tempfile.TemporaryDirectory(prefix="fsa", ignore_cleanup_errors=True) as home:
         command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("janitor.py")), home]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as janitor:
+        apart: dict[str, Any] = {"stdout": DEVNULL, "stderr": DEVNULL, "start_new_session": True}
+        with subprocess.Popen(command, stdin=subprocess.PIPE, **apart) as janitor:
             try:
                 yield Path(home, "w").resolve()  # short, since Lua cuts long paths in its messages
             finally:

@@ -15,6 +15,7 @@ from formspec_anim.inputs.server.protocol import Pose, Position
 from formspec_anim.inputs.server.setup import Setup
 
 SPOT: Position = (8, 8, 8)  # where nodes go
+_LONGEST_ADVANCE = 5000  # milliseconds, so that a long wait is not taken for a stuck server
 
 
 class ServedForm(NamedTuple):
@@ -61,6 +62,7 @@ class Session:
 
     def advance(self, until: int) -> int:
         """Lets time pass, but stops when the form changes. Returns the time that is reached."""
+        until = min(until, self.time + _LONGEST_ADVANCE)
         if until // TICK > self.time // TICK:
             before = self.form, self.forms_shown
             self.ask("advance", time=self._start + until)
