@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -190,10 +191,15 @@ class Batch:
 
 
 def _merged(found: list[Diagnostic]) -> list[Diagnostic]:
-    """A file that a mod lacks is one fault, however often it is named."""
+    """A file that a mod lacks is one fault, however often it is named, and so is a habit."""
 
     def key(each: Diagnostic) -> object:
-        return (each.code, each.message) if RULES[each.code].category == "media" else id(each)
+        if RULES[each.code].category == "media":
+            return each.code, each.message
+        if each.code == "legacy-height":
+            return each.code, each.file
+        is_numbered = each.code == "missing-escape" and re.search(r"\d`", each.message)
+        return (each.file, re.sub(r"\d+", "", each.message)) if is_numbered else id(each)
 
     counts, merged = Counter(map(key, found)), []
     for each in found:

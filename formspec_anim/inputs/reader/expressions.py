@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from formspec_anim.inputs.reader.facts import Comparison, Facts
 from formspec_anim.inputs.reader.library import Library
-from formspec_anim.inputs.reader.memory import Memory, blurred, is_number
+from formspec_anim.inputs.reader.memory import Memory, blurred, is_fields, is_number
 from formspec_anim.inputs.reader.survey import Survey
 from formspec_anim.inputs.reader.texts import Texts
 from formspec_anim.inputs.reader.values import (
@@ -150,7 +150,11 @@ class Expressions:
         return table
 
     def _fold_index(self, node: Node, scope: Scope) -> Value:
-        return self.entry(self.value(node[2], scope), self.key(node[3], scope)[0], node[3][1])
+        _, _, owner, name = node
+        table, key = self.value(owner, scope), self.key(name, scope)[0]
+        if is_fields(table) and name[0] in ("key", "string"):
+            self.facts.fields_read.setdefault(table, {})[name[1]] = str(key)
+        return self.entry(table, key, name[1])
 
     def entry(self, table: Value, key: str | float | None, spot: Spot) -> Value:
         if isinstance(table, Either):
@@ -160,8 +164,6 @@ class Expressions:
             return self.entry(table, key, spot)
         if not isinstance(table, Box):
             return Unknown(f".{key or ''}")
-        if isinstance(table, Unknown) and table.is_fields and isinstance(key, str):
-            self.facts.fields_read[spot] = key
         if key is not None and key in table.slots:
             return self._stored(table, key, spot)
         if isinstance(key, float) and 0 < key <= len(items := listed(table) or ()):

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from formspec_anim.inputs.reader.values import Text
-from formspec_anim.syntax.lua.template import Spot
+from formspec_anim.inputs.reader.values import Text, Unknown
+from formspec_anim.syntax.lua.file import LuaFile
+from formspec_anim.syntax.lua.template import Outside, Spot
 
 
 class Comparison(NamedTuple):
@@ -16,7 +17,8 @@ class Comparison(NamedTuple):
 @dataclass
 class Facts:
     sent: list[Text] = field(default_factory=list)  # given to the engine as whole forms
-    fields_read: dict[Spot, str] = field(default_factory=dict)
+    # By the parameter that they are read from, which may only be named as a handler's is.
+    fields_read: dict[Unknown, dict[Spot, str]] = field(default_factory=dict)
     comparisons: dict[Comparison, None] = field(default_factory=dict)
-    # By the key of the metadata: the fields that are stored there, or "" for chat.
-    stored: dict[str, set[str]] = field(default_factory=dict)
+    # Players' texts, by the key of the metadata that they are stored under.
+    stored: dict[str, list[tuple[LuaFile, Outside]]] = field(default_factory=dict)

@@ -14,6 +14,7 @@ from formspec_anim.inputs.reader.texts import LARGEST, Texts
 from formspec_anim.inputs.reader.values import (
     ITEMS,
     Either,
+    Function,
     Item,
     Number,
     Table,
@@ -52,6 +53,7 @@ _MATH: dict[str, Callable[..., float]] = {
 # Where the form is among their arguments.
 _SENDERS = {"show_formspec": 2, "set_inventory_formspec": 1}
 _LOOKERS = {"ipairs", "pairs", "next", "type", "print", "dump", "assert", "unpack", "log", "copy"}
+_TYPES: dict[type, str] = {Text: "string", Number: "number", Table: "table", Function: "function"}
 
 Arguments = Sequence[Item]
 
@@ -133,11 +135,11 @@ class Library:
                 elif isinstance(part, Known):
                     done = 0
                     for mark in marks.finditer(part.text):
-                        texts += (
-                            self._texts.leaf(part.cut(done, mark.start())),
-                            fill(mark[0], count),
-                        )
-                        done, count = mark.end(), count + (mark[0] != "%%")
+                        texts.append(self._texts.leaf(part.cut(done, mark.start())))
+                        done = mark.start() + 1  # of `%%`, the second stays
+                        if mark[0] != "%%":
+                            texts.append(fill(mark[0], count))
+                            done, count = mark.end(), count + 1
                     texts.append(self._texts.leaf(part.cut(done, len(part.text))))
                 else:
                     texts.append(Text((Hole(spot) if isinstance(part, Loop) else part,)))
@@ -169,6 +171,10 @@ class Library:
     def _lua_get_translator(self, given: Arguments, spot: Spot) -> Value:
         return Translator(str(key_of(given[0].value) or self._mod))
 
+    def _lua_type(self, given: Arguments, spot: Spot) -> Value:
+        word = _TYPES.get(type(given[0].value))
+        return word and self._texts.computed(word, spot)
+
     def _lua_get_current_modname(self, given: Arguments, spot: Spot) -> Value:
         return self._mod and self._texts.computed(self._mod, spot)
 
@@ -193,8 +199,6 @@ class Library:
 
     def _lua_format(self, given: Arguments, spot: Spot) -> Value:
         def fill(mark: str, count: int) -> Text:
-            if mark == "%%":
-                return self._texts.computed("%", spot)
             value, at = given[min(count + 1, len(given) - 1)]
             if mark == "%s":
                 return self._texts.of(self._lua_tostring([Item(value, at)], at), at)
@@ -259,8 +263,8 @@ class Library:
         if key == "formspec":
             self._send(given[2].value)
         for outside in self._outsides(given[2].value):
-            if isinstance(key, str) and outside.kind in ("field", "chat") and not outside.is_tested:
-                self._facts.stored.setdefault(key, set()).add(outside.name)
+            if isinstance(key, str) and outside.kind in ("field", "chat"):
+                self._facts.stored.setdefault(key, []).append((spot.file, outside))
         return Unknown()
 
     def _lua_get_description(self, given: Arguments, spot: Spot) -> Value:

@@ -17,7 +17,7 @@ from formspec_anim.inputs.reader.values import (
     now,
     outsides_of,
 )
-from formspec_anim.syntax.lua.template import Choice, Loop, Spot
+from formspec_anim.syntax.lua.template import Choice, Loop, Outside, Spot
 
 Changes = dict[tuple[Box, Any], Value]
 Mark = tuple[int, int]
@@ -69,13 +69,12 @@ class Memory:
         for place in yes | no:
             box, key = place
             old = items_of(box, spot) if key is ITEMS else box.slots.get(key, MISSING)
+            if old is MISSING:
+                old = Unknown(str(key), Outside("field", key) if is_fields(box) else None)
             one, other = yes.get(place, old), no.get(place, old)
             if key is ITEMS:
                 shared = shared_start(one, other)
                 changes[place] = *one[:shared], Choice(condition, one[shared:], other[shared:])
-            elif one is MISSING or other is MISSING:
-                one, other = (Unknown() if way is MISSING else way for way in (one, other))
-                changes[place] = self._texts.either(condition, one, other)
             else:
                 changes[place] = self._texts.either(condition, one, other)
         return changes
@@ -115,3 +114,7 @@ def blurred(values: Iterable[Value], name: str = "") -> Unknown:
 
 def is_number(value: Value) -> bool:
     return isinstance(value, Number) or (isinstance(value, Unknown) and value.is_number)
+
+
+def is_fields(value: Value) -> bool:
+    return isinstance(value, Unknown) and value.is_fields

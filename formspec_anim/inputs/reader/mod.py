@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -10,8 +11,10 @@ from formspec_anim.inputs.reader.calls import Reader
 from formspec_anim.inputs.reader.facts import Facts
 from formspec_anim.inputs.reader.survey import Survey
 from formspec_anim.syntax.lua.file import LuaFile
-from formspec_anim.syntax.lua.template import Known, Template, leaves_of
+from formspec_anim.syntax.lua.template import Choice, Hole, Known, Loop, Part, Template, leaves_of
 from formspec_anim.syntax.lua.tree import Tree
+
+_DIRECTIVE = re.compile(r"%[\d.]*[sdfigu]")
 
 
 class Reading(NamedTuple):
@@ -35,10 +38,30 @@ def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = 
     return Reading(
         files,
         _with_elements(text.parts for text in sent),
-        _with_elements(text.parts for text in others),
+        [*map(_unformatted, _with_elements(text.parts for text in others))],
         reader.facts,
         [tree for tree in chain(trees, rest) if tree.root.has_error],
     )
+
+
+def _unformatted(template: Template) -> Template:
+    """With a hole for each `%s` and the like, since `format` may get it where we do not see."""
+    parts: list[Part] = []
+    for part in template:
+        if isinstance(part, Choice):
+            parts.append(Choice(part.condition, *map(_unformatted, part.ways)))
+        elif isinstance(part, Loop):
+            parts.append(Loop(_unformatted(part.body)))
+        elif isinstance(part, Known) and "%" in part.text:
+            done = 0
+            for mark in _DIRECTIVE.finditer(part.text):
+                hole = Hole(part.spot_of(*mark.span()), is_number=mark[0][-1] != "s")
+                parts += part.cut(done, mark.start()), hole
+                done = mark.end()
+            parts.append(part.cut(done, len(part.text)))
+        else:
+            parts.append(part)
+    return tuple(parts)
 
 
 def _with_elements(templates: Iterable[Template]) -> list[Template]:

@@ -46,8 +46,13 @@ class Statements(Expressions):
     def _fold_local(self, node: Node, scope: Scope) -> bool:
         names = node[2]
         for name, (value, _) in zip(names, self._spread(node, scope), strict=False):
-            if isinstance(value, Unknown) and name in ("S", "FS") and value.name[-1:] in ")":
-                value = Unknown(name)  # whatever made it, it translates
+            # Whatever has made an `S` or an `F`, custom says what it does.
+            if (
+                isinstance(value, Unknown)
+                and name in ("S", "FS", "F")
+                and "format" not in value.name
+            ):
+                value = Unknown(name)
             scope.slots[name] = value
         return False
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from formspec_anim.syntax.lua.template import Choice, Hole, Known, Leaf, Loop, Template, leaves_of
+from formspec_anim.syntax.lua.template import Choice, Hole, Leaf, Loop, Template, leaves_of
 
 ROUNDS = "the other rounds of a loop"  # the name of their hole
 _MOST_SINGLE = 12
@@ -13,7 +13,7 @@ Picks = dict[str, bool]
 
 
 class Branch(NamedTuple):
-    leaves: list[Leaf]
+    leaves: list[Leaf | None]  # None stands at both ends of what a choice has made
     # Conditions may depend on each other, so many of them changed at once may never happen.
     is_possible: bool
 
@@ -39,9 +39,9 @@ def branches_of(template: Template, seen: set[Hashable]) -> Iterator[Branch]:
         yield Branch(leaves, False)
 
 
-def _identity(leaf: Leaf) -> Hashable:
-    if isinstance(leaf, Known):
-        return leaf.spot
+def _identity(leaf: Leaf | None) -> Hashable:
+    if not isinstance(leaf, Hole):
+        return leaf and leaf.spot
     return leaf.spot, leaf.is_escaped, leaf.outside and (leaf.outside.kind, leaf.outside.name)
 
 
@@ -56,8 +56,8 @@ def _singles(parts: Template, path: Picks) -> Iterator[Picks]:
                     yield from _singles(way, path | {part.condition: holds})
 
 
-def _followed(parts: Template, picks: Picks, seen: set[Hashable] | None) -> list[Leaf]:
-    leaves: list[Leaf] = []
+def _followed(parts: Template, picks: Picks, seen: set[Hashable] | None) -> list[Leaf | None]:
+    leaves: list[Leaf | None] = []
     for part in parts:
         if isinstance(part, Choice):
             if part.condition not in picks and seen is not None:
@@ -65,10 +65,10 @@ def _followed(parts: Template, picks: Picks, seen: set[Hashable] | None) -> list
                 if any(fresh):
                     picks[part.condition] = fresh[0]
             holds = picks.setdefault(part.condition, False)
-            leaves += _followed(part.yes if holds else part.no, picks, seen)
+            leaves += None, *_followed(part.yes if holds else part.no, picks, seen), None
         elif isinstance(part, Loop):
-            if body := _followed(part.body, picks, seen):
-                leaves += *body, Hole(body[-1].spot, ROUNDS)
+            if first := next(leaves_of(part.body), None):
+                leaves += *_followed(part.body, picks, seen), Hole(first.spot, ROUNDS)
         else:
             leaves.append(part)
     return leaves

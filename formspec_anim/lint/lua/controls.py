@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from formspec_anim.form.elements.registry import SHAPES
@@ -43,40 +44,41 @@ class Controls:
                     named[raws[names.index("name")]].append((kind, raws))
         return dict(named)
 
+    @cached_property
+    def _has_dropdowns(self) -> bool:
+        return any("dropdown[" in file.text for file in self._reading.files)
+
     def may_be_typed(self, field: str) -> bool:
         """Other controls send only what the form has offered."""
         return any(kind in FIELDS for kind, _ in self._named.get(field, [("field", [])]))
 
     def unknown_fields(self) -> Iterator[Found]:
-        read = self._reading.facts.fields_read
-        unknown = set(read.values()) - _FROM_THE_CLIENT
-        unknown -= self._named.keys() if unknown else set()
-        if not unknown or not (
-            plain := [name for name in self._named if name and _HOLE not in name]
-        ):
-            return
-        patterns = [
-            re.compile(
-                ".*".join(map(re.escape, name.split(_HOLE)[:3])) + ".*" * (name.count(_HOLE) > 2)
-            )
+        handlers = self._reading.facts.fields_read.values()
+        read = {field for handler in handlers for field in handler.values()} - _FROM_THE_CLIENT
+        unspelt = sorted(field for field in read if not self._is_spelt(field))
+        unknown = [field for field in unspelt if not self._may_send(field)][:_MOST_SUGGESTIONS]
+        meant = {field: self._meant(field, read) for field in unknown}
+        for handler in handlers if unknown else ():
+            # Else it may be for another mod's form, or no handler at all.
+            is_ours = not self._named.keys().isdisjoint(handler.values())
+            is_sure = is_ours and not any(map(_is_any_name, self._named))
+            for spot, field in handler.items():
+                if field in meant and (meant[field] or is_sure):
+                    message = f"no element of this mod is named `{field}`, so this is always nil"
+                    advice = f"did you mean `{meant[field]}`?" if meant[field] else ""
+                    yield found_at(spot, "unknown-field", message, advice)
+
+    def _may_send(self, field: str) -> bool:
+        return any(
+            fnmatchcase(field, name.replace(_HOLE, "*")) and not _is_any_name(name)
             for name in self._named
-            if _HOLE in name and name.strip(_HOLE + "_")
-        ]
-        is_open = any(name and not name.strip(_HOLE + "_") for name in self._named)
-        advice = {}
-        for field in sorted(unknown)[:_MOST_SUGGESTIONS]:
-            if any(each.fullmatch(field) for each in patterns) or self._is_spelt(field):
-                continue
-            # A name that no handler reads is the likelier one.
-            close = get_close_matches(field.lower(), {n.lower() for n in plain}, 3, 0.75)
-            meant = [name for word in close for name in plain if name.lower() == word]
-            meant.sort(key=set(read.values()).__contains__)
-            if meant or not is_open:
-                advice[field] = f"did you mean `{meant[0]}`?" if meant else ""
-        for spot, field in read.items():
-            if field in advice:
-                message = f"no element of this mod is named `{field}`, so this is always nil"
-                yield found_at(spot, "unknown-field", message, advice[field])
+        )
+
+    def _meant(self, field: str, read: set[str]) -> str:
+        """A name that no handler reads is the likelier one."""
+        names = {name.lower(): name for name in self._named if name and _HOLE not in name}
+        close = [names[word] for word in get_close_matches(field.lower(), names, 3, 0.75)]
+        return min(close, key=read.__contains__, default="")
 
     def _is_spelt(self, field: str) -> bool:
         """Whether a string or a table of the mod has the name, and so may give it to an element."""
@@ -89,7 +91,7 @@ class Controls:
 
     def translated_dropdowns(self) -> Iterator[Found]:
         for field, text, spot in self._reading.facts.comparisons:
-            elements = self._named.get(field, [])
+            elements = self._named.get(field, []) if self._has_dropdowns else []
             entries = [
                 unescape(entry)
                 for kind, raws in elements
@@ -104,3 +106,7 @@ class Controls:
                 )
                 advice = "end the dropdown[] with `;true`, and compare the entry's number"
                 yield found_at(spot, "translated-dropdown", message, advice)
+
+
+def _is_any_name(name: str) -> bool:
+    return _HOLE in name and not name.strip(_HOLE + "_")

@@ -34,8 +34,14 @@ class Slot(NamedTuple):
 
 
 class Filled:
-    def __init__(self, leaves: Sequence[Leaf], is_sent: bool) -> None:
-        self._leaves = [each for each in leaves if isinstance(each, Hole) or each.text]
+    def __init__(self, leaves: Sequence[Leaf | None], is_sent: bool) -> None:
+        self._leaves: list[Leaf] = []
+        self._forks: set[int] = set()  # the leaves before which a choice starts or ends
+        for leaf in leaves:
+            if leaf is None:
+                self._forks.add(len(self._leaves))
+            elif isinstance(leaf, Hole) or leaf.text:
+                self._leaves.append(leaf)
         texts = [
             _MARK.sub("?", each.text) if isinstance(each, Known) else mark_of(each)
             for each in self._leaves
@@ -55,10 +61,19 @@ class Filled:
 
     def leaf_at(self, offset: int) -> tuple[Leaf, int]:
         """What has made a character of `text`, and the character's offset in that."""
+        index, at = self._index_at(offset)
+        return self._leaves[index], at
+
+    def forks_in(self, span: Span) -> int:
+        """How many times a choice starts or ends between its first character and its last."""
+        first, last = self._index_at(span.start)[0], self._index_at(span.end - 1)[0]
+        return len(self._forks.intersection(range(first + 1, last + 1)))
+
+    def _index_at(self, offset: int) -> tuple[int, int]:
         piece = max(bisect_right(self._own, offset) - 1, 0)
         at = self._theirs[piece] + (0 if self._is_stand_in[piece] else offset - self._own[piece])
         index = min(bisect_right(self._starts, at), len(self._leaves)) - 1
-        return self._leaves[index], at - self._starts[index]
+        return index, at - self._starts[index]
 
     def spot_of(self, span: Span) -> Spot:
         """As much of a span as is written in one piece."""

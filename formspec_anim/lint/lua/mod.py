@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import LimitError
-from formspec_anim.base.findings import Finding, Span
+from formspec_anim.base.findings import Edit, Finding, Severity, Span
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import Environment, lay_out
 from formspec_anim.inputs.reader.mod import Reading
@@ -18,12 +18,19 @@ from formspec_anim.lint.lua.controls import Controls
 from formspec_anim.lint.lua.filling import Filled
 from formspec_anim.lint.lua.found import Found, found_at
 from formspec_anim.lint.lua.literals import in_literals
-from formspec_anim.lint.lua.outside import unescaped_texts
+from formspec_anim.lint.lua.outside import Escapes
 from formspec_anim.lint.lua.scope import STRUCTURAL, Need, known_of, need_of
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.syntax.lua.template import Spot
+from formspec_anim.syntax.signature import NEWEST_VERSION
 
 _MISSING_MEDIA = "missing-texture", "missing-mesh", "missing-frame"
+_FOLDERS = re.compile(r"(?<=is not in ).*(?= or the base textures)")
+# Their authors have moved the elements until they looked right.
+_TUNED_BY_EYE = {"legacy-height"}
+_NEWEST = f"formspec_version[{NEWEST_VERSION}]size[20,20]"
+# Tests spell forms that are never shown, and wrong ones on purpose.
+_TESTS = re.compile(r"(?:^|[/._])(?:unit_?)?(?:test|spec)s?(?:/[^/]*|_\w+)?\.lua$")
 _MOST_LAID_OUT = 6  # forms of which the same literal has the first element, besides its branches
 
 
@@ -72,44 +79,43 @@ class ModCheck:
     @cached_property
     def _own(self) -> list[Found]:
         reading, controls = self._reading, Controls(self._reading)
-        found = [*unescaped_texts([each.filled for each in self._forms], reading, controls)]
+        found = [*Escapes(reading, controls).missing_in(each.filled for each in self._forms)]
         found += controls.translated_dropdowns()
         # A file that cannot be read may have any element.
         found += _syntax_errors(reading) if reading.broken else controls.unknown_fields()
         return found
 
     def _in_forms(self, environment: Environment) -> Iterator[Found]:
-        told = [(form, found) for form in self._forms for found in self._judged(form, environment)]
-        for form, found in told:
-            fix = found.finding.fix
-            if fix and not self._suits_all(form, found, told):
-                found = found._replace(finding=found.finding._replace(fix=()))
-            yield found
+        told = [(form.filled, list(self._judged(form, environment))) for form in self._forms]
+        for form, findings in told:
+            for finding in findings:
+                if _is_doubtful(finding, form, told):
+                    continue
+                spot = form.spot_of(_blamed(finding))
+                fix = in_literals(form, finding.fix, spot)
+                if fix and not _suits_all(fix, spot, told):
+                    fix = ()
+                finding = finding._replace(span=Span(spot.start, spot.end), fix=fix)
+                if not form.is_sent and _TESTS.search(spot.file.path.as_posix()):
+                    severity: Severity = "warning" if finding.severity == "error" else "note"
+                    finding = finding._replace(severity=severity, fix=())
+                yield Found(spot.file, finding)
 
-    def _suits_all(self, form: _Form, found: Found, told: Sequence[tuple[_Form, Found]]) -> bool:
-        """Whether each form that has the literal needs the same fix."""
-        at = found.finding.fix[0].span.start
-        needing = {
-            id(other.filled) for other, each in told if each.finding.fix == found.finding.fix
-        }
-        return all(
-            id(each.filled) in needing for each in self._forms if each.filled.has(found.file, at)
-        )
-
-    def _judged(self, form: _Form, environment: Environment) -> Iterator[Found]:
+    def _judged(self, form: _Form, environment: Environment) -> Iterator[Finding]:
         filled = form.filled
         for finding in self._diagnosed(form, environment):
             code, span = finding.code, finding.span
-            slots = list(filled.holes_in(span))
-            if need_of(code) == "element" and RULES[code].category == "meaning":
-                slots = list(filled.holes_in(filled.element_at(span.start)))
-            if slots and code not in STRUCTURAL:
+            is_of_element = need_of(code) == "element" and RULES[code].category == "meaning"
+            around = filled.element_at(span.start) if is_of_element else span
+            if code not in STRUCTURAL and any(filled.holes_in(around)):
                 continue
-            if code in _MISSING_MEDIA and self._may_lack(filled.text[span.start : span.end]):
-                continue
-            spot = filled.spot_of(_blamed(finding))
-            fix = in_literals(filled, finding.fix, spot)
-            yield Found(spot.file, finding._replace(span=Span(spot.start, spot.end), fix=fix))
+            if code in _MISSING_MEDIA:
+                if self._may_lack(filled.text[span.start : span.end]):
+                    continue
+                if len(environment.client.media.folders) > 2:
+                    message = _FOLDERS.sub("any of the mods", finding.message)
+                    finding = finding._replace(message=message)
+            yield finding._replace(severity="note") if code in _TUNED_BY_EYE else finding
 
     def _diagnosed(self, form: _Form, environment: Environment) -> list[Finding]:
         text, client = form.filled.text, environment.client
@@ -118,13 +124,56 @@ class ModCheck:
             key = key, client.window, client.language if "\x1b" in text else None
         if key not in self._findings:
             codes = [code for code in self._codes if need_of(code) in form.known]
-            lint = self._lint._replace(select=codes, ignore=())
-            try:
-                told = diagnose(lay_out(Source(text), environment), lint) if codes else []
-            except LimitError:
-                told = []
-            self._findings[key] = [each._finding for each in told if each._finding]
+            found = self._findings_in(text, codes, environment)
+            if len(form.known) == 1 and any(each.code in STRUCTURAL for each in found):
+                # What is right from some version on is no fault where the version is not known.
+                later = self._findings_in(_NEWEST + text, codes, environment)
+                places = {(each.code, each.span.start - len(_NEWEST)) for each in later}
+                found = [each for each in found if (each.code, each.span.start) in places]
+            self._findings[key] = found
         return self._findings[key]
+
+    def _findings_in(self, text: str, codes: list[str], environment: Environment) -> list[Finding]:
+        lint = self._lint._replace(select=codes, ignore=())
+        environment.client.budget.renew()
+        try:
+            told = diagnose(lay_out(Source(text), environment), lint) if codes else []
+        except LimitError:
+            return []
+        return [each._finding for each in told if each._finding]
+
+
+_Told = Sequence[tuple[Filled, list[Finding]]]
+
+
+def _is_doubtful(finding: Finding, form: Filled, told: _Told) -> bool:
+    """Choices within one element depend on each other and on its values, in ways we cannot see."""
+    element = form.element_at(finding.span.start)
+    if RULES[finding.code].category == "layout" or not form.forks_in(element):
+        return False
+    if finding.code not in STRUCTURAL - {"bad-number"}:
+        # A slip in the very words of a choice is one whenever they are chosen.
+        before = form.forks_in(Span(element.start, finding.span.start + 1))
+        if form.forks_in(Span(element.start, form.text.find("[", element.start) + 1)):
+            return True
+        if before != form.forks_in(element):
+            return False
+    start = form.spot_of(element)[:2]
+    return any(
+        other.spot_of(span)[:2] == start
+        and not any(span.start <= f.span.start < span.end for f in found)
+        for other, found in told
+        for span in other.elements
+    )
+
+
+def _suits_all(fix: tuple[Edit, ...], spot: Spot, told: _Told) -> bool:
+    """Whether each form that has the literal needs the same fix."""
+    return all(
+        any(in_literals(form, each.fix, spot) == fix for each in findings)
+        for form, findings in told
+        if form.has(spot.file, fix[0].span.start)
+    )
 
 
 def _blamed(finding: Finding) -> Span:
@@ -149,8 +198,7 @@ def _syntax_errors(reading: Reading) -> Iterator[Found]:
     loads = any(re.search(r"\bloadstring\b", file.text) for file in reading.files)
     for tree in reading.broken:
         spot, missing = tree.error() or (Spot(tree.file, 0, 0), "")
-        line = tree.file.line(tree.file.place(spot.start).line)
-        if loads and re.search(r"[-+*/&|]=|\+\+|->", line):
+        if loads and re.search(r"\w ?(?:[-+*/&|]= |\+\+)", tree.file.text):
             yield found_at(
                 spot, "lua-syntax", "this is not plain Lua, so the file is skipped", "", "note"
             )

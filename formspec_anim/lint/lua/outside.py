@@ -1,7 +1,9 @@
 """Text from players that reaches a form unescaped."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
 
 from formspec_anim.base.findings import Severity
 from formspec_anim.inputs.reader.mod import Reading
@@ -9,53 +11,83 @@ from formspec_anim.lint.lua.controls import Controls
 from formspec_anim.lint.lua.filling import Filled
 from formspec_anim.lint.lua.found import Found, found_at
 from formspec_anim.lint.trial import TEXT_KINDS
-from formspec_anim.syntax.lua.template import Outside
+from formspec_anim.syntax.lua.file import LuaFile
+from formspec_anim.syntax.lua.template import Hole, Outside
 
-# A player's name has only letters, digits, `-` and `_`.
-_PLAYER_NAME = re.compile(r"(?i)(?:.*_)?(?:owner|placer|player|user)(?:_?name)?")
-
-
-def unescaped_texts(
-    forms: Sequence[Filled], reading: Reading, controls: Controls
-) -> Iterator[Found]:
-    for slot in (slot for form in forms for slot in form.slots):
-        for hole in slot.holes:
-            is_safe = hole.is_escaped and (slot.kind != "hypertext" or hole.is_hypertext_escaped)
-            if hole.outside is None or hole.outside.is_tested or is_safe:
-                continue
-            what, severity = _described(hole.outside, reading, controls)
-            if not what or (severity != "error" and slot.kind not in TEXT_KINDS):
-                continue
-            if hole.is_escaped:
-                message = f"{what} reaches hypertext[] with its `<` and `\\` unescaped"
-                advice = "pass it through core.hypertext_escape() before core.formspec_escape()"
-                yield found_at(hole.spot, "missing-hypertext-escape", message, advice)
-            else:
-                message = f"{what} reaches {slot.element}[] unescaped: a `]` or `;` breaks the form"
-                advice = "pass it through core.formspec_escape()"
-                yield found_at(hole.spot, "missing-escape", message, advice, severity)
+# A player's name has only letters, digits, `-` and `_`, and a status is the mod's own.
+_HARMLESS_KEY = re.compile(r"(?i)(?:.*_)?(?:(?:owner|placer|player|user)(?:_?name)?|status|state)")
+_HARMLESS = re.compile(
+    r"""["'][^"']|S\(|-?\d|tostring\(|[\w.]*(?:player_?name|pname)\)|\w+:get_player_name\("""
+)
 
 
-def _described(outside: Outside, reading: Reading, controls: Controls) -> tuple[str, Severity]:
-    """No words if it is harmless. It is an error if a player can certainly type it."""
-    name = outside.name
-    if outside.kind == "field":
-        return f"the player's text in `fields.{name}`" * controls.may_be_typed(name), "error"
-    if outside.kind == "chat":
-        return "the text after the chat command", "error"
-    if outside.kind == "description":
-        return "an item's description", "warning"
-    if any(map(controls.may_be_typed, reading.facts.stored.get(name, ()))):
-        return f"the player's text in the metadata `{name}`", "error"
-    if _PLAYER_NAME.fullmatch(name) or _is_constant(name, reading):
-        return "", "note"
-    return f"the metadata `{name}`" if name else "metadata", "warning"
+class _Origin(NamedTuple):
+    words: str
+    is_typed: bool  # a player can certainly choose the text
 
 
-def _is_constant(key: str, reading: Reading) -> bool:
-    """Whether the mod stores only numbers and its own words under a key."""
-    setter = re.compile(rf"""set_(string|int|float)\(\s*["']{re.escape(key)}["']\s*,\s*(.*)""")
-    own = re.compile(r"""(?:"[^"]*"|'[^']*'|[-\d.]+|S\("[^"]*"\))\s*\)|tostring\(""")
-    writes = [match for file in reading.files for match in setter.finditer(file.text)]
-    is_empty = all(match[2].startswith(('""', "''")) for match in writes)
-    return not is_empty and all(match[1] != "string" or own.match(match[2]) for match in writes)
+class Escapes:
+    def __init__(self, reading: Reading, controls: Controls) -> None:
+        self._reading, self._controls = reading, controls
+        self._writes = cache(self._writes_to)
+
+    def missing_in(self, forms: Iterable[Filled]) -> Iterator[Found]:
+        for slot in (slot for form in forms for slot in form.slots):
+            for hole in slot.holes:
+                is_safe = hole.is_escaped and (
+                    slot.kind != "hypertext" or hole.is_hypertext_escaped
+                )
+                if hole.outside is None or hole.outside.is_tested or is_safe:
+                    continue
+                origin = self._origin(hole.outside, hole.spot.file)
+                if origin and (origin.is_typed or slot.kind in TEXT_KINDS):
+                    yield _found(hole, origin, slot.element)
+
+    def _origin(self, outside: Outside, file: LuaFile) -> _Origin | None:
+        """None if the text is harmless."""
+        if outside.kind == "field":
+            typed = _Origin(f"the player's text in `fields.{outside.name}`", True)
+            return typed if self._controls.may_be_typed(outside.name) else None
+        if outside.kind == "chat":
+            return _Origin("the text after the chat command", True)
+        if outside.kind == "description":
+            return _Origin("an item's description", False)
+        return self._in_metadata(outside.name, file)
+
+    def _in_metadata(self, key: str, file: LuaFile) -> _Origin | None:
+        """The nodes of other files may use the same key for something else."""
+        writes = self._writes(key.rstrip("0123456789"))
+        near = {file} if file in writes else writes.keys()
+        stored = [text for where, text in self._reading.facts.stored.get(key, ()) if where in near]
+        if any(not text.is_tested and self._controls.may_be_typed(text.name) for text in stored):
+            return _Origin(f"the player's text in the metadata `{key}`", True)
+        values = [value for where in near for value in writes[where]]
+        if stored or _HARMLESS_KEY.fullmatch(key) or _are_harmless(values):
+            return None
+        return _Origin(f"the metadata `{key}`" if key else "metadata", False)
+
+    def _writes_to(self, key: str) -> dict[LuaFile, list[str]]:
+        """The starts of the expressions that are stored under a key, with any number after it."""
+        setter = re.compile(rf"""set_(\w+)\(\s*["']{re.escape(key)}\d*["'][^,\n]*,\s*(.*)""")
+        found = ((file, setter.findall(file.text) if key else []) for file in self._reading.files)
+        return {
+            file: [value if kind == "string" else "0" for kind, value in writes]
+            for file, writes in found
+            if writes
+        }
+
+
+def _are_harmless(values: list[str]) -> bool:
+    """Where a mod stores its own words, such as a status, it seldom stores a player's too."""
+    return any(map(_HARMLESS.match, values)) and not any("fields" in each for each in values)
+
+
+def _found(hole: Hole, origin: _Origin, element: str) -> Found:
+    if hole.is_escaped:
+        message = f"{origin.words} reaches {element}[] with its `<` and `\\` unescaped"
+        advice = "pass it through core.hypertext_escape() before core.formspec_escape()"
+        return found_at(hole.spot, "missing-hypertext-escape", message, advice)
+    message = f"{origin.words} reaches {element}[] unescaped: a `]` or `;` breaks the form"
+    advice = "pass it through core.formspec_escape()"
+    severity: Severity = "error" if origin.is_typed else "warning"
+    return found_at(hole.spot, "missing-escape", message, advice, severity)
