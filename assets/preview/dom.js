@@ -29,6 +29,26 @@ export const setPressed = (button, pressed) => button.setAttribute("aria-pressed
 export const plural = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
 export const seconds = (milliseconds) => `${milliseconds / 1000} s`;
 
+/** Whether the text has each of the words that are typed into a filter. */
+export function matches(text, filter) {
+  return filter.value.toLowerCase().split(/\s+/).every((word) => text.toLowerCase().includes(word));
+}
+
+/** A name that keeps its end where there is no room for all of it. */
+export function cut(name, className = "") {
+  const letters = [...name];
+  const halves = [letters.slice(0, -10), letters.slice(-10)].map((half) => make("span", "", half.join("")));
+  return Object.assign(make("span", `cut ${className}`, ...halves), { title: name });
+}
+
+export function thumbnail(encoded) {
+  const pixels = Uint8ClampedArray.from(atob(encoded), (char) => char.charCodeAt(0));
+  const canvas = make("canvas", "thumbnail");
+  canvas.width = canvas.height = Math.sqrt(pixels.length / 4);
+  canvas.getContext("2d").putImageData(new ImageData(pixels, canvas.width), 0, 0);
+  return canvas;
+}
+
 /** Our messages put code between backticks. */
 export function prose(text) {
   return text.split(/`([^`]*)`/).map((piece, index) => (index % 2 ? make("code", "", piece) : piece));
@@ -44,11 +64,13 @@ export function highlighted(source) {
 
 let toastTimer;
 
+export const sentence = (text) => text.replace(/^[a-z]+(?= )/, (word) => word[0].toUpperCase() + word.slice(1));
+
 export function toast(text) {
-  $("toast").replaceChildren(...prose(text));
+  $("toast").replaceChildren(...prose(sentence(text)));
   $("toast").classList.add("shown");
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => $("toast").classList.remove("shown"), 2000 + 40 * text.length);
+  toastTimer = setTimeout(() => $("toast").classList.remove("shown"), 2500 + 60 * text.length);
 }
 
 export function copy(text) {
@@ -62,18 +84,21 @@ export function copy(text) {
 export class ListBox {
   #values = [];
 
-  constructor(node, { choose, hint = () => {}, activate = choose }) {
+  constructor(node, { choose, hint = () => {}, activate = choose, clickActivates = false }) {
     this.node = node;
     const valueAt = (event) => this.#values[[...node.children].indexOf(event.target.closest("li"))];
     node.addEventListener("click", (event) => {
-      if (valueAt(event) !== undefined) choose(valueAt(event));
+      const value = valueAt(event);
+      if (value === undefined) return;
+      choose(value, event);
+      if (clickActivates) activate(value);
     });
     node.addEventListener("pointerover", (event) => hint(valueAt(event)));
     node.addEventListener("pointerleave", () => hint(undefined));
     node.addEventListener("keydown", (event) => {
       const [at, last] = [this.#values.indexOf(this.value), this.#values.length - 1];
       const to = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: last }[event.key];
-      if (to !== undefined && last >= 0) choose(this.#values[Math.min(Math.max(to, 0), last)]);
+      if (to !== undefined && last >= 0) choose(this.#values[Math.min(Math.max(to, 0), last)], event);
       else if (event.key === "Enter" && at >= 0) activate(this.value);
       else return;
       event.preventDefault();
@@ -89,15 +114,16 @@ export class ListBox {
       return item;
     });
     this.node.replaceChildren(...items);
-    this.mark(this.value, false);
+    this.mark(this.value, false, this.others);
   }
 
-  mark(value, reveal = true) {
-    this.value = value;
-    this.node.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
-    const item = this.node.children[this.#values.indexOf(value)];
+  mark(value, reveal = true, others = []) {
+    Object.assign(this, { value, others });
+    const itemOf = (each) => this.node.children[this.#values.indexOf(each)];
+    const item = itemOf(value);
+    for (const each of this.node.querySelectorAll("[aria-selected]")) each.removeAttribute("aria-selected");
+    for (const each of [value, ...others]) itemOf(each)?.setAttribute("aria-selected", "true");
     this.node.setAttribute("aria-activedescendant", item?.id ?? "");
-    item?.setAttribute("aria-selected", "true");
     if (reveal) item?.scrollIntoView({ block: "nearest" });
   }
 }

@@ -1,71 +1,97 @@
-// Which file is open, and the list of a folder's files. The address remembers the choice.
+// Which file is open, the list of a folder's files, and new ones. The address holds the choice.
 
-import { $, ListBox, make, setText } from "./dom.js";
-import { known, on, open, refresh, wanted } from "./link.js";
+import { question } from "./dialogs.js";
+import { $, ListBox, cut, make, matches, setText } from "./dom.js";
+import { ask, emit, known, on, open, refresh, wanted } from "./link.js";
+import { keep, kept } from "./memory.js";
+import { setEditing } from "./mode.js";
 import { select } from "./selection.js";
 
-const list = new ListBox($("files"), { choose });
+/** Stands for the mod on a server, in the place of a file's name. */
+export const PLAY = ":play";
 
-function choose(file) {
-  history.replaceState(null, "", `#${new URLSearchParams({ file })}`);
+const list = new ListBox($("files"), { choose: chooseFile });
+
+function show(file) {
   list.mark(file);
-  select(null);
+  select();
   open(file);
 }
 
-function matching() {
-  const words = $("file-filter").value.toLowerCase();
-  return known.place.files.filter((file) => file.toLowerCase().includes(words));
+export function chooseFile(file) {
+  if (file !== wanted.file) history.pushState(null, "", `#${new URLSearchParams({ file })}`);
+  show(file);
 }
+
+const matching = () => known.place?.files.filter((file) => matches(file, $("file-filter"))) ?? [];
 
 export function turnFile(direction) {
   const files = matching();
-  if (files.length) choose(files.at((files.indexOf(wanted.file) + direction) % files.length));
+  if (files.length) chooseFile(files.at((files.indexOf(wanted.file) + direction) % files.length));
+}
+
+export function chooseForm(take) {
+  wanted.take = take;
+  select();
+  refresh();
 }
 
 function showList() {
   list.fill(matching(), (file) => {
-    const [, folder = "", name, kind] = file.match(/^(.*\/)?(.*)\.(\w+)$/s);
-    const text = make("span", "text", make("span", "hint", folder), name);
-    text.title = file;
-    return [text, kind !== "formspec" && make("span", "badge", kind)];
+    const [, name, kind] = file.match(/^(.*)\.(\w+)$/s);
+    return [cut(name, "text"), kind !== "formspec" && make("span", "badge", kind)];
   });
+  $("no-files").hidden = matching().length > 0;
+}
+
+export async function newForm() {
+  const act = async (name, starter) => chooseFile(await ask("new", { name, starter }));
+  const names = ["form", ...Array.from({ length: 99 }, (_, index) => `form${index + 2}`)];
+  const name = names.find((each) => ![known.place?.file, ...(known.place?.files ?? [])].includes(`${each}.formspec`));
+  if (!(await question({ title: "New form", button: "Create", name, ending: ".formspec", starters: true, act }))) return;
+  setEditing(true);
+  $("stage").focus();
 }
 
 on("place", ({ root, file, files }) => {
+  const name = file === PLAY ? `Playing ${root}` : file;
   wanted.file ||= file;
-  $("folder").hidden = !files.length;
-  $("title").replaceChildren(make("span", "hint", files.length && `${root} / `), file);
-  document.title = `${file} · formspec-anim`;
+  $("folder").hidden = $("fold-files").hidden = !files.length;
+  $("title").replaceChildren(cut(files.length && file !== PLAY ? `${root} / ${name}` : name));
+  $("nothing").hidden = true;
+  document.title = `${name} · formspec-anim`;
   showList();
   list.mark(wanted.file);
 });
 
-on("form", ({ takes, take }) => {
-  const option = (_, index) => new Option(`Form ${index + 1} of ${takes}`, index);
+on("form", ({ takes, take, titles }) => {
   $("take").hidden = takes < 2;
-  $("take").replaceChildren(...Array.from({ length: takes }, option));
+  $("take").replaceChildren(...titles.map((title, index) => new Option(title || `Form ${index + 1}`, index)));
   $("take").value = take;
 });
 
 // The address may be that of an earlier preview on the same port.
 on("unlisted", () => {
-  if (!wanted.file) return setText($("title"), "No forms");
-  history.replaceState(null, "", "/");
-  open("");
+  if (wanted.file) {
+    history.replaceState(null, "", "/");
+    return show("");
+  }
+  setText($("title"), "No forms yet");
+  setText($("nothing-text"), "This folder has no forms yet.");
+  emit("shown", (known.shown = false));
+  $("nothing").hidden = $("first-form").hidden = false;
 });
 
 const fileInAddress = () => new URLSearchParams(location.hash.slice(1)).get("file") ?? "";
 wanted.file = fileInAddress();
-addEventListener("hashchange", () => open(fileInAddress()));
-$("file-filter").oninput = showList;
+addEventListener("hashchange", () => show(fileInAddress()));
+addEventListener("pagehide", () => keep("take", wanted.take));
+kept($("file-filter")).oninput = showList;
 $("file-filter").onkeydown = (event) => {
   if (!["Enter", "ArrowDown"].includes(event.key) || !matching().length) return;
   event.preventDefault();
-  choose(matching()[0]);
+  chooseFile(matching()[0]);
   $("files").focus();
 };
-$("take").onchange = () => {
-  wanted.take = +$("take").value;
-  refresh();
-};
+$("take").onchange = () => chooseForm(+$("take").value);
+$("new").onclick = $("first-form").onclick = newForm;

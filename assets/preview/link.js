@@ -2,15 +2,15 @@
 // parts and the pixels that changed.
 
 import { clock } from "./clock.js";
+import { page, recall } from "./memory.js";
 
 const AHEAD = 250; // milliseconds of frames that are kept ready
 const SLOW = 400; // milliseconds after which the page says that it waits
 
-const page = crypto.randomUUID();
 const listeners = {};
 
 /** What the page asks for, and the newest of each part that the server has sent. */
-export const wanted = { file: "", take: -1, settings: {}, picker: undefined };
+export const wanted = { file: "", take: recall("take", -1), settings: recall("settings", {}) };
 export const known = {};
 
 let events = [];
@@ -18,6 +18,7 @@ let serial = 0;
 let busy = false;
 let stale = false;
 let stream = null;
+const waiting = []; // for the line to be idle
 const queue = []; // frames that wait for their time; each is a change to the one before
 let until = Infinity; // the clock's reading at which the last of them ends
 
@@ -34,9 +35,21 @@ export async function call(path, message) {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ page, file: wanted.file, ...message }),
+  }).catch(() => {
+    throw new Error("The preview has stopped. Start it again, and this page will go on.");
   });
   if (!response.ok) throw new Error(await response.text(), { cause: response.status });
   return response;
+}
+
+export const ask = async (path, message) => (await call(path, message)).json();
+
+/** Draws again, and resolves once the page knows all that the server does. */
+export function synced() {
+  return new Promise((resolve) => {
+    waiting.push(resolve);
+    refresh();
+  });
 }
 
 /** Draw again, as soon as the line is free. */
@@ -52,7 +65,8 @@ export function send(event) {
 }
 
 export function open(file) {
-  Object.assign(wanted, { file, take: -1 });
+  Object.assign(wanted, { file, take: -1, selection: undefined });
+  delete wanted.settings.call;
   events = [];
   refresh();
 }
@@ -83,13 +97,14 @@ async function request(reading, ahead) {
     serial = 0;
     if (error.cause === 404) emit("unlisted");
     else if (error.cause) emit("error", (known.error = error.message));
-    else console.error(error); // if the server has gone, the stream says so
+    else if (error.name !== "Error") console.error(error); // a server that has gone is the stream's to tell
   }
   clearTimeout(slow);
   emit("slow", false);
   busy = false;
   if (!events.length) emit("settled");
   if (stale) refresh();
+  else if (!busy) for (const resolve of waiting.splice(0)) resolve();
 }
 
 async function receive(response) {

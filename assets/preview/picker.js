@@ -1,24 +1,15 @@
 // The library of named animations.
 
 import { $, ListBox, copy, highlighted, icon, isPressed, make, plural, prose } from "./dom.js";
-import { seconds, setPressed, setText, toast } from "./dom.js";
-import { call, known, on, refresh, wanted } from "./link.js";
+import { seconds, setPressed, setText, thumbnail, toast } from "./dom.js";
+import { ask, known, on, refresh, synced, wanted } from "./link.js";
 import { hint, selection } from "./selection.js";
 import { restart } from "./timeline.js";
 
-const THUMBNAIL = 32;
 const MOST_MISSING = 4;
 
 const entryOf = (text) => known.library?.entries.find((each) => each.reference === text);
 const entries = new ListBox($("entries"), { choose, activate: () => $("try").click() });
-
-function thumbnail(encoded) {
-  const canvas = make("canvas", "thumbnail");
-  canvas.width = canvas.height = THUMBNAIL;
-  const pixels = Uint8ClampedArray.from(atob(encoded), (char) => char.charCodeAt(0));
-  canvas.getContext("2d").putImageData(new ImageData(pixels, THUMBNAIL), 0, 0);
-  return canvas;
-}
 
 function summary({ frames, length, period }) {
   const time = length === null ? `loops every ${seconds(period)}` : `lasts ${seconds(length)}`;
@@ -40,6 +31,12 @@ function change() {
   else refresh();
 }
 
+/** The entry that saving would replace. A sequence and an activity may have the same name. */
+function namesake(name) {
+  const kind = /^\{.*"(pool|intro)"/s.test($("reference").value.trim()) ? "activity" : "sequence";
+  return known.library?.entries.find((each) => each.name === name && each.kind === kind);
+}
+
 function showActions() {
   const reference = $("reference").value.trim();
   const [entry, name] = [entryOf(reference), $("name").value.trim()];
@@ -47,16 +44,17 @@ function showActions() {
   $("saving").hidden = $("once-label").hidden = !!entry || !reference;
   $("save").disabled = !name;
   $("try").disabled = $("spot").disabled = !$("spot").value;
-  setText($("save"), entryOf(name) ? "Replace" : "Save");
+  setText($("save"), namesake(name) ? "Replace" : "Save");
   setText($("delete"), "Delete");
 }
 
 async function edit(action, name) {
   try {
-    const notes = await (await call("library", { ...wanted.picker, action, name })).json();
+    const notes = await ask("library", { ...wanted.picker, action, name });
+    await synced();
     toast([`${action === "save" ? "Saved" : "Deleted"} \`${name}\``, ...notes].join("; "));
     $("name").value = "";
-    choose(action === "save" ? name : "");
+    choose(action === "save" ? (namesake(name)?.reference ?? name) : "");
     $("entries").focus();
   } catch (error) {
     toast(error.message);
@@ -132,7 +130,8 @@ $("try").onclick = () => {
   setPressed($("try"), !isPressed($("try")));
   change();
 };
-$("delete").onclick = () => {
+$("delete").onclick = (event) => {
+  if (event.detail > 1) return; // a double click is no answer to the question
   if ($("delete").textContent === "Delete") setText($("delete"), "Really delete?");
   else edit("delete", wanted.picker.reference);
 };

@@ -1,11 +1,12 @@
-// The settings of the client that we stand in for, and the downloads.
+// The settings of the client that we stand in for.
 
-import { clock } from "./clock.js";
-import { $, isPressed, setPressed, toast } from "./dom.js";
-import { call, known, on, refresh, wanted } from "./link.js";
+import { $ } from "./dom.js";
+import { known, on, refresh, wanted } from "./link.js";
+import { keep } from "./memory.js";
 
 function set(name, value) {
   wanted.settings[name] = value;
+  keep("settings", wanted.settings);
   refresh();
 }
 
@@ -18,46 +19,42 @@ function show(select, value) {
   select.value = value;
 }
 
-on("setup", ({ settings: given, languages, backdrop }) => {
+on("setup", ({ settings: given, languages, clients, backdrop }) => {
   const settings = { ...given, ...wanted.settings };
   const codes = languages.map((code) => new Option(code, code));
   $("language").replaceChildren(new Option("As written", ""), ...codes);
-  for (const name of ["window", "gui_scaling", "language", "backdrop"]) {
+  $("client").replaceChildren(new Option("Newest", ""), ...clients.map((each) => new Option(each, each)));
+  for (const name of ["window", "gui_scaling", "font_size", "language", "backdrop", "client"]) {
     show($(name), [settings[name] ?? ""].flat().join("x"));
   }
-  for (const name of ["outline", "full_window"]) setPressed($(name), settings[name]);
+  for (const name of ["outline", "full_window"]) $(name).checked = settings[name];
+  for (const name of ["duration", "fps"]) $(name).value = settings[name] ?? "";
+  $("play-once").checked = settings.loop === false;
   $("no-support").checked = !settings.client_support;
   const hex = backdrop.slice(0, 3).map((level) => level.toString(16).padStart(2, "0"));
   $("color").value = `#${hex.join("")}`;
 });
 
-for (const name of ["window", "language", "backdrop"]) {
+for (const name of ["window", "language", "backdrop", "client"]) {
   $(name).onchange = () => set(name, $(name).value);
 }
 for (const name of ["outline", "full_window"]) {
-  $(name).onclick = () => {
-    setPressed($(name), !isPressed($(name)));
-    set(name, isPressed($(name)));
-  };
+  $(name).onchange = () => set(name, $(name).checked);
 }
-$("gui_scaling").onchange = () => set("gui_scaling", +$("gui_scaling").value);
+for (const name of ["gui_scaling", "font_size"]) $(name).onchange = () => set(name, +$(name).value);
 $("color").oninput = () => set("backdrop", $("color").value);
 $("no-support").onchange = () => set("client_support", !$("no-support").checked);
-
-async function download(kind) {
-  if ($(kind).ariaBusy) return;
-  $(kind).ariaBusy = "true";
-  try {
-    const file = await (await call("download", { kind, time: clock.time })).blob();
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(file);
-    link.download = `${known.place.file.split("/").pop().replace(/\.\w+$/, "")}.${kind}`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  } catch (error) {
-    toast(error.message);
-  }
-  $(kind).ariaBusy = null;
+$("call").onchange = () => set("call", $("call").value || undefined);
+$("play-once").onchange = () => set("loop", $("play-once").checked ? false : undefined);
+for (const name of ["duration", "fps"]) {
+  $(name).onchange = () => $(name).reportValidity() && set(name, +$(name).value || undefined);
 }
 
-for (const kind of ["png", "gif"]) $(kind).onclick = () => download(kind);
+function showFunctions() {
+  const names = known.functions ?? [];
+  $("call").hidden = !names.length;
+  $("call").replaceChildren(new Option("Run the file", ""), ...names.map((name) => new Option(`Call ${name}`, name)));
+  show($("call"), wanted.settings.call ?? known.setup?.settings.call ?? "");
+}
+on("functions", showFunctions);
+on("setup", showFunctions);

@@ -1,21 +1,16 @@
-// The picture: its zoom, the marks over it, and the pointer and keys that go to the form.
+// The picture, and its zoom.
 
-import { $, isPressed, setPressed, setText } from "./dom.js";
-import { known, on, send } from "./link.js";
-import { elementAt, hint, select, selection } from "./selection.js";
+import { $, setText } from "./dom.js";
+import { emit, known, on } from "./link.js";
+import { kept } from "./memory.js";
 
-const TOOLTIP_DELAY = 400; // the client's default
-const MARGIN = 24;
-const WHEEL_NOTCH = 50; // pixels of a touchpad's scrolling
+const MARGIN = 16;
 
 const [stage, picture] = [$("stage"), $("picture")];
-let zoom = 1;
-let restTimer;
-let wheeled = 0;
-// Only the server knows whether a click gave the focus to a field. Keys wait until it has said.
-let waiting = null;
+export let zoom = 1;
 
-function place(node, [left, top, right, bottom]) {
+/** Puts a node over a rectangle of the window. */
+export function place(node, [left, top, right, bottom]) {
   const box = { left, top, width: right - left, height: bottom - top };
   for (const [side, pixels] of Object.entries(box)) node.style[side] = `${pixels * zoom}px`;
 }
@@ -44,18 +39,11 @@ function arrange() {
   $("frame").style.height = `${Math.floor(height * zoom)}px`;
   $("room").style.paddingLeft = `${indent(stage.offsetWidth, x, width, picture.width)}px`;
   $("room").style.paddingTop = `${indent(stage.offsetHeight, y, height, picture.height)}px`;
-  place($("screen"), [-x, -y, picture.width - x, picture.height - y]);
+  const [across, down] = known.draft?.shift ?? [0, 0];
+  const [atX, atY] = [-x - across, -y - down];
+  place($("screen"), [atX, atY, atX + picture.width, atY + picture.height]);
   picture.classList.toggle("sharp", zoom >= 1);
-  showMarks();
-}
-
-function showMarks() {
-  for (const [id, number] of [["selected", selection.picked], ["hinted", selection.hinted]]) {
-    const [whole, seen] = known.boxes?.[number] ?? [];
-    $(id).hidden = !whole;
-    if (whole) place($(id), whole);
-    $(id).classList.toggle("unseen", !!seen && seen[2] <= seen[0]);
-  }
+  emit("arranged");
 }
 
 /** Keeps the middle of the stage where it is. */
@@ -75,104 +63,25 @@ export function zoomBy(direction) {
   if (!direction || next) setZoom(direction ? next : "fit");
 }
 
-export function setPicking(picking) {
-  setPressed($("picking"), picking);
-  stage.classList.toggle("picking", picking);
-  hint(null);
-  send({ type: "leave" });
-}
-
-/** A click on an element, from the keyboard. */
-export function clickOn(number) {
-  const [left, top, right, bottom] = known.boxes[number]?.[1] ?? [0, 0, 0, 0];
-  if (right <= left) return;
-  moveTo((left + right) >> 1, (top + bottom) >> 1);
-  send({ type: "press" });
-  release();
-  if (["field", "pwdfield", "textarea"].includes(known.form.elements[number].type)) stage.focus();
-}
-
-function release() {
-  waiting ??= [];
-  send({ type: "release" });
-}
-
-function pixelOf(event) {
+export function pixelOf(event) {
   const { left, top } = picture.getBoundingClientRect();
   return [Math.floor((event.clientX - left) / zoom), Math.floor((event.clientY - top) / zoom)];
 }
 
-function showCoordinates(x, y) {
-  const grid = known.form?.grid;
-  const units = grid && [x, y].map((at, axis) => (at - grid.origin[axis]) / grid.unit[axis]);
-  setText($("units"), units ? units.map((each) => each.toFixed(2)).join(", ") : "");
-  setText($("pixels"), `${grid?.real === false ? "legacy · " : ""}${x}, ${y} px`);
+/** A tooltip that reaches past the stage is shown over the panels too. */
+function showOutside() {
+  const [left, top, right, bottom] = known.outside ?? [];
+  const [corner, room, copy] = [picture.getBoundingClientRect(), stage.getBoundingClientRect(), $("outside")];
+  const [x, y] = [corner.left + left * zoom, corner.top + top * zoom];
+  const [width, height] = [(right - left) * zoom, (bottom - top) * zoom];
+  copy.hidden = !(x < room.left || y < room.top || x + width > room.right || y + height > room.bottom);
+  if (copy.hidden) return;
+  Object.assign(copy, { width: right - left, height: bottom - top });
+  copy.getContext("2d").drawImage(picture, -left, -top);
+  const within = (start, length, most) => Math.max(Math.min(start, most - length), 0);
+  const box = { left: within(x, width, innerWidth), top: within(y, height, innerHeight), width, height };
+  for (const [side, pixels] of Object.entries(box)) copy.style[side] = `${pixels}px`;
 }
-
-function moveTo(x, y) {
-  showCoordinates(x, y);
-  send({ type: "move", x, y });
-  clearTimeout(restTimer);
-  restTimer = setTimeout(() => send({ type: "rest" }), TOOLTIP_DELAY);
-}
-
-const isPicking = (event) => event.altKey || isPressed($("picking"));
-
-function point(event) {
-  const pixel = pixelOf(event);
-  if (isPicking(event)) showCoordinates(...pixel);
-  else moveTo(...pixel);
-  hint(isPicking(event) ? elementAt(...pixel) : null);
-}
-
-picture.onpointermove = point;
-picture.onpointerleave = () => {
-  hint(null);
-  send({ type: "leave" });
-};
-picture.onpointerdown = (event) => {
-  if (event.button) return;
-  point(event);
-  if (isPicking(event)) return select(selection.hinted);
-  picture.setPointerCapture(event.pointerId);
-  send({ type: "press" });
-};
-picture.onpointerup = (event) => event.button || release();
-
-function turnWheel(event) {
-  // Over what does not scroll, the wheel pans a picture that is larger than the stage.
-  const pans = stage.scrollHeight > stage.clientHeight && !known.scrolls;
-  if (!event.ctrlKey && (pans || event.shiftKey || isPicking(event) || !event.deltaY)) return;
-  event.preventDefault();
-  wheeled += event.deltaMode ? event.deltaY * WHEEL_NOTCH : event.deltaY;
-  if (Math.abs(wheeled) < WHEEL_NOTCH) return;
-  const notches = Math.sign(wheeled) * Math.max(Math.round(Math.abs(wheeled) / 120), 1);
-  wheeled = 0;
-  if (event.ctrlKey) zoomBy(-notches);
-  else send({ type: "wheel", notches });
-}
-picture.addEventListener("wheel", turnWheel, { passive: false });
-
-on("settled", () => {
-  const held = waiting ?? [];
-  waiting = null;
-  for (const key of held) {
-    stage.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
-  }
-});
-stage.onkeydown = (event) => {
-  const keys = { Backspace: "\b", Enter: "\n" }[event.key] ?? event.key;
-  const isCommand = event.metaKey || (event.ctrlKey && !event.altKey); // AltGr is Ctrl+Alt
-  if (isCommand || ([...keys].length > 1 && keys !== "Escape")) return;
-  if (waiting) waiting.push(event.key);
-  else if (known.typing) send(keys === "Escape" ? { type: "blur" } : { type: "keys", keys });
-  else return;
-  event.preventDefault();
-};
-stage.onblur = () => known.typing && send({ type: "blur" });
-document.addEventListener("paste", (event) => {
-  if (known.typing) send({ type: "keys", keys: event.clipboardData.getData("text") });
-});
 
 on("picture", ({ size: [width, height], patches, time }) => {
   if (picture.width !== width || picture.height !== height) {
@@ -181,13 +90,8 @@ on("picture", ({ size: [width, height], patches, time }) => {
   }
   for (const patch of patches) picture.getContext("2d").putImageData(...patch);
   picture.dataset.time = time;
+  showOutside();
 });
-on("typing", (typing) => ($("typing").hidden = !typing));
-on("form", arrange);
-on("setup", arrange);
-for (const name of ["boxes", "selection", "hint"]) on(name, showMarks);
+for (const name of ["form", "setup", "draft"]) on(name, arrange);
 new ResizeObserver(arrange).observe(stage.parentNode);
-
-$("zoom").onchange = () => setZoom($("zoom").value);
-$("picking").onclick = () => setPicking(!isPressed($("picking")));
-$("reset").onclick = () => send({ type: "reset" });
+kept($("zoom")).onchange = () => setZoom($("zoom").value);

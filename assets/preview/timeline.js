@@ -1,8 +1,9 @@
 // The transport and the timeline.
 
 import { clock } from "./clock.js";
-import { $, icon, make, plural, setText } from "./dom.js";
+import { $, cut, icon, make, plural, setText } from "./dom.js";
 import { known, on, refresh, tick } from "./link.js";
+import { kept } from "./memory.js";
 import { hint, select } from "./selection.js";
 
 const MOST_CELLS = 400; // more would be thinner than a pixel or two
@@ -48,13 +49,16 @@ export function step(direction) {
 }
 
 function showTime() {
-  const { time, length } = clock;
+  const [time, length] = [canPlay() ? clock.time : 0, clock.length];
   const [now, all] = [time, length].map((each) => (each / 1000).toFixed(3));
-  setText($("clock"), length ? `${now} / ${all} s` : "Nothing moves");
+  setText($("clock"), `${canPlay() ? now : "–"} / ${all} s`);
   $("playhead").style.translate = `${(100 * time) / (length || 1)}%`;
   if (!clock.running) $("scrub").value = time;
   for (const row of rows) {
-    const index = row.marks.findLastIndex(([start]) => start <= time);
+    const still = !canPlay() && (row.fallback ?? 1);
+    const index = still
+      ? row.marks.findIndex(([, frame]) => frame === still)
+      : row.marks.findLastIndex(([start]) => start <= time);
     if (index === row.index || index < 0) continue;
     row.cells[row.index]?.classList.remove("now");
     row.cells[(row.index = index)]?.classList.add("now");
@@ -72,7 +76,7 @@ function rowOf(row, length) {
     return cell;
   });
   const counter = make("span", "counter");
-  const label = make("button", "label mono", make("span", "", row.label), counter);
+  const label = make("button", "label mono", cut(row.label), counter);
   label.title = `${row.label}: ${plural(row.frames, "frame")}${row.oneshot ? ", once" : ""}`;
   label.onclick = () => select(row.element);
   label.onpointerenter = () => hint(row.element);
@@ -83,10 +87,11 @@ function rowOf(row, length) {
 
 on("form", ({ timeline }) => {
   rows = timeline.rows.map((row) => rowOf(row, timeline.length));
-  starts = [...new Set(rows.flatMap((row) => row.marks.map(([start]) => start)))];
+  const marked = rows.flatMap((row) => row.marks.map(([start]) => start));
+  starts = [...new Set([...marked, ...(timeline.steps ?? [])])];
   starts.sort((a, b) => a - b);
   $("rows").replaceChildren(...rows.map((row) => row.node));
-  $("tracks").hidden = !rows.length;
+  $("timeline").hidden = !rows.length && known.setup?.settings.client_support !== false;
   $("scrub").max = Math.max(timeline.length - 1, 0);
   adjust({ length: timeline.length });
 });
@@ -96,6 +101,7 @@ $("play").onclick = toggle;
 $("back").onclick = () => step(-1);
 $("forward").onclick = () => step(1);
 $("scrub").oninput = $("scrub").onclick = () => seek(+$("scrub").value);
+clock.set({ rate: +kept($("speed")).value });
 $("speed").onchange = () => adjust({ rate: +$("speed").value });
 
 requestAnimationFrame(function frame() {

@@ -1,9 +1,14 @@
+import shutil
 import threading
 
 import pytest
 from PIL import Image
 
 COLORS = {1: (255, 0, 0), 2: (0, 255, 0), 3: (0, 0, 255)}
+OFFLINE = (
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+)
 
 
 @pytest.fixture
@@ -23,8 +28,8 @@ def serve():
 
     servers = []
 
-    def start(path, **given):
-        servers.append(server := Server(path, given, 0))
+    def start(path, port=0, **given):
+        servers.append(server := Server(path, given, port))
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         return server
 
@@ -32,3 +37,48 @@ def serve():
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture(scope="module")
+def context():
+    from browsing import PATIENCE, expect, playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not on PATH")
+    expect.set_options(timeout=PATIENCE * 1000)
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium, args=OFFLINE)
+        context = browser.new_context(viewport={"width": 1300, "height": 800})
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
+        context.set_default_timeout(PATIENCE * 1000)
+        yield context
+        browser.close()
+
+
+@pytest.fixture
+def form(folder):
+    return folder / "a.formspec"
+
+
+@pytest.fixture
+def visit(context, serve, form):
+    """Opens a page on a path, after writing `text` to `form`. Its console must stay silent."""
+    page, complaints = context.new_page(), []
+    page.emulate_media(reduced_motion="reduce")  # so that it opens paused, at time 0
+    page.on("pageerror", lambda error: complaints.append(str(error)))
+    page.on("console", lambda message: complaints.append(message.text))
+
+    def visit(text, path=form, wait="#picture[data-time]", **given):
+        if text is not None:
+            form.write_text(text)
+        page.server = serve(path, **given)
+        url = page.server.url
+        page.on("request", lambda each: url[:-1] in each.url or complaints.append(each.url))
+        page.goto(url)
+        page.wait_for_selector(wait, state="attached")
+        return page
+
+    yield visit
+    page.close()
+    # Chromium logs each request that is refused, or that finds no server.
+    assert [each for each in complaints if not each.startswith("Failed to load resource")] == []

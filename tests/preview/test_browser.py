@@ -1,98 +1,11 @@
-"""The page in headless Chromium. Every wait is for a condition."""
+"""The page in headless Chromium."""
 
-import shutil
-import time
 import tomllib
 
-import pytest
+from browsing import BLUE, GREEN, HEAD, RED, eventually, expect, looks_like, point_at, shows
 from PIL import Image
 
-import formspec_anim
-
-playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-expect = playwright.expect
-
-PATIENCE = 60  # seconds
-OFFLINE = (
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-)
-HEAD = "formspec_version[6]size[4,4]"
 LAMP = f"{HEAD}animated_image[0,0;4,4;lamp:3,100]"
-RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
-
-
-@pytest.fixture(scope="module")
-def context():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("chromium is not on PATH")
-    expect.set_options(timeout=PATIENCE * 1000)
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, args=OFFLINE)
-        context = browser.new_context(viewport={"width": 1300, "height": 800})
-        context.grant_permissions(["clipboard-read", "clipboard-write"])
-        context.set_default_timeout(PATIENCE * 1000)
-        yield context
-        browser.close()
-
-
-@pytest.fixture
-def form(folder):
-    return folder / "a.formspec"
-
-
-@pytest.fixture
-def visit(context, serve, form):
-    page, complaints = context.new_page(), []
-    page.emulate_media(reduced_motion="reduce")  # so that it opens paused, at time 0
-    page.on("pageerror", lambda error: complaints.append(str(error)))
-    page.on("console", lambda message: complaints.append(message.text))
-
-    def visit(text, path=form):
-        form.write_text(text)
-        url = serve(path).url
-        page.on("request", lambda each: url[:-1] in each.url or complaints.append(each.url))
-        page.goto(url)
-        page.wait_for_selector("#picture[data-time]")
-        return page
-
-    yield visit
-    page.close()
-    assert complaints == []
-
-
-def eventually(page, read, wanted):
-    deadline = time.monotonic() + PATIENCE
-    while (value := read()) != wanted and time.monotonic() < deadline:
-        page.evaluate("new Promise(requestAnimationFrame)")
-    assert value == wanted
-
-
-def pixels(page, left, top, width=1, height=1):
-    # From a copy: Chromium complains in the console of a canvas that is read often.
-    script = """(node, box) => {
-        const copy = new OffscreenCanvas(node.width, node.height).getContext("2d");
-        copy.drawImage(node, 0, 0);
-        return copy.getImageData(...box).data.join();
-    }"""
-    text = page.locator("#picture").evaluate(script, [left, top, width, height])
-    return [int(level) for level in text.split(",")]
-
-
-def shows(page, color):
-    eventually(page, lambda: pixels(page, 640, 360)[:3], color)
-
-
-def looks_like(page, form, box=(540, 260, 200, 200), **options):
-    wanted = formspec_anim.render(form, full_window=True, **options).convert("RGBA")
-    wanted = list(wanted.crop((box[0], box[1], box[0] + box[2], box[1] + box[3])).tobytes())
-    eventually(page, lambda: pixels(page, *box) == wanted, True)
-
-
-def point_at(page, x, y):
-    """The form is small enough to be shown at 100%."""
-    corner = page.locator("#picture").bounding_box()
-    page.mouse.move(corner["x"] + x, corner["y"] + y)
 
 
 def test_a_save_redraws_and_a_broken_one_keeps_the_picture(visit, form):
@@ -134,10 +47,10 @@ def test_a_client_without_animation_support_sees_the_last_frame_of_a_oneshot(vis
 def test_a_diagnostic_leads_to_its_element(visit):
     page = visit(f"{HEAD}\nlabel[0,0.5;Hi]\nimage[1,2;2,1;lamp_9.png]")
     page.locator("#problems li", has_text="lamp_9.png").click()
-    expect(page.locator("#source")).to_have_text("image[1,2;2,1;lamp_9.png]")
-    expect(page.locator("#box dd")).to_have_text(["1", "2", "2", "1"])
+    expect(page.locator("#source")).to_have_value("image[1,2;2,1;lamp_9.png]")
+    expect(page.locator("#box")).to_have_text("Real coordinates · at 1, 2 in the form · 106×53 px")  # noqa: RUF001
     # The form is 212 pixels a side in the middle of the window, with 53 in a unit.
-    mark, picture = (page.locator(each).bounding_box() for each in ("#selected", "#picture"))
+    mark, picture = (page.locator(each).bounding_box() for each in (".selected", "#picture"))
     assert (mark["x"] - picture["x"], mark["y"] - picture["y"], mark["width"]) == (587, 360, 106)
 
 
@@ -154,7 +67,7 @@ def test_hostile_text_stays_text(visit, folder):
     expect(page.locator("#rows")).to_contain_text(attack)
     page.keyboard.press("2")
     page.locator("#elements li", has_text="label").click()
-    expect(page.locator("#source")).to_have_text(f"label[0,1;{attack}]")
+    expect(page.locator("#source")).to_have_value(f"label[0,1;{attack}]")
     page.keyboard.press("3")
     page.locator("#entries li", has_text="<img src=x>").click()
     expect(page.locator("#emitted")).to_contain_text(attack)
@@ -204,10 +117,10 @@ def test_the_pointer_and_picking(visit, form):
     page.mouse.down()
     looks_like(page, form, pointer=(640, 360), pressed=True)
     page.mouse.up()
-    page.click("#picking")
+    page.click("#editing")
     point_at(page, 640, 360)
     page.mouse.down()
-    expect(page.locator("#source")).to_have_text("button[1,1;2,2;go;Go]")
+    expect(page.locator("#source")).to_have_value("button[1,1;2,2;go;Go]")
 
 
 def test_the_wheel_and_typing(visit):
@@ -253,5 +166,6 @@ def test_a_folder_from_the_keyboard(visit, folder):
     shows(page, BLUE)
     page.reload()
     expect(page.locator("#title")).to_have_text("forms / b.formspec")
+    page.click("#show-view")
     page.select_option("#window", "800x600")
     expect(page.locator("#picture")).to_have_attribute("width", "800")

@@ -11,8 +11,8 @@ from formspec_anim.inputs.reading import STDIN
 from formspec_anim.tools.cli import options as shared
 
 
-@click.command("preview", short_help="Show a form in the browser, and redraw it on each save.")
-@click.argument("path", type=shared.PATH)
+@click.command("preview", short_help="Show, edit and play forms in the browser.")
+@click.argument("path", type=shared.PATH, default=".")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -23,10 +23,12 @@ from formspec_anim.tools.cli import options as shared
 @shared.environment_options
 @shared.options("client")
 @shared.lua_options
+@shared.play_options
 def command(path: Path, port: int | None, no_open: bool, **values: Any) -> None:
-    """Preview PATH: a .formspec, .lua, .story or .recording file, or a folder of them.
+    """Preview PATH: a .formspec, .lua, .story or .recording file, or a folder such as a mod.
 
-    The page redraws when the file, its scene or a texture changes. Ctrl+C stops the server.
+    The page redraws on each save, and lets you edit a form by dragging. With --game, it plays the
+    mod on a real server. Without PATH, it previews the current folder. Ctrl+C stops the server.
     """
     import threading
     import webbrowser

@@ -5,14 +5,14 @@ from formspec_anim.tools.preview.draft_view import DraftView
 from formspec_anim.tools.preview.editor.editor import Editor
 from formspec_anim.tools.preview.editor.saving import Contents, History
 from formspec_anim.tools.preview.editor.sketch import Sketch
-from formspec_anim.tools.preview.loading import Loader
-from formspec_anim.tools.preview.message import Json, field
+from formspec_anim.tools.preview.following import Follower
+from formspec_anim.tools.preview.message import BadRequestError, Json, field
 from formspec_anim.tools.preview.open_view import OpenView
 from formspec_anim.tools.preview.view import PageView
 
 
 class Editing:
-    def __init__(self, loader: Loader, history: History) -> None:
+    def __init__(self, loader: Follower, history: History) -> None:
         self._loader, self._history = loader, history
         self._editor: tuple[Sketch, Editor] | None = None
         self._details: tuple[object, Json | None] = None, None
@@ -35,13 +35,18 @@ class Editing:
     def draft(self, view: PageView, message: Json) -> DraftView | None:
         if "drag" not in message or not isinstance(view, OpenView):
             return None
-        editor, drag = self._editor_of(view), field(message, "drag", dict)
+        try:
+            editor, drag = self._editor_of(view), field(message, "drag", dict)
+        except BadRequestError:
+            raise
+        except FormspecError:  # `parts` says why
+            return None
         return DraftView(view, editor.draft(drag)) if editor.is_current(drag) else None
 
     def save(self, view: PageView, message: Json) -> tuple[Json, Contents]:
         if (action := field(message, "action", str)) in ("undo", "redo"):
             return {}, self._history.step(back=action == "undo")
-        return self._editor_of(view).save(message, self._loader.read, self._history)
+        return self._editor_of(view).save(message, self._history)
 
     def _editor_of(self, view: PageView) -> Editor:
         if not isinstance(view, OpenView):

@@ -39,7 +39,7 @@ class FormView(OpenView):
         self.hand = earlier.hand
 
     def react(self, event: Json) -> None:
-        self.hand.react(self.open, event)
+        self.hand.react(self.open, event)  # nothing answers, so the form stays open
 
     def moment(self, time: int) -> Moment:
         if not self.options.client_support:

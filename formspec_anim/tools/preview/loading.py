@@ -1,8 +1,7 @@
 """Keeping a page's show in step with its file."""
 
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,42 +16,29 @@ from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.project.config import find_config, options_for
 from formspec_anim.inputs.story.forms import story_inputs
 from formspec_anim.media.library import default_folders
+from formspec_anim.media.mods import mod_of
 from formspec_anim.tools.preview.editor.places import Places, PlainPlaces
-from formspec_anim.tools.preview.editor.saving import Contents
+from formspec_anim.tools.preview.following import Follower, lua_of, lua_places
 from formspec_anim.tools.preview.form_view import FormView
 from formspec_anim.tools.preview.functions import functions_in, given_for
-from formspec_anim.tools.preview.inputs import Inputs, spellings
+from formspec_anim.tools.preview.inputs import spellings
 from formspec_anim.tools.preview.story_view import StoryView
 from formspec_anim.tools.preview.view import PageView
-from formspec_anim.tools.preview.watch import Watcher
+from formspec_anim.tools.preview.watch import Watcher, real
 
 
-class Loader:
-    """Holds the last good show of one file, and what is wrong with the file now."""
-
+class Loader(Follower):
     def __init__(self, path: Path, watcher: Watcher, *, alone: bool) -> None:
-        self.path, self._watcher, self._alone = path, watcher, alone
-        self.read: Contents = {}  # the files that may be edited, as the show was made from them
-        self.functions: list[str] = []
-        self.show: PageView | None = None
-        self.error = ""
-        self._inputs = Inputs().plus([path])
-        if ending_of(path) in (LUA, STORY):  # these read other files of their kind
-            self._inputs = self._inputs._replace(endings=(*self._inputs.endings, *ENDINGS))
+        """It is `alone` unless it is one of a folder's files."""
+        # Lua files and stories read other files of their kind.
+        super().__init__(path, watcher, ENDINGS if ending_of(path) in (LUA, STORY) else ())
+        self._alone = alone
         self._asked: tuple[Mapping[str, Any], int] | None = None
-        self._changes: list[Path] = []  # the watcher's thread appends
         # Kept while only the form's text changes, with all its textures and meshes.
         self._environment: Environment | None = None
 
-    def notice(self, paths: set[Path]) -> bool:
-        self._changes.extend(concerning := [path for path in paths if self._inputs.concern(path)])
-        return bool(concerning)
-
     def refresh(self, given: Mapping[str, Any], settings: Mapping[str, Any], take: int) -> None:
-        """`given` is from the command line, and `settings` from the page."""
-        changes = {self._changes.pop() for _ in range(len(self._changes))}
-        if changes and not self.error:  # we hear twice of our own edits
-            changes -= {each for path in self._unchanged() for each in spellings(path)}
+        changes = self._changes()
         if (settings, take) == self._asked and not changes:
             return
         if (settings, take) != self._asked or changes - spellings(self.path):
@@ -60,8 +46,10 @@ class Loader:
         self._asked, began, kept = (settings, take), time.time(), self._environment
         files, trees = [*filter(None, [find_config(self.path), library_path(self.path)])], []
         try:
-            read = {self.path: read_bytes(self.path)}
-            lua = read[self.path].decode(errors="replace") if ending_of(self.path) == LUA else ""
+            read, lua = {real(self.path): (data := read_bytes(self.path))}, ""
+            if ending_of(self.path) == LUA:  # it may load the other files of its mod
+                lua = data.decode(errors="replace")
+                read = (lua_of(mod) if (mod := mod_of(self.path)) else {}) | read
             self.functions = functions_in(lua)
             given = given if self._alone else given_for(self.path, lua, given)
             options = options_for(self.path, {**given, **settings})
@@ -78,11 +66,11 @@ class Loader:
         except FormspecError as error:
             self.error, self._environment = str(error), None
             trees = default_folders(self.path)
-        self._inputs = self._inputs.plus(files, trees)
-        self._watcher.cover(self._inputs.folders, began)
+        self._follow(files, trees, began)
 
     def places_of(self, form: Form) -> Places:
-        """Raises if the form is not written anywhere that can be edited."""
+        if ending_of(self.path) == LUA:
+            return lua_places(form, self.read)
         if form.source.pasted:
             raise FormspecError(
                 "this file holds a string pasted from Lua or from a log; "
@@ -90,13 +78,7 @@ class Loader:
             )
         if ending_of(self.path) in NOT_PLAIN:
             raise FormspecError("a recording cannot be edited")
-        return PlainPlaces(self.path)
-
-    def _unchanged(self) -> Iterator[Path]:
-        for path, data in self.read.items():
-            with suppress(FormspecError):
-                if read_bytes(path) == data:
-                    yield path
+        return PlainPlaces(real(self.path), self.read)
 
     def _load(self, options: Options, take: int) -> PageView:
         loaded = load(self.path, options, self._environment)

@@ -33,6 +33,12 @@ class OpenView:
         """The same until the form changes or scrolls."""
         return self._sketched()[0]
 
+    def set_options(self, options: Options) -> None:
+        self.options, self._shown = options, None
+
+    def react(self, event: Json) -> None:
+        raise NotImplementedError
+
     def parts(self, *, playing: bool) -> Json:
         raise NotImplementedError
 

@@ -12,11 +12,12 @@ from formspec_anim.film.frames import backdrop_of
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.ops import Op
 from formspec_anim.paint.painter import Painter
+from formspec_anim.syntax.releases import NEWEST
 from formspec_anim.tools.preview.editing import Editing
 from formspec_anim.tools.preview.editor.saving import History
-from formspec_anim.tools.preview.form_view import FormView
-from formspec_anim.tools.preview.loading import Loader
+from formspec_anim.tools.preview.following import Follower
 from formspec_anim.tools.preview.message import BadRequestError, Json, checked, field
+from formspec_anim.tools.preview.open_view import OpenView
 from formspec_anim.tools.preview.picker import Pick, Picker
 from formspec_anim.tools.preview.view import NO_FORM, PageView
 
@@ -24,6 +25,8 @@ from formspec_anim.tools.preview.view import NO_FORM, PageView
 SETTINGS: Mapping[str, type] = {
     "window": str,
     "gui_scaling": float,
+    "font_size": int,
+    "client": str,
     "language": str,
     "backdrop": str,
     "outline": bool,
@@ -34,6 +37,7 @@ SETTINGS: Mapping[str, type] = {
     "fps": float,
     "loop": bool,
 }
+_CLIENTS = [f"5.{minor}" for minor in range(NEWEST.minor, -1, -1)]
 _BATCH_SECONDS = 0.03  # the pointer waits while frames are made ahead of their time
 
 
@@ -48,11 +52,11 @@ def settings_in(message: Json) -> Json:
         if name not in SETTINGS:
             raise BadRequestError(f"`{name}` is not a setting")
         settings[name] = checked(value, SETTINGS[name], name)
-    return settings
+    return settings | ({"client": None} if settings.get("client") == "" else {})
 
 
 class Page:
-    def __init__(self, loader: Loader, history: History) -> None:
+    def __init__(self, loader: Follower, history: History) -> None:
         self.loader, self.editing = loader, Editing(loader, history)
         self._serial = 0
         self._showing: PageView | None = None
@@ -76,7 +80,7 @@ class Page:
         parts = {**common, "shown": show is not None, "error": self.loader.error, "draft": None}
         parts["functions"] = self.loader.functions
         if show is None:
-            parts["form"] = NO_FORM
+            parts |= {"form": NO_FORM, "things": [], "log": [], "closed": False}
         else:
             try:
                 reply = self._draw(show, message, parts)
@@ -97,12 +101,13 @@ class Page:
             show = trial or show
         self._showing = show
         for event in field(message, "events", list, []):
-            if isinstance(show, FormView):
+            if isinstance(show, OpenView):
                 show.react(checked(event, dict, "event"))
         dragged = self.editing.draft(show, message) or show
         time = max(field(message, "time", int, 0), 0)
         reply = self._frames(dragged, time, field(message, "end", int, 0))
         parts |= dragged.parts(playing=field(message, "playing", bool, False))
+        parts["error"] = self.loader.error or parts["error"]
         parts |= self.editing.parts(show, message) | {"setup": self._setup_of(show)}
         return reply
 
@@ -115,10 +120,11 @@ class Page:
         return self._picker
 
     def _setup_of(self, show: PageView) -> Json:
-        if self._setup[0] is not show:
+        if self._setup[0] is not show.options:
             settings = {name: getattr(show.options, name) for name in SETTINGS}
-            setup = {"settings": settings, "languages": show.client.media.languages()}
-            self._setup = show, setup | {"backdrop": backdrop_of(show.options)}
+            setup: Json = {"settings": settings, "languages": show.client.media.languages()}
+            setup |= {"backdrop": backdrop_of(show.options), "clients": _CLIENTS}
+            self._setup = show.options, setup
         return self._setup[1]
 
     def _frames(self, show: PageView, start: int, end: int) -> Reply:

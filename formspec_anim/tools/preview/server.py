@@ -216,5 +216,6 @@ _CALLS: Mapping[str, Callable[[Workspace, Json], _Answer]] = {
     "/library": _as_json(Workspace.edit_library),
     "/edit": _as_json(Workspace.edit),
     "/new": _as_json(Workspace.new_form),
+    "/play": _as_json(Workspace.play),
     "/ask": _as_json(Workspace.ask),
 }

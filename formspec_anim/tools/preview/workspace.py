@@ -4,10 +4,11 @@ import os
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import FORMSPEC
 from formspec_anim.inputs.environment import environment_for
@@ -20,6 +21,7 @@ from formspec_anim.tools.preview.loading import Loader
 from formspec_anim.tools.preview.message import Json, NotListedError, field
 from formspec_anim.tools.preview.page import Page, Reply
 from formspec_anim.tools.preview.picker import edit_library
+from formspec_anim.tools.preview.play.player import PLAY, Player, playable_folder
 from formspec_anim.tools.preview.watch import Watcher, real
 
 _MOST_PAGES = 8  # each holds a window of pixels; one that is dropped starts afresh
@@ -42,6 +44,8 @@ class Workspace:
         self._watcher = Watcher(self._notice)
         self._listing = Listing({} if self._is_folder else {root.name: root}, Inputs())
         self._relist = self._is_folder
+        played = playable_folder(root)
+        self._player = Player(played, self._watcher) if played else None
         self._listed()
 
     def close(self) -> None:
@@ -49,6 +53,9 @@ class Workspace:
             self._closed = True
             self._news.notify_all()
         self._watcher.close()
+        if self._player:
+            with self._renderer:
+                self._player.close()
 
     def wait(self, seen: int, timeout: float) -> int | None:
         """The number of changes so far, as soon as it is not `seen`. None once we are closed."""
@@ -61,7 +68,8 @@ class Workspace:
             name, page = self._page(message)
             files = [*self._listing.files]
             listed = files if self._is_folder or files[1:] else []
-            place = {"root": real(self._folder).name, "file": name, "files": listed}
+            place: Json = {"root": real(self._folder).name, "file": name, "files": listed}
+            place["playable"] = bool(self._player)
             return page.sync(message, self._given, {"place": place})
 
     def download(self, message: Json) -> tuple[bytes, list[str]]:
@@ -85,11 +93,17 @@ class Workspace:
             self._wrote([path])
             return notes
 
+    def play(self, message: Json) -> str:
+        with self._renderer:
+            if not self._player:
+                raise FormspecError("there is no mod here to play")
+            return self._player.act(message)
+
     def new_form(self, message: Json) -> str:
         """In the previewed folder, or beside the previewed file. Returns its name."""
         with self._renderer:
             name, starter = field(message, "name", str), field(message, "starter", str)
-            path = starters.create(self._folder, name, starter)
+            path = starters.create(self._folder, name, FORMSPEC, starters.starter(starter))
             self._listing.files[path.name] = path
             self._wrote([path])
             return path.name
@@ -108,10 +122,17 @@ class Workspace:
     def _page(self, message: Json) -> tuple[str, Page]:
         """A file's name is only ever a key of the listing, never a path."""
         files, key = self._listed().files, field(message, "page", str)
-        name = field(message, "file", str, "") or min(files, key=_is_program, default="")
+        name = field(message, "file", str, "") or self._first(files)
         page = self._pages.get(key)
+        if name == PLAY and self._player:
+            if page is None or page.loader is not self._player:
+                page = Page(self._player, self._histories[Path(PLAY)])
         # An open file stays open while it is missing, as it is in the middle of some saves.
-        if page is None or page.loader.path != files.get(name, self._folder / name):
+        elif (
+            page is None
+            or page.loader is self._player
+            or page.loader.path != files.get(name, self._folder / name)
+        ):
             if name not in files:
                 raise NotListedError(f"`{name}` is not among the files of this preview")
             loader = Loader(files[name], self._watcher, alone=not self._is_folder)
@@ -121,8 +142,16 @@ class Workspace:
         self._pages = dict([*others[1 - _MOST_PAGES :], (key, page)])
         return name, page
 
+    def _first(self, files: Collection[str]) -> str:
+        """A mod is played if the command line says how, or if it has no file to show."""
+        asked = not self._given.keys().isdisjoint(("game", "mods", "server"))
+        if self._player and self._is_folder and (asked or not files):
+            return PLAY
+        return min(files, key=_is_program, default="")
+
     def _notice(self, paths: set[Path]) -> None:
-        concerned = [page.loader.notice(paths) for page in self._pages.values()]
+        followers = {self._player, *(page.loader for page in self._pages.values())}
+        concerned = [each.notice(paths) for each in followers if each]
         if relist := any(map(self._listing.inputs.concern, paths)):
             self._relist = True
         if relist or any(concerned) or (self._dropped and any(map(Inputs.may_matter, paths))):

@@ -1,7 +1,8 @@
 """Reading what the page asks of the editor."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
+from formspec_anim.base.findings import Span
 from formspec_anim.base.geometry import Point
 from formspec_anim.tools.preview.editor import blocks, moving, parameters
 from formspec_anim.tools.preview.editor.blocks import Change
@@ -11,11 +12,11 @@ from formspec_anim.tools.preview.editor.snapping import Snap
 from formspec_anim.tools.preview.message import BadRequestError, Json, checked, field
 
 
-def change_for(sketch: Sketch, message: Json) -> Change:
-    """Any action but a drag."""
+def change_for(sketch: Sketch, message: Json, is_plain: Callable[[Span], bool]) -> Change:
+    """Any action but a drag. Text `is_plain` if it can be changed with no question asked."""
     action, numbers = field(message, "action", str), selected_in(message, sketch)
     if action == "add":
-        return blocks.add(sketch, _one_of(field(message, "name", str), EXAMPLES), numbers)
+        return blocks.add(sketch, _one_of(field(message, "name", str), EXAMPLES), numbers, is_plain)
     if not numbers:
         raise BadRequestError(f"`{action}` needs elements")
     element = sketch.elements[numbers[0]]

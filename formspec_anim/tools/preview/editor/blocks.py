@@ -1,7 +1,7 @@
 """Adding, duplicating, deleting and reordering whole elements."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -27,7 +27,9 @@ class Change(NamedTuple):
     copied: Sequence[Span] = ()  # text that the edits repeat, so none of it may be computed
 
 
-def add(sketch: Sketch, name: str, selected: Sequence[int]) -> Change:
+def add(
+    sketch: Sketch, name: str, selected: Sequence[int], is_plain: Callable[[Span], bool]
+) -> Change:
     """After the selection, or inside it if it is a container. Else at the end of the form."""
     structure = sketch.structure
     body = [each for each in selected if each >= structure.body_start]
@@ -41,8 +43,11 @@ def add(sketch: Sketch, name: str, selected: Sequence[int]) -> Change:
     elif body:
         block = structure.block(max(body))
         at = block.stop - (len(block) > 1 and sketch.elements[max(body)].node.name in OPENERS)
-    else:
-        at = len(sketch.elements)
+    else:  # the end may be made by a loop, or by another mod
+        ends = [block.stop for block in structure.outermost(range(len(sketch.elements)))]
+        gaps = ((end, sketch.elements[end - 1].node.end) for end in reversed(ends))
+        plain = (end for end, at in gaps if end >= structure.body_start and is_plain(Span(at, at)))
+        at = next(plain, len(sketch.elements))
     own = _unused(name.removesuffix("_exit"), _names(sketch))
     text = name + re.sub(r"(?<=;)#(?=;)", own, EXAMPLES[name])
     if "@" in text:

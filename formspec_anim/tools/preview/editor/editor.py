@@ -1,6 +1,6 @@
 """The editor of one form: what can be changed, how a drag would look, and saving a change."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from hashlib import blake2b
 from typing import NamedTuple
@@ -54,11 +54,11 @@ class Editor:
         if len(numbers) == 1:
             element = sketch.elements[numbers[0]]
             spans = [each.span for each in position_of(element)]
-            details["repeats"] = max(map(self._places.repeats, [element.node.name_span, *spans]))
-            details["computed"] = self._computed(element.node.span)
+            details["warning"] = self._warning([*spans, element.node.name_span])
+            details["locked"] = self._locked(element.node.span)
             details["inputs"] = [
                 {"label": each.label, "kind": each.kind, "value": each.value}
-                | {"choices": each.choices, "computed": each.span and self._computed(each.span)}
+                | {"choices": each.choices, "locked": each.span and self._locked(each.span)}
                 for each in inputs_of(element)
             ]
         return details
@@ -72,8 +72,8 @@ class Editor:
         except FormspecError as refusal:
             return Draft(self._sketch.form, (), note=str(refusal))
 
-    def save(self, message: Json, read: Contents, history: History) -> tuple[Json, Contents]:
-        """`read` holds the files as the form was made from them. Returns what was written too."""
+    def save(self, message: Json, history: History) -> tuple[Json, Contents]:
+        """The answer for the page, and what was written."""
         source, note = self._sketch.form.source, ""
         if not self.is_current(message):
             raise ConflictError(source.file.name if source.file else source.name)
@@ -81,18 +81,17 @@ class Editor:
             edits, _, note = self._dragged(message)
             change = Change(edits, actions.selected_in(message, self._sketch))
         else:
-            change = actions.change_for(self._sketch, message)
+            change = actions.change_for(self._sketch, message, self._is_plain)
         if not change.edits:
             return {"selected": change.selected}, {}
         for span in change.copied:
             self._places.require_written(span)
-        file_edits = self._places.file_edits(change.edits)
+        new = self._places.rewritten(change.edits)
         self._sketch.with_edits(change.edits)  # a form that passes a limit is not saved
-        repeats = max(self._places.repeats(edit.span) for edit in change.edits)
-        if repeats > 1 and not field(message, "confirmed", bool, False):
-            question = f"The same Lua makes {repeats} elements, and all of them will change."
-            return {"question": question}, {}
-        return {"selected": change.selected, "note": note}, history.save(read, file_edits)
+        warning = self._warning(edit.span for edit in change.edits)
+        if warning and not field(message, "confirmed", bool, False):
+            return {"question": warning}, {}
+        return {"selected": change.selected, "note": note}, history.save(self._places.read, new)
 
     def _dragged(self, message: Json) -> tuple[list[Edit], list[Rect], str]:
         """A number that is computed stays as it is, and the note says so."""
@@ -112,9 +111,18 @@ class Editor:
         element = next(each for each in self._sketch.elements if span.start < each.node.end)
         return next((each.label for each in inputs_of(element) if each.span == span), "number")
 
-    def _computed(self, span: Span) -> Json | None:
+    def _locked(self, span: Span) -> Json | None:
+        """Why it cannot be changed here, if it cannot."""
         try:
             self._places.require_written(span)
         except ComputedError as error:
-            return {"line": error.line}
+            return {"computed": True, "why": str(error.line)}
+        except FormspecError as error:
+            return {"computed": False, "why": str(error)}
         return None
+
+    def _warning(self, spans: Iterable[Span]) -> str:
+        return next(filter(None, map(self._places.warning, spans)), "")
+
+    def _is_plain(self, span: Span) -> bool:
+        return not (self._locked(span) or self._places.warning(span))

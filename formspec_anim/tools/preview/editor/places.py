@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
+from formspec_anim.tools.preview.editor.saving import Contents, spliced
 
 
 class Line(NamedTuple):
@@ -13,36 +14,44 @@ class Line(NamedTuple):
     number: int
     text: str
 
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.number}: `{self.text}`"
+
 
 class ComputedError(FormspecError):
     """The code works the text out, so there are no characters to change."""
 
-    def __init__(self, line: Line | None, what: str = "this") -> None:
-        where = f" in {line.file}, line {line.number}: `{line.text}`" if line else ""
-        super().__init__(f"{what} is computed by Lua, so change it there{where}")
+    def __init__(self, line: Line, what: str = "this") -> None:
+        super().__init__(f"{what} is computed by Lua, so change it in {line}")
         self.line = line
 
 
 class Places(Protocol):
+    @property
+    def read(self) -> Contents:
+        """The files that may be written, as they were when the form was made from them."""
+
     def require_written(self, span: Span) -> None:
-        """Raises ComputedError unless a file spells out all of it."""
+        """Raises unless one of those files spells out all of it."""
 
-    def repeats(self, span: Span) -> int:
-        """How often the characters that make it are used in the form."""
+    def warning(self, span: Span) -> str:
+        """What else would change with it, if anything may."""
 
-    def file_edits(self, edits: Sequence[Edit]) -> dict[Path, list[Edit]]: ...
+    def rewritten(self, edits: Sequence[Edit]) -> Contents:
+        """The files that make the edited form."""
 
 
 class PlainPlaces(NamedTuple):
     """The form is the file's own text."""
 
     file: Path
+    read: Contents
 
     def require_written(self, span: Span) -> None:
         pass
 
-    def repeats(self, span: Span) -> int:
-        return 1
+    def warning(self, span: Span) -> str:
+        return ""
 
-    def file_edits(self, edits: Sequence[Edit]) -> dict[Path, list[Edit]]:
-        return {self.file: sorted(edits)}
+    def rewritten(self, edits: Sequence[Edit]) -> Contents:
+        return {self.file: spliced(self.read[self.file], sorted(edits))}

@@ -68,8 +68,7 @@ class History:
         self.done: list[tuple[Contents, Contents]] = []  # before and after
         self.undone: list[tuple[Contents, Contents]] = []
 
-    def save(self, old: Contents, edits: Mapping[Path, Sequence[Edit]]) -> Contents:
-        new = {path: spliced(old[path], own) for path, own in edits.items()}
+    def save(self, old: Contents, new: Contents) -> Contents:
         replace(old := {path: old[path] for path in new}, new)
         self.done, self.undone = [*self.done[1 - _MOST_UNDONE :], (old, new)], []
         return new

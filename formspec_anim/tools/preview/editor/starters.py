@@ -18,17 +18,21 @@ STARTERS = ("dialog", "chest", "machine", "empty")
 _DEVICES = r"(?i)con|prn|aux|nul|com\d|lpt\d"  # Windows has no files of these names
 
 
-def create(folder: Path, name: str, starter: str) -> Path:
+def starter(name: str) -> str:
+    if name not in STARTERS:
+        raise BadRequestError(f"`{name}` is not a starter")
+    return read_text(data_path("assets", "preview", "starters", name + FORMSPEC))
+
+
+def create(folder: Path, name: str, ending: str, text: str) -> Path:
     """A file that exists is never replaced."""
-    if starter not in STARTERS:
-        raise BadRequestError(f"`{starter}` is not a starter")
-    stem = name.strip().removesuffix(FORMSPEC)
+    stem = name.strip().removesuffix(ending)
     if not re.fullmatch(r"\w[\w -]{0,59}", stem) or re.fullmatch(_DEVICES, stem):
-        raise FormspecError("give the form a short name of letters, digits, `_` and `-`")
-    with disk.locked(path := folder / f"{stem}{FORMSPEC}"):
+        raise FormspecError("give it a short name of letters, digits, `_` and `-`")
+    with disk.locked(path := folder / f"{stem}{ending}"):
         if os.path.lexists(path):
             raise FormspecError(f"there is a `{path.name}` already; choose another name")
-        write_text(path, read_text(data_path("assets", "preview", "starters", starter + FORMSPEC)))
+        write_text(path, text)
     return path
 
 

@@ -1,0 +1,169 @@
+// The pointer and the keys that go to the form, and the place that is under the pointer.
+
+import { $, setText } from "./dom.js";
+import { known, on, send, synced } from "./link.js";
+import { mode } from "./mode.js";
+import { elementAt, hint, select, selection } from "./selection.js";
+import { pixelOf, place, zoomBy } from "./stage.js";
+
+const TOOLTIP_DELAY = 400; // the client's default
+const DOUBLE_CLICK = { time: 400, reach: 4 };
+const WHEEL_NOTCH = 50; // pixels of a touchpad's scrolling
+const BUTTONS = ["left", "middle", "right"];
+const NAMED_KEYS = /^(?:Arrow)?(Enter|Tab|Backspace|Delete|Home|End|PageUp|PageDown|Up|Down|Left|Right)$/;
+
+const [stage, picture] = [$("stage"), $("picture")];
+let pointer = null;
+let lastPress = null;
+let restTimer;
+let wheeled = 0;
+// Only the server knows whether a click gave the focus to a field. Keys wait until it has said.
+let waiting = null;
+
+/** In the coordinates of the element that is there, which need not be those of its neighbours. */
+function showCoordinates(x, y) {
+  const number = elementAt(x, y);
+  const own = known.grids?.[number];
+  const grid = own ?? known.form?.grid;
+  const units = grid && [x, y].map((at, axis) => (at - grid.origin[axis]) / grid.unit[axis]);
+  const system = grid?.real === false ? `legacy${own ? ` ${known.form.elements[number].type}` : ""} · ` : "";
+  setText($("units"), units ? units.map((each) => each.toFixed(2)).join(", ") : "");
+  setText($("pixels"), `${system}${x}, ${y} px`);
+}
+
+function moveTo(x, y, picking = mode.editing) {
+  pointer = [x, y];
+  showCoordinates(x, y);
+  hint(picking && !known.draft ? elementAt(x, y) : null);
+  clearTimeout(restTimer);
+  if (picking) return;
+  send({ type: "move", x, y });
+  restTimer = setTimeout(() => send({ type: "rest" }), TOOLTIP_DELAY);
+}
+
+function release(button = "left") {
+  waiting ??= [];
+  send({ type: "release", button });
+}
+
+/** The keyboard's pointer starts in the middle of the selection, or of the form. */
+export function movePointer(across, down) {
+  const [left, top, right, bottom] = known.boxes?.[selection.picked]?.[1] ?? known.form.bounds;
+  const [x, y] = $("cross").hidden ? [(left + right) >> 1, (top + bottom) >> 1] : pointer;
+  const within = (at, length) => Math.min(Math.max(at, 0), length - 1);
+  moveTo(within(x + across, picture.width), within(y + down, picture.height));
+  $("cross").hidden = false;
+  place($("cross"), [...pointer, ...pointer]);
+  $("cross").scrollIntoView({ block: "nearest", inline: "nearest" });
+  stage.focus();
+}
+
+export function clickAtPointer(button = "left") {
+  if ($("cross").hidden) return;
+  if (mode.editing) return select(elementAt(...pointer));
+  send({ type: "press", button });
+  release(button);
+}
+
+/** Scrolls the form and the stage until an element shows. */
+export async function reveal(number) {
+  const [whole, seen] = known.boxes?.[number] ?? [];
+  if (!whole) return;
+  if (`${whole}` !== `${seen}`) {
+    send({ type: "reveal", element: number });
+    await synced();
+  }
+  $("marks").lastChild?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+/** A click on an element, from the keyboard. */
+export function clickOn(number) {
+  const [left, top, right, bottom] = known.boxes[number]?.[1] ?? [0, 0, 0, 0];
+  if (right <= left) return;
+  moveTo((left + right) >> 1, (top + bottom) >> 1);
+  send({ type: "press" });
+  release();
+  if (["field", "pwdfield", "textarea"].includes(known.form.elements[number].type)) stage.focus();
+}
+
+export function giveKeys() {
+  stage.focus();
+  waiting ??= [];
+  send({ type: "focus" });
+}
+
+const isPicking = (event) => event.altKey || mode.editing;
+
+function point(event) {
+  $("cross").hidden = true;
+  moveTo(...pixelOf(event), isPicking(event));
+}
+
+// Mouse events, because pointer events tell of only one button at a time.
+picture.onmousedown = (event) => {
+  if (mode.editing || !BUTTONS[event.button]) return;
+  event.preventDefault();
+  stage.focus({ preventScroll: true, focusVisible: false });
+  point(event);
+  if (event.altKey) return select(selection.hinted);
+  const near = lastPress && Math.hypot(event.x - lastPress.x, event.y - lastPress.y) < DOUBLE_CLICK.reach;
+  const double = !!near && !event.button && event.timeStamp - lastPress.timeStamp < DOUBLE_CLICK.time;
+  lastPress = double || event.button ? null : event;
+  send({ type: "press", button: BUTTONS[event.button], shift: event.shiftKey, double });
+};
+picture.onmouseup = (event) => isPicking(event) || !BUTTONS[event.button] || release(BUTTONS[event.button]);
+picture.onpointerdown = (event) => isPicking(event) || picture.setPointerCapture(event.pointerId);
+picture.oncontextmenu = () => mode.editing;
+picture.onpointermove = point;
+picture.onpointerleave = () => {
+  if (!$("cross").hidden) return;
+  hint(null);
+  if (!mode.editing) send({ type: "leave" });
+};
+
+function turnWheel(event) {
+  // Over what does not scroll, the wheel pans a picture that is larger than the stage.
+  const pans = stage.scrollHeight > stage.clientHeight && !known.scrolls;
+  if (!event.ctrlKey && (pans || event.shiftKey || event.altKey || !event.deltaY)) return;
+  event.preventDefault();
+  wheeled += event.deltaMode ? event.deltaY * WHEEL_NOTCH : event.deltaY;
+  if (Math.abs(wheeled) < WHEEL_NOTCH) return;
+  const notches = Math.sign(wheeled) * Math.max(Math.round(Math.abs(wheeled) / 120), 1);
+  wheeled = 0;
+  if (event.ctrlKey) return zoomBy(-notches);
+  const [x, y] = pixelOf(event);
+  if (mode.editing) send({ type: "move", x, y });
+  send({ type: "wheel", notches });
+  if (mode.editing) send({ type: "leave" });
+}
+picture.addEventListener("wheel", turnWheel, { passive: false });
+
+/** What a key is to the form, if it is anything. Pasting is left to the browser. */
+function eventFor({ key, shiftKey, ctrlKey, metaKey, altKey }) {
+  const isCommand = metaKey || (ctrlKey && !altKey); // AltGr is Ctrl+Alt
+  const name = key.match(NAMED_KEYS)?.[1] ?? (isCommand && key.match(/^[acx]$/i)?.[0]);
+  if (key === "Escape") return { type: "blur" };
+  if (name) return { type: "key", name: `${isCommand ? "ctrl+" : ""}${shiftKey ? "shift+" : ""}${name}` };
+  if (!isCommand && [...key].length === 1) return { type: "keys", keys: key };
+}
+
+stage.onkeydown = (event) => {
+  const forForm = eventFor(event);
+  if (!forForm || !(waiting || known.typing)) return;
+  event.preventDefault();
+  if (waiting) return void waiting.push(event);
+  if (forForm.type === "blur") waiting = [];
+  send(forForm);
+};
+on("settled", () => {
+  const held = waiting ?? [];
+  waiting = null;
+  for (const event of held) stage.dispatchEvent(new KeyboardEvent("keydown", event));
+});
+stage.onblur = () => known.typing && send({ type: "blur" });
+document.addEventListener("paste", (event) => {
+  if (known.typing) send({ type: "keys", keys: event.clipboardData.getData("text") });
+});
+on("typing", (typing) => ($("typing").hidden = !typing));
+on("arranged", () => pointer && place($("cross"), [...pointer, ...pointer]));
+$("reset").onclick = () => send({ type: "reset" });

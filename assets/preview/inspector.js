@@ -1,0 +1,143 @@
+// The panel of the selection: its parameters, each in an input of its kind.
+
+import { choose } from "./dialogs.js";
+import { $, copy, cut, icon, make, plural, prose, sentence, setText, thumbnail } from "./dom.js";
+import { edit } from "./edits.js";
+import { ask, known, on } from "./link.js";
+import { mode } from "./mode.js";
+import { selection } from "./selection.js";
+
+const HALVES = ["x", "y", "width", "height", "columns", "rows"];
+
+let shown = { key: "", elements: [], controls: [] };
+
+/** What was typed stays in its input if it is refused, so that it is not lost. */
+async function submit(control, message) {
+  control.ariaInvalid = null;
+  control.dataset.typed = "";
+  const saved = await edit({ ...message, elements: shown.elements, value: control.value });
+  if (saved) delete control.dataset.typed;
+  else control.ariaInvalid = "true";
+  showDetails();
+}
+
+function watch(control, message) {
+  control.oninput = () => (control.dataset.typed = "");
+  control.onchange = () => submit(control, message);
+  control.onkeydown = (event) => {
+    if (event.key === "Escape") {
+      delete control.dataset.typed;
+      control.ariaInvalid = null;
+      showDetails();
+    } else if (event.key === "Enter" && !event.shiftKey && control.matches("textarea")) {
+      event.preventDefault();
+      control.blur();
+      control.focus();
+    }
+  };
+}
+
+function setFrom(control, value) {
+  control.value = value;
+  control.onchange();
+}
+
+function texturePicker(control) {
+  const button = make("button", "", icon("image"));
+  button.title = button.ariaLabel = "Choose a texture";
+  button.onclick = async () => {
+    const name = await choose("Choose a texture", async (filter) => {
+      const { textures, more } = await ask("ask", { about: "textures", filter: filter.value });
+      return { rows: textures.map(([each, pixels]) => [each, [thumbnail(pixels), cut(each)]]), more };
+    });
+    if (name) setFrom(control, name);
+  };
+  return button;
+}
+
+function colorPicker(control, value) {
+  const [, color = "#000000", alpha = ""] = value.match(/^(#[\da-f]{6})([\da-f]{2})?$/i) ?? [];
+  const picker = Object.assign(make("input"), { type: "color", value: color, ariaLabel: "Choose a colour" });
+  picker.onchange = () => setFrom(control, picker.value + alpha);
+  return picker;
+}
+
+function rowFor({ label, kind, value, choices, locked }) {
+  const isText = ["text", "hypertext"].includes(kind);
+  const control = make(choices.length && !locked ? "select" : isText ? "textarea" : "input");
+  if (control.matches("select")) {
+    control.append(...[...new Set([value, ...choices])].map((each) => new Option(each || "default", each)));
+  }
+  Object.assign(control, { spellcheck: false, readOnly: !!locked, ariaLabel: label });
+  if (isText) control.rows = Math.min(value.split("\n").length, 4);
+  watch(control, { action: "set", label });
+  const picker = !locked && { texture: texturePicker, color: colorPicker }[kind]?.(control, value);
+  const row = make("label", HALVES.includes(label) && "half", make("span", "", label), control, picker);
+  return { row, control };
+}
+
+function notesOn({ warning, locked, inputs }) {
+  const fixed = inputs.filter((each) => each.locked?.computed).map((each) => each.label);
+  const reasons = [...inputs.map((each) => each.locked), !fixed.length && locked].filter(Boolean);
+  const what = fixed.join(", ") || "a part of this";
+  const lead = reasons.some((each) => each.computed) && `Computed by Lua: ${what}. Change that in`;
+  return [warning, lead, ...new Set(reasons.map((each) => each.why))];
+}
+
+function showNotes(notes) {
+  const lines = notes.filter(Boolean).map((note) => make("span", "", ...prose(sentence(note))));
+  $("detail-note").replaceChildren(...lines);
+  $("detail-note").hidden = !lines.length;
+}
+
+function showDetails() {
+  const details = known.details;
+  if (known.readonly) showNotes([mode.editing && known.readonly]);
+  else if (!details || `${details.elements}` !== `${selection.all}`) return;
+  else showNotes(notesOn(details));
+  const inputs = known.readonly ? [] : details.inputs;
+  const shape = inputs.map((each) => [each.label, each.locked, each.choices.length && each.value]);
+  const key = JSON.stringify([selection.all, shape]);
+  if (key !== shown.key) {
+    const focused = shown.controls.indexOf(document.activeElement);
+    const rows = inputs.map(rowFor);
+    $("inputs").replaceChildren(...rows.map((each) => each.row));
+    shown = { key, elements: selection.all, controls: rows.map((each) => each.control) };
+    shown.controls[focused]?.focus();
+  }
+  const values = [...inputs.map((each) => each.value), known.form.elements[selection.picked]?.source ?? ""];
+  [...shown.controls, $("source")].forEach((control, index) => {
+    if (!("typed" in control.dataset)) control.value = values[index];
+  });
+  $("source").readOnly = !!(known.readonly || details.locked) || values.at(-1).endsWith("…");
+}
+
+function showSelection() {
+  const [element, count] = [known.form?.elements[selection.picked], selection.all.length];
+  $("detail").hidden = !element || !$("library-panel").hidden;
+  if (!element) return;
+  const line = `${element.file ?? "line"}${element.file ? ":" : " "}${element.line}`;
+  const title = count > 1 ? plural(count, "element") : element.name || element.type || "Stray text";
+  $("detail-title").replaceChildren(cut(title), count > 1 ? "" : make("span", "hint", line));
+  $("arrange").hidden = !mode.editing || !!known.readonly;
+  $("spread-across").disabled = $("spread-down").disabled = count < 3;
+  $("source").hidden = $("box").hidden = count > 1;
+  if (`${shown.elements}` !== `${selection.all}`) {
+    delete $("source").dataset.typed;
+    $("source").ariaInvalid = null;
+  }
+  if (!("typed" in $("source").dataset)) $("source").value = element.source;
+  const [left, top, right, bottom] = known.boxes?.[selection.picked]?.[0] ?? [];
+  const system = (known.grids?.[selection.picked] ?? known.form.grid)?.real ? "Real" : "Legacy";
+  const [x, y] = element.units ?? [];
+  const box = `${system} coordinates · at ${x}, ${y} in the form · ${right - left}×${bottom - top} px`;
+  setText($("box"), element.units ? box : "");
+  showDetails();
+}
+
+export const focusInspector = () => (shown.controls[0] ?? $("source")).focus();
+
+for (const name of ["selection", "tab", "mode", "details", "readonly"]) on(name, showSelection);
+on("boxes", () => $("detail").hidden || known.draft || showSelection());
+watch($("source"), { action: "source" });
+$("copy-source").onclick = () => copy(selection.all.map((number) => known.form.elements[number].source).join("\n"));

@@ -1,0 +1,1 @@
+"""Playing a mod from the page, on a real server."""

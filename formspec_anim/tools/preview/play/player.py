@@ -1,0 +1,140 @@
+"""Keeping a played mod in step with its files: after a save, the same steps on a new server."""
+
+import os
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.filetypes import LUA, STORY
+from formspec_anim.form.form import Form
+from formspec_anim.inputs.explore.lines import word
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.project.config import find_config, options_for
+from formspec_anim.inputs.story.script import quoted
+from formspec_anim.media.mods import is_mod, is_modpack, mod_of
+from formspec_anim.tools.preview.editor import starters
+from formspec_anim.tools.preview.editor.places import Places
+from formspec_anim.tools.preview.following import Follower, lua_of, lua_places
+from formspec_anim.tools.preview.message import BadRequestError, Json, field
+from formspec_anim.tools.preview.play.game import Game
+from formspec_anim.tools.preview.play.recorder import Recorder
+from formspec_anim.tools.preview.play.view import PlayView
+from formspec_anim.tools.preview.watch import Watcher
+
+PLAY = ":play"  # stands for the played mod among the names of files
+# The server hears nothing of these.
+_OURS = ("backdrop", "outline", "full_window", "client_support", "duration", "fps", "loop")
+
+
+def playable_folder(root: Path) -> Path | None:
+    """The mod, modpack or game that `root` is, or the mod that holds it."""
+    is_game = os.path.isfile(root / "game.conf")  # noqa: PTH113  # never raises
+    return root if is_mod(root) or is_modpack(root) or is_game else mod_of(root)
+
+
+class Player(Follower):
+    """All pages of a preview share it, and so its one server."""
+
+    show: PlayView | None
+
+    def __init__(self, folder: Path, watcher: Watcher) -> None:
+        super().__init__(folder / "init.lua", watcher, endings=(LUA, ".txt"))
+        self._folder, self._recorder = folder, Recorder()
+        self._asked: Mapping[str, Any] | None = None
+        self._settings: Mapping[str, Any] = {}
+        # After a replay that stopped early, all steps stay until the player does something else.
+        self._unplayed: tuple[int, list[str]] = 0, []
+
+    def refresh(self, given: Mapping[str, Any], settings: Mapping[str, Any], take: int) -> None:
+        asked = {name: value for name, value in settings.items() if name not in _OURS}
+        began, trees, restarts = (
+            time.time(),
+            [self._folder],
+            self._changes() or asked != self._asked,
+        )
+        try:
+            if restarts:
+                self._asked, self.error = asked, ""
+                trees += self._restart(options_for(self.path, {**given, **settings}))
+            elif self.show and settings != self._settings:
+                self.show.set_options(options_for(self.path, {**given, **settings}))
+        except FormspecError as error:
+            self.error = str(error)
+        self._settings = settings
+        if restarts:
+            self._follow([*filter(None, [find_config(self.path)])], trees, began)
+
+    def places_of(self, form: Form) -> Places:
+        if not (self.show and self.show.game.stage.showing):
+            raise FormspecError("no form is open")
+        return lua_places(form, self.read)
+
+    def close(self) -> None:
+        if self.show:
+            self.show.game.close()
+
+    def act(self, message: Json) -> str:
+        match field(message, "action", str):
+            case "open":
+                self._open(field(message, "kind", str), field(message, "name", str))
+            case "restart":
+                self._recorder, self._unplayed, self._asked = Recorder(), (0, []), None
+            case "save":
+                if not (steps := self._steps()):
+                    raise FormspecError("open something first; there are no steps to save yet")
+                story = "\n".join([*steps, "wait 1s\n"])
+                return starters.create(self._folder, field(message, "name", str), STORY, story).name
+            case unknown:
+                raise BadRequestError(f"`{unknown}` is not an action")
+        return ""
+
+    def _steps(self) -> list[str]:
+        done, rest = self._unplayed
+        return self._recorder.steps + (rest if len(self._recorder.steps) == done else [])
+
+    def _restart(self, options: Options) -> tuple[Path, ...]:
+        """Returns the folders of the mods."""
+        self.close()
+        read, steps = lua_of(self._folder), self._steps()
+        game, waited = Game(self._folder, options), self._recorder.so_far()[len(steps) :]
+        done = game.replay(steps)
+        if done == len(steps):
+            game.replay(waited)
+        self._recorder.steps, self._unplayed = steps[:done], (done, steps[done:])
+        if game.stage.showing:
+            game.stage.open.leave()
+        self.show, self.read = PlayView(self._folder, game, self._recorder, options), read
+        return game.session.setup.mods
+
+    def _open(self, kind: str, name: str) -> None:
+        tries = {
+            "inventory": ["inventory"],
+            "command": [f"chat {quoted(name)}"],
+            "node": [f"open {word(name)}"],
+            "item": [f"use {word(name)}", f"use {word(name)} button=right"],
+            "give": [f"give {quoted(f'{name} 99')}", f"give {quoted(name)}"],
+        }
+        if kind not in tries:
+            raise BadRequestError(f"`{kind}` cannot be opened")
+        if not self.show or not (game := self.show.game).running:
+            raise FormspecError("the server is not running; fix the error, or start over")
+        game.error = ""
+        try:
+            self._recorder.add(_first_that_works(game, tries[kind]))
+        finally:
+            self.show.follow()
+        if not (game.stage.showing or game.error or kind == "give"):
+            raise FormspecError(f"`{name}` has opened no form")
+
+
+def _first_that_works(game: Game, steps: list[str]) -> str:
+    try:
+        with game.catching():
+            game.driver.run(steps[0])
+    except FormspecError:
+        if not steps[1:]:
+            raise
+        return _first_that_works(game, steps[1:])
+    return steps[0]
