@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from formspec_anim.base import budget
 from formspec_anim.base.color import Color
 from formspec_anim.base.geometry import Rect, union
 from formspec_anim.paint.ops import Op
@@ -20,7 +21,12 @@ class Canvas:
     def show(self, ops: Sequence[Op]) -> tuple[Rect, ...]:
         """Update `image` in place, and return the rectangles of it that may have changed."""
         area, changed = self._area, []
-        for rect in _merged([op.bounds.clipped(area) for op in _differing(self._ops, ops)]):
+        differing = [op for op in _differing(self._ops, ops) if op.bounds.overlaps(area)]
+        with budget.one_picture():
+            reaches = [self._painter.reach(op) for op in differing]
+        for wide in _merged([op.bounds.clipped(area) for op in differing]):
+            if (rect := union(reach.clipped(wide) for reach in reaches)).empty:
+                continue
             changed.append(rect.moved(-area.left, -area.top))
             self.image.paste(self._painter.repaint(ops, rect, self._backdrop), changed[-1])
         self._ops = ops

@@ -1,12 +1,14 @@
 """Turns draw operations into pixels."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from PIL import Image
 
 from formspec_anim.base import budget
 from formspec_anim.base.color import BLACK, Color
-from formspec_anim.base.geometry import Rect, Size
+from formspec_anim.base.geometry import NOWHERE, Rect, Size
 from formspec_anim.media.textures.store import Textures
 from formspec_anim.paint.ops import Fill, Glyphs, Gradient, Op, Picture, Solid
 from formspec_anim.paint.stretch import stretch
@@ -17,26 +19,32 @@ _SHADOW_ALPHA = 127
 _WORK = {Fill: 0.5, Glyphs: 0.5, Picture: 1, Solid: 1, Gradient: 4}
 
 
+class _Tile(NamedTuple):
+    image: Image.Image
+    place: Rect
+
+
 class _Tiles:
-    """Images that were made before. When it is full, it starts again."""
+    """Images that were made before. When it is full, those that were not used lately go."""
 
     _MOST_PIXELS = 4 * 2**20
 
     def __init__(self) -> None:
-        self._entries: dict[object, tuple[Image.Image, object]] = {}
+        self._entries: OrderedDict[object, tuple[_Tile, int, object]] = OrderedDict()
         self._pixels = 0
 
     def get(
-        self, key: object, make: Callable[[], Image.Image], source: Image.Image | None = None
-    ) -> Image.Image:
+        self, key: object, make: Callable[[], _Tile], source: Image.Image | None = None
+    ) -> _Tile:
         """A key may hold the `id` of `source`, which is then kept alive with the entry."""
-        if (entry := self._entries.get(key)) is None:
-            if self._pixels > self._MOST_PIXELS:
-                self._entries, self._pixels = {}, 0
-            entry = self._entries[key] = make(), source
-            self._pixels += sum(
-                each.width * each.height + 256 for each in (entry[0], source) if each
-            )
+        if (entry := self._entries.pop(key, None)) is None:
+            while self._pixels > self._MOST_PIXELS and self._entries:
+                self._pixels -= self._entries.popitem(last=False)[1][1]
+            tile = make()
+            pixels = sum(each.width * each.height + 256 for each in (tile.image, source) if each)
+            entry = tile, pixels, source
+            self._pixels += pixels
+        self._entries[key] = entry
         return entry[0]
 
 
@@ -47,12 +55,17 @@ _STRETCHED = _Tiles()
 class Painter:
     def __init__(self, textures: Textures, window: Size) -> None:
         self._textures, self._window = textures, window
-        self._tiles = _Tiles()
+        self._repainted, self._figures = _Tiles(), _Tiles()
 
     def repaint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
         """Like `paint`, for what an animation comes back to. The image is not the caller's own."""
         seen = tuple(op for op in ops if op.bounds.overlaps(area))
-        return self._tiles.get((seen, area, backdrop), lambda: self.paint(seen, area, backdrop))
+        key = seen, area, backdrop
+        return self._repainted.get(key, lambda: _Tile(self.paint(seen, area, backdrop), area)).image
+
+    def reach(self, op: Op) -> Rect:
+        """The part of its bounds that it draws in. A model leaves much of its box empty."""
+        return self._figure(op).place if isinstance(op, Solid) else op.bounds
 
     @budget.one_picture()
     def paint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
@@ -73,28 +86,40 @@ class Painter:
             elif isinstance(op, Glyphs):
                 surface.stamp(box, _stamps(op, seen))
             elif tile := self._tile(op, seen):
-                surface.blend(box, tile)
+                surface.blend(tile.place.moved(-area.left, -area.top), tile.image)
         return surface.finished()
 
-    def _tile(self, op: Gradient | Picture | Solid, seen: Rect) -> Image.Image | None:
+    def _tile(self, op: Gradient | Picture | Solid, seen: Rect) -> _Tile | None:
         if isinstance(op, Gradient):
             from formspec_anim.paint.gradient import shade  # needs numpy
 
-            return shade(op, seen)
+            return _Tile(shade(op, seen), seen)
         if isinstance(op, Solid):
-            # All that is visible at once, so that a repaint of a part gives the same pixels.
-            size, whole = op.rect.size, op.bounds.moved(-op.rect.left, -op.rect.top)
-            key = (op.figure, op.frames, size, whole)
-            tile = self._tiles.get(key, lambda: op.figure.draw(size, whole, op.frames))
-            return tile.crop(seen.moved(-op.bounds.left, -op.bounds.top))
+            image, place = whole = self._figure(op)
+            if (part := place.clipped(seen)).empty:
+                return None
+            box = part.moved(-place.left, -place.top)
+            return whole if part == place else _Tile(image.crop(box), part)
         (_, rect, look), window = op, self._window
         if (texture := self._textures.get(look.texture).image) is None:
             return None
         return _STRETCHED.get(
             (id(texture), look, rect, seen, window),
-            lambda: stretch(texture, look, rect, seen, window),
+            lambda: _Tile(stretch(texture, look, rect, seen, window), seen),
             texture,
         )
+
+    def _figure(self, op: Solid) -> _Tile:
+        """All that is visible at once, so that a repaint of a part gives the same pixels."""
+        size, whole = op.rect.size, op.bounds.moved(-op.rect.left, -op.rect.top)
+
+        def draw() -> _Tile:
+            image = op.figure.draw(size, whole, op.frames)
+            drawn = Rect(*image.getbbox() or NOWHERE)
+            return _Tile(image.crop(drawn), drawn)
+
+        image, drawn = self._figures.get((op.figure, op.frames, size, whole), draw)
+        return _Tile(image, drawn.moved(*op.bounds.corner))
 
 
 def _blended(below: Color, above: Color) -> Color:

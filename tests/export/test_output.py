@@ -166,7 +166,9 @@ def test_progress(name, tmp_path):
         tmp_path / name,
         FrameStream(frames(3), loop=True, total=3, progress=lambda *at: seen.append(at)),
     )
-    assert seen == [(1, 3), (2, 3), (3, 3)]
+    assert seen == sorted(seen)
+    assert [at for at in dict.fromkeys(seen) if at[0]] == [(1, 3), (2, 3), (3, 3)]
+    assert seen.count((3, 3)) == 1
 
 
 def run(code, **environment):

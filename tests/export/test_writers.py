@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 
 from formspec_anim.base.geometry import Rect
-from formspec_anim.paint.export import gif
+from formspec_anim.paint.export import spool
 from formspec_anim.paint.export.output import encode, save
 from formspec_anim.paint.export.stream import Frame, FrameStream
 
@@ -208,7 +208,7 @@ def test_gif_notes_translucency_and_short_frames(tmp_path):
     assert merged(decode((tmp_path / "a.gif").read_bytes())) == [(b"\0\0\0\0\1\2\3\xff", 100)]
 
 
-def test_gif_is_the_same_when_frames_are_produced_twice(monkeypatch):
+def test_gif_is_the_same_when_changes_wait_on_disk(monkeypatch):
     calls = []
 
     def frames():
@@ -217,9 +217,9 @@ def test_gif_is_the_same_when_frames_are_produced_twice(monkeypatch):
 
     kept = encode("gif", FrameStream(frames, loop=True)).data
     assert len(calls) == 1
-    monkeypatch.setattr(gif, "PATCH_ROOM", 3000)
+    monkeypatch.setattr(spool, "PATCH_ROOM", 3000)
     assert encode("gif", FrameStream(frames, loop=True)).data == kept
-    assert len(calls) == 3
+    assert len(calls) == 2, "no frame is painted twice"
 
 
 @pytest.mark.parametrize("kind", KINDS)

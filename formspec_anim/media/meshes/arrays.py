@@ -42,13 +42,18 @@ def ranks(groups: Array) -> Array:
     return result
 
 
-def enumerated(counts: Array, batch: int) -> Iterator[tuple[Array, Array]]:
-    """Every pair `(i, j)` with `j < counts[i]`, in order, at most `batch` at a time."""
-    ends = np.cumsum(counts)
-    starts = ends - counts
-    total = int(ends[-1]) if len(ends) else 0
-    for start in range(0, total, batch):
-        end = min(start + batch, total)
-        shares = np.maximum(np.minimum(ends, end) - np.maximum(starts, start), 0)
-        owners = np.repeat(np.arange(len(counts)), shares)
-        yield owners, np.arange(start, end) - starts[owners]
+def places(counts: Array, firsts: Array | int = 0) -> Array:
+    """For each count, so many numbers upward from its first, all in one row."""
+    ends = counts.cumsum()
+    result: Array = (firsts + counts - ends).repeat(counts)
+    result += np.arange(len(result))
+    return result
+
+
+def batches(counts: Array, size: int) -> Iterator[slice]:
+    """Neighbours whose counts add up to `size` at most. A larger count comes alone."""
+    ends, start, done = counts.cumsum(), 0, 0
+    while start < len(counts):
+        end = max(int(ends.searchsorted(done + size, "right")), start + 1)
+        yield slice(start, end)
+        start, done = end, ends[end - 1]

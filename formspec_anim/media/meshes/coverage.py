@@ -7,12 +7,12 @@ import numpy as np
 
 from formspec_anim.base import budget, limits
 from formspec_anim.base.geometry import Rect, Size
-from formspec_anim.media.meshes.arrays import Array, enumerated
+from formspec_anim.media.meshes.arrays import Array, batches, places
 
 _SUBPIXELS = 256
 _DEPTH_STEPS = 2**24 - 1
 _PIXEL_WORK, _TRIANGLE_WORK = 2, 100  # in the form's budget
-_BATCH = 2**13
+_BATCH = 2**13  # rows of triangles
 # Geometry this far outside the window is cut off, which keeps edge arithmetic within 64 bits.
 _GUARD = 8192
 
@@ -25,18 +25,21 @@ class Triangles(NamedTuple):
     recessed: Array  # (n,): pushed back a little, to lie under an overlay
 
 
-class Fragments(NamedTuple):
-    """One entry for each pixel of each triangle, in drawing order."""
+class Spans(NamedTuple):
+    """One entry for each row of pixels of each triangle, in drawing order."""
 
     triangle: Array
-    pixel: Array  # row by row through the window
-    depth: Array
-    u: Array
-    v: Array
-    brightness: Array
+    pixel: Array  # its first; they are numbered row by row through the window
+    length: Array  # above 0
+    # (5, n): depth, 1/w, and u, v and brightness over w. At its first pixel, and to the next.
+    starts: Array
+    steps: Array
+
+    def part(self, which: slice) -> "Spans":
+        return Spans(*(values[..., which] for values in self))
 
 
-def fragments(triangles: Triangles, size: Size, window: Rect) -> Iterator[Fragments]:
+def spans(triangles: Triangles, size: Size, window: Rect) -> Iterator[Spans]:
     """What shows in `window` of a viewport of `size`, in batches of a bounded size."""
     corners, source = _clipped(triangles.corners, size, window)
     inverse_w = 1 / corners[..., 3:4]
@@ -60,21 +63,12 @@ def fragments(triangles: Triangles, size: Size, window: Rect) -> Iterator[Fragme
     slope = np.maximum(abs(along_x[0]), abs(along_y[0]))
     origin[0] += np.where(triangles.recessed[source], slope + 1, 0)
 
-    for triangle, y, left, lengths in _spans(snapped, window.size):
-        steps = along_x[:, triangle]
-        starts = origin[:, triangle] + along_y[:, triangle] * y + steps * left
-        first_pixels, owners = y * window.width + left, source[triangle]
-        for span, offset in enumerated(lengths, _BATCH):
-            along = offset.astype(np.float64)
-            depth, divisor, *rest = (
-                start[span] + step[span] * along for start, step in zip(starts, steps, strict=True)
-            )
-            yield Fragments(
-                owners[span],
-                first_pixels[span] + offset,
-                (depth + 0.5).astype(np.int32),
-                *(value / divisor for value in rest),
-            )
+    for triangle, y, left, lengths in _rows(snapped, window.size):
+        steps, starts = along_x.take(triangle, axis=1), along_y.take(triangle, axis=1)
+        starts *= y.astype(np.float64)
+        starts += origin.take(triangle, axis=1)
+        starts += steps * left.astype(np.float64)
+        yield Spans(source.take(triangle), y * window.width + left, lengths, starts, steps)
 
 
 def _cost(snapped: Array, doubled_areas: Array, size: Size) -> int:
@@ -104,7 +98,7 @@ def _gradients(values: Array) -> tuple[Array, Array, Array]:
     return corner[2:] - along_x * corner[0] - along_y * corner[1], along_x, along_y
 
 
-def _spans(snapped: Array, size: Size) -> Iterator[tuple[Array, Array, Array, Array]]:
+def _rows(snapped: Array, size: Size) -> Iterator[tuple[Array, Array, Array, Array]]:
     """The rows of clockwise triangles: whose it is, its y, its first x and its length.
 
     A pixel centre that lies on a left or a bottom edge is inside.
@@ -114,16 +108,19 @@ def _spans(snapped: Array, size: Size) -> Iterator[tuple[Array, Array, Array, Ar
     intercepts, divisors = ys * runs - xs * rises, np.where(rises, rises, 1) * _SUBPIXELS
     tops = np.maximum(ys.min(axis=0) // _SUBPIXELS + 1, 0)
     bottoms = np.minimum(ys.max(axis=0) // _SUBPIXELS + 1, size[1])
-    for triangle, row in enumerated(np.maximum(bottoms - tops, 0), _BATCH):
-        y = tops[triangle] + row
-        rise = rises[:, triangle]
+    heights = np.maximum(bottoms - tops, 0)
+    edges = np.concatenate([intercepts, runs * _SUBPIXELS, divisors, rises])
+    for batch in batches(heights, _BATCH):
+        counts = heights[batch]
+        y = places(counts, tops[batch])
+        intercept, run, divisor, rise = edges[:, batch].repeat(counts, axis=1).reshape(4, 3, len(y))
         # The first pixel centre at or to the right of each edge.
-        crossings = -(
-            (intercepts[:, triangle] - y * _SUBPIXELS * runs[:, triangle]) // divisors[:, triangle]
-        )
-        left = np.maximum(np.where(rise < 0, crossings, 0).max(axis=0), 0)
-        right = np.minimum(np.where(rise > 0, crossings, size[0]).min(axis=0), size[0])
-        yield triangle, y, left, np.maximum(right - left, 0)
+        crossings = -((intercept - y * run) // divisor)
+        left = (crossings * (rise < 0)).max(axis=0, initial=0)
+        lengths = np.where(rise > 0, crossings, size[0]).min(axis=0, initial=size[0]) - left
+        if len(kept := np.flatnonzero(lengths > 0)):
+            triangle = np.arange(batch.start, batch.stop).repeat(counts)
+            yield triangle[kept], y[kept], left[kept], lengths[kept]
 
 
 def _clipped(corners: Array, size: Size, window: Rect) -> tuple[Array, Array]:

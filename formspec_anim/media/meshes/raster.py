@@ -1,4 +1,4 @@
-"""From triangles to an image: textures, the alpha test, the depth buffer and blending."""
+"""From triangles to an image: textures, light and the alpha test."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -10,8 +10,9 @@ from PIL import Image
 
 from formspec_anim.base.color import WHITE, Color
 from formspec_anim.base.geometry import Rect, Size
-from formspec_anim.media.meshes.arrays import Array, ranks
-from formspec_anim.media.meshes.coverage import Fragments, Triangles, fragments
+from formspec_anim.media.meshes.arrays import Array, batches, places
+from formspec_anim.media.meshes.coverage import Spans, Triangles, spans
+from formspec_anim.media.meshes.depth import Blended, Nearest
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 
@@ -20,7 +21,8 @@ EVERY_TEXEL, VISIBLE_TEXELS, HALF_OPAQUE_TEXELS = 0, 1, 128
 
 # A sample exactly between two texels takes the later one, whatever our rounding errors are.
 _TIE = 1e-9
-_SHARED_TRIANGLES, _SHARED_BATCHES = 256, 2
+_SHARED_TRIANGLES, _SHARED_SPANS = 256, 2048
+_BATCH = 2**14  # pixels, so that their values stay in the processor's cache
 
 
 class Material(NamedTuple):
@@ -50,43 +52,54 @@ def rasterize(
         return Image.new("RGBA", (width, height))
     flags = np.array([(each.culled, each.recessed) for each in materials])[material_of]
     atlas = _Atlas(materials)
-    canvas = _Canvas(width * height)
+    lit = any(each.tint[:3] != WHITE[:3] for each in materials) or (corners[..., 6] != 1).any()
+    canvas = (Blended if blend else Nearest)(width * height)
     # A file may hold any numbers; those that overflow give wrong pixels, as in the client.
     with np.errstate(all="ignore"):
-        for batch in _fragments(Triangles(corners, flags[:, 0], flags[:, 1]), size, window):
-            material = material_of[batch.triangle]
-            texels, drawn = atlas.sample(batch, material)
-            if not blend:
-                drawn = drawn[canvas.claim(batch.pixel[drawn], batch.depth[drawn])]
-            colors = atlas.lit(texels[drawn], material[drawn], batch.brightness[drawn])
-            if blend:
-                canvas.blend(batch.pixel[drawn], batch.depth[drawn], colors)
-            else:
-                canvas.cover(batch.pixel[drawn], colors)
-    return Image.frombytes("RGBA", (width, height), canvas.colors.tobytes())
+        for rows in _spans(Triangles(corners, flags[:, 0], flags[:, 1]), size, window):
+            material = material_of[rows.triangle]
+            rows = atlas.in_texels(rows, material, lit=bool(lit))
+            for batch in batches(rows.length, _BATCH):
+                _draw(canvas, atlas, rows.part(batch), material[batch])
+    return Image.frombytes("RGBA", (width, height), canvas.colors().tobytes())
 
 
-def _fragments(triangles: Triangles, size: Size, window: Rect) -> Iterable[Fragments]:
+def _draw(canvas: Blended | Nearest, atlas: "_Atlas", rows: Spans, material: Array) -> None:
+    """Repeating a span's values for each of its pixels is much faster than looking them up."""
+    lengths = rows.length
+    along = places(lengths)
+    values = rows.steps.repeat(lengths, axis=1)
+    values *= along.astype(np.float64)
+    values += rows.starts.repeat(lengths, axis=1)
+    values[2:] /= values[1]
+    colors, passed = atlas.sample(values[2:4], material, lengths)
+    if len(values) > 4:
+        atlas.light(colors, values[4], material, lengths)
+    along += rows.pixel.repeat(lengths)
+    canvas.draw(rows, along, (values[0] + 0.5).astype(np.int32), colors, passed)
+
+
+def _spans(triangles: Triangles, size: Size, window: Rect) -> Iterable[Spans]:
     """An inventory shows many icons of a few shapes, so small results are kept."""
-    batches = fragments(triangles, size, window)
+    found = spans(triangles, size, window)
     if len(triangles.corners) > _SHARED_TRIANGLES:
-        return batches
+        return found
     shared = _shelf(b"".join(array.tobytes() for array in triangles), size, window)
     if not shared:
-        first = list(islice(batches, _SHARED_BATCHES + 1))
-        if len(first) > _SHARED_BATCHES:
-            return chain(first, batches)
+        first = list(islice(found, 2))
+        if len(first) != 1 or len(first[0].length) > _SHARED_SPANS:
+            return chain(first, found)
         shared += first
     return shared
 
 
 @lru_cache(maxsize=32)
-def _shelf(geometry: bytes, size: Size, window: Rect) -> list[Fragments]:
+def _shelf(geometry: bytes, size: Size, window: Rect) -> list[Spans]:
     return []
 
 
 class _Atlas:
-    """All the materials' texels in one array, so that one look-up serves every fragment."""
+    """All the materials' texels in one array, so that one look-up serves every pixel."""
 
     def __init__(self, materials: Sequence[Material]) -> None:
         starts: dict[int, int] = {}
@@ -95,77 +108,49 @@ class _Atlas:
             if id(material.image) not in starts:
                 starts[id(material.image)] = len(texels) // 4
                 texels += material.image.tobytes()
-        self._texels = np.frombuffer(texels, np.uint32)
-        self._starts = np.array([starts[id(each.image)] for each in materials])
+        self._texels = np.frombuffer(texels, "<u4")
+        self._starts = np.array([starts[id(each.image)] for each in materials], np.float64)
         self._sizes = np.array([each.image.size for each in materials], np.float64).T
-        self._wraps = tuple(zip(*(each.wrap for each in materials), strict=True))
-        self._cutoffs = np.array([each.cutoff for each in materials], np.uint8)
+        self._wraps = np.array([each.wrap for each in materials]).T
+        self._cutoffs = np.array([each.cutoff << 24 for each in materials], np.uint32)
         self._tints = np.array([each.tint[:3] for each in materials], np.float32).T
 
-    def sample(self, batch: Fragments, material: Array) -> tuple[Array, Array]:
-        """Each fragment's texel, and the indices of those that pass the alpha test."""
-        width, height = (extents[material] for extents in self._sizes)
-        column = _texel(batch.u, width, self._wraps[0], material)
-        row = _texel(batch.v, height, self._wraps[1], material)
-        index = (row * width + column).astype(np.intp) + self._starts[material]
-        texels = self._texels.take(index, mode="clip")
-        return texels, np.flatnonzero(_channels(texels)[:, 3] >= self._cutoffs[material])
+    def in_texels(self, rows: Spans, material: Array, *, lit: bool) -> Spans:
+        """With u and v counted in texels, and without the brightness unless it is `lit`."""
+        sizes = self._sizes.take(material, axis=1)
+        starts, steps = (planes[: 5 if lit else 4].copy() for planes in (rows.starts, rows.steps))
+        for planes in starts, steps:
+            planes[2:4] *= sizes
+            planes[2:4] += _TIE * planes[1]
+        return rows._replace(starts=starts, steps=steps)
 
-    def lit(self, texels: Array, material: Array, brightness: Array) -> Array:
-        """RGBA rows. The client rounds the lit tint to whole levels before it applies it."""
-        colors, brightness = _channels(texels), brightness.astype(np.float32)
-        for channel, tints in zip(colors.T[:3], self._tints, strict=True):
-            channel[:] = np.rint(np.rint(tints[material] * brightness) * channel / 255)
-        return colors
+    def sample(self, at: Array, material: Array, lengths: Array) -> tuple[Array, Array]:
+        """Each pixel's nearest texel, and whether that passes the alpha test. It changes `at`."""
+        np.floor(at, out=at)
+        material = material[:1] if (material == material[0]).all() else material.repeat(lengths)
+        sizes = self._sizes.take(material, axis=1)
+        if at.min() < 0 or (at >= sizes).any():
+            for index, extent, wraps in zip(at, sizes, self._wraps, strict=True):
+                outside = np.flatnonzero((index < 0) | (index >= extent))
+                wrap = wraps[material.take(outside, mode="clip")]
+                index[outside] = _wrapped(index[outside], extent.take(outside, mode="clip"), wrap)
+        column, row = at
+        row *= sizes[0]
+        row += column
+        row += self._starts.take(material)
+        texels = self._texels.take(row.astype(np.intp), mode="clip")
+        return texels, texels >= self._cutoffs.take(material)
 
-
-def _channels(packed: Array) -> Array:
-    return packed.view(np.uint8).reshape(-1, 4)
-
-
-def _texel(coordinate: Array, extent: Array, wraps: Sequence[Wrap], material: Array) -> Array:
-    """The nearest texel along one axis."""
-    index: Array = np.floor(coordinate * extent + _TIE)
-    outside = np.flatnonzero((index < 0) | (index >= extent))
-    if len(outside):
-        stray, extent = index[outside], extent[outside]
-        wrap = np.array(wraps)[material[outside]]
-        folded = stray % (2 * extent)
-        index[outside] = np.select(
-            [wrap == "clamp", wrap == "mirror"],
-            [stray.clip(0, extent - 1), np.minimum(folded, 2 * extent - 1 - folded)],
-            stray % extent,
-        )
-    return index
+    def light(self, colors: Array, brightness: Array, material: Array, lengths: Array) -> None:
+        """The client rounds the lit tint to whole levels before it applies it."""
+        tints = self._tints.take(material, axis=1).repeat(lengths, axis=1)
+        channels = colors.view(np.uint8).reshape(-1, 4).T[:3]
+        channels[:] = np.rint(np.rint(tints * brightness.astype(np.float32)) * channels / 255)
 
 
-class _Canvas:
-    def __init__(self, pixels: int) -> None:
-        self.colors = np.zeros(pixels, np.uint32)
-        self._depths = np.full(pixels, 2**31 - 1, np.int32)
-
-    def claim(self, pixel: Array, depth: Array) -> Array:
-        """Enter fragments in the depth buffer, and tell which are the nearest so far."""
-        np.minimum.at(self._depths, pixel, depth)
-        nearest: Array = depth == self._depths[pixel]
-        return nearest
-
-    def cover(self, pixel: Array, colors: Array) -> None:
-        colors[:, 3] = 255
-        self.colors[pixel] = colors.view(np.uint32)[:, 0]
-
-    def blend(self, pixel: Array, depth: Array, colors: Array) -> None:
-        """The client writes depth here too and does not sort, so the order decides what shows."""
-        by_pixel = np.argsort(pixel, kind="stable")
-        layer = ranks(pixel[by_pixel])
-        by_layer = by_pixel[np.argsort(layer, kind="stable")]
-        canvas = _channels(self.colors)
-        for candidates in np.split(by_layer, np.cumsum(np.bincount(layer))[:-1]):
-            passed = candidates[depth[candidates] <= self._depths[pixel[candidates]]]
-            where = pixel[passed]
-            self._depths[where] = depth[passed]
-            over, under = colors[passed], canvas[where]
-            near = over[:, 3:] / 255
-            far = under[:, 3:] / 255 * (1 - near)
-            canvas[where, :3] = np.rint((over[:, :3] * near + under[:, :3] * far) / (near + far))
-            canvas[where, 3:] = np.rint((near + far) * 255)
+def _wrapped(stray: Array, extent: Array, wrap: Array) -> Array:
+    """The texels, along one axis, of samples that lie outside their texture."""
+    folded = stray % (2 * extent)
+    mirrored = np.minimum(folded, 2 * extent - 1 - folded)
+    moved = np.where(wrap == "mirror", mirrored, stray % extent)
+    return np.where(wrap == "clamp", stray.clip(0, extent - 1), moved)

@@ -1,7 +1,7 @@
 """Animated GIF: one pass over the changes chooses the colours, and a second writes them."""
 
 import struct
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import BinaryIO, NamedTuple
 
@@ -9,10 +9,11 @@ from PIL import Image
 
 from formspec_anim.base.geometry import NOWHERE, Rect, Size, union
 from formspec_anim.paint.export import palette
-from formspec_anim.paint.export.changes import PATCH_ROOM, Change, Patch, find_changes, whole_patch
+from formspec_anim.paint.export.changes import Change, Patch, find_changes, whole_patch
 from formspec_anim.paint.export.gif_blocks import BlockEncoder, color_table
 from formspec_anim.paint.export.gif_timing import Delays
 from formspec_anim.paint.export.memo import Memo
+from formspec_anim.paint.export.spool import Spool
 from formspec_anim.paint.export.stream import FrameStream
 
 _LONGEST_SIDE = 0xFFFF
@@ -20,6 +21,7 @@ _LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"  # without it, a GIF plays
 _KEEP, _ERASE = 1, 2  # what becomes of a frame's rectangle before the next frame is drawn
 _ONE_PIXEL = Rect(0, 0, 1, 1)
 _MOSTLY_OPAQUE = [0] * 128 + [255] * 128
+_FIRST_PASS = 0.75  # about its share of the time
 _COLORS_ROOM = 4 * 2**20  # bytes
 
 
@@ -27,7 +29,6 @@ class _Survey(NamedTuple):
     size: Size
     table: palette.Palette
     has_holes: bool  # some pixel of some frame is transparent
-    changes: list[Change] | None  # None if they were too large to keep
 
 
 def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
@@ -42,17 +43,20 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
         hard.paste(image.convert("RGB").convert("RGBA"), mask=alpha.point(_MOSTLY_OPAQUE))
         return hard
 
-    def changes() -> Iterator[Change]:
-        return delays.fit(find_changes(source.read(_LONGEST_SIDE), source.keep_repeats, harden))
-
-    survey = _survey(changes(), source.colors)
-    encoder = BlockEncoder(survey.table, source.scale, survey.has_holes)
-    width, height = (side * source.scale for side in survey.size)
-    file.write(struct.pack("<6sHHBxx", b"GIF89a", width, height, 0xF0 | encoder.global_bits - 1))
-    file.write(color_table(survey.table.colors, encoder.global_bits))
-    if source.loop:
-        file.write(_LOOP_FOREVER)
-    file.writelines(_frames(survey.changes or changes(), survey.size, encoder))
+    frames = source.read(_LONGEST_SIDE, share=_FIRST_PASS)
+    with Spool() as spool:
+        changes = delays.fit(find_changes(frames, source.keep_repeats, harden))
+        survey = _survey(changes, spool, source.colors)
+        encoder = BlockEncoder(survey.table, source.scale, survey.has_holes)
+        width, height = (side * source.scale for side in survey.size)
+        flags = 0xF0 | encoder.global_bits - 1
+        file.write(struct.pack("<6sHHBxx", b"GIF89a", width, height, flags))
+        file.write(color_table(survey.table.colors, encoder.global_bits))
+        if source.loop:
+            file.write(_LOOP_FOREVER)
+        for done, data in enumerate(_frames(spool, survey.size, encoder), 1):
+            file.write(data)
+            source.report_share(1 - (1 - _FIRST_PASS) * (1 - done / len(spool)))
     file.write(b";")
 
     losses = []
@@ -66,7 +70,7 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
     return [f"{loss}; .webp and .apng are exact" for loss in losses]
 
 
-def _survey(changes: Iterable[Change], most_colors: int) -> _Survey:
+def _survey(changes: Iterable[Change], spool: Spool, most_colors: int) -> _Survey:
     histogram = palette.Histogram()
     known: Memo[frozenset[palette.Pixel]] = Memo(_COLORS_ROOM, lambda colors: 100 * len(colors))
 
@@ -86,21 +90,12 @@ def _survey(changes: Iterable[Change], most_colors: int) -> _Survey:
     first_colors = colors_in(first)
     has_holes = palette.CLEAR in first_colors
     each_fits = len(first_colors) <= 256
-    kept: list[Change] = [first]
-    distinct: dict[Hashable, Patch] = {}
-    room = PATCH_ROOM
+    spool.add(first)
     for change in changes:
         colors = colors_in(change)
         has_holes = has_holes or palette.CLEAR in colors
         each_fits = each_fits and len(colors) < 256
-        if room < 0:
-            continue
-        room -= sum(patch.weight for patch in change.patches if patch.key not in distinct)
-        patches = tuple(distinct.setdefault(patch.key, patch) for patch in change.patches)
-        kept.append(Change(patches, change.duration))
-        if room < 0:
-            kept.clear()
-            distinct.clear()
+        spool.add(change)
 
     if len(histogram.counts) <= most_colors:
         chosen = palette.Palette(histogram.counts.keys() - {palette.CLEAR})
@@ -109,7 +104,7 @@ def _survey(changes: Iterable[Change], most_colors: int) -> _Survey:
         chosen = palette.Palette(first_colors)
     else:
         chosen = palette.reduced_palette(histogram.counts, most_colors - 1)
-    return _Survey(first.patches[0].rect.size, chosen, has_holes, kept or None)
+    return _Survey(first.patches[0].rect.size, chosen, has_holes)
 
 
 def _frames(changes: Iterable[Change], size: Size, encoder: BlockEncoder) -> Iterator[bytes]:
@@ -131,6 +126,6 @@ def _frames(changes: Iterable[Change], size: Size, encoder: BlockEncoder) -> Ite
             block = encoder.encode(rect, [whole_patch(rect, canvas.crop(rect))])
             assert block is not None, "an opaque rectangle needs no transparent index"
         flags = (_ERASE if holes else _KEEP) << 2 | (block.clear_index is not None)
-        yield struct.pack("<3sBHBx", b"!\xf9\x04", flags, change.duration, block.clear_index or 0)
-        yield block.data
+        head = struct.pack("<3sBHBx", b"!\xf9\x04", flags, change.duration, block.clear_index or 0)
+        yield head + block.data
         erased = rect if holes else NOWHERE

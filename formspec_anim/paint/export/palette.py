@@ -15,6 +15,7 @@ Pixel = bytes  # red, green, blue, and an alpha of 0 or 255
 CLEAR: Pixel = bytes(4)
 _MOST_COUNTED = 2**15
 _RUN_BYTES = 128
+_FEW_PIXELS = 1024  # for more, numpy is faster, unless it has to be imported first
 
 
 def count_colors(image: Image.Image) -> dict[Pixel, int]:
@@ -72,9 +73,17 @@ class Palette:
 
     def index(self, image: Image.Image) -> Indexed:
         """The image in a table of only the colours that it needs."""
-        shown = self._shown(list(count_colors(image)))
+        found = None
+        if "numpy" in sys.modules and image.width * image.height > _FEW_PIXELS:
+            from formspec_anim.paint.export.runs import Colors
+
+            found = Colors(image)
+        shown = self._shown(found.distinct if found else list(count_colors(image)))
         colors = tuple(sorted(set(shown.values())))
         places = {color: place for place, color in enumerate(colors)}
+        if found:
+            numbers = bytes(places[shown[color]] for color in found.distinct)
+            return Indexed(colors, found.replaced(numbers))
         runs = _Runs({color: places[stand_in] for color, stand_in in shown.items()})
         return Indexed(colors, runs.join(image.tobytes(), image.width * 4))
 

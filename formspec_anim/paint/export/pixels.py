@@ -14,7 +14,8 @@ def enlarged(image: Image.Image, scale: int) -> Image.Image:
 
 
 def is_opaque(image: Image.Image) -> bool:
-    return image.getchannel("A").getextrema()[0] == 255
+    alpha = image.getchannel("A").tobytes()
+    return alpha == b"\xff" * len(alpha)  # several times as fast as `getextrema`
 
 
 def nonzero(image: Image.Image) -> Image.Image:

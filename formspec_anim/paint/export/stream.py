@@ -23,9 +23,7 @@ class Frame(NamedTuple):
 
 
 class FrameStream(NamedTuple):
-    """`frames` is called a second time only for a GIF with too many changes to keep in memory.
-
-    In an animated file, a frame that equals the one before only lengthens it, unless
+    """In an animated file, a frame that equals the one before only lengthens it, unless
     `keep_repeats` asks for a constant rate.
     """
 
@@ -38,8 +36,11 @@ class FrameStream(NamedTuple):
     rate: float = 60  # the frames a second of a video
     colors: int = 256  # the most that a GIF may have
 
-    def read(self, longest_side: int = 2**31 - 1) -> Iterator[Frame]:
-        """Produce the frames, for a format that holds `longest_side` pixels each way."""
+    def read(self, longest_side: int = 2**31 - 1, share: float = 1) -> Iterator[Frame]:
+        """Produce the frames, for a format that holds `longest_side` pixels each way.
+
+        That is this `share` of the work. The writer reports the rest.
+        """
         size = None
         for done, frame in enumerate(self.frames(), 1):
             limits.FRAMES.enforce(done, "the animation")
@@ -49,13 +50,16 @@ class FrameStream(NamedTuple):
             elif frame.image.size != size:
                 raise FormspecError(f"frame {done} is not the size of the first frame")
             yield frame
-            self.report(done)
+            self.report(int(done * share))
         if size is None:
             raise FormspecError("there are no frames to write")
 
     def report(self, done: int) -> None:
         if self.progress is not None:
             self.progress(done, max(self.total or 0, done))
+
+    def report_share(self, share: float) -> None:
+        self.report(int((self.total or 0) * share))
 
     def _check_size(self, size: Size, longest_side: int) -> None:
         width, height = size[0] * self.scale, size[1] * self.scale

@@ -1,0 +1,48 @@
+"""Rows of equal pixels. Forms and enlarged textures have long ones, so they are quick to handle.
+
+This needs numpy, which only large animations are worth importing for.
+"""
+
+import numpy as np
+from PIL import Image
+
+from formspec_anim.media.meshes.arrays import Array
+
+_PIXEL_TYPES = {"RGBA": np.uint32, "L": np.uint8}
+
+
+def _runs(image: Image.Image) -> tuple[Array, Array]:
+    """Each run's pixel, and its length."""
+    pixels: Array = np.frombuffer(image.tobytes(), _PIXEL_TYPES[image.mode])
+    edges = np.ones(len(pixels) + 1, bool)
+    np.not_equal(pixels[1:], pixels[:-1], out=edges[1:-1])
+    starts = np.flatnonzero(edges)
+    return pixels[starts[:-1]], starts[1:] - starts[:-1]
+
+
+def packed(image: Image.Image) -> bytes:
+    values, lengths = _runs(image)
+    return lengths.astype(np.uint32).tobytes() + values.tobytes()
+
+
+def unpacked(data: bytes, mode: str, size: tuple[int, int]) -> Image.Image:
+    kind = np.dtype(_PIXEL_TYPES[mode])
+    count = len(data) // (4 + kind.itemsize)
+    lengths, values = (
+        np.frombuffer(data, np.uint32, count),
+        np.frombuffer(data, kind, -1, 4 * count),
+    )
+    return Image.frombytes(mode, size, values.repeat(lengths).tobytes())
+
+
+class Colors:
+    """The colours of an RGBA image, and where each of them is."""
+
+    def __init__(self, image: Image.Image) -> None:
+        values, self._lengths = _runs(image)
+        distinct, self._which = np.unique(values, return_inverse=True)
+        self.distinct: list[bytes] = distinct.view("V4").tolist()
+
+    def replaced(self, numbers: bytes) -> bytes:
+        """For each pixel, the number that is given for its colour."""
+        return np.frombuffer(numbers, np.uint8)[self._which].repeat(self._lengths).tobytes()
