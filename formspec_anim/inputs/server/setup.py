@@ -1,6 +1,5 @@
 """What to play: the server, the game, the mods and the settings that the options ask for."""
 
-import os
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -8,11 +7,12 @@ from typing import NamedTuple
 
 from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.filetypes import files_under
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.server import places
 from formspec_anim.media.mods import is_modpack, mod_of, mods_in, name_and_needs, settings_of
 
-_CODE = (".lua", ".conf", "depends.txt", "modpack.txt")
+_CODE = (".lua", ".conf", ".txt")
 
 
 class Setup(NamedTuple):
@@ -30,12 +30,7 @@ class Setup(NamedTuple):
 
     def code_files(self) -> list[Path]:
         """Those that decide what the mods do."""
-        found = []
-        for root in self.game, *self.mods:
-            for folder, inner, names in os.walk(root):
-                inner[:] = [name for name in inner if not name.startswith(".")]
-                found += [Path(folder, name) for name in names if name.endswith(_CODE)]
-        return found
+        return [file for root in (self.game, *self.mods) for file in files_under(root, _CODE)]
 
 
 def _holder(file: Path, marked: str) -> Path | None:
