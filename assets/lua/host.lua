@@ -135,10 +135,15 @@ local function describe(problem)
 		rest, line, file = message:gsub("^formspec%-anim:%d+: ", ""), host.place()
 	end
 	line, file = tonumber(line), tonumber(file)
-	return {line = line, file = file, message = rest, lacking = lack_behind(rest, line, file) or nil}
+	-- A mod may look for a function, and refuse to run without it.
+	local near = last_lack[2] == file and math.abs(line - last_lack[1]) <= 3
+	return {
+		line = line, file = file, message = rest, lacking = lack_behind(rest, line, file) or nil,
+		missed = near and last_lack.name:find("^core%.") and last_lack.name or nil,
+	}
 end
 
--- Nil if `action` ends well, else {line, file, message, lacking}.
+-- Nil if `action` ends well, else {line, file, message, lacking, missed}.
 function host.attempt(action)
 	local ok, problem = xpcall(action, describe)
 	sethook()

@@ -77,10 +77,11 @@ def test_the_options_of_a_check_reach_the_file(script):
         ("table.shuffle({})", "table.shuffle"),
         ("for _ in pairs(core.registered_entities) do end", "core.registered_entities"),
         ("io.open('a')", "io"),
+        ("if not core.safe_file_write then error('too old') end", "core.safe_file_write"),
     ],
 )
 def test_what_is_lacking_points_to_playing(script, interpreter, source, name):
-    with pytest.raises(FormspecError, match=f":1: `{name}` is not available.*story.*--game"):
+    with pytest.raises(FormspecError, match=f":1: .*`{name}` is not available.*story.*--game"):
         run_lua(script(source))
 
 
