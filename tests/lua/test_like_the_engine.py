@@ -61,9 +61,9 @@ def test_the_file_is_told_of_the_client(script, options, told):
 
 
 def test_the_options_of_a_check_reach_the_file(script):
-    path = script(f"error((function() {TELL} end)())")
+    path = script(f"function get() error((function() {TELL} end)()) end")
     with pytest.raises(FormspecError, match=r"26\.7 15\.0 7"):
-        formspec_anim.check(path, window="1080p", client="5.8")
+        formspec_anim.check(path, call="get", window="1080p", client="5.8")
 
 
 @pytest.mark.parametrize(

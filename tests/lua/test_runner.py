@@ -118,7 +118,7 @@ def test_a_node_with_its_scene_and_its_timer(script):
     assert result.shots[0].scene == {
         "prepend": "bgcolor[red]",
         "inventories": {"context": {"a": ["m:gem 99", "m:gem"]}, "detached:x": {"b": ["", ""]}},
-        "items": {"m:gem": {"type": "craft", "inventory_image": "gem.png"}},
+        "items": {"m:gem": {"type": "craft", "inventory_image": "gem.png", "stack_max": 99}},
         "metadata": {"n": "1"},
     }
     assert frames(result)[1:] == [(1000, "done")]
