@@ -114,7 +114,7 @@ NOWHERE = Rect(0, 0, 0, 0)
 
 def union(rects: Iterable[Rect]) -> Rect:
     """The least rectangle around all that are not empty."""
-    filled = [rect for rect in rects if not rect.empty]
+    filled = [rect for rect in rects if rect[0] < rect[2] and rect[1] < rect[3]]
     if not filled:
         return NOWHERE
     lefts, tops, rights, bottoms = zip(*filled, strict=True)

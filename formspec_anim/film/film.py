@@ -16,6 +16,7 @@ from formspec_anim.schedule.track import Track
 
 # Called when its frame is painted, so that memory does not grow with the number of frames.
 Ops = Callable[[], Sequence[Op]]
+_KEPT_BYTES, _OP_BYTES = 8 * 2**20, 300
 
 
 class Cut(NamedTuple):
@@ -40,12 +41,29 @@ class Film(NamedTuple):
     notes: Sequence[str] = ()  # for whoever saves it
 
 
+class Keeper:
+    """Saves working out a frame's operations again when it is painted, while there is room."""
+
+    def __init__(self) -> None:
+        self._room = _KEPT_BYTES
+        self._last: set[int] = set()
+
+    def kept(self, now: Ops, later: Ops) -> Ops:
+        if self._room < 0:
+            return later
+        ops = now()
+        # A frame shares most of its operations with the one before.
+        before, self._last = self._last, set(map(id, ops))
+        self._room -= 8 * len(ops) + _OP_BYTES * len(self._last - before)
+        return lambda: ops
+
+
 def _instant(tracks: Sequence[Track], time: int | None) -> Instant:
     """With no time, what a client shows that cannot animate."""
     return {each: each.fallback_frame if time is None else each.frame_at(time) for each in tracks}
 
 
-def ops_at(shown: Display, time: int | None) -> Sequence[Op]:
+def ops_at(shown: Display, time: int | None) -> list[Op]:
     return resolve(shown.ops, _instant(shown.tracks, time))
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from formspec_anim.base import guard
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.geometry import union
-from formspec_anim.film.film import Cut, Film, film_of, film_of_cuts, ops_at
+from formspec_anim.film.film import Cut, Film, Keeper, film_of, film_of_cuts, ops_at
 from formspec_anim.form.form import lay_out
 from formspec_anim.form.layout.display import Display
 from formspec_anim.inputs.forms import Forms, TimedForm
@@ -16,25 +16,28 @@ from formspec_anim.inputs.load import load, unused_options
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.showing import show, state_for
 from formspec_anim.lint.drawing import drawing_diagnostics
+from formspec_anim.paint.export.stream import Progress
 from formspec_anim.schedule.changes import periods
 
 if TYPE_CHECKING:
     from formspec_anim.inputs.story.director import Acted
 
 
-def load_film(given: str | Path, options: Options) -> Film:
+def load_film(given: str | Path, options: Options, progress: Progress | None = None) -> Film:
     """Any input to its forms, each form to a display list, and those to a film."""
-    film = film_from(load(given, options), given, options)
+    film = film_from(load(given, options), given, options, progress)
     return film._replace(notes=[*unused_options([given], options), *film.notes])
 
 
-def film_from(loaded: "Forms | Acted", given: str | Path, options: Options) -> Film:
+def film_from(
+    loaded: "Forms | Acted", given: str | Path, options: Options, progress: Progress | None = None
+) -> Film:
     if not isinstance(loaded, Forms):
         from formspec_anim.film.story import story_film
 
-        return story_film(loaded, options)
+        return story_film(loaded, options, progress)
     if loaded.animated:
-        return film_of_forms(loaded.forms, options, _displayed)
+        return film_of_forms(loaded.forms, options, _displayed, progress)
     # The form that was shown last is the one that the player sees.
     *others, last = loaded.forms
     note = f"{given} shows {len(others) + 1} forms, and this is the last; --call can choose another"
@@ -42,7 +45,7 @@ def film_from(loaded: "Forms | Acted", given: str | Path, options: Options) -> F
 
 
 def write_film(
-    film: Film, target: Path, options: Options, progress: Callable[[int, int], None] | None = None
+    film: Film, target: Path, options: Options, progress: Progress | None = None
 ) -> list[str]:
     """Paints and saves it, with the snapshots that a story asks for. Returns notes for the user."""
     from formspec_anim.film.frames import save_film, snapshots_of
@@ -69,15 +72,17 @@ def film_of_forms(
     forms: list[TimedForm],
     options: Options,
     displayed: Callable[[TimedForm, Options], tuple[Display, list[Diagnostic]]],
+    progress: Progress | None = None,
 ) -> Film:
     @lru_cache(maxsize=1)
     def display(index: int) -> Display:
         return displayed(forms[index], options)[0]
 
-    def cut(index: int, time: int, duration: int) -> Cut:
-        return Cut(duration, lambda: ops_at(display(index), time))
+    def cut(index: int, shown: Display, time: int, duration: int) -> Cut:
+        ops = keeper.kept(lambda: ops_at(shown, time), lambda: ops_at(display(index), time))
+        return Cut(duration, ops)
 
-    cuts, bounds = [], []
+    cuts, bounds, keeper = [], [], Keeper()
     diagnostics: dict[tuple[str, str], Diagnostic] = {}
     for index, timed in enumerate(forms):
         if timed.duration < 1 and index < len(forms) - 1:
@@ -87,6 +92,9 @@ def film_of_forms(
         for each in found:
             diagnostics.setdefault((each.code, each.message), each)
         # A form that is sent again starts its own animations again.
-        cuts += [cut(index, *each) for each in periods(shown.tracks, 0, max(timed.duration, 1))]
+        times = periods(shown.tracks, 0, max(timed.duration, 1))
+        cuts += [cut(index, shown, *each) for each in times]
+        if progress:
+            progress(index + 1, len(forms))
     client = forms[0].environment.client
     return film_of_cuts(cuts, client, union(bounds), list(diagnostics.values()))

@@ -1,25 +1,25 @@
 """A story as a film."""
 
-from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from formspec_anim.base import limits
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.geometry import union
-from formspec_anim.film.film import Cut, Film, film_of_cuts, ops_at
-from formspec_anim.form.layout.display import Display
+from formspec_anim.film.film import Cut, Film, Keeper, film_of_cuts, ops_at
+from formspec_anim.form.layout.display import Display, Drawings
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.showing import show
 from formspec_anim.inputs.story.director import Acted
 from formspec_anim.inputs.story.pointer import pointer_op
 from formspec_anim.inputs.story.stage import Shot
 from formspec_anim.lint.drawing import drawing_diagnostics
+from formspec_anim.paint.export.stream import Progress
 from formspec_anim.paint.ops import Op
 from formspec_anim.schedule.changes import periods
 
 
-def display_of(shot: Shot, options: Options) -> Display:
-    plain = show(shot.sent.form_with(shot.blends).layout, shot.state, options)
+def display_of(shot: Shot, options: Options, earlier: Drawings | None = None) -> Display:
+    plain = show(shot.sent.form_with(shot.blends).layout, shot.state, options, earlier)
     if not (shot.pointer_shown and (tip := shot.state.pointer)):
         return plain
     # Near the form's edge the pointer is cut off; beyond it, the picture grows.
@@ -28,16 +28,17 @@ def display_of(shot: Shot, options: Options) -> Display:
     return plain._replace(ops=(*plain.ops, pointer), bounds=bounds)
 
 
-def story_film(acted: Acted, options: Options) -> Film:
+def story_film(acted: Acted, options: Options, progress: Progress | None = None) -> Film:
     acted.require_playable(options)
     _, client, filmed, snapshots, _, own = acted
     shots = [*filmed, *snapshots.values()]
+    earlier, keeper = Drawings(), Keeper()
 
     @lru_cache(maxsize=1)
     def shown(index: int) -> Display:
-        return display_of(shots[index], options)
+        return display_of(shots[index], options, earlier)
 
-    def ops(index: int, time: int) -> Sequence[Op]:
+    def ops(index: int, time: int) -> list[Op]:
         return ops_at(shown(index), time)
 
     cuts: list[Cut] = []
@@ -62,9 +63,11 @@ def story_film(acted: Acted, options: Options) -> Film:
             if (now := ops(index, time)) == last:
                 cuts[-1] = cuts[-1]._replace(duration=cuts[-1].duration + duration)
             else:
-                cuts.append(Cut(duration, partial(ops, index, time)))
+                cuts.append(Cut(duration, keeper.kept(now.copy, partial(ops, index, time))))
             last = now
         limits.FRAMES.enforce(len(cuts), "the story")
+        if progress:
+            progress(index + 1, len(shots))
     stills = [
         (file, partial(ops, index, shot.age))
         for index, (file, shot) in enumerate(snapshots.items(), len(filmed))

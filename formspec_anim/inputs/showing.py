@@ -4,7 +4,7 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.form.carrying import Carrying
 from formspec_anim.form.layout import interact
 from formspec_anim.form.layout.arrange import Layout
-from formspec_anim.form.layout.display import Display, display
+from formspec_anim.form.layout.display import Display, Drawings, display
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.targets import point_at
 from formspec_anim.inputs.options import Options
@@ -29,8 +29,10 @@ def state_for(layout: Layout, options: Options) -> State:
     return carrying.state
 
 
-def show(layout: Layout, state: State, options: Options) -> Display:
-    shown = display(layout, state)
+def show(
+    layout: Layout, state: State, options: Options, earlier: Drawings | None = None
+) -> Display:
+    shown = display(layout, state, earlier)
     if options.outline:
         from formspec_anim.form.layout.outline import with_outline
 

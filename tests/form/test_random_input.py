@@ -6,7 +6,7 @@ import pytest
 from form_player import Player
 
 from formspec_anim.form import keys, resend
-from formspec_anim.form.layout.display import display
+from formspec_anim.form.layout.display import Drawings, display
 from formspec_anim.form.messages import Drop
 from formspec_anim.form.stacks import Stock
 
@@ -56,8 +56,12 @@ def test_random_input(seed):
         lambda: form.wheel(dice.randint(-2, 2), flip()),
         lambda: form.write(dice.choice(["d", "x y", "\b", "\n"])),
     ]
+    earlier = Drawings()
     for step in range(400):
         messages = dice.choice(inputs)()
+        state = form.state._replace(caret=step % 3 == 0)
+        reused, fresh = display(form.layout, state, earlier), display(form.layout, state)
+        assert (reused.ops, vars(reused.sheet)) == (fresh.ops, vars(fresh.sheet))
         items -= sum(each.amount for each in messages if isinstance(each, Drop))
         assert total(form.layout.scene) == items
         if step % 20 == 19:

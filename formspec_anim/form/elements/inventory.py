@@ -161,9 +161,15 @@ class SlotGrid(Widget):
     def holds(self, view: View, point: Point) -> bool:
         return self.index_at(view, point) is not None
 
+    def _hovered(self, view: View) -> int | None:
+        return self.index_at(view, view.pointer) if view.hovered else None
+
+    def look(self, view: View) -> object:
+        return self._hovered(view), view.state.carried
+
     def draw(self, view: View, pen: Pen) -> None:
         colors, slots, clip = self.form.shared(_Slots), list(self._visible(view)), view.clip
-        hovered = self.index_at(view, view.pointer) if view.hovered else None
+        hovered = self._hovered(view)
         # The client clips a slot first and then draws it one row taller, past the clip.
         free = pen.unclipped()
         for index, rect in slots:

@@ -10,7 +10,7 @@ from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.pen import Pen, Sheet
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.views import hovered, views_of
-from formspec_anim.form.layout.widget import LAST_LAYER, Draw, TipArea, View
+from formspec_anim.form.layout.widget import LAST_LAYER, Draw, TipArea, View, Widget
 from formspec_anim.paint.ops import Animated, Fill, Op
 from formspec_anim.schedule.track import Track
 from formspec_anim.syntax.signature import Typed
@@ -24,11 +24,29 @@ class Display(NamedTuple):
 
     @property
     def tracks(self) -> tuple[Track, ...]:
-        animated = (op for op in self.ops if isinstance(op, Animated))
+        animated = [op for op in self.ops if type(op) is Animated]
         return tuple(dict.fromkeys(track for op in animated for track in op.tracks))
 
 
-def display(layout: Layout, state: State) -> Display:
+class Drawings:
+    """What each widget of the latest layout drew last. Between two frames, few of them change."""
+
+    def __init__(self) -> None:
+        self._layout: Layout | None = None
+        self._drawn: dict[Widget, tuple[object, Sheet]] = {}
+
+    def of(self, layout: Layout, view: View) -> Sheet:
+        if layout is not self._layout:
+            self._layout, self._drawn = layout, {}
+        widget = view.widget
+        look = view.rect, view.outer, view.growth, widget.look(view)
+        if (drawn := self._drawn.get(widget)) is None or drawn[0] != look:
+            widget.draw(view, Pen(layout.client, sheet := Sheet(), widget.element, view.clip))
+            drawn = self._drawn[widget] = look, sheet
+        return drawn[1]
+
+
+def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Display:
     sheet, window = Sheet(), layout.client.window
     views = views_of(layout, state)
 
@@ -36,7 +54,11 @@ def display(layout: Layout, state: State) -> Display:
         return Pen(layout.client, sheet, view.widget.element, clip)
 
     for view in views:
-        if view.widget.noclip or view.rect.overlaps(view.outer):
+        if not (view.widget.noclip or view.rect.overlaps(view.outer)):
+            continue
+        if earlier:
+            sheet.add(earlier.of(layout, view))
+        else:
             view.widget.draw(view, pen(view, view.clip))
     for view in views if state.outlined else ():
         if view.focused and view.widget.is_tab_stop(state) and not (state.open or view.clip.empty):
@@ -49,7 +71,7 @@ def display(layout: Layout, state: State) -> Display:
     form = layout.pane.clipped(window)
     fills = Fill(window, layout.window_color), Fill(form, layout.form_color)
     ops = (*(fill for fill in fills if fill.color.alpha), *sheet.ops)
-    return Display(layout, ops, union([form, *(op.bounds for op in sheet.ops)]), sheet)
+    return Display(layout, ops, union([form, *[op.bounds for op in sheet.ops]]), sheet)
 
 
 def tooltips(layout: Layout, views: list[View]) -> list[tuple[View, Draw]]:

@@ -49,6 +49,17 @@ class Sheet:
         self.problems: dict[Problem, Typed] = {}
         self.missing_glyphs: dict[str, Typed] = {}
 
+    def add(self, other: Sheet) -> None:
+        """As if its pens had drawn here."""
+        self.ops += other.ops
+        self.texts += other.texts
+        for texture, element in other.textures.items():
+            self.textures.setdefault(texture, element)
+        for problem, element in other.problems.items():
+            self.problems.setdefault(problem, element)
+        for char, element in other.missing_glyphs.items():
+            self.missing_glyphs.setdefault(char, element)
+
 
 class Pen(NamedTuple):
     client: Client

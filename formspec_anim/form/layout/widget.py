@@ -102,6 +102,13 @@ class Widget:
     def draw(self, view: View, pen: Pen) -> None:
         pass
 
+    def look(self, view: View) -> object:
+        """All of the state that `draw` may read. While it stays equal, the drawing is reused."""
+        state = view.state
+        if view.hovered or view.held or view.focused:
+            return view.hovered, state
+        return state.open, state.carried, state.values
+
     def tooltip(self, view: View) -> Draw | None:
         """What a hovered widget shows of its own accord."""
         return None

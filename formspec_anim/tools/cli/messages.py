@@ -21,6 +21,10 @@ def error(text: object) -> None:
     click.echo(f"formspec-anim: error: {text}", err=True)
 
 
+def planning(done: int, total: int) -> None:
+    progress(done, total, "frames planned")
+
+
 def progress(done: int, total: int, unit: str = "frames") -> None:
     """A bar for long work, on a terminal only."""
     if total < _LONG or not sys.stderr.isatty():

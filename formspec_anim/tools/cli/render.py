@@ -57,7 +57,7 @@ def command(
     if kind and ending_of(output) != f".{kind}":
         raise FormspecError(f"--format is for a folder; the name {output} picks its own")
     options = options_for(file := next(iter(found)), given)
-    if draw(lambda: load_film(file, options), output, options) and strict:
+    if draw(lambda: load_film(file, options, messages.planning), output, options) and strict:
         raise SystemExit(1)
 
 
@@ -102,7 +102,7 @@ def _draw_one(file: Path, target: Path, kind: str | None, given: Mapping[str, An
     from formspec_anim.film.frames import reel_of
     from formspec_anim.film.pipeline import load_film
 
-    film = load_film(file, options := options_for(file, given))
+    film = load_film(file, options := options_for(file, given), messages.planning)
     kind = kind or ("png" if "time" in given or len(reel_of(film, options).cuts) == 1 else "gif")
     faulty = draw(lambda: film, output := Path(f"{target}.{kind}"), options)
     click.echo(f"wrote {output}", err=True)
