@@ -94,8 +94,13 @@ function origins.watch_nodes()
 	end)
 end
 
+origins.inventory_setters = {} -- the names of mods, as keys
+
 function origins.watch_inventory_forms(player)
-	watch(player, "set_inventory_formspec", remember)
+	watch(player, "set_inventory_formspec", function(formspec)
+		remember(formspec)
+		origins.inventory_setters[origins.of(formspec):match("^[^/]*")] = true
+	end)
 end
 
 -- Calls `shown(player_name, formname, formspec)` for each `core.show_formspec`.

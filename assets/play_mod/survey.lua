@@ -136,6 +136,10 @@ local function functions_of(def)
 	return found
 end
 
+function survey.inventory_setters()
+	return json.keys(origins.inventory_setters)
+end
+
 function survey.item_names()
 	local names = json.array()
 	for _, name in ipairs(json.keys(core.registered_items)) do

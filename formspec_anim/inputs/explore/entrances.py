@@ -64,6 +64,15 @@ def entrances_of(registered: Sequence[Registered], scope: Scope) -> list[Entranc
     ]
 
 
+def replaced_inventory(mod: str) -> Entrance:
+    """For a mod whose inventory form this game replaces with its own, where others would not."""
+    code = (
+        "for _, f in ipairs(core.registered_on_joinplayers) do "
+        f"if core.callback_origins[f].mod == '{mod}' then f(player) end end"
+    )
+    return INVENTORY._replace(first=(*_opening(f"lua {quoted(code)}"), *INVENTORY.first))
+
+
 def opening_of(node: Registered) -> Entrance:
     first, handler = _opening(f"open {word(node.name)}"), node.written_at("on_receive_fields")
     family = f"open {node.mod} {node.written_at(*sorted(node.functions))}"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.inputs.explore.attempts import AWKWARD_TEXTS
-from formspec_anim.inputs.explore.entrances import INVENTORY, JOIN, entrances_of
+from formspec_anim.inputs.explore.entrances import INVENTORY, JOIN, entrances_of, replaced_inventory
 from formspec_anim.inputs.explore.scope import Scope
 from formspec_anim.inputs.explore.search import Coverage, Search
 from formspec_anim.inputs.explore.visitor import Visitor
@@ -53,7 +53,10 @@ def play_mod(
         item = next((each.name for each in items if not each.hidden), "")
         search = Search(visitor, item, lambda _: progress(visitor.steps))
         judge = visitor.watcher = Judge(visitor, lint, note)
-        entrances = [JOIN, INVENTORY, *entrances_of(ours, visitor.scope)]
+        setters = sorted({*visitor.session.ask("inventory_setters")} & {*visitor.scope.names})
+        search.enter_all([JOIN, INVENTORY])
+        replaced = [] if visitor.shows_ours else map(replaced_inventory, setters)
+        entrances = [*replaced, *entrances_of(ours, visitor.scope)]
         search.enter_all((each for each in entrances if not each.is_odd), steps * _FOR_ENTRANCES)
         search.explore(steps, lambda attempt: attempt.level < AWKWARD_TEXTS)
         search.enter_all((each for each in entrances if each.is_odd), steps)
