@@ -1,5 +1,4 @@
--- With a plan from `formspec-anim capture`, a stand-in player tours the game.
--- Without one, the mod records what real players are shown.
+-- Records the forms that real players are shown.
 local folder = core.get_modpath(core.get_current_modname())
 local modules = {}
 
@@ -8,10 +7,5 @@ local function need(name)
 	return modules[name]
 end
 
-local plan = io.open(need("tape").folder .. "/plan.json", "rb")
-if plan then
-	need("tour").start(core.parse_json(plan:read("*a")))
-	plan:close()
-else
-	need("recorder").start()
-end
+need("origins").name_loaded_strings()
+need("recorder").start()

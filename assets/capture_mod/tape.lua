@@ -3,7 +3,8 @@ local need = ...
 local json, origins, scene = need("json"), need("origins"), need("scene")
 
 local world = core.get_worldpath()
-local tape = {folder = world .. "/formspec_anim"}
+local folder_of_tapes = world .. "/formspec_anim"
+local tape = {}
 local Tape = {}
 Tape.__index = Tape
 
@@ -68,12 +69,12 @@ local numbers = {}
 
 local function new_file(name)
 	name = name:gsub("[^%w_-]", "_"):sub(1, 80)
-	core.mkdir(tape.folder)
+	core.mkdir(folder_of_tapes)
 	local path, taken
 	repeat
 		numbers[name] = (numbers[name] or 0) + 1
 		local suffix = numbers[name] > 1 and "_" .. numbers[name] or ""
-		path = ("%s/%s%s.recording"):format(tape.folder, name, suffix)
+		path = ("%s/%s%s.recording"):format(folder_of_tapes, name, suffix)
 		taken = io.open(path, "rb")
 	until not (taken and taken:close())
 	return path
@@ -89,7 +90,7 @@ local function complain(problem)
 	end
 end
 
-function tape.append(path, line)
+local function append(path, line)
 	local file, problem = io.open(path, "ab")
 	if file then
 		file:write(line, "\n")
@@ -105,9 +106,9 @@ function Tape:write(shot)
 			format = "formspec-anim recording", version = 1, scene = {media = media_folders()},
 		})
 		self.path, self.start, self.shots, self.bytes = new_file(self.name), shot.clock, 0, 0
-		tape.append(self.path, header)
+		append(self.path, header)
 	end
-	tape.append(self.path, ('{"time":%d,"origin":%s,%s'):format(
+	append(self.path, ('{"time":%d,"origin":%s,%s'):format(
 		math.floor((shot.clock - self.start) * 1000 + 0.5),
 		json.encode(shot.origin), shot.content:sub(2)))
 	self.shots, self.bytes = self.shots + 1, self.bytes + #shot.content
@@ -133,11 +134,11 @@ function Tape:sample(formspec, player, meta)
 	self.content = content
 	if first then
 		local digest = core.sha1(content)
-		if first_shots[self.group .. digest] then
+		if first_shots[self.name .. digest] then
 			self.held = shot
 			return
 		end
-		first_shots[self.name .. digest], first_shots[digest] = true, true
+		first_shots[self.name .. digest] = true
 	elseif self.held then
 		self:write(self.held)
 		self.held = nil
@@ -145,10 +146,9 @@ function Tape:sample(formspec, player, meta)
 	self:write(shot)
 end
 
--- A recording that would only repeat an earlier one's first shot is not written. With
--- `any_name`, that holds whatever the earlier one was called.
-function tape.new(name, any_name)
-	return setmetatable({name = name, group = any_name and "" or name}, Tape)
+-- A recording that would only repeat an earlier one's first shot is not written.
+function tape.new(name)
+	return setmetatable({name = name}, Tape)
 end
 
 return tape

@@ -48,7 +48,8 @@ class Portable:
         result = {**scene, "media": [_relative(each, folder) for each in folders]}
         if sender and (mod := mod_of(Path(sender.file))):
             result["lua"] = {"place": f"{_relative(Path(sender.file), mod)}:{sender.line}"}
-            if self._moves_along(mod := guard.real_path(mod)):
+            mod = guard.real_path(mod)
+            if self._moves_along(mod) or mod.parent == self._out.parent:
                 if mod not in self._digests:
                     self._digests[mod] = digest_of(mod)
                 result["lua"] |= {"mod": _relative(mod, folder), "digest": self._digests[mod]}

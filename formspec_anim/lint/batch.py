@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -76,6 +76,22 @@ class Batch:
             if ending_of(file) != LUA:
                 with self._noting():
                     self._check_file(file)
+
+    def play(self, path: Path, steps: int, progress: Callable[[int], None]) -> None:
+        """Adds what playing the mod at `path` finds."""
+        from formspec_anim.lint.play.run import merged, play_mod
+
+        def check(options: Options) -> list[Diagnostic]:
+            found, summary = play_mod(path, options, lint, steps, progress)
+            self.notes[summary] = None
+            return found
+
+        with self._noting():
+            options, lint = self._settings(path if ending_of(path) == LUA else path / "init.lua")
+            languages = [each for each in self.languages if each != ALL]
+            found = without_silenced(for_each_player(check, options, self.windows, languages))
+            kept = set(without_excluded([Path(each.file) for each in found]))
+            self.found = merged(self.found, [each for each in found if Path(each.file) in kept])
 
     def _files_at(self, path: Path) -> list[Path]:
         if path == STDIN or not os.path.isdir(path):  # noqa: PTH112  # never raises

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from formspec_anim.base.diagnostics import Diagnostic, locate
 from formspec_anim.base.filetypes import LUA, ending_of
 from formspec_anim.form.form import lay_out
+from formspec_anim.inputs.capture.origin import with_captured_origin
 from formspec_anim.inputs.forms import Forms
 from formspec_anim.inputs.load import load
 from formspec_anim.inputs.options import Options
@@ -45,6 +46,7 @@ def _check_forms(files: Iterable[Forms], lint: LintOptions) -> list[Diagnostic]:
             if (source.file, source.text) not in checked:
                 checked.add((source.file, source.text))
                 fixes = lint.fixes and plain and not source.pasted
+                source = with_captured_origin(source, environment.scene)
                 fresh = diagnose(lay_out(source, environment), lint._replace(fixes=fixes))
                 found += [each for each in fresh if (each.code, each.message) not in told]
                 if animated:  # its frames repeat one mistake

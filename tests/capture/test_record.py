@@ -71,7 +71,14 @@ def test_removing_leaves_the_world_as_it_was_but_for_the_recordings(world):
 
 def test_collected_forms_still_find_their_media(world, tmp_path):
     scene = {"media": ["../worldmods/mine"]}
-    shots = [RecordedForm(0, "size[1,1]", scene, ""), RecordedForm(40, "size[2,2]", scene, "")]
+    (world / "worldmods/mine/textures").mkdir(parents=True)
+    (world / "worldmods/mine/init.lua").write_text("")
+    (world / "worldmods/mine/textures/a.png").write_text("the picture")
+    second = "size[2,2]image[0,0;1,1;a.png]"
+    shots = [
+        RecordedForm(0, "size[1,1]", scene, ""),
+        RecordedForm(40, second, scene, "mine/a.lua:3"),
+    ]
     write_recording(world / "formspec_anim/a.recording", shots)
     (world / "formspec_anim/cut_off.recording").write_text("")
     out = tmp_path / "out"
@@ -79,9 +86,10 @@ def test_collected_forms_still_find_their_media(world, tmp_path):
         f"{out / 'a'}.formspec",
         f"{out / 'a'}.recording",
     ]
-    assert (out / "a/002.formspec").read_text() == "size[2,2]"
-    (media,) = json.loads((out / "a/002.json").read_text())["media"]
-    assert (out / "a" / media).resolve() == (world / "worldmods/mine").resolve()
+    assert (out / "a/002.formspec").read_text() == second
+    saved = json.loads((out / "a/002.json").read_text())
+    assert (out / "a" / saved["media"][0] / "a.png").read_text() == "the picture"
+    assert saved["lua"] == {"place": "a.lua:3"}
 
 
 def test_errors_say_what_to_do(world, tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -9,13 +10,14 @@ import pytest
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.inputs.capture.tour import Plan, capture
+from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.sandbox.runner import run_lua
 
 
 @pytest.fixture(scope="module")
 def toured(server, empty_game, probe, tmp_path_factory):
     out = tmp_path_factory.mktemp("forms")
-    return out, capture(empty_game, out, mods=[probe], plan=Plan(give=["probe:gem 7"]))
+    return out, capture(out, Options(game=empty_game, mods=[probe]), Plan(give=["probe:gem 7"]))
 
 
 def scene_of(toured, name):
@@ -35,17 +37,18 @@ def test_each_way_of_showing_a_form_is_caught(toured):
     assert toured[1].failure == ""
 
 
-def test_the_stand_in_is_an_object_like_a_real_player(toured):
+def test_the_player_is_a_real_one(toured):
     assert (toured[0] / "probe_book.formspec").read_text() == "size[2,2]label[0,0;userdata]"
 
 
-def test_a_node_scene_holds_what_the_form_uses_and_no_more(toured, empty_game, probe):
+def test_a_node_scene_holds_what_the_form_uses_and_no_more(toured):
     scene = scene_of(toured, "probe_box")
     assert scene["prepend"] == "bgcolor[#123]"
     assert scene["inventories"] == {"context": {"main": ["probe:slab 5", ""]}}
     assert scene["metadata"] == {"title": "Grüße"}
     assert sorted(scene["items"]) == ["old_pick", "probe:gem", "probe:slab"]
-    assert [(toured[0] / path).resolve() for path in scene["media"]] == [empty_game, probe]
+    assert scene["media"] == []
+    assert scene["lua"] == {"place": "init.lua:30"}
 
 
 def test_item_definitions_have_the_right_json_types(toured):
@@ -74,10 +77,10 @@ def test_given_items_are_in_the_inventory(toured):
     assert main == ["probe:gem 7"] + [""] * 31
 
 
-def test_forms_that_did_not_open_are_listed_with_the_reason(toured, probe):
+def test_forms_that_did_not_open_are_listed_with_the_reason(toured):
     missed = dict(toured[1].missed)
     assert sorted(missed) == ["probe:broken", "probe:shy"]
-    assert missed["probe:broken"] == f"{probe / 'init.lua'}:60: out of order"
+    assert missed["probe:broken"].endswith("init.lua:60: out of order")
     assert "showed no form" in missed["probe:shy"]
 
 
@@ -91,7 +94,9 @@ def test_a_load_error_names_the_user_s_file(server, empty_game, tmp_path):
     mod = mod_with(
         tmp_path / "a_mod_with_a_name_that_is_long_enough_to_be_cut", "\nerror('no good')"
     )
-    failure = capture(empty_game, tmp_path / "out", mods=[mod]).failure
+    with pytest.raises(FormspecError) as raised:
+        capture(tmp_path / "out", Options(game=empty_game, mods=[mod]), Plan())
+    failure = str(raised.value)
     assert failure.startswith("the server stopped while loading")
     assert failure.endswith(f"{mod / 'init.lua'}:2: no good")
 
@@ -99,32 +104,34 @@ def test_a_load_error_names_the_user_s_file(server, empty_game, tmp_path):
 def test_a_missing_dependency_is_named(server, empty_game, tmp_path):
     mod = mod_with(tmp_path / "needy", "", "depends = absent_mod")
     with pytest.raises(FormspecError, match=r"needy.*absent_mod.*--mod"):
-        capture(empty_game, tmp_path / "out", mods=[mod])
+        capture(tmp_path / "out", Options(game=empty_game, mods=[mod]), Plan())
 
 
 def test_a_misspelt_node_gets_a_suggestion(server, empty_game, probe, tmp_path):
     with pytest.raises(FormspecError, match="did you mean `probe:box`"):
-        capture(empty_game, tmp_path, mods=[probe], plan=Plan(nodes=["probe:bax"]))
+        capture(tmp_path, Options(game=empty_game, mods=[probe]), Plan(nodes=["probe:bax"]))
 
 
 def test_a_hung_mod_is_named_and_earlier_forms_are_kept(server, empty_game, probe, tmp_path):
     source = "core.register_node('zz:hang', {on_construct = function() while true do end end})"
     mods = [probe, mod_with(tmp_path / "zz", source)]
     plan = Plan(only=["zz"], nodes=["probe:bo*"])
-    haul = capture(empty_game, tmp_path / "out", mods=mods, plan=plan, timeout=4)
-    assert "no progress for 4 s at zz:hang" in haul.failure
+    haul = capture(tmp_path / "out", Options(game=empty_game, mods=mods, timeout=1), plan)
+    assert re.match(r"at zz:hang: .*init\.lua:1: this code still runs after 1 s", haul.failure)
     assert [path.stem for path in haul.written] == ["probe_book", "probe_box"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the mock server is a shell script")
-def test_the_server_is_private_and_always_stopped(empty_game, tmp_path):
+def test_the_server_is_private_and_leaves_nothing(empty_game, tmp_path):
     mock = tmp_path / "luanti"
     mock.write_text(f"""#!/bin/sh
         cp server.conf "{tmp_path}"
         echo "$$ $1 $HOME" > "{tmp_path}/seen"
-        sleep 60""")
+        echo "out of order"
+    """)
     mock.chmod(0o755)
-    assert "no progress" in capture(empty_game, tmp_path, program=mock, timeout=1).failure
+    with pytest.raises(FormspecError, match="stopped while loading: out of order"):
+        capture(tmp_path, Options(game=empty_game, server=mock), Plan())
     pid, flag, home = (tmp_path / "seen").read_text().split()
     settings = (tmp_path / "server.conf").read_text().splitlines()
     assert {"bind_address = 127.0.0.1", "server_announce = false"} <= set(settings)
@@ -137,17 +144,19 @@ def test_the_server_is_private_and_always_stopped(empty_game, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"settings": {"server_announce": "false"}}, "cannot be changed"),
-        ({"settings": {"motd": "a\nb = c"}}, "one-line value"),
+        ({"settings": ["server_announce=false"]}, "cannot be changed"),
+        ({"settings": ["motd=a\nb = c"]}, "one-line value"),
         ({"mods": [Path("no such mod")]}, "there is no mod no such mod"),
-        ({"program": Path("no such server")}, "is not a program"),
+        ({"server": Path("no such server")}, "is not a program"),
     ],
 )
 def test_a_bad_call_is_refused_before_anything_runs(empty_game, tmp_path, options, message):
     with pytest.raises(FormspecError, match=message):
-        capture(empty_game, tmp_path, **{"program": Path(sys.executable), **options})
+        capture(
+            tmp_path, Options(**{"game": empty_game, "server": sys.executable, **options}), Plan()
+        )
 
 
 def test_a_folder_that_is_no_game(tmp_path):
     with pytest.raises(FormspecError, match=r"has no game\.conf"):
-        capture(tmp_path, tmp_path)
+        capture(tmp_path, Options(game=tmp_path), Plan())

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import formspec_anim
+from formspec_anim.inputs.server.places import find_server
 from formspec_anim.lint.batch import Batch
 from formspec_anim.lint.catalog import RULES
 
@@ -33,6 +34,16 @@ def codes(rule, example, folder):
         given["media"] = folder
     if given.pop("command", None) == "render":
         found = formspec_anim.animate(example, **given).diagnostics
+    elif given.pop("play", False):
+        try:
+            find_server()
+        except formspec_anim.FormspecError:
+            pytest.skip("no Luanti server is installed (Debian: minetest-server)")
+        (mod := folder / "harbour").mkdir(exist_ok=True)
+        (mod / "init.lua").write_text(example)
+        (batch := Batch({}, {})).play(mod, 300, lambda steps: None)
+        assert not batch.failures
+        found = batch.found
     elif rule.ending:
         if rule.ending == ".lua":
             pytest.importorskip("lupa")

@@ -1,68 +1,70 @@
-"""Turning the mod's recordings into files that `render` and `check` take with no options."""
+"""Writing forms as files that `render` and `check` take with no options, on any machine."""
 
 import json
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from formspec_anim.base import files
 from formspec_anim.base.guard import real_path
+from formspec_anim.base.source import Place
+from formspec_anim.inputs.portable import Portable
+from formspec_anim.media.mods import is_mod, mods_in, name_and_needs
 from formspec_anim.media.scene import recording
+from formspec_anim.media.scene.recording import RecordedForm
 from formspec_anim.media.scene.schema import validate
 
 
-def _spelled_from(folder: Path, media: Path) -> str:
-    """Relative where the two are likely to move together, as in one repository."""
-    folder, media, here = map(real_path, (folder, media, Path.cwd()))
-    in_project = here != here.parent and folder.is_relative_to(here) and media.is_relative_to(here)
-    if in_project or folder.is_relative_to(media):
-        return Path(os.path.relpath(media, folder)).as_posix()
-    return media.as_posix()
+class Folder:
+    """`mods` has the folder of each mod that a shot's origin may name."""
+
+    def __init__(self, out: Path, media: Sequence[Path], mods: Mapping[str, Path]) -> None:
+        self._out, self._portable, self._mods = out, Portable(out, media), mods
+
+    def save(
+        self, name: str, shots: Sequence[RecordedForm], *, timed: bool = False, copy: bool = True
+    ) -> list[Path]:
+        """Returns NAME.formspec, and NAME.recording if it is `timed` or has several shots.
+
+        Then each shot is also a still in NAME/. Without `copy`, the recording is there already.
+        """
+        written = [self._write_still(self._out, name, shots[0])]
+        if timed or shots[1:]:
+            written.append(self._out / f"{name}.recording")
+            if copy:
+                moved = [self._moved(shot, self._out) for shot in shots]
+                recording.write_recording(written[-1], moved)
+        for number, shot in enumerate(shots if shots[1:] else (), 1):
+            self._write_still(self._out / name, f"{number:03d}", shot)
+        return written
+
+    def _moved(self, shot: RecordedForm, folder: Path) -> RecordedForm:
+        path, _, line = shot.origin.rpartition(":")
+        mod, _, file = path.partition("/")
+        is_known = mod in self._mods and line.isdecimal()
+        sender = Place(str(self._mods[mod] / file), int(line), 1) if is_known else None
+        return shot._replace(scene=self._portable.scene(shot.scene, shot.formspec, folder, sender))
+
+    def _write_still(self, folder: Path, name: str, shot: RecordedForm) -> Path:
+        scene = {"version": 1, **self._moved(shot, folder).scene}
+        text = json.dumps(scene, indent=1, ensure_ascii=False)
+        files.write_text(folder / f"{name}.json", text + "\n")
+        files.write_text(folder / f"{name}.formspec", shot.formspec)
+        return folder / f"{name}.formspec"
 
 
-def _moved(
-    shots: Sequence[recording.RecordedForm], folder: Path, media: Sequence[Path]
-) -> list[recording.RecordedForm]:
-    spelled = [_spelled_from(folder, path) for path in media]
-    return [shot._replace(scene={**shot.scene, "media": spelled}) for shot in shots]
-
-
-def _write_still(folder: Path, name: str, shot: recording.RecordedForm) -> Path:
-    scene = json.dumps({"version": 1, **shot.scene}, indent=1, ensure_ascii=False)
-    files.write_text(folder / f"{name}.json", scene + "\n")
-    files.write_text(folder / f"{name}.formspec", shot.formspec)
-    return folder / f"{name}.formspec"
-
-
-def export(
-    source: Path,
-    out: Path,
-    media: Sequence[Path] | None = None,
-    *,
-    timed: bool = False,
-    warn: Callable[[str], None] | None = None,
-) -> list[Path]:
-    """Write NAME.formspec and NAME.json for each recording in `source`.
-
-    One of several shots also gives NAME.recording, and a still of each shot in NAME/.
-    With `timed`, a single shot gives NAME.recording too.
-    `media` replaces the recorded folders. Returns each NAME.formspec and NAME.recording.
-    """
-    written = []
+def export(source: Path, out: Path, *, warn: Callable[[str], None] | None = None) -> list[Path]:
+    """Saves each recording that the recorder has left in `source`, a folder of a world."""
+    written, folders = [], dict[tuple[Path, ...], Folder]()
     for path in sorted(source.glob("*.recording")):
         try:
             shots = recording.read_recording(path, warn)
         except recording.EmptyRecordingError:
             continue
         recorded = validate({"media": shots[0].scene.get("media")}, str(path)).get("media", [])
-        folders = media or [source / folder for folder in recorded]
-        written.append(_write_still(out, path.stem, _moved(shots[:1], out, folders)[0]))
-        if timed or len(shots) > 1:
-            # The server may still be appending to the original.
-            if real_path(out) != real_path(source):
-                recording.write_recording(out / path.name, _moved(shots, out, folders))
-            written.append(out / path.name)
-        if len(shots) > 1:
-            for number, shot in enumerate(_moved(shots, out / path.stem, folders), 1):
-                _write_still(out / path.stem, f"{number:03d}", shot)
+        if (media := tuple(source / folder for folder in recorded)) not in folders:
+            mods = [*filter(is_mod, media), *mods_in(source.parent / "worldmods")]
+            mods += (mod for folder in media for mod in mods_in(folder / "mods"))
+            folders[media] = Folder(out, media, {name_and_needs(mod)[0]: mod for mod in mods})
+        # The server may still be appending to the original.
+        written += folders[media].save(path.stem, shots, copy=real_path(out) != real_path(source))
     return written

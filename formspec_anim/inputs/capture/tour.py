@@ -1,33 +1,43 @@
-"""`capture`: a stand-in player opens every form of a game, in a throw-away world."""
+"""`capture`: a player opens the forms of a game and clicks through them, in a throw-away world."""
 
-import json
-import subprocess
-import time
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
-from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from formspec_anim.base import files
+from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError, did_you_mean
-from formspec_anim.base.filetypes import RECORDING
-from formspec_anim.inputs.capture.export import export
-from formspec_anim.inputs.capture.world import RECORDINGS, install_mod
-from formspec_anim.inputs.server import failures, places, process
-from formspec_anim.inputs.server.world import create_world
-from formspec_anim.media.scene.recording import read_recording
-
-Event = dict[str, Any]
+from formspec_anim.inputs.capture.album import Album
+from formspec_anim.inputs.capture.export import Folder
+from formspec_anim.inputs.explore import STEPS
+from formspec_anim.inputs.explore.attempts import CLICKS, WORDS, Attempt
+from formspec_anim.inputs.explore.entrances import (
+    INVENTORY,
+    JOIN,
+    Entrance,
+    Registered,
+    entrances_of,
+    opening_of,
+)
+from formspec_anim.inputs.explore.lines import Line, word
+from formspec_anim.inputs.explore.scope import Scope
+from formspec_anim.inputs.explore.search import Search
+from formspec_anim.inputs.explore.visitor import Visitor, is_hang
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.server.failures import ModError, ServerError
+from formspec_anim.inputs.server.session import Session
 
 
 class Plan(NamedTuple):
-    """What the stand-in player does. With no `only` and no `nodes`, it opens everything."""
+    """What the player does. With no `only` and no `nodes`, it opens everything."""
 
     only: Sequence[str] = ()
     nodes: Sequence[str] = ()
     give: Sequence[str] = ()
     put: Sequence[tuple[str, str]] = ()
-    seconds: float = 0
+    duration: int = 0  # milliseconds
+    steps: int = STEPS  # for clicking through the forms, once all have been opened
 
 
 class Miss(NamedTuple):
@@ -38,85 +48,130 @@ class Miss(NamedTuple):
 class Haul(NamedTuple):
     written: list[Path]
     missed: list[Miss]
-    failure: str = ""  # why the tour ended early; what it had by then is written
+    failure: str = ""  # a mod has hung or stopped the server; the other forms are written
 
 
-def _events(progress: Path) -> list[Event]:
-    lines = progress.read_text("utf-8", "replace").split("\n")
-    return [json.loads(line) for line in lines[:-1]]
-
-
-def _wait(server: subprocess.Popen[bytes], progress: Path, patience: float) -> bool:
-    """Until the tour is done or the server is gone. False if it stalled instead."""
-    size, deadline = 0, time.monotonic() + patience
-    while server.poll() is None:
-        if (new_size := progress.stat().st_size) != size:
-            size, deadline = new_size, time.monotonic() + patience
-            if any("done" in event for event in _events(progress)[-1:]):
-                break
-        elif time.monotonic() > deadline:
-            return False
-        time.sleep(0.05)
-    return True
-
-
-def _failure(world: Path, events: list[Event], stalled_for: float | None) -> str:
-    visited = [event["visiting"] for event in events if "visiting" in event]
-    when = f"at {visited[-1]}" if visited else "while loading"
-    if stalled_for is not None:
-        return f"the server made no progress for {stalled_for:g} s {when}; --timeout allows more"
-    return f"the server stopped {when}: {failures.cause_of_stop(world)}"
-
-
-def _check_start(world: Path, events: list[Event]) -> None:
-    failures.require_dependencies(world)
-    if events and (unknown := events[-1].get("unknown")):
-        hint = did_you_mean(unknown["name"], unknown["choices"])
-        raise FormspecError(f"the game has no {unknown['kind']} `{unknown['name']}`{hint}")
-
-
-def _unchanged(written: list[Path], seconds: float) -> list[Miss]:
-    reason = f"the form never changed in {seconds:g} s; --put can give a machine work to do"
-    recordings = (path for path in written if path.suffix == RECORDING)
-    return [Miss(path.name, reason) for path in recordings if len(read_recording(path)) == 1]
-
-
-def capture(
-    game: Path,
-    out: Path,
-    *,
-    mods: Sequence[Path] = (),
-    plan: Plan | None = None,
-    program: Path | None = None,
-    settings: Mapping[str, str] = MappingProxyType({}),
-    timeout: float = 120,
-) -> Haul:
-    """Write the forms into `out`. `timeout` is how long the server may go without progress."""
-    game, mods = places.find_game(game, program), [places.find_mod(mod, program) for mod in mods]
-    program, plan = places.find_server(program), plan or Plan()
+def capture(out: Path, options: Options, plan: Plan) -> Haul:
     if out.exists() and not out.is_dir():
         raise FormspecError(f"cannot write into {out}: it is not a folder")
-    with process.temporary_world() as world:
-        install_mod(world)
-        sources = create_world(world, game, mods)
-        progress = world / RECORDINGS / "progress"
-        files.write_text(progress, "")
-        plan_text = json.dumps(plan._asdict(), ensure_ascii=False)
-        files.write_text(progress.with_name("plan.json"), plan_text)
-        with process.running(program, world, settings, {}) as (server, _):
-            ended = _wait(server, progress, timeout + plan.seconds)
-        events = _events(progress)
-        _check_start(world, events)
-        done = any("done" in event for event in events)
-        failure = "" if done else _failure(world, events, None if ended else timeout)
-        media = list(sources.values())
-        if mods and (game / "textures").is_dir():
-            media.append(game / "textures")  # these win over any mod's
-        written = export(world / RECORDINGS, out, media, timed=plan.seconds > 0)
-        misses = (each for each in events if "missed" in each)
-        missed = [Miss(e["missed"], failures.plain(e["reason"], sources)) for e in misses]
-        return Haul(
-            written,
-            [*missed, *_unchanged(written, plan.seconds)],
-            failures.plain(failure, sources),
-        )
+    with closing(Visitor(options, lambda session: _scope(session, plan), plan.give)) as visitor:
+        tour = visitor.watcher = _Tour(visitor, plan)
+        try:
+            tour.run()
+        except ServerError as error:  # a new one could not be started
+            tour.failure = str(error)
+    folder = Folder(out, visitor.session.setup.media, visitor.scope.loaded)
+    written = []
+    for name, shots in sorted(tour.album.forms.items()):
+        written += folder.save(name, shots, timed=plan.duration > 0)
+        if plan.duration and len(shots) == 1:
+            reason = f"the form never changed in {plan.duration / 1000:g} s"
+            tour.missed[written[-1].name] = f"{reason}; --put can give a machine work to do"
+    return Haul(written, [Miss(*each) for each in tour.missed.items()], tour.failure)
+
+
+def _scope(session: Session, plan: Plan) -> Scope:
+    for mod in plan.only:
+        if mod not in session.mods:
+            raise FormspecError(f"the game has no mod `{mod}`{did_you_mean(mod, session.mods)}")
+    return Scope(session.mods, plan.only if plan.only or plan.nodes else None)
+
+
+def _is_plain(attempt: Attempt) -> bool:
+    """Some pages open only once a form has been filled in."""
+    return attempt.level == CLICKS or (attempt.level == WORDS and attempt.variant.endswith("names"))
+
+
+class _Tour:
+    def __init__(self, visitor: Visitor, plan: Plan) -> None:
+        self.album, self.missed, self.failure = Album(visitor), dict[str, str](), ""
+        self._visitor, self._plan = visitor, plan
+        self._named: set[str] = set()  # by --node, and with no `*`
+        self._search = Search(visitor, on_form=self._on_form)
+
+    def before(self, line: Line) -> None:
+        pass
+
+    def after(self, line: Line, error: ModError | ServerError | None) -> None:
+        name = self._visitor.entrance.name
+        if error and (isinstance(error, ServerError) or is_hang(error)):
+            self.failure = self.failure or f"at {name}: {error}"
+        elif error and not (self._visitor.entrance.hidden and name not in self._named):
+            self.missed.setdefault(
+                name if line.kind == "open" else f"{name}, {line.text}", str(error)
+            )
+
+    def run(self) -> None:
+        visitor, plan, search = self._visitor, self._plan, self._search
+        registered, aliases = visitor.registered()
+        by_node = {each.name: each for each in self._matching(registered, aliases)}
+        chosen = [each for each in registered if each.name in by_node or self._is_in_scope(each)]
+        entrances = [each for each in entrances_of(chosen, visitor.scope) if not each.is_odd]
+        if visitor.scope.names:
+            search.enter_all([JOIN, INVENTORY])
+        if plan.put or plan.duration:
+            for each in chosen:
+                if each.kind == "node":
+                    self._record(opening_of(each))
+            for entrance in entrances:
+                if entrance.name in by_node and by_node[entrance.name].kind != "node":
+                    self._record(entrance)
+        else:
+            search.enter_all(e._replace(family="") if e.name in by_node else e for e in entrances)
+            self._note_silent(chosen)
+            search.explore(visitor.steps + plan.steps, _is_plain)
+
+    def _is_in_scope(self, each: Registered) -> bool:
+        names = self._visitor.scope.names
+        return each.mod in names or (each.kind != "command" and each.name.split(":")[0] in names)
+
+    def _matching(
+        self, registered: Sequence[Registered], aliases: Mapping[str, str]
+    ) -> Iterator[Registered]:
+        items = {each.name: each for each in registered if each.kind != "command"}
+        for glob in self._plan.nodes:
+            pattern = re.escape(aliases.get(glob, glob)).replace(r"\*", ".*")
+            if not (found := [name for name in items if re.fullmatch(pattern, name)]):
+                hint = did_you_mean(glob, items)
+                raise FormspecError(f"the game has no node or item `{glob}`{hint}")
+            self._named.update(found if "*" not in glob else ())
+            yield from map(items.__getitem__, found)
+
+    def _on_form(self, attempt: Attempt | None) -> None:
+        entrance = self._visitor.entrance
+        is_named = entrance.name in self._named and entrance.name not in self._search.opened
+        self.album.consider(attempt, always=is_named)
+
+    def _note_silent(self, chosen: Sequence[Registered]) -> None:
+        for each in chosen:
+            if each.name not in self._search.opened:
+                if "on_receive_fields" in each.functions and not each.hidden:
+                    reason = "it takes fields, but showed no form when placed and right-clicked"
+                    self.missed.setdefault(each.name, reason)
+                elif each.name in self._named:
+                    self.missed.setdefault(each.name, "it showed no form")
+
+    def _record(self, entrance: Entrance) -> None:
+        visitor = self._visitor
+        visitor.begin(entrance)
+        if entrance.kind == "node" and visitor.run(Line(f"place {word(entrance.name)}", "open")):
+            for name, item in self._plan.put:
+                try:
+                    if refusal := visitor.session.ask("stock", list=name, item=item):
+                        self.missed.setdefault(entrance.name, refusal)
+                except ModError as error:
+                    self.missed.setdefault(entrance.name, str(error))
+        visitor.play(entrance.again)
+        start = visitor.session.time
+        shots, end = [self.album.shot()] if visitor.served else [], start + self._plan.duration
+        while visitor.session.time < end and visitor.wait_for_change(end):
+            if not (visitor.served or shots) and entrance.kind == "node":
+                visitor.play(entrance.again)  # it may have got its form by now
+            if visitor.served:
+                shot = self.album.shot(visitor.session.time - start)
+                shots += [shot] * (not shots or shot[1:3] != shots[-1][1:3])
+                limits.FRAMES.enforce(len(shots), f"the recording of {entrance.name}")
+        if shots:
+            self.album.add(entrance.name, [s._replace(time=s.time - shots[0].time) for s in shots])
+        elif entrance.name in self._named:
+            self.missed.setdefault(entrance.name, "it showed no form")

@@ -1,4 +1,4 @@
-"""Our mod in a world: the user's own for recording, or a throw-away one for capture."""
+"""The recorder in a user's world."""
 
 import shutil
 from pathlib import Path

@@ -31,7 +31,7 @@ def key_of(widget: Widget) -> str:
     """The same for the controls that one loop has made."""
     element = widget.element.node.name
     if element == "item_image_button":
-        return f"{element} {widget.rect.width // 4} {re.split('[^A-Za-z]', widget.name)[0]}"
+        return f"{element} {widget.rect.width // 4}"
     if isinstance(widget, SlotGrid):
         return f"{element} {without_numbers(widget.element.list_name)}"
     # Some libraries name their controls by number.

@@ -49,15 +49,15 @@ class Scope:
         origin = Origins(served.text, [file, *folders], (file, sender.line))
         return form.source._replace(origin=origin)
 
-    def has_written(self, form: Form, served: ServedForm) -> bool:
-        """Whether a part of another mod's form is certainly from our Lua."""
+    def written_place(self, form: Form, served: ServedForm) -> Place | None:
+        """Where our Lua has certainly written a part of another mod's form."""
         if not served.sender or not self.users_of(self.mod_of(served.sender)):
-            return False
+            return None
         origin = self.source(form, served, "").origin
         assert isinstance(origin, Origins)
         starts = (each.node.end - len(each.node.text) for each in form.elements)
         written = (origin.written(start, start + 1) for start in starts)
-        return any(each and each.is_sure and self.holds(each.place) for each in written)
+        return next(filter(self.holds, (w.place for w in written if w and w.is_sure)), None)
 
     def _find_mod(self, file: str) -> str:
         path = Path(os.path.realpath(file))

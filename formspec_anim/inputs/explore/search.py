@@ -1,20 +1,21 @@
 """Going through a mod's pages. The same mod and the same budget give the same steps."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from formspec_anim.inputs.explore.attempts import CLICKS, Attempt, attempts_on
 from formspec_anim.inputs.explore.controls import Shape, shape_of
 from formspec_anim.inputs.explore.entrances import Entrance
-from formspec_anim.inputs.explore.lines import AWKWARD, ESCAPE, PAUSE, REOPEN, Story
+from formspec_anim.inputs.explore.lines import AWKWARD, ESCAPE, PAUSE, REOPEN, Line, Story
 from formspec_anim.inputs.explore.visitor import Visitor
 
 # What has been tried on another page of the same form comes this many levels later each time.
 _REPEAT_DELAY, _MOST_REPEATS = 2, 3
 _LAST_LEVEL = 12
-_MOST_HOPS = 8
+_MOST_HOPS, _MOST_TURNS = 8, 8
+_MOST_RESTARTS, _MOST_ARRIVALS = 2, 20  # for one page, and for one that only shows on joining
 _MOST_DUDS = 2  # of a family, before the rest are taken to show no form either
 
 
@@ -26,13 +27,15 @@ class Page:
     is_ours: bool
     attempts: list[Attempt]  # those that are left
     exits: dict[Story, Shape] = field(default_factory=dict)
+    restarts: int = 0
+    is_lost: bool = False  # there is no way back to it
 
 
 class Coverage(NamedTuple):
     forms: int
     controls: int  # that were used
     controls_left: int
-    attempts_left: int  # for lack of steps
+    attempts_left: int
     entrances_left: int
 
 
@@ -47,6 +50,7 @@ class Search:
     ) -> None:
         self.visitor, self.pages = visitor, dict[Shape, Page]()
         self.episodes: list[Story] = []  # a story for each attempt that was made
+        self.opened: set[str] = set()  # the names of the entrances that have shown a form
         self._item, self._on_form = item, on_form
         self._here: Page | None = None
         self._tried = Counter[tuple[str, str, str]]()
@@ -69,6 +73,8 @@ class Search:
         self.visitor.play(entrance.first)
         self._arrive(None)
         self.episodes.append(tuple(self.visitor.trail))
+        if self.visitor.served:
+            self.opened.add(entrance.name)
         return self.visitor.served is not None
 
     def enter_all(self, entrances: Iterable[Entrance], until: float = float("inf")) -> None:
@@ -94,12 +100,12 @@ class Search:
                         return
                     if wanted(attempt) and self._level(page, attempt) <= level:
                         if not self._go_to(page):
-                            page.attempts.clear()
+                            page.is_lost = True
                             break
                         self._make(page, attempt)
 
     def _next_page(self, done: set[Page]) -> Page | None:
-        left = [page for page in self.pages.values() if page not in done]
+        left = [page for page in self.pages.values() if not (page in done or page.is_lost)]
         return next(
             (p for p in left if p.entrance == self.visitor.entrance), next(iter(left), None)
         )
@@ -116,7 +122,7 @@ class Search:
         self._tried[page.shape.owner, attempt.control, attempt.variant] += 1
         self._used.add((page.shape.owner, attempt.control))
         visitor.trail = list(page.route)
-        for line in attempt.lines:
+        for line in self._lines_of(attempt, page):
             if not (self._reopen() if line == REOPEN else visitor.run(line)):
                 break
             if not visitor.served and line != ESCAPE:  # a mod may take a moment to answer
@@ -132,6 +138,18 @@ class Search:
                 page.exits[tuple(visitor.trail[len(page.route) :])] = self._here.shape
         self._arrive(attempt)
         self.episodes.append(tuple(visitor.trail))
+
+    def _lines_of(self, attempt: Attempt, page: Page) -> Iterator[Line]:
+        """A button such as "Next" is clicked again while it turns to a page of the same shape."""
+        shown = [self.visitor.served and self.visitor.served.text]
+        yield from attempt.lines
+        turns = attempt.level == CLICKS and not attempt.control.startswith("item_")
+        while turns and attempt.lines[-1].kind in ("button", "toggle", "link"):
+            served = self.visitor.served
+            if self._here is not page or not served or served.text in shown or shown[_MOST_TURNS:]:
+                return
+            shown.append(served.text)
+            yield attempt.lines[-1]
 
     def _reopen(self) -> bool:
         self.visitor.leave()
@@ -177,17 +195,27 @@ class Search:
                 self._arrive(None)
                 if self._walk_to(page):
                     return True
-        for is_last_try in False, True:
-            if is_last_try:
-                visitor.restart()
+        if page.entrance.again:
             visitor.begin(page.entrance)
-            visitor.play(page.entrance.first)
-            self._arrive(None)
-            if not is_last_try and self._walk_to(page):
+            if self._follow(page.entrance.first, page):
                 return True
-        visitor.play(page.route[len(page.entrance.first) :])
+            visitor.begin(page.entrance)
+            # Rows that have come or gone meanwhile are not worth a new server each time.
+            if self._follow(page.route, page) or (
+                page.restarts and self._here and self._here.shape[:2] == page.shape[:2]
+            ):
+                return True
+        if page.restarts == (_MOST_RESTARTS if page.entrance.again else _MOST_ARRIVALS):
+            return False
+        page.restarts += 1
+        visitor.restart()
+        visitor.begin(page.entrance)
+        return self._follow(page.route, page)
+
+    def _follow(self, story: Story, goal: Page) -> bool:
+        self.visitor.play(story)
         self._arrive(None)
-        return self._walk_to(page)
+        return self._walk_to(goal)
 
     def _walk_to(self, goal: Page) -> bool:
         for _ in range(_MOST_HOPS):

@@ -15,8 +15,8 @@ from formspec_anim.inputs.server.session import ServedForm, Session
 from formspec_anim.inputs.story.driver import playing
 
 # What is slow counts as several steps, so that a budget stands for about the same time on any mod.
-_CHARACTERS_A_STEP = 1500
-_STEPS_A_START, _STEPS_A_MOD, _STEPS_A_HANG = 40, 1, 2000
+_CHARACTERS_A_STEP = 2500
+_STEPS_A_START, _STEPS_A_MOD, _STEPS_A_HANG = 50, 1, 2000
 
 
 class Watcher(Protocol):
@@ -73,7 +73,7 @@ class Visitor:
         if self.entrance.mod and (served.name or served.node):
             return True
         if served.text not in self._ours:
-            self._ours[served.text] = self.scope.has_written(form.form, served)
+            self._ours[served.text] = bool(self.scope.written_place(form.form, served))
         return self._ours[served.text]
 
     @property
@@ -107,15 +107,26 @@ class Visitor:
     def play(self, story: Story) -> bool:
         return all(map(self.run, story))
 
+    def wait_for_change(self, end: int) -> bool:
+        """Until the form changes, or the story's time is `end`."""
+        stage, form = self._driver.stage, self.session.form
+        line = Line(f"wait {end - stage.time}ms", "wait")
+        return self._do(
+            line, lambda: stage.wait(end - stage.time, lambda: self.session.form is not form)
+        )
+
     def run(self, line: Line) -> bool:
         """False if it could not be done, or a mod has failed."""
+        return self._do(line, lambda: self._driver.run(line.text))
+
+    def _do(self, line: Line, action: Callable[[], object]) -> bool:
         if self._is_stopped or not (self.served or line.kind in ("open", "wait")):
             return False
         if self.watcher:
             self.watcher.before(line)
         error = None
         try:
-            self._driver.run(line.text)
+            action()
         except (ModError, ServerError) as failure:
             error, self._is_stopped = failure, isinstance(failure, ServerError)
             self.steps += _STEPS_A_HANG * is_hang(failure)

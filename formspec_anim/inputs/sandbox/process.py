@@ -28,7 +28,7 @@ DEFAULT_DURATION = 2000
 DEFAULT_STEP = 50
 LONGEST_WAIT = 10_000  # for forms that `core.after` keeps sending
 
-_SHARED_WITH_THE_MOD = ("json", "looks", "mentions", "player_answers", "scene")
+_SHARED_WITH_THE_MOD = ("json", "looks", "mentions", "scene")
 _MOST_INPUTS = 200  # each costs a run
 _MOST_OUTPUT = 2**20
 _NO_NAME = "?"  # calling it makes Lua list what can be called

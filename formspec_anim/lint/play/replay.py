@@ -12,6 +12,7 @@ from formspec_anim.lint.play.seen import Identity, identity_of
 
 _RECENT = 1, 6  # how many of the last attempts are tried as the cause
 _LONGEST = 400  # lines
+_SHORT = 2  # the search finds near pages first, so no way to one is shorter than this many clicks
 
 
 @dataclass
@@ -91,13 +92,16 @@ class Replayer:
 
 
 def _without_parts(story: Story) -> Iterator[Story]:
-    """Large parts first. The last line is what shows the fault."""
-    size = len(story) - 1
-    while size > 0:
-        for start in range(0, len(story) - 1, size):
-            rest = story[:start] + story[min(start + size, len(story) - 1) :]
-            if rest[0].kind == "open" and rest[0].text != "open":
-                yield rest
-        size = size // 2 if size > 4 else size - 1
-    for start in range(1, len(story) - 2):
-        yield story[:start] + story[start + 2 :]
+    """The likeliest first. The last line is what shows the fault."""
+    last = len(story) - 1
+    typing = [at for at in range(last) if story[at].kind in ("type", "wait", "scroll")]
+    cuts = [typing, *([at] for at in typing)]
+    size = last // 2 if last > _SHORT else 0
+    while size:
+        cuts += [list(range(start, min(start + size, last))) for start in range(0, last, size)]
+        size //= 2
+    cuts += [[at, at + 1] for at in range(1, last - 1) if last > _SHORT]
+    for cut in filter(None, cuts):
+        rest = tuple(line for at, line in enumerate(story) if at not in cut)
+        if rest[0].kind == "open" and rest[0].text != "open":
+            yield rest

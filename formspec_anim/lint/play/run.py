@@ -22,6 +22,7 @@ from formspec_anim.lint.play.replay import Case, Replayer, guesses_for
 from formspec_anim.lint.play.seen import Identity, identity_of
 from formspec_anim.lint.report import counted
 from formspec_anim.lint.run import LintOptions
+from formspec_anim.media.mods import is_mod, is_modpack, mods_in
 
 # Shares of the budget.
 _FOR_ENTRANCES, _FOR_REPLAYS = 0.5, 0.6
@@ -38,6 +39,8 @@ def play_mod(
     """`path` is a mod, a modpack or a game, or a file in one. `progress` gets the steps so far."""
     inside = path / "_" if os.path.isdir(path) else path  # noqa: PTH112  # never raises
     game, mods = game_and_mods(inside, options)
+    if not (is_mod(path) or is_modpack(path) or path.resolve().is_relative_to(game)):
+        mods += tuple(mods_in(path))  # a folder of mods
     options = options._replace(game=game, mods=mods)
     with closing(Visitor(options, lambda session: _scope(session, path))) as visitor:
         cases: dict[Identity, Case] = {}
@@ -51,7 +54,7 @@ def play_mod(
         ours = [each for each in registered if each.mod in visitor.scope.names]
         items = (each for each in (*ours, *registered) if each.kind != "command")
         item = next((each.name for each in items if not each.hidden), "")
-        search = Search(visitor, item, lambda _: progress(visitor.steps))
+        search = Search(visitor, item, lambda _: progress(min(visitor.steps, steps - 1)))
         judge = visitor.watcher = Judge(visitor, lint, note)
         setters = sorted({*visitor.session.ask("inventory_setters")} & {*visitor.scope.names})
         search.enter_all([JOIN, INVENTORY])
@@ -64,11 +67,21 @@ def play_mod(
         used = visitor.steps
         Replayer(visitor, judge, cases).confirm(used + int(steps * _FOR_REPLAYS))
     found = [
-        replace(case.fault, story="".join(f"{line.text}\n" for line in case.story))
+        replace(
+            case.fault,
+            file=_spelled(case.fault.file, path),
+            story="".join(f"{line.text}\n" for line in case.story),
+        )
         for case in cases.values()
         if case.story
     ]
     return Played(found, _summary(path, search.coverage, used >= steps, len(cases) - len(found)))
+
+
+def _spelled(file: str, path: Path) -> str:
+    """As the user has spelt its folder."""
+    real, folder = Path(os.path.realpath(file)), os.path.realpath(path)
+    return str(path / real.relative_to(folder)) if real.is_relative_to(folder) else file
 
 
 def _scope(session: Session, path: Path) -> Scope:
@@ -108,4 +121,4 @@ def merged(read: Sequence[Diagnostic], played: Sequence[Diagnostic]) -> list[Dia
         (each for each in played if place(each) not in told),
         key=lambda each: (each.file, each.line, each.column),
     )
-    return [*(replace(each, story=stories.get(place(each), "")) for each in read), *fresh]
+    return [*(replace(each, story=stories.get(place(each), each.story)) for each in read), *fresh]

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.tools.cli.options import PATH
+from formspec_anim.inputs.options import Options
+from formspec_anim.tools.cli.options import PATH, steps_option
 
 
 def _pairs(
@@ -74,8 +75,9 @@ def _seconds(context: click.Context, option: click.Parameter, value: float) -> f
     metavar="SECONDS",
     show_default=True,
     callback=_seconds,
-    help="Give up after this long without progress.",
+    help="How long a mod may work at one go before it counts as stuck.",
 )
+@steps_option("How far it clicks through the forms. 0 only opens them.")
 def command(
     game: Path,
     mods: tuple[Path, ...],
@@ -88,26 +90,22 @@ def command(
     settings: list[tuple[str, str]],
     server: Path | None,
     timeout: float,
+    steps: int,
 ) -> None:
     """Open the forms of a game and its mods in the real server, and save them.
 
-    A stand-in player in a throw-away world places and right-clicks each node and uses each item.
-    Each form becomes NAME.formspec and a scene file, ready for `render` and `check`.
+    A player in a throw-away world opens the inventory and each node, uses each item, runs the
+    mods' chat commands, and clicks through the forms that appear. Each becomes NAME.formspec and a
+    scene file, ready for `render` and `check`.
     Options that name a mod, node, item or setting can be repeated.
     """
     from formspec_anim.inputs.capture.tour import Plan, capture
 
     if (put or duration) and not nodes:
         raise click.UsageError("--put and --duration need --node, to say which node")
-    haul = capture(
-        game,
-        output,
-        mods=mods,
-        plan=Plan(only, nodes, give, put, (duration or 0) / 1000),
-        program=server,
-        settings=dict(settings),
-        timeout=timeout,
-    )
+    texts = [f"{key}={value}" for key, value in settings]
+    options = Options(game=game, mods=mods, server=server, settings=texts, timeout=timeout)
+    haul = capture(output, options, Plan(only, nodes, give, put, duration or 0, steps))
     for path in haul.written:
         click.echo(path)
     for reason in dict.fromkeys(miss.reason for miss in haul.missed):

@@ -1,5 +1,6 @@
 """`formspec-anim check`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,8 @@ from formspec_anim.tools.cli.plain import expanded
 @click.option("--strict", is_flag=True, help="Exit 1 if there is an error or a warning.")
 @click.option("--awkward-text", is_flag=True, help="Send `; ] , \\` through a Lua file's inputs.")
 @click.option("--no-run", is_flag=True, help="Only read the Lua files that are named.")
+@click.option("--play", is_flag=True, help="Also play each mod on the server, and try its forms.")
+@shared.steps_option("How long --play may search.")
 @click.option(
     "--window",
     "windows",
@@ -59,12 +62,13 @@ from formspec_anim.tools.cli.plain import expanded
 @shared.play_options
 def command(paths: tuple[Path, ...], style: str, strict: bool, no_run: bool, **values: Any) -> None:
     """Check each PATH: a mod, modpack, game or other folder; a .lua, .formspec, .story or
-    .recording file; or - for stdin. The Lua in a folder is read, and none of it is run.
+    .recording file; or - for stdin. The Lua in a folder is read, and only --play runs it.
 
     An error means that the client drops, misreads or dies on something, and makes the exit
     status 1. `formspec-anim rule` lists the rules; RULES are separated by commas.
     """
     own = {name: values.pop(name) for name in ("windows", "languages", "fix", "awkward_text")}
+    play, steps = values.pop("play"), values.pop("steps")
     given = shared.given_options(values)
     rules = {name: given.pop(name) for name in given.keys() & {"select", "ignore", "client"}}
     batch = Batch(given, rules, **own, run=not no_run)
@@ -73,7 +77,15 @@ def command(paths: tuple[Path, ...], style: str, strict: bool, no_run: bool, **v
     if batch.awkward_text and LUA not in map(ending_of, files):
         raise FormspecError("--awkward-text needs a .lua file")
     messages.note(*unused_options(files, options_for(None, given)))
+    mods = [each for each in named if ending_of(each) == LUA or os.path.isdir(each)]  # noqa: PTH112
+    if play and not mods:
+        raise FormspecError("--play needs the folder of a mod, a modpack or a game")
     batch.check(files, named)
+    for mod in mods if play else ():
+        try:
+            batch.play(mod, steps, lambda done: messages.progress(done, steps, "steps"))
+        finally:
+            messages.progress(steps, steps)
     _report(batch, style)
     if batch.failures or failing(batch.found, strict=strict):
         raise SystemExit(2 if batch.failures else 1)

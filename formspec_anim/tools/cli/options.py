@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from formspec_anim.inputs import value_types
+from formspec_anim.inputs.explore import STEPS
 from formspec_anim.inputs.options import OPTIONS, Options
 from formspec_anim.schedule.plan import Playback
 
@@ -63,6 +64,12 @@ picture_options = options(
 )
 playback_options = options(*Playback._fields)
 time_options = options("time", "client_support", *Playback._fields)
+
+
+def steps_option(text: str) -> Callable[[F], F]:
+    return click.option(
+        "--steps", type=click.IntRange(0), default=STEPS, show_default=True, metavar="N", help=text
+    )
 
 
 def picture_output(default: str | None = None) -> Callable[[F], F]:

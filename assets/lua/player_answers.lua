@@ -1,4 +1,4 @@
--- What a stand-in player answers. The single-file Lua runner uses these too.
+-- What the stand-in player answers.
 local answers = {}
 
 local function nothing() end
