@@ -24,6 +24,7 @@ from formspec_anim.lint.players import ALL, for_each_player, languages_of
 from formspec_anim.lint.report import counted
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lint.silencing import without_silenced
+from formspec_anim.media.folders import walking_once
 
 if TYPE_CHECKING:
     from formspec_anim.lint.lua.mods import Mod
@@ -62,6 +63,7 @@ class Batch:
                 files += without_excluded(self._files_at(path))
         return list(dict.fromkeys(files))
 
+    @walking_once()
     def check(self, files: Sequence[Path], paths: Sequence[Path]) -> None:
         """`paths` are what the user has named."""
         if lua := [file for file in files if ending_of(file) == LUA]:

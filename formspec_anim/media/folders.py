@@ -3,8 +3,11 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any, TypeVar
 
 from formspec_anim.media.mods import is_mod, is_modpack, load_order, mods_in, settings_of
 
@@ -30,6 +33,31 @@ class ShallowFolder(type(Path())):  # type: ignore[misc]  # Path itself is abstr
     """A folder that merely holds a form: its subfolders may have nothing to do with that form."""
 
 
+_Found = TypeVar("_Found")
+_WALKED: ContextVar[dict[object, Any]] = ContextVar("walked")
+
+
+@contextmanager
+def walking_once() -> Iterator[None]:
+    """For many forms in a row. Outside it, each walks for itself, and so sees a new file."""
+    token = _WALKED.set(_WALKED.get({}))
+    try:
+        yield
+    finally:
+        _WALKED.reset(token)
+
+
+def _once(walk: Callable[[Path], _Found]) -> Callable[[Path], _Found]:
+    def remembered(folder: Path) -> _Found:
+        walked, key = _WALKED.get({}), (walk, type(folder), os.fspath(folder))
+        if key not in walked:
+            walked[key] = walk(folder)
+        found: _Found = walked[key]
+        return found
+
+    return remembered
+
+
 def entries_of(folder: str | Path) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
@@ -39,11 +67,11 @@ def entries_of(folder: str | Path) -> list[os.DirEntry[str]]:
 
 
 def _walk(
-    root: Path, depth: float, budget: float, endings: tuple[str, ...] = MEDIA_EXTENSIONS
+    root: str | Path, depth: float, budget: float, endings: tuple[str, ...] = MEDIA_EXTENSIONS
 ) -> Iterator[os.DirEntry[str]]:
     """The media files under `root`, shallow ones first."""
     pending = deque([(str(root), 0)])
-    linked = {os.path.realpath(root)}
+    linked: set[str] = set()
     while pending and budget > 0:
         folder, level = pending.popleft()
         entries = entries_of(folder)
@@ -57,17 +85,20 @@ def _walk(
                 yield entry
             elif is_folder and level < depth and entry.name[0] not in "_.":
                 if entry.is_symlink():
+                    linked = linked or {os.path.realpath(root)}
                     if (target := os.path.realpath(entry)) in linked:
                         continue
                     linked.add(target)
                 pending.append((entry.path, level + 1))
 
 
-def files_under(root: Path, depth: float = float("inf"), budget: float = float("inf")) -> Index:
+def files_under(
+    root: str | Path, depth: float = float("inf"), budget: float = float("inf")
+) -> Index:
     return {entry.name: entry.path for entry in reversed(list(_walk(root, depth, budget)))}
 
 
-def _sent_from(folders: list[Path]) -> Index:
+def _sent_from(folders: Sequence[str | Path]) -> Index:
     """What a server sends from these folders. The later one wins."""
     return {
         name: path
@@ -77,8 +108,8 @@ def _sent_from(folders: list[Path]) -> Index:
     }
 
 
-def _folders_of(mods: list[Path]) -> list[Path]:
-    return [mod / name for mod in mods for name in reversed(_MOD_FOLDERS)]
+def _folders_of(mods: list[Path]) -> list[str]:
+    return [f"{mod}{os.sep}{name}" for mod in mods for name in reversed(_MOD_FOLDERS)]
 
 
 def is_texture_pack(folder: Path) -> bool:
@@ -93,10 +124,12 @@ def holds_mods(folder: Path) -> bool:
     return is_game(folder) or is_modpack(folder) or is_mod(folder)
 
 
+@_once
 def textures_of_game(game: Path) -> Index:
     return _sent_from([game / "textures"])
 
 
+@_once
 def override_files(folder: Path) -> list[Path]:
     """Those of a texture pack or a game."""
     if is_game(folder):
@@ -107,6 +140,7 @@ def override_files(folder: Path) -> list[Path]:
     return [Path(entry) for entry in found if entry.name == OVERRIDES]
 
 
+@_once
 def index_of(folder: Path) -> Index:
     """A game's own textures are not among them: see `textures_of_game`."""
     if isinstance(folder, ShallowFolder):

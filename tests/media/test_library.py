@@ -1,7 +1,9 @@
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
+import formspec_anim
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.media import folders
 from formspec_anim.media.library import Media, default_folders
@@ -156,3 +158,16 @@ def test_unusable_folders_are_named(tree):
     ):
         with pytest.raises(FormspecError, match=message):
             Media(*arguments)
+
+
+def test_a_check_of_many_forms_walks_their_media_once(tmp_path, monkeypatch):
+    (textures := tmp_path / "mod/textures").mkdir(parents=True)
+    (tmp_path / "mod/mod.conf").touch()
+    for name in "abc":
+        (tmp_path / f"mod/{name}.formspec").write_text(f"size[4,4]image[0,0;1,1;{name}.png]")
+    listed, entries_of = [], folders.entries_of
+    monkeypatch.setattr(folders, "entries_of", lambda at: listed.append(at) or entries_of(at))
+    assert len(formspec_anim.check(tmp_path / "mod")) == 3
+    assert listed.count(str(textures)) == 1
+    Image.new("RGBA", (1, 1)).save(textures / "a.png")
+    assert len(formspec_anim.check(tmp_path / "mod")) == 2, "the next check sees a new file"

@@ -12,6 +12,7 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, RECORDING, STORY, ending_of
 from formspec_anim.inputs.project.config import options_for
 from formspec_anim.inputs.reading import STDIN
+from formspec_anim.media.folders import walking_once
 from formspec_anim.paint.export.output import FORMATS
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli import options as shared
@@ -84,6 +85,7 @@ def _targets(found: Mapping[Path, Path], folder: Path) -> dict[Path, Path]:
     return targets
 
 
+@walking_once()
 def _draw_all(
     targets: Mapping[Path, Path], kind: str | None, given: Mapping[str, Any], strict: bool
 ) -> int:
