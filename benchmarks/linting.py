@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from timing import Row, best, ms, process_time
+from timing import PACKS, Row, best, ms, process_time
 
 from formspec_anim.form.form import Form, lay_out
 from formspec_anim.inputs.load import load_forms
@@ -13,7 +13,6 @@ from formspec_anim.inputs.options import Options
 from formspec_anim.lint.fixing import fix_file
 from formspec_anim.lint.run import LintOptions, diagnose
 
-PACKS = Path(__file__).resolve().parents[2] / "shared/reference"
 _GAMES = ("minetest_game", "voxelibre", "techage", "i3", "unified_inventory")
 
 
@@ -43,7 +42,7 @@ def linting(folder: Path) -> Iterator[Row]:
     yield Row(work, ms(every), peer, f"{every / rest:.1f}x the time")
     small, large = (best(partial(_fix, folder / "a.formspec", n), 3) for n in (300, 3000))
     peer, ratio = f"a tenth: {ms(small)}", large / small
-    yield Row("3,000 fixes", ms(large), peer, f"{ratio:.1f}x the time", "11x", ratio <= 11)
+    yield Row("`--fix` with 3,000 fixes", ms(large), peer, f"{ratio:.1f}x the time")
     needed, whole = (
         process_time(sys.executable, "-c", f"import formspec_anim.lint.{module}")
         for module in ("drawing", "run")

@@ -48,8 +48,6 @@ def rows(folder: Path, furnace: Path) -> Iterator[Row]:
         ms(ours),
         f"the bare server's start: {ms(bare)}, and a still: {ms(still)}",
         f"{ours / (bare + still):.2f}x the time",
-        "1.5x",
-        ours <= 1.5 * (bare + still),
     )
     (minute := folder / "minute.story").write_text(MINUTE)
     ours = min(render(minute, f"{name}.gif", "--game", GAME, runs=2) for name in "ab")
@@ -59,6 +57,4 @@ def rows(folder: Path, furnace: Path) -> Iterator[Row]:
         f"{ms(ours)}, {'the same' if same else 'other'} bytes twice",
         "real time: 60 s",
         f"{60 / ours:.0f}x as fast",
-        "10x, the same bytes",
-        same and ours <= 6,
     )

@@ -2,7 +2,8 @@
 
     python benchmarks/run.py [GROUP ...]
 
-Needs the reference packs in ../shared, the extra `all`, and Debian's minetest, xvfb and ffmpeg.
+Needs the reference packs in ../shared, the extra `all`, this repository's git history, and
+Debian's minetest, minetest-server, xvfb and ffmpeg.
 """
 
 import json
@@ -17,22 +18,20 @@ from itertools import islice
 from pathlib import Path
 
 import peers
+from heavy import heavy
 from linting import linting
 from PIL import Image, ImageChops, ImageSequence, ImageStat
-from timing import COMMAND, Row, best, ms, peak_megabytes, process_time
+from release import long_works
+from timing import COMMAND, FURNACE, PACKS, SHARED, Row, best, ms, peak_megabytes, process_time
 
 import formspec_anim
 from formspec_anim.form.elements.registry import read
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
-PACKS = SHARED / "reference"
-FURNACE = PACKS / "minetest_game/default_furnace.formspec"
 ANIMATIONS = (
     "animated_image[0.5,0.5;1,1;dial:8,100]"
     "animated_image[0.5,2.5;2,0.5;bar%s_fill.png:12,150]"
     "animated_image[7,1.5;1,1;spark;strip.png;8;80]"
 )
-_MET = {True: "yes", False: "no", None: ""}
 MEDIA = (FURNACE.parent / "media", PACKS / "animation/media")
 
 
@@ -55,22 +54,22 @@ def _warm(form: Path) -> float:
 def stills(folder: Path) -> Iterator[Row]:
     client = min(peers.client_seconds(FURNACE, SHARED / "tools/shoot.py") for _ in range(3))
     furnace = process_time(*_render(FURNACE, folder / "a.png"))
-    for work, ours, target in (
-        ("Furnace to PNG, whole process", furnace, 5),
-        ("Furnace to a PIL image, warm", _warm(FURNACE), 100),
-        ("The median real flat form, warm", statistics.median(map(_warm, _flat_forms())), 100),
+    for work, ours in (
+        ("Furnace to PNG, whole process", furnace),
+        ("Furnace to a PIL image, warm", _warm(FURNACE)),
+        ("The median real flat form, warm", statistics.median(map(_warm, _flat_forms()))),
     ):
         ratio = client / ours
         peer = f"the client: {ms(client)}"
-        yield Row(work, ms(ours), peer, f"{ratio:.1f}x as fast", f"{target}x", ratio >= target)
+        yield Row(work, ms(ours), peer, f"{ratio:.1f}x as fast")
     floor = process_time(
         sys.executable, "-c", "import click, lark, PIL.ImageFont, PIL.PngImagePlugin"
     )
     peer, ratio = f"the client: {ms(client)}", client / floor
     yield Row("Only importing click, Lark and Pillow", ms(floor), peer, f"{ratio:.1f}x as fast")
-    i3 = process_time(*_render(PACKS / "i3/inventory.formspec", folder / "a.png"))
+    i3 = process_time(*_render(PACKS / "i3/inventory.formspec", folder / "a.png"), runs=5)
     work, peer = "An i3 screen with 3D icons and a model", f"the furnace: {ms(furnace)}"
-    yield Row(work, ms(i3), peer, f"{i3 / furnace:.1f}x the time", "under 3x", i3 < 3 * furnace)
+    yield Row(work, ms(i3), peer, f"{i3 / furnace:.1f}x the time")
 
 
 def _animated_furnace(folder: Path, frames: int) -> tuple[Path, int]:
@@ -105,13 +104,11 @@ def animations(folder: Path) -> Iterator[Row]:
         f"{ms(ours)}, {memory:.0f} MB",
         f"`save_all` alone: {ms(peer)}",
         f"{peer / ours:.1f}x as fast",
-        "5x, under 120 MB",
-        peer >= 5 * ours and memory < 120,
     )
-    for file, peer_name, theirs, share, least in (
-        (gif, "ffmpeg", peers.ffmpeg_gif(frames, folder), 1, 40),
-        (folder / "a.apng", "`save_all`", peers.save_all(frames, "PNG"), 1 / 3, math.inf),
-        (folder / "a.webp", "lossless `save_all`", peers.save_all(frames, "WEBP"), 1 / 3, math.inf),
+    for file, peer_name, theirs in (
+        (gif, "ffmpeg", peers.ffmpeg_gif(frames, folder)),
+        (folder / "a.apng", "`save_all`", peers.save_all(frames, "PNG")),
+        (folder / "a.webp", "lossless `save_all`", peers.save_all(frames, "WEBP")),
     ):
         formspec_anim.save(form, file, media=MEDIA, duration=duration)
         size, quality = file.stat().st_size, _psnr(file, frames)
@@ -120,8 +117,6 @@ def animations(folder: Path) -> Iterator[Row]:
             f"{size / 1000:.0f} KB, {'exact' if quality == math.inf else f'{quality:.0f} dB'}",
             f"{peer_name}: {len(theirs) / 1000:.0f} KB",
             f"{size / len(theirs):.2f} of the size",
-            f"{share:.2f}, {'exact' if least == math.inf else f'{least} dB'}",
-            size <= share * len(theirs) and quality >= least,
         )
 
 
@@ -133,14 +128,14 @@ def checking(folder: Path) -> Iterator[Row]:
     ):
         ours = process_time(COMMAND, "check", form, "--media", form.parent / "media")
         peer, ratio = f"`import lark`: {ms(lark)}", ours / lark
-        yield Row(work, ms(ours), peer, f"{ratio:.1f}x the time", "2.5x", ratio <= 2.5)
+        yield Row(work, ms(ours), peer, f"{ratio:.1f}x the time")
     text = (PACKS / "i3/inventory.formspec").read_text()
     text = text[: text.rindex("]", 0, 5_000) + 1]
     small, large = best(partial(read, text), 50), best(partial(read, text * 200))
-    yield Row("Parsing 5 KB to typed elements", ms(small), "", "", "about 5 ms", small < 0.0055)
+    yield Row("Parsing 5 KB to typed elements", ms(small), "", "")
     ratio = large / small / 200
     peer = f"5 KB: {ms(small)}"
-    yield Row("Parsing 1 MB", ms(large), peer, f"{ratio:.2f}x a byte", "linear", ratio < 1.25)
+    yield Row("Parsing 1 MB", ms(large), peer, f"{ratio:.2f}x a byte")
 
 
 def growth(folder: Path) -> Iterator[Row]:
@@ -165,22 +160,20 @@ def growth(folder: Path) -> Iterator[Row]:
         ("`check` on 500 files", files),
     ):
         tenth, whole = command(200), command(2000)
-        small, large = process_time(*tenth, runs=5), process_time(*whole, runs=3)
-        ours, peer, flat = ms(large), f"a tenth: {ms(small)}", True
+        small, large = process_time(*tenth, runs=3), process_time(*whole, runs=2)
+        ours, peer = ms(large), f"a tenth: {ms(small)}"
         if command is frames:
             less, more = peak_megabytes(*tenth), peak_megabytes(*whole)
-            ours, peer, flat = f"{ours}, {more:.0f} MB", f"{peer}, {less:.0f} MB", more < 1.2 * less
+            ours, peer = f"{ours}, {more:.0f} MB", f"{peer}, {less:.0f} MB"
         ratio = large / small
-        yield Row(work, ours, peer, f"{ratio:.1f}x the time", "11x", ratio <= 11 and flat)
+        yield Row(work, ours, peer, f"{ratio:.1f}x the time")
 
 
 def live(folder: Path) -> Iterator[Row]:
     from preview import save_to_picture
 
     ours = save_to_picture(FURNACE, FURNACE.parent / "media")
-    yield Row(
-        "Preview: from saving the furnace to its picture", ms(ours), "", "", "200 ms", ours < 0.2
-    )
+    yield Row("Preview: from saving the furnace to its picture", ms(ours), "", "")
 
 
 def playing(folder: Path) -> Iterator[Row]:
@@ -190,15 +183,15 @@ def playing(folder: Path) -> Iterator[Row]:
 
 
 def main(names: list[str]) -> None:
-    every = stills, animations, checking, linting, growth, live, playing
+    every = stills, animations, long_works, checking, linting, growth, heavy, live, playing
     groups = {group.__name__: group for group in every}
     if not PACKS.is_dir() or not set(names) <= set(groups):
         sys.exit(f"{__doc__}\nGroups: {', '.join(groups)}")
-    print("| Work | Ours | Peer | Ratio | Target | Met |\n|---|---|---|---|---|---|")
+    print("| Work | formspec-anim | Compared with | Ratio |\n|---|---|---|---|")
     for name in names or groups:
         with tempfile.TemporaryDirectory() as folder:
-            for *cells, met in groups[name](Path(folder)):
-                print(f"| {' | '.join(cells)} | {_MET[met]} |", flush=True)
+            for cells in groups[name](Path(folder)):
+                print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

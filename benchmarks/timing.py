@@ -4,10 +4,14 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+PACKS = SHARED / "reference"
+FURNACE = PACKS / "minetest_game/default_furnace.formspec"
 COMMAND = str(Path(sys.executable).with_name("formspec-anim"))
 # The peak memory of a process counts that of its parent at the fork, so a small parent starts it.
 _WEIGH = (
@@ -21,8 +25,6 @@ class Row(NamedTuple):
     ours: str
     peer: str
     ratio: str
-    target: str = ""
-    met: bool | None = None
 
 
 def best(work: Callable[[], object], runs: int = 5) -> float:
@@ -34,11 +36,20 @@ def best(work: Callable[[], object], runs: int = 5) -> float:
     return min(times)
 
 
-def process_time(*words: object, runs: int = 15) -> float:
+def process_time(
+    *words: object, runs: int = 10, status: int = 0, env: Mapping[str, str] | None = None
+) -> float:
+    """It must end with `status`. `env` adds to our environment."""
     # An installed package has its bytecode, so the first run may write ours.
-    env = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    whole = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(env or {})}
     command = list(map(str, words))
-    return best(lambda: subprocess.run(command, capture_output=True, check=True, env=env), runs)
+
+    def run() -> None:
+        done = subprocess.run(command, capture_output=True, check=False, env=whole)
+        if done.returncode != status:
+            raise RuntimeError(f"{command} ended with {done.returncode}: {done.stderr[-500:]!r}")
+
+    return best(run, runs)
 
 
 def peak_megabytes(*words: object) -> float:

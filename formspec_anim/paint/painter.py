@@ -59,7 +59,7 @@ class Painter:
 
     def repaint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
         """Like `paint`, for what an animation comes back to. The image is not the caller's own."""
-        seen = tuple(op for op in ops if op.bounds.overlaps(area))
+        seen = _within(ops, area)
         key = seen, area, backdrop
         return self._repainted.get(key, lambda: _Tile(self.paint(seen, area, backdrop), area)).image
 
@@ -70,7 +70,7 @@ class Painter:
     @budget.one_picture()
     def paint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
         """The part `area` of the window."""
-        ops = [op for op in ops if op.bounds.overlaps(area)]
+        ops = _within(ops, area)
         # The fills behind a form only change the backdrop's colour.
         for first in ops[:2] if backdrop.alpha == 255 else ():
             if not (isinstance(first, Fill) and first.bounds.covers(area)):
@@ -120,6 +120,13 @@ class Painter:
 
         image, drawn = self._figures.get((op.figure, op.frames, size, whole), draw)
         return _Tile(image, drawn.moved(*op.bounds.corner))
+
+
+def _within(ops: Iterable[Op], area: Rect) -> tuple[Op, ...]:
+    """Most lie far from a repainted area, and a look at two edges spares them a call."""
+    _, top, _, bottom = area
+    near = [op for op in ops if (box := op.bounds)[1] < bottom and box[3] > top]
+    return tuple([op for op in near if op.bounds.overlaps(area)])
 
 
 def _blended(below: Color, above: Color) -> Color:

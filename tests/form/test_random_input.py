@@ -61,7 +61,7 @@ def test_random_input(seed):
         messages = dice.choice(inputs)()
         state = form.state._replace(caret=step % 3 == 0)
         reused, fresh = display(form.layout, state, earlier), display(form.layout, state)
-        assert (reused.ops, vars(reused.sheet)) == (fresh.ops, vars(fresh.sheet))
+        assert (*reused[:3], vars(reused.sheet)) == (*fresh[:3], vars(fresh.sheet))
         items -= sum(each.amount for each in messages if isinstance(each, Drop))
         assert total(form.layout.scene) == items
         if step % 20 == 19:

@@ -33,17 +33,18 @@ class Drawings:
 
     def __init__(self) -> None:
         self._layout: Layout | None = None
-        self._drawn: dict[Widget, tuple[object, Sheet]] = {}
+        self._drawn: dict[Widget, tuple[object, Sheet, Rect]] = {}
 
-    def of(self, layout: Layout, view: View) -> Sheet:
+    def of(self, layout: Layout, view: View) -> tuple[Sheet, Rect]:
+        """What it draws, and the bounds of that."""
         if layout is not self._layout:
             self._layout, self._drawn = layout, {}
         widget = view.widget
         look = view.rect, view.outer, view.growth, widget.look(view)
         if (drawn := self._drawn.get(widget)) is None or drawn[0] != look:
             widget.draw(view, Pen(layout.client, sheet := Sheet(), widget.element, view.clip))
-            drawn = self._drawn[widget] = look, sheet
-        return drawn[1]
+            drawn = self._drawn[widget] = look, sheet, union([op.bounds for op in sheet.ops])
+        return drawn[1:]
 
 
 def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Display:
@@ -53,13 +54,17 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
     def pen(view: View, clip: Rect) -> Pen:
         return Pen(layout.client, sheet, view.widget.element, clip)
 
+    boxes = []
     for view in views:
         if not (view.widget.noclip or view.rect.overlaps(view.outer)):
             continue
         if earlier:
-            sheet.add(earlier.of(layout, view))
+            part, box = earlier.of(layout, view)
+            sheet.add(part)
+            boxes.append(box)
         else:
             view.widget.draw(view, pen(view, view.clip))
+    boxed = len(sheet.ops) if earlier else 0
     for view in views if state.outlined else ():
         if view.focused and view.widget.is_tab_stop(state) and not (state.open or view.clip.empty):
             for inset in 0, 1:
@@ -71,7 +76,8 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
     form = layout.pane.clipped(window)
     fills = Fill(window, layout.window_color), Fill(form, layout.form_color)
     ops = (*(fill for fill in fills if fill.color.alpha), *sheet.ops)
-    return Display(layout, ops, union([form, *[op.bounds for op in sheet.ops]]), sheet)
+    boxes += [op.bounds for op in sheet.ops[boxed:]]
+    return Display(layout, ops, union([form, *boxes]), sheet)
 
 
 def tooltips(layout: Layout, views: list[View]) -> list[tuple[View, Draw]]:

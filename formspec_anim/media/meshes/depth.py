@@ -37,7 +37,9 @@ class Nearest:
         keys <<= _TURN_BITS + _COLOR_BITS
         keys |= (turns << _COLOR_BITS).repeat(rows.length)
         keys |= colors & 0xFFFFFF
-        np.minimum.at(self._keys, pixel[passed], keys[passed])
+        if not passed.all():
+            pixel, keys = pixel[passed], keys[passed]
+        np.minimum.at(self._keys, pixel, keys)
 
     def colors(self) -> Array:
         colors = self._keys.astype("<u4")

@@ -61,7 +61,7 @@ def rasterize(
             rows = atlas.in_texels(rows, material, lit=bool(lit))
             for batch in batches(rows.length, _BATCH):
                 _draw(canvas, atlas, rows.part(batch), material[batch])
-    return Image.frombytes("RGBA", (width, height), canvas.colors().tobytes())
+    return Image.frombytes("RGBA", (width, height), canvas.colors().data)
 
 
 def _draw(canvas: Blended | Nearest, atlas: "_Atlas", rows: Spans, material: Array) -> None:

@@ -1,0 +1,80 @@
+"""The longer works, each beside release 0.1.0, which comes from this repository's history."""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from itertools import cycle, islice
+from pathlib import Path
+
+from timing import COMMAND, FURNACE, PACKS, ROOT, Row, ms, peak_megabytes, process_time
+
+RELEASE, COMMIT = "0.1.0", "957bfb7"
+PLAYER = (
+    "formspec_version[6]size[5,7]"
+    "model[0,0;5,7;m;testentities_sam.b3d;testentities_sam.png;0,-150;true;true;168,187;30]"
+)
+_FORMS = 57
+# The shape of VoxeLibre 0.93: its mods, and about how many files of each kind a mod has.
+_MODS, _FILES = 221, (("textures", ".png", 14), ("locale", ".tr", 9), ("sounds", ".ogg", 2))
+
+
+def _unpacked(folder: Path) -> Path:
+    archive, tree = folder / "release.zip", folder / "release"
+    subprocess.run(["git", "-C", ROOT, "archive", "-o", archive, COMMIT], check=True)
+    shutil.unpack_archive(archive, tree)
+    return tree
+
+
+def _captured(folder: Path) -> Path:
+    """VoxeLibre's forms as `capture` leaves them: each scene names the game as its media."""
+    pack, game, forms = PACKS / "voxelibre", folder / "game", folder / "captured"
+    shutil.copytree(pack / "media", game / "mods/real/textures", copy_function=shutil.copyfile)
+    (game / "game.conf").write_text("title = A big game\n")
+    (game / "mods/real/mod.conf").write_text("name = real\n")
+    for mod in (game / f"mods/mod{number}" for number in range(_MODS)):
+        for kind, ending, count in _FILES:
+            (mod / kind).mkdir(parents=True)
+            for number in range(count):
+                (mod / kind / f"{mod.name}_{number}{ending}").touch()
+        (mod / "mod.conf").write_text(f"name = {mod.name}\ndepends = real\n")
+    forms.mkdir()
+    # The creative inventory's tabs are left out: only a player opens them.
+    real = [each for each in sorted(pack.glob("*.formspec")) if "inventory_" not in each.name]
+    for number, form in enumerate(islice(cycle(real), _FORMS)):
+        shutil.copyfile(form, forms / f"{number}.formspec")
+        scene = json.loads(form.with_suffix(".json").read_bytes()) | {"media": ["../game"]}
+        (forms / f"{number}.json").write_text(json.dumps(scene))
+    return forms
+
+
+def long_works(folder: Path) -> Iterator[Row]:
+    release = _unpacked(folder)
+
+    def seconds(tree: Path, words: tuple[object, ...], runs: int) -> float:
+        # With one cache between them, each would replace the other's.
+        env = {"PYTHONPATH": str(tree), "XDG_CACHE_HOME": str(folder / "cache" / tree.name)}
+        return process_time(sys.executable, "-P", "-m", "formspec_anim", *words, runs=runs, env=env)
+
+    def render(form: Path, ending: str, pack: str = "") -> tuple[object, ...]:
+        media = ("--media", PACKS / pack / "media") if pack else ()
+        return "render", form, "-o", folder / f"a.{ending}", *media
+
+    (model := folder / "player.formspec").write_text(PLAYER)
+    player = render(model, "gif", "models")
+    # The short works come first, and leave the bytecode that the long ones need.
+    for work, words, rounds in (
+        ("Furnace to PNG", render(FURNACE, "png", "minetest_game"), 8),
+        ("The demo's story, 11 s, to GIF", render(release / "assets/demo/still.story", "gif"), 3),
+        (f"`check` on {_FORMS} forms of a big game", ("check", _captured(folder)), 3),
+        ("i3's inventory to GIF", render(PACKS / "i3/inventory.formspec", "gif", "i3"), 2),
+        ("A turning, walking player model, 12 s, to GIF", player, 2),
+    ):
+        turns = [(seconds(ROOT, words, 2), seconds(release, words, 1)) for _ in range(rounds)]
+        ours, theirs = map(min, zip(*turns, strict=True))
+        peer = f"release {RELEASE}: {ms(theirs)}"
+        yield Row(f"{work}, whole process", ms(ours), peer, f"{theirs / ours:.1f}x as fast")
+    less, more = (peak_megabytes(COMMAND, *player, "--model-fps", rate) for rate in (20, 50))
+    work, peer = "That model's memory with 600 frames", f"240 frames: {less:.0f} MB"
+    yield Row(work, f"{more:.0f} MB", peer, f"{more / less:.2f}x the memory")
