@@ -11,6 +11,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 _SECONDS_TO_TIDY = 2
+# For `Popen`: Ctrl+C does not reach the child, nor does closing the terminal.
+APART: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
 
 
 @contextmanager
@@ -20,7 +24,7 @@ def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
     Raises `OSError` if the program cannot be started.
     """
     with ExitStack() as stack:
-        child = stack.enter_context(subprocess.Popen(command, start_new_session=True, **options))
+        child = stack.enter_context(subprocess.Popen(command, **APART, **options))
         stack.callback(child.kill)
         stack.enter_context(_tied(child.pid))
         yield child

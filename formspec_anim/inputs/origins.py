@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import LUA, files_under
+from formspec_anim.base.paths import relative
 from formspec_anim.base.source import Place
 from formspec_anim.media.mods import mod_of, name_and_needs
 
@@ -92,7 +93,7 @@ _Contents = tuple[str, tuple[tuple[Path, bytes], ...]]
 def _contents(given: Path) -> _Contents:
     mod = given if os.path.isdir(given) else mod_of(given)  # noqa: PTH112  # never raises
     if mod and mod != given and not given.is_absolute():
-        mod = Path(os.path.relpath(mod))
+        mod = relative(mod)
     name = name_and_needs(mod)[0] if mod else ""
     paths = files_under(mod, [LUA]) if mod else []
     return name, tuple(_readable(paths if mod == given or given in paths else [given]))

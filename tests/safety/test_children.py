@@ -9,7 +9,9 @@ from contextlib import suppress
 import pytest
 from in_process import write
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+# On Windows, SIGTERM kills.
+SIGNALS = ["SIGTERM"] if sys.platform == "win32" else ["SIGKILL", "SIGTERM", "SIGINT"]
+KILL = getattr(signal, SIGNALS[0])
 PATIENCE = 60
 
 
@@ -23,13 +25,13 @@ def all_end(code, number, children):
         parent.communicate(timeout=PATIENCE)
     except subprocess.TimeoutExpired:
         for pid in started:
-            with suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+            with suppress(OSError):
+                os.kill(pid, KILL)
         return False
     return True
 
 
-@pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM", "SIGINT"])
+@pytest.mark.parametrize("name", SIGNALS)
 def test_builds_workers_end(name):
     table = '[[picture]]\nsource = "a.formspec"\noutput = "{}.png"\n'
     write("formspec-anim.toml", "".join(map(table.format, "abcd")))
@@ -48,11 +50,20 @@ if __name__ == "__main__":
 
 
 def test_a_wrapper_scripts_children_end_too():
+    wrapper = """
+import subprocess, sys, time
+
+time.sleep(1)
+child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], stdout=sys.stdout)
+print(child.pid, flush=True)
+child.wait()
+"""
+    write("wrapper.py", wrapper)
     code = """
-import time
+import sys, time
 from formspec_anim.base import children
 
-with children.running(["sh", "-c", "sleep 600 & sleep 1; echo $!; wait"]):
+with children.running([sys.executable, "wrapper.py"], stdout=sys.stdout):
     time.sleep(600)
 """
-    assert all_end(code, signal.SIGKILL, 1)
+    assert all_end(code, KILL, 1)

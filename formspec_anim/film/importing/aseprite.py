@@ -8,6 +8,7 @@ from PIL import Image
 
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.paths import slashed
 from formspec_anim.film.importing.artwork import USUAL_DURATION, Artwork, admit
 from formspec_anim.film.importing.picture_files import read_picture
 
@@ -83,7 +84,7 @@ def _require_one_size(whole: Artwork, indices: Sequence[int], path: Path) -> Non
 def _picture_of(path: Path, named: str) -> Path:
     """Aseprite may write the whole path that the sheet had on the artist's computer."""
     name = PureWindowsPath(named).name
-    places = [path.parent / named.replace("\\", "/"), path.parent / name]
+    places = [path.parent / slashed(named), path.parent / name]
     if PureWindowsPath(named).anchor:
         del places[0]
     if found := next(filter(Path.is_file, [*places, path.with_suffix(".png")]), None):

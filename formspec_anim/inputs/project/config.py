@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from formspec_anim.base.paths import relative, slashed
 from formspec_anim.inputs.options import Options, checked
 from formspec_anim.inputs.reading import STDIN
 
@@ -28,7 +29,7 @@ def find_config(start: Path | None) -> Path | None:
     whole = Path(os.path.abspath(start))  # noqa: PTH100  # drops `..`, keeps links
     for folder in (whole, *whole.parents):
         if os.path.isfile(found := folder / FILE_NAME):  # noqa: PTH113  # never raises
-            return found if start.is_absolute() else Path(os.path.relpath(found))
+            return found if start.is_absolute() else relative(found)
     return None
 
 
@@ -59,9 +60,9 @@ def without_excluded(paths: Iterable[Path]) -> list[Path]:
         project = None if path == STDIN else load(config_in(path.parent))
         if project is None or not project.exclude:
             return False
-        parts = Path(os.path.relpath(path, project.path.parent)).parts
+        parts = relative(path, project.path.parent).parts
         starts = ["/".join(parts[: end + 1]) for end in range(len(parts))]
-        patterns = (each.replace("\\", "/").rstrip("/") for each in project.exclude)
+        patterns = (slashed(each).rstrip("/") for each in project.exclude)
         return any(
             fnmatchcase(name, pattern.removeprefix("./").lstrip("/"))
             for pattern in patterns

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.files import read_text
+from formspec_anim.base.paths import slashed
 from formspec_anim.form.layout.window import read_window
 from formspec_anim.inputs.environment import scene_for
 from formspec_anim.inputs.options import OPTIONS, Options
@@ -127,5 +128,4 @@ def _named(path: Path, name: str) -> Path:
 
 
 def _joined(path: Path, name: str) -> Path:
-    """A path as the file spells it. One written on Windows works everywhere."""
-    return path.parent / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111  # never raises
+    return path.parent / os.path.expanduser(slashed(name))  # noqa: PTH111  # never raises

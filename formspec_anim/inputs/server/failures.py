@@ -1,11 +1,11 @@
 """What went wrong in a server, in the user's own paths."""
 
-import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.paths import slashed
 from formspec_anim.base.source import Place
 
 
@@ -32,12 +32,13 @@ def plain(message: str, sources: Mapping[Path, Path]) -> str:
     message = message.partition("stack traceback:")[0]
 
     def whole(match: re.Match[str]) -> str:
-        # Lua keeps only the end of a long path, after "...".
+        # Lua keeps only the end of a long path, after "...". On Windows it has both slashes.
+        kept = slashed(match[1])
         for link, source in sources.items():
-            for path in str(link), str(source):
-                for end in (path[cut:] + os.sep for cut in range(len(path) - 3)):
-                    if match[1].startswith(end) and (source / match[1][len(end) :]).exists():
-                        return str(source / match[1][len(end) :])
+            for path in link.as_posix(), source.as_posix():
+                for end in (path[cut:] + "/" for cut in range(len(path) - 3)):
+                    if kept.startswith(end) and (source / kept[len(end) :]).exists():
+                        return str(source / kept[len(end) :])
         return match[0]
 
     message = re.sub(r"\.\.\.([^:\n]+\.lua)(?=:)", whole, message)

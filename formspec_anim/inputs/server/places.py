@@ -1,13 +1,14 @@
 """Finding the server, games, mods and worlds where Luanti's installers put them."""
 
 import os
-import shutil
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
+from formspec_anim.base.paths import find_program
 from formspec_anim.media.mods import is_modpack, settings_of
 
 _PROGRAMS = ("luantiserver", "minetestserver", "luanti", "minetest")
@@ -36,6 +37,13 @@ def _matches(folder: Path, pattern: str) -> list[Path]:
     return []
 
 
+def _newest_first(folder: Path, pattern: str) -> list[Path]:
+    def version(path: Path) -> list[int]:
+        return list(map(int, re.findall("[0-9]+", path.name)))
+
+    return sorted(_matches(folder, pattern), key=version, reverse=True)
+
+
 def installs() -> list[Path]:
     """The folders that may hold `bin/`, `games/`, `mods/` or `worlds/`, the user's own first."""
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises with no home
@@ -49,17 +57,18 @@ def installs() -> list[Path]:
     parents += map(Path, ("/usr/local/share", "/usr/share/games", "/usr/share", "/opt", "C:/Games"))
     folders += [parent / name for parent in parents for name in _NAMES]
     # The Windows zip unpacks to a folder such as luanti-5.17.0-win64, or to one inside another.
-    for parent in home, home / "Games", home / "Desktop", home / "Downloads", Path("C:/Games"):
+    usual = ("", "Games", "Desktop", "Downloads", "Documents", "OneDrive/Desktop")
+    for parent in (*(home / name for name in usual), Path("C:/Games"), Path("C:/")):
         for name in _NAMES:
-            for found in reversed(_matches(parent, f"{name}-*-win*")):
+            for found in _newest_first(parent, f"{name}-*-win*"):
                 folders += [found, found / found.name]
+    if local := os.environ.get("LOCALAPPDATA"):  # where the single .exe unpacks itself
+        folders += _newest_first(Path(local, "luanti"), "[0-9]*")
     return folders
 
 
-def _program_in(folders: list[Path], *, path: str = "") -> Path | None:
-    search = os.pathsep.join(filter(None, [path, *map(str, folders)]))
-    found = (shutil.which(program, path=search) for program in _PROGRAMS)
-    return next((Path(program).absolute() for program in found if program), None)
+def _program_in(folders: Sequence[str | Path]) -> Path | None:
+    return next(filter(None, (find_program(name, folders) for name in _PROGRAMS)), None)
 
 
 def find_server(given: Path | None = None) -> Path:
@@ -68,17 +77,18 @@ def find_server(given: Path | None = None) -> Path:
         folders = [Path("/usr/games"), Path("/usr/local/games")]
         folders += [install / "bin" for install in installs()]
         folders += [Path(f"/Applications/{name}.app/Contents/MacOS") for name in _NAMES]
-        if found := _program_in(folders, path=os.environ.get("PATH", "")):
+        if found := _program_in([*os.get_exec_path(), *folders]):
             return found
         raise FormspecError(
             f"found no Luanti server ({', '.join(_PROGRAMS)}) on PATH or in the usual places; "
             + _HOW_TO_GET.get(sys.platform, _HOW_TO_GET_ELSEWHERE)
         )
     if given.is_dir():
-        if found := _program_in([given, given / "bin", given / "Contents/MacOS"]):
+        inner = ("", "bin", f"{given.name}/bin", "Contents/MacOS")
+        if found := _program_in([given / part for part in inner]):
             return found
-    elif program := shutil.which(given.absolute()) or shutil.which(given):
-        return Path(program).absolute()
+    elif found := find_program(str(given), [Path(), *os.get_exec_path()]):
+        return found
     raise FormspecError(f"--server {given} is not a program, or a folder that holds Luanti's")
 
 

@@ -72,13 +72,17 @@ def _started(command: list[str], **options: Any) -> Iterator[subprocess.Popen[by
 @contextmanager
 def temporary_world() -> Iterator[Path]:
     """The server's home, settings and log will be in the folder that holds it."""
-    with tempfile.TemporaryDirectory(prefix="fsa", ignore_cleanup_errors=True) as home:
-        command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("janitor.py")), home]
-        apart: dict[str, Any] = {"stdout": DEVNULL, "stderr": DEVNULL, "start_new_session": True}
-        with subprocess.Popen(command, stdin=subprocess.PIPE, **apart) as janitor:
-            try:
-                yield Path(home, "w").resolve()  # short, since Lua cuts long paths in its messages
-            finally:
+    folder = tempfile.TemporaryDirectory(prefix="fsa", ignore_cleanup_errors=True)
+    home = Path(folder.name)
+    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("janitor.py")), str(home)]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=DEVNULL, stderr=DEVNULL, **children.APART
+    ) as janitor:
+        try:
+            yield (home / "w").resolve()  # short, since Lua cuts long paths in its messages
+        finally:
+            folder.cleanup()
+            if not home.exists():  # otherwise a file is still open on Windows, and it tries again
                 janitor.kill()
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from formspec_anim.base import files
@@ -23,12 +24,22 @@ def copy_files(sources: Iterable[Path], folder: Path) -> None:
                 file.write(source.read_bytes())
 
 
+def _copy_folder(source: Path, copy: Path) -> None:
+    """Without hidden folders or a Python of its own. Read-only files would be hard to remove."""
+    copy.mkdir()
+    for path in source.iterdir():
+        if path.is_file():
+            shutil.copyfile(path, copy / path.name)
+        elif path.is_dir() and not (path.name.startswith(".") or (path / "pyvenv.cfg").exists()):
+            _copy_folder(path, copy / path.name)
+
+
 def _link(source: Path, link: Path) -> None:
-    try:
+    with suppress(OSError):
         link.symlink_to(source, target_is_directory=True)
-    except OSError:  # Windows lets few users make links
+    if not link.is_symlink():  # Windows lets few users make links
         try:
-            shutil.copytree(source, link, ignore=shutil.ignore_patterns(".git"))
+            _copy_folder(source, link)
         except OSError as error:
             raise FormspecError(f"cannot copy {source} to a temporary world: {error}") from None
 

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.paths import slashed
 from formspec_anim.form.keys import read_key
 
 _NUMBER = r"(?:[0-9]{1,7}(?:\.[0-9]*)?|\.[0-9]+)"
@@ -73,11 +74,13 @@ def node_position(text: str) -> tuple[int, int, int]:
 
 
 def file(text: str) -> str:
-    return _match(r"[^\0]+", text, "the name of a file")[0]
+    # In "my forms\new.formspec" the quotes have made a line break, which no name has.
+    text = text.replace("\n", "/n").replace("\b", "/b")
+    return slashed(_match(r"[^\0]+", text, "the name of a file")[0])
 
 
 def png_file(text: str) -> str:
-    return _match(r"(?i)[^\0]+\.png", text, "the name of a .png file")[0]
+    return file(_match(r"(?i)[^\0]+\.png", text, "the name of a .png file")[0])
 
 
 def position(text: str) -> Position:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import parse_json, read_text, slip_at
+from formspec_anim.base.paths import slashed
 from formspec_anim.media.scene.items import ItemDef
 from formspec_anim.media.scene.schema import validate
 from formspec_anim.media.scene.sender import Sender
@@ -51,7 +52,7 @@ def scene_from(data: Any, folder: Path, name: str = "the scene") -> Scene:
         data.get("inventories"),
         data.get("items", {}),
         None if metadata is None else {key: str(value) for key, value in metadata.items()},
-        tuple(folder / entry for entry in data.get("media", ())),
+        tuple(folder / slashed(entry) for entry in data.get("media", ())),
         Sender(lua.get("place", ""), mod, lua.get("digest", "")) if lua else None,
     )
 

@@ -36,7 +36,7 @@ def write_sequence(folder: Path, pattern: Pattern, draft: Callable[[Path], int])
     guard.check(folder / MANIFEST, _MANIFEST_KIND)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".frames.", suffix=".tmp", dir=folder) as scratch:
+        with TemporaryDirectory(".tmp", ".frames.", folder, ignore_cleanup_errors=True) as scratch:
             drafts = Path(scratch)
             names = [pattern.name(number) for number in range(1, draft(drafts) + 1)]
             stale = _earlier_frames(folder, pattern)[len(names) :]

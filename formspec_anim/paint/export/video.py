@@ -14,6 +14,7 @@ from PIL import Image
 
 from formspec_anim.base import children, limits
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.paths import find_program
 from formspec_anim.paint.export.pixels import enlarged, is_opaque
 from formspec_anim.paint.export.stream import Frame, FrameStream
 
@@ -38,7 +39,7 @@ def rate_for(durations: Sequence[int]) -> float:
 
 
 def write_video(kind: str, file: BinaryIO, source: FrameStream) -> list[str]:
-    if (ffmpeg := shutil.which("ffmpeg")) is None:
+    if (ffmpeg := find_program("ffmpeg")) is None:
         raise FormspecError(
             f".{kind} needs the program ffmpeg, and it is not on the PATH. Install it "
             "(`winget install ffmpeg`, `brew install ffmpeg` or `sudo apt install ffmpeg`), "
@@ -53,8 +54,12 @@ def write_video(kind: str, file: BinaryIO, source: FrameStream) -> list[str]:
         f"-v error -f rawvideo -pix_fmt {given} -s {width}x{height} -framerate {source.rate:.6f} "
         f"-i - {_CODECS[kind]} {_SHARED} -pix_fmt {stored} video.{kind}"
     )
-    with TemporaryDirectory(prefix="formspec-anim-") as scratch:
-        _run([ffmpeg, *words.split()], _ticks(chain([first], frames), source, mode), Path(scratch))
+    with TemporaryDirectory(prefix="formspec-anim-", ignore_cleanup_errors=True) as scratch:
+        _run(
+            [str(ffmpeg), *words.split()],
+            _ticks(chain([first], frames), source, mode),
+            Path(scratch),
+        )
         with Path(scratch, f"video.{kind}").open("rb") as video:
             shutil.copyfileobj(video, file)
     return ["MP4 has no clear pixels, so they are black; .webm keeps them"] * (

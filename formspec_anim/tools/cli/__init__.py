@@ -81,5 +81,7 @@ def main() -> None:
     _unwind_on_signals()
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="backslashreplace")
+            # Windows would write to a pipe or a file in an old code page that lacks most letters.
+            old_page = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            reconfigure(encoding="utf-8" if old_page else None, errors="backslashreplace")
     cli(prog_name="formspec-anim")

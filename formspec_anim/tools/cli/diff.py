@@ -49,7 +49,7 @@ def command(paths: Sequence[Path], output: Path | None, rev: str | None, **value
         raise click.UsageError("give two files, OLD and NEW, or --rev")
     if rev is not None and (len(paths) > 1 or given):
         raise click.UsageError("--rev takes its files and their options from formspec-anim.toml")
-    with TemporaryDirectory(prefix="formspec-anim-") as scratch:
+    with TemporaryDirectory(prefix="formspec-anim-", ignore_cleanup_errors=True) as scratch:
         if rev is None:
             differs = _of_files(paths, output, given, Path(scratch))
         else:

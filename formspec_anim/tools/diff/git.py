@@ -5,15 +5,15 @@ import subprocess
 from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.paths import find_program
 
 
 def _git(folder: Path, *words: str, failure: str = "", **variables: str) -> str:
-    try:
-        done = subprocess.run(
-            ["git", *words], cwd=folder, env=os.environ | variables, capture_output=True
-        )
-    except FileNotFoundError:
-        raise FormspecError("--rev needs the program git, and it is not on the PATH") from None
+    if (git := find_program("git")) is None:
+        raise FormspecError("--rev needs the program git, and it is not on the PATH")
+    done = subprocess.run(
+        [git, *words], cwd=folder, env=os.environ | variables, capture_output=True
+    )
     if done.returncode:
         raise FormspecError(failure or f"git: {done.stderr.decode(errors='replace').strip()}")
     return os.fsdecode(done.stdout).rstrip("\r\n")

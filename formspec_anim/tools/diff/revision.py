@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.paths import relative
 from formspec_anim.inputs.project.project import Picture, Project, load_project
 from formspec_anim.paint.export.output import output_kind
 from formspec_anim.tools.diff import git
@@ -54,7 +55,7 @@ def entries_since(project: Project, revision: str, scratch: Path) -> Iterator[En
 
 
 def _name(output: Path, project: Project) -> str:
-    return Path(os.path.relpath(output, project.path.parent)).as_posix()
+    return relative(output, project.path.parent).as_posix()
 
 
 def _versions(project: Project, picture: Picture, draft: Path) -> dict[str, Version]:

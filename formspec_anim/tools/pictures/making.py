@@ -1,12 +1,12 @@
 """Drawing one of a project's pictures, and comparing it with the file that is there."""
 
-import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from formspec_anim.base import files, guard
 from formspec_anim.base.diagnostics import abridged
+from formspec_anim.base.paths import relative
 from formspec_anim.film.film import Film
 from formspec_anim.film.frames import save_film, snapshots_of
 from formspec_anim.film.pipeline import load_film
@@ -52,7 +52,7 @@ def _check(output: Path) -> None:
 
 def _write(film: Film, output: Path, job: Job) -> _Written:
     """A file that already shows the picture is left alone, so that git sees no change."""
-    with TemporaryDirectory(prefix="formspec-anim-") as scratch:
+    with TemporaryDirectory(prefix="formspec-anim-", ignore_cleanup_errors=True) as scratch:
         notes = save_film(film, draft := Path(scratch, output.name), job.options)
         drafts = sorted(Path(scratch).iterdir())
         made = [output.with_name(each.name) for each in drafts]
@@ -71,7 +71,7 @@ def _save_sheet(made: list[Path], drafts: list[Path], folder: Path, project: Pat
     """Of the first file that differs. A video gets none."""
     for old, new in zip(made, drafts, strict=True):
         if _difference(old, new) and readable(new):
-            name = sheet_name(os.path.relpath(old, project))
+            name = sheet_name(str(relative(old, project)))
             save_sheet(old if readable(old) else None, new, folder / name)
             return
 

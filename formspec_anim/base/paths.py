@@ -1,0 +1,35 @@
+"""Paths and programs, where Windows differs from other systems."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+_PROGRAM_ENDINGS = (".exe", ".bat", ".cmd")
+
+
+def slashed(written: str) -> str:
+    """A path from a user's file. One that was written on Windows then works everywhere."""
+    return written.replace("\\", "/")
+
+
+def relative(path: Path, start: Path = Path()) -> Path:
+    """The way from `start`, or the whole path if it is on another drive."""
+    try:
+        return Path(os.path.relpath(path, start))
+    except ValueError:
+        return path.absolute()
+
+
+def find_program(name: str, folders: Iterable[str | Path] | None = None) -> Path | None:
+    """In `folders`, or on the PATH.
+
+    Windows itself would look in the current folder first, which may be a stranger's mod.
+    """
+    lacks_ending = sys.platform == "win32" and not name.lower().endswith(_PROGRAM_ENDINGS)
+    for folder in filter(None, os.get_exec_path() if folders is None else folders):
+        for ending in _PROGRAM_ENDINGS if lacks_ending else ("",):
+            if shutil.which(str(program := Path(folder, name + ending).absolute())):
+                return program
+    return None
