@@ -7,8 +7,7 @@ from typing import Any
 from lark import Lark, Token
 
 from formspec_anim.base import limits
-from formspec_anim.base.data import data_path
-from formspec_anim.syntax.parser_cache import checked_tables
+from formspec_anim.syntax.parser_cache import parser_for
 from formspec_anim.syntax.tree import Node
 
 _CONTAINER = re.compile(r"(?:^|\])\s*(?:scroll_)?container(_end)?\s*\[")
@@ -31,10 +30,7 @@ class _Nodes:
 
 @cache
 def _parser() -> Lark:
-    source = data_path("grammar", "formspec.lark").read_text(encoding="utf-8")
-    # Reading a grammar takes Lark as long as a form takes to draw.
-    with checked_tables() as tables:
-        return Lark(source, parser="lalr", transformer=_Nodes(), cache=tables or False)
+    return parser_for("formspec", _Nodes())
 
 
 def _enforce_limits(text: str) -> None:

@@ -1,18 +1,21 @@
-"""Where Lark keeps its tables between runs."""
+"""Parsers, with their tables kept between runs."""
 
 import os
 import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 
+from lark import Lark
 from lark import __version__ as lark_version
+
+from formspec_anim.base.data import data_path
 
 _WRITABLE_BY_OTHERS = 0o022
 
 
-def tables_file(name: str = "lark") -> Path | None:
+def tables_file(name: str = "formspec") -> Path | None:
     """A file in the user's own cache folder, or None where there is no safe one.
 
     The tables are a pickle, so nobody else may be able to write them. Inside the package they
@@ -34,28 +37,31 @@ def tables_file(name: str = "lark") -> Path | None:
     return folder / f"{name}-{lark_version}.{sys.implementation.cache_tag}.tables"
 
 
-def _seal(tables: bytes) -> bytes:
-    return zlib.crc32(tables).to_bytes(4)
+def _seal(grammar: str, tables: bytes) -> bytes:
+    """Tells tables that are damaged, or another grammar's, before they are trusted."""
+    return zlib.crc32(tables, zlib.crc32(grammar.encode())).to_bytes(4)
 
 
-@contextmanager
-def checked_tables(name: str = "lark") -> Iterator[str | None]:
-    """The file for Lark to read, or a draft for it to write.
-
-    Lark would trust damaged tables. So ours end with a checksum, which it never reads.
-    """
-    path, data = tables_file(name), b""
+def parser_for(name: str, transformer: object = None) -> Lark:
+    """For grammar/NAME.lark. Reading a grammar takes Lark as long as a form takes to draw."""
+    grammar = data_path("grammar", f"{name}.lark").read_text(encoding="utf-8")
+    if path := tables_file(name):
+        # The tables name the transformer's class, which another release may not have.
+        with suppress(OSError, ImportError, AttributeError):
+            if (data := path.read_bytes())[-4:] == _seal(grammar, data[:-4]):
+                return Lark.load(BytesIO(data))
+    parser = Lark(grammar, parser="lalr", transformer=transformer)
     if path:
-        with suppress(OSError):
-            data = path.read_bytes()
-    if path is None or data[-4:] == _seal(data[:-4]):
-        yield str(path) if path else None
-        return
+        parser.save(tables := BytesIO())
+        _keep(path, tables.getvalue() + _seal(grammar, tables.getvalue()))
+    return parser
+
+
+def _keep(path: Path, data: bytes) -> None:
     draft = path.with_suffix(f".{os.urandom(4).hex()}.tmp")
     try:
-        yield str(draft)
         with suppress(OSError):
-            draft.write_bytes((data := draft.read_bytes()) + _seal(data))
+            draft.write_bytes(data)
             draft.replace(path)
     finally:
         with suppress(OSError):

@@ -27,6 +27,14 @@ def test_the_tables_go_to_a_private_folder_outside_the_package(cache):
     assert cache.stat().st_mode & 0o777 == 0o700
 
 
+def test_later_runs_use_the_tables(cache):
+    parse_in_a_new_process()
+    before = tables_file().stat()
+    assert parse_in_a_new_process() == ("2\n", "")
+    after = tables_file().stat()
+    assert (after.st_ino, after.st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+
+
 def test_broken_tables_are_made_anew_in_silence(cache):
     parse_in_a_new_process()
     whole = tables_file().read_bytes()

@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
-from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.findings import Finding, Span
 from formspec_anim.inputs.story import values
 from formspec_anim.inputs.value_types import arguments_in
-from formspec_anim.syntax.parser_cache import checked_tables
+from formspec_anim.syntax.parser_cache import parser_for
 
 _TARGET = "NAME|LIST[N]|X,Y|Xpx,Ypx"
 _ESCAPES = {"n": "\n", "b": "\b", '"': '"', "\\": "\\"}
@@ -128,9 +127,7 @@ def read_steps(text: str) -> tuple[list[Step], list[Finding]]:
 
 @cache
 def _parser() -> Lark:
-    grammar = data_path("grammar", "story.lark").read_text(encoding="utf-8")
-    with checked_tables("story") as tables:
-        return Lark(grammar, parser="lalr", cache=tables or False)
+    return parser_for("story")
 
 
 def _step(verb: str, span: Span, line: str) -> Step:
