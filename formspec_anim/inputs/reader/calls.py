@@ -50,8 +50,9 @@ class Reader(Statements):
         self.loaded_at = now()
         self._read_functions()
 
-    def _is_wanted(self, call: Spot) -> bool:
-        return call.end - call.start < 120 or self.survey.matters(*call)
+    def _is_wanted(self, statement: Spot) -> bool:
+        """A short statement may set a constant, or add to a list."""
+        return statement.end - statement.start < _SHORT // 4 or self.survey.matters(*statement)
 
     def _read_functions(self) -> None:
         functions, self.functions = self.functions, []

@@ -79,9 +79,9 @@ class Library:
             kept = (each for item in arguments for each in self._outsides(item.value))
             return Unknown(name, next(kept, None))
         elif word == "FS" and arguments:
-            return self._escaped(self._translated(self._mod, given, spot))
+            return self._escaped(self._translated(self._mod, given, spot), spot)
         elif _ESCAPERS.fullmatch(word) and arguments:
-            return self._escaped(self._text(arguments[-1]))
+            return self._escaped(self._text(arguments[-1]), spot)
         elif _TRANSLATORS.fullmatch(word) and arguments:
             return self._translated(self._mod, given, spot)
         elif word not in _LOOKERS:
@@ -110,7 +110,7 @@ class Library:
         elif isinstance(form, Text):
             self._facts.sent.append(form)
 
-    def _escaped(self, text: Text, hypertext: bool = False) -> Text:
+    def _escaped(self, text: Text, spot: Spot, hypertext: bool = False) -> Text:
         def change(leaf: Leaf) -> Leaf:
             if isinstance(leaf, Known):
                 return leaf.replaced(_TAG_SIGN if hypertext else _SPECIAL, "\\".__add__)
@@ -118,7 +118,7 @@ class Library:
                 return replace(leaf, is_hypertext_escaped=True)
             return replace(leaf, is_escaped=True)
 
-        return self._texts.changed(text, change)
+        return self._texts.changed(text, change, spot)
 
     def _filled(
         self, text: Text, marks: re.Pattern[str], fill: Callable[[str, int], Text], spot: Spot
@@ -163,7 +163,7 @@ class Library:
                 return replace(leaf, is_translated=True)
             return replace(leaf, spelling="changed") if leaf.is_string else leaf
 
-        message = self._texts.changed(self._text(given[0]), change)
+        message = self._texts.changed(self._text(given[0]), change, spot)
         start = sign(f"\x1b(T@{domain})" if domain else "\x1bT")
         body = self._filled(message, _PLACEHOLDER, fill, spot)
         return self._texts.join([start, body, sign("\x1bE")], spot)
@@ -184,7 +184,7 @@ class Library:
         return is_engine and self._translated(str(domain), given[1:], spot)
 
     def _lua_hypertext_escape(self, given: Arguments, spot: Spot) -> Value:
-        return self._escaped(self._text(given[0]), hypertext=True)
+        return self._escaped(self._text(given[0]), spot, hypertext=True)
 
     def _lua_colorize(self, given: Arguments, spot: Spot) -> Value:
         signs = [self._texts.computed(each, spot) for each in ("\x1b(c@", ")", "\x1b(c@#ffffff)")]

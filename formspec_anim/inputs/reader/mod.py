@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from formspec_anim.inputs.reader.calls import Reader
 from formspec_anim.inputs.reader.facts import Facts
-from formspec_anim.inputs.reader.survey import Survey
+from formspec_anim.inputs.reader.survey import Survey, has_elements
 from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.syntax.lua.template import Choice, Hole, Known, Loop, Part, Template, leaves_of
 from formspec_anim.syntax.lua.tree import Tree
@@ -29,8 +29,10 @@ def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = 
     """The files to be `verified` are parsed even if they show no sign of a form."""
     survey = Survey()
     in_order = sorted(files, key=lambda file: (file.path.name != "init.lua", file.path))
-    trees = [Tree(file) for file in in_order if survey.marks(file) and not file.is_wide]
-    rest = (Tree(file) for file in verified if not survey.marks(file) and not file.is_wide)
+    # With no element in the mod, its handlers have nothing to be held against.
+    wanted = [*filter(survey.marks, in_order)] if any(map(has_elements, files)) else []
+    trees = [Tree(file) for file in wanted if not file.is_wide]
+    rest = (Tree(file) for file in verified if file not in wanted and not file.is_wide)
     reader = Reader(name, survey)
     reader.read([tree for tree in trees if not tree.root.has_error])
     sent = dict.fromkeys(reader.facts.sent)
@@ -49,7 +51,7 @@ def _unformatted(template: Template) -> Template:
     parts: list[Part] = []
     for part in template:
         if isinstance(part, Choice):
-            parts.append(Choice(part.condition, *map(_unformatted, part.ways)))
+            parts.append(Choice(part.condition, _unformatted(part.yes), _unformatted(part.no)))
         elif isinstance(part, Loop):
             parts.append(Loop(_unformatted(part.body)))
         elif isinstance(part, Known) and "%" in part.text:

@@ -31,6 +31,10 @@ class Survey:
         return at < len(marks) and marks[at] < end
 
 
+def has_elements(file: LuaFile) -> bool:
+    return _ELEMENT.search(file.text) is not None
+
+
 def _marks(file: LuaFile) -> list[int]:
     return sorted(match.start() for sign in _SIGNS for match in sign.finditer(file.text))
 

@@ -4,10 +4,20 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from formspec_anim.inputs.reader.values import Either, Number, Text, Unknown, Value
-from formspec_anim.syntax.lua.template import Choice, Hole, Known, Leaf, Loop, Spot, mapped
+from formspec_anim.syntax.lua.template import (
+    Choice,
+    Hole,
+    Known,
+    Leaf,
+    Loop,
+    Spot,
+    leaves_of,
+    mapped,
+)
 
 # Past these a text becomes a hole, and its pieces are judged as fragments.
 LARGEST, _DEEPEST, _WIDEST_EITHER = 4000, 40, 24
+_LEAF = 200  # characters that count as one more leaf
 
 
 class Texts:
@@ -17,7 +27,7 @@ class Texts:
         self.made: list[Text] = []
 
     def leaf(self, leaf: Leaf) -> Text:
-        text = Text((leaf,), 1 + (len(leaf.text) // 200 if isinstance(leaf, Known) else 0))
+        text = Text((leaf,), 1 + (len(leaf.text) // _LEAF if isinstance(leaf, Known) else 0))
         if isinstance(leaf, Known) and "[" in leaf.text:
             self.made.append(text)
         return text
@@ -48,12 +58,12 @@ class Texts:
         return Text((Known(digits, number.spot, "number"),))
 
     def join(self, texts: Sequence[Text], spot: Spot) -> Text:
-        if sum(text.size for text in texts) > LARGEST:
-            return self._overflow(texts, spot)
-        parts: list[Any] = []
+        parts, size = list[Any](), 0
         for text in texts:
+            if (size := size + text.size) > LARGEST:
+                return self._overflow(texts, spot)
             parts += text.parts
-        return self._of_parts(parts, texts, sum(text.size for text in texts), 0)
+        return self._of_parts(parts, texts, size)
 
     def _overflow(self, texts: Sequence[Text], spot: Spot) -> Text:
         run, size = [Text((Hole(spot),))], 1
@@ -68,29 +78,33 @@ class Texts:
 
     def choice(self, condition: str, yes: Text, no: Text) -> Text | None:
         shared = shared_start(yes.parts, no.parts)
-        size = yes.size + no.size - shared_size(yes, no, shared)
-        parts = *yes.parts[:shared], Choice(condition, yes.parts[shared:], no.parts[shared:])
-        depth = _depth_of(parts[-1:])
+        ways = yes.parts[shared:], no.parts[shared:]
+        (one, deep), (other, deeper) = map(_measured, ways)
+        size, depth = max(yes.size + other, no.size + one) + 1, max(deep, deeper) + 1
         if size > LARGEST or depth > _DEEPEST:
             return None
-        return self._of_parts(parts, (yes, no), size, depth)
+        parts = *yes.parts[:shared], Choice(condition, *ways, one + other + 1, depth)
+        return self._of_parts(parts, (yes, no), size)
 
     def repeated(self, before: Text, after: Text) -> Text | None:
         """What a loop makes of a text, if one round of it has only added to the end."""
-        shared = len(before.parts)
-        if shared_start(before.parts, after.parts) < shared or after.depth > _DEEPEST:
+        body = after.parts[len(before.parts) :]
+        size, depth = _measured(body)
+        if shared_start(before.parts, after.parts) < len(before.parts) or depth >= _DEEPEST:
             return None
-        parts = *before.parts, Loop(after.parts[shared:])
-        return self._of_parts(parts, (before, after), after.size, _depth_of(parts[-1:]))
+        parts = *before.parts, Loop(body, size + 1, depth + 1)
+        return self._of_parts(parts, (before, after), after.size + 1)
 
-    def changed(self, text: Text, change: Callable[[Leaf], Leaf]) -> Text:
-        # Escaping may double the length.
-        return self._of_parts(mapped(text.parts, change), (text,), text.size * 5 // 4 + 1, 0)
+    def changed(self, text: Text, change: Callable[[Leaf], Leaf], spot: Spot) -> Text:
+        parts = mapped(text.parts, change)
+        length = sum(len(leaf.text) for leaf in leaves_of(parts) if isinstance(leaf, Known))
+        size = max(text.size, length // _LEAF)
+        return self._of_parts(parts, (text,), size) if size <= LARGEST else Text((Hole(spot),))
 
-    def _of_parts(self, parts: Iterable[Any], used: Iterable[Text], size: int, depth: int) -> Text:
+    def _of_parts(self, parts: Iterable[Any], used: Iterable[Text], size: int) -> Text:
         for each in used:
-            each.is_used, depth = True, max(depth, each.depth)
-        self.made.append(text := Text(tuple(parts), size, depth))
+            each.is_used = True
+        self.made.append(text := Text(tuple(parts), size))
         return text
 
     def either(self, condition: str, yes: Value, no: Value) -> Value:
@@ -110,28 +124,14 @@ def shared_start(one: tuple[Any, ...], other: tuple[Any, ...]) -> int:
     return next(at for at in range(most) if one[at] is not other[at])
 
 
-def shared_size(yes: Text, no: Text, shared: int) -> int:
-    """No more than the size of the shared start."""
-    return max(shared, *(each.size - _size_of(each.parts[shared:]) for each in (yes, no)))
-
-
-def _size_of(parts: Iterable[Any]) -> int:
-    size = 0
+def _measured(parts: tuple[Any, ...]) -> tuple[int, int]:
+    """Their size and their depth."""
+    size = depth = 0
     for part in parts:
-        if isinstance(part, Choice):
-            size += _size_of(part.yes) + _size_of(part.no)
-        elif isinstance(part, Loop):
-            size += _size_of(part.body)
+        if type(part) is Known:
+            size += 1 + len(part.text) // _LEAF
+        elif type(part) is Hole:
+            size += 1
         else:
-            size += 1 + (len(part.text) // 200 if isinstance(part, Known) else 0)
-    return size
-
-
-def _depth_of(parts: Iterable[Any]) -> int:
-    depth = 0
-    for part in parts:
-        if isinstance(part, Choice):
-            depth = max(depth, 1 + _depth_of(part.yes + part.no))
-        elif isinstance(part, Loop):
-            depth = max(depth, 1 + _depth_of(part.body))
-    return depth
+            size, depth = size + part.size, max(depth, part.depth)
+    return size, depth

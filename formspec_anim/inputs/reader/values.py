@@ -56,7 +56,6 @@ class Item(NamedTuple):
 class Text:
     parts: Template
     size: int = 1  # an upper bound on the leaves
-    depth: int = 0  # of choices and loops
     is_used: bool = False  # it has become part of a longer text
 
     @property

@@ -18,14 +18,15 @@ class Branch(NamedTuple):
     is_possible: bool
 
 
-def branches_of(template: Template, seen: set[Hashable]) -> Iterator[Branch]:
-    """No condition holds; then one at a time; then many at once, until all text has been `seen`."""
+def branches_of(template: Template) -> Iterator[Branch]:
+    """No condition holds; then one at a time; then many at once, until all text has been seen."""
+    seen: set[Hashable] = set()
     tried: list[Picks] = []
     for picks in _singles(template, {}):
         if picks not in tried:
             tried.append(picks)
             leaves = _followed(template, dict(picks), None)
-            seen.update(map(_identity, leaves))
+            seen.update(map(identity_of, leaves))
             yield Branch(leaves, True)
         if len(tried) > _MOST_SINGLE:
             break
@@ -33,16 +34,17 @@ def branches_of(template: Template, seen: set[Hashable]) -> Iterator[Branch]:
         return
     for _ in range(_MOST_MIXED):
         leaves = _followed(template, {}, seen)
-        if seen.issuperset(identities := list(map(_identity, leaves))):
+        if seen.issuperset(identities := list(map(identity_of, leaves))):
             return
         seen.update(identities)
         yield Branch(leaves, False)
 
 
-def _identity(leaf: Leaf | None) -> Hashable:
+def identity_of(leaf: Leaf | None) -> Hashable:
     if not isinstance(leaf, Hole):
-        return leaf and leaf.spot
-    return leaf.spot, leaf.is_escaped, leaf.outside and (leaf.outside.kind, leaf.outside.name)
+        return leaf and (leaf.spot, leaf.text)
+    outside = leaf.outside
+    return leaf.spot, leaf.is_escaped, outside and (outside.kind, outside.name, outside.is_tested)
 
 
 def _singles(parts: Template, path: Picks) -> Iterator[Picks]:
@@ -61,7 +63,7 @@ def _followed(parts: Template, picks: Picks, seen: set[Hashable] | None) -> list
     for part in parts:
         if isinstance(part, Choice):
             if part.condition not in picks and seen is not None:
-                fresh = [not seen.issuperset(map(_identity, leaves_of(w))) for w in part.ways]
+                fresh = [not seen.issuperset(map(identity_of, leaves_of(w))) for w in part.ways]
                 if any(fresh):
                     picks[part.condition] = fresh[0]
             holds = picks.setdefault(part.condition, False)

@@ -149,8 +149,10 @@ class Filled:
             holes = [each for each in leaves if isinstance(each, Hole) and each.name != ROUNDS]
             self.slots.append(Slot(Span(start, self._length), name, kind, holes))
 
-    def has(self, file: LuaFile, offset: int) -> bool:
-        spots = (leaf.spot for leaf in self._leaves if isinstance(leaf, Known))
+    def has(self, span: Span, file: LuaFile, offset: int) -> bool:
+        """Whether a literal that has a part in the span lies around an offset of a file."""
+        leaves = self._leaves[self._index_at(span.start)[0] : self._index_at(span.end - 1)[0] + 1]
+        spots = (leaf.spot for leaf in leaves if isinstance(leaf, Known))
         return any(spot.file is file and spot.start <= offset <= spot.end for spot in spots)
 
     def element_at(self, offset: int) -> Span:

@@ -1,50 +1,39 @@
 """One mod's Lua to its diagnostics."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from formspec_anim.base.diagnostics import Diagnostic
-from formspec_anim.base.errors import LimitError
 from formspec_anim.base.findings import Edit, Finding, Severity, Span
-from formspec_anim.base.source import Source
-from formspec_anim.form.form import Environment, lay_out
+from formspec_anim.form.form import Environment
 from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.lint.lua.branches import branches_of
 from formspec_anim.lint.lua.controls import Controls
 from formspec_anim.lint.lua.filling import Filled
+from formspec_anim.lint.lua.forms import ReadForm, forms_of
 from formspec_anim.lint.lua.found import Found, found_at
+from formspec_anim.lint.lua.judge import Judge
 from formspec_anim.lint.lua.literals import in_literals
 from formspec_anim.lint.lua.outside import Escapes
-from formspec_anim.lint.lua.scope import STRUCTURAL, Need, known_of, need_of
-from formspec_anim.lint.run import LintOptions, diagnose
+from formspec_anim.lint.lua.scope import STRUCTURAL, need_of
+from formspec_anim.lint.run import LintOptions
 from formspec_anim.syntax.lua.template import Spot
-from formspec_anim.syntax.signature import NEWEST_VERSION
 
 _MISSING_MEDIA = "missing-texture", "missing-mesh", "missing-frame"
 _FOLDERS = re.compile(r"(?<=is not in ).*(?= or the base textures)")
 # Their authors have moved the elements until they looked right.
 _TUNED_BY_EYE = {"legacy-height"}
-_NEWEST = f"formspec_version[{NEWEST_VERSION}]size[20,20]"
 # Tests spell forms that are never shown, and wrong ones on purpose.
 _TESTS = re.compile(r"(?:^|[/._])(?:unit_?)?(?:test|spec)s?(?:/[^/]*|_\w+)?\.lua$")
-_MOST_LAID_OUT = 6  # forms of which the same literal has the first element, besides its branches
-
-
-class _Form(NamedTuple):
-    filled: Filled
-    known: tuple[Need, ...]
 
 
 class ModCheck:
     def __init__(self, reading: Reading, lint: LintOptions, may_lack: Callable[[str], bool]):
         """`may_lack` tells the names of media that a mod which is not at hand may bring."""
-        self._reading, self._lint, self._may_lack = reading, lint, may_lack
-        self._codes = lint.codes
-        self._findings: dict[Hashable, list[Finding]] = {}
+        self._reading, self._may_lack = reading, may_lack
+        self._codes, self._forms = lint.codes, forms_of(reading)
+        self._judge = Judge(self._forms, lint)
 
     def diagnostics(self, environment: Environment) -> list[Diagnostic]:
         found = [*self._own, *self._in_forms(environment)]
@@ -52,29 +41,6 @@ class ModCheck:
         for each in sorted(found, key=lambda each: each.finding.severity != "error"):
             first.setdefault((each.file, each.finding.span.start, each.finding.code), each)
         return [each.diagnostic() for each in first.values() if each.finding.code in self._codes]
-
-    @cached_property
-    def _forms(self) -> list[_Form]:
-        """Each with something new: an element, or a whole that more rules can judge."""
-        forms, leaves, elements, wholes = [], set[Hashable](), set[Hashable](), set[Hashable]()
-        starts: Counter[Spot] = Counter()
-        for templates, is_sent in (self._reading.sent, True), (self._reading.others, False):
-            for template in templates:
-                start = None
-                for branch in branches_of(template, leaves):
-                    filled = Filled(branch.leaves, is_sent)
-                    if not (filled.is_form and filled.elements):
-                        continue
-                    known, own = known_of(filled, branch.is_possible), set(_identities(filled))
-                    is_new = len(known) > 1 and (filled.text, known) not in wholes
-                    if is_new and start is None:
-                        starts[start := filled.spot_of(filled.elements[0])] += 1
-                    is_new = is_new and start is not None and starts[start] <= _MOST_LAID_OUT
-                    if is_new or not elements >= own:
-                        forms.append(_Form(filled, known if is_new else known[:1]))
-                        wholes.add((filled.text, known))
-                        elements |= own
-        return forms
 
     @cached_property
     def _own(self) -> list[Found]:
@@ -86,8 +52,8 @@ class ModCheck:
         return found
 
     def _in_forms(self, environment: Environment) -> Iterator[Found]:
-        told = [(form.filled, list(self._judged(form, environment))) for form in self._forms]
-        for form, findings in told:
+        told = [(form, list(self._judged(form, environment))) for form in self._forms]
+        for (form, *_), findings in told:
             for finding in findings:
                 if _is_doubtful(finding, form, told):
                     continue
@@ -101,9 +67,9 @@ class ModCheck:
                     finding = finding._replace(severity=severity, fix=())
                 yield Found(spot.file, finding)
 
-    def _judged(self, form: _Form, environment: Environment) -> Iterator[Finding]:
+    def _judged(self, form: ReadForm, environment: Environment) -> Iterator[Finding]:
         filled = form.filled
-        for finding in self._diagnosed(form, environment):
+        for finding in self._judge.findings(form, environment):
             code, span = finding.code, finding.span
             is_of_element = need_of(code) == "element" and RULES[code].category == "meaning"
             around = filled.element_at(span.start) if is_of_element else span
@@ -117,33 +83,8 @@ class ModCheck:
                     finding = finding._replace(message=message)
             yield finding._replace(severity="note") if code in _TUNED_BY_EYE else finding
 
-    def _diagnosed(self, form: _Form, environment: Environment) -> list[Finding]:
-        text, client = form.filled.text, environment.client
-        key: Hashable = text, form.known
-        if "layout" in form.known:
-            key = key, client.window, client.language if "\x1b" in text else None
-        if key not in self._findings:
-            codes = [code for code in self._codes if need_of(code) in form.known]
-            found = self._findings_in(text, codes, environment)
-            if len(form.known) == 1 and any(each.code in STRUCTURAL for each in found):
-                # What is right from some version on is no fault where the version is not known.
-                later = self._findings_in(_NEWEST + text, codes, environment)
-                places = {(each.code, each.span.start - len(_NEWEST)) for each in later}
-                found = [each for each in found if (each.code, each.span.start) in places]
-            self._findings[key] = found
-        return self._findings[key]
 
-    def _findings_in(self, text: str, codes: list[str], environment: Environment) -> list[Finding]:
-        lint = self._lint._replace(select=codes, ignore=())
-        environment.client.budget.renew()
-        try:
-            told = diagnose(lay_out(Source(text), environment), lint) if codes else []
-        except LimitError:
-            return []
-        return [each._finding for each in told if each._finding]
-
-
-_Told = Sequence[tuple[Filled, list[Finding]]]
+_Told = Sequence[tuple[ReadForm, list[Finding]]]
 
 
 def _is_doubtful(finding: Finding, form: Filled, told: _Told) -> bool:
@@ -162,8 +103,8 @@ def _is_doubtful(finding: Finding, form: Filled, told: _Told) -> bool:
     return any(
         other.spot_of(span)[:2] == start
         and not any(span.start <= f.span.start < span.end for f in found)
-        for other, found in told
-        for span in other.elements
+        for (other, _, _, spans), found in told
+        for span in spans
     )
 
 
@@ -171,8 +112,8 @@ def _suits_all(fix: tuple[Edit, ...], spot: Spot, told: _Told) -> bool:
     """Whether each form that has the literal needs the same fix."""
     return all(
         any(in_literals(form, each.fix, spot) == fix for each in findings)
-        for form, findings in told
-        if form.has(spot.file, fix[0].span.start)
+        for (form, _, _, spans), findings in told
+        if any(form.has(span, spot.file, fix[0].span.start) for span in spans)
     )
 
 
@@ -181,16 +122,6 @@ def _blamed(finding: Finding) -> Span:
     if finding.code == "missing-bracket" and "swallows" in finding.message:
         return Span(finding.span.start - 1, finding.span.start)
     return finding.span
-
-
-def _identities(form: Filled) -> Iterator[Hashable]:
-    for span in form.elements:
-        leaf, at = form.leaf_at(span.start)
-        yield leaf.spot, at, form.text[span.start : span.end]
-    for slot in form.slots:
-        for hole in slot.holes:
-            if outside := hole.outside:
-                yield hole.spot, hole.is_escaped, outside.kind, outside.name, outside.is_tested
 
 
 def _syntax_errors(reading: Reading) -> Iterator[Found]:

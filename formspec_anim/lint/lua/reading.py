@@ -1,6 +1,8 @@
 """Checking and fixing the Lua files of one run by reading them."""
 
-from collections.abc import Hashable, Iterable, Sequence
+import gc
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from formspec_anim.base import guard
@@ -20,6 +22,18 @@ from formspec_anim.media.library import default_folders
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.syntax.lua.tree import Tree
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Reading makes many small objects that all stay, and Python would look them over often."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class LuaFiles:
@@ -58,8 +72,9 @@ class ReadMod:
                     self._chosen[str(path)] = file
             except FormspecError as error:
                 self.failures += [error] * (path in chosen)
-        reading = read_mod(files, name, verified=self._chosen.values())
-        self._check = ModCheck(reading, lint, absent_media(name, needs))
+        with _without_collecting():
+            reading = read_mod(files, name, verified=self._chosen.values())
+            self._check = ModCheck(reading, lint, absent_media(name, needs))
 
     def diagnostics(self, environment: Environment) -> list[Diagnostic]:
         found = (each for each in self._check.diagnostics(environment) if each.file in self._chosen)

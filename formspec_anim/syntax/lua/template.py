@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from formspec_anim.syntax.lua.file import LuaFile
@@ -88,6 +88,8 @@ class Choice:
     condition: str
     yes: tuple[Any, ...]
     no: tuple[Any, ...]
+    size: int = 1  # its leaves, or more
+    depth: int = 1  # of the choices and loops in it, itself too
 
     @property
     def ways(self) -> tuple[Template, Template]:
@@ -97,6 +99,8 @@ class Choice:
 @dataclass(slots=True, eq=False)
 class Loop:
     body: tuple[Any, ...]
+    size: int = 1
+    depth: int = 1
 
 
 Leaf = Known | Hole
@@ -120,8 +124,10 @@ def leaves_of(template: Template) -> Iterator[Leaf]:
 def mapped(template: Template, change: Callable[[Leaf], Leaf]) -> Template:
     def one(part: Part) -> Part:
         if isinstance(part, Choice):
-            return Choice(part.condition, mapped(part.yes, change), mapped(part.no, change))
-        return Loop(mapped(part.body, change)) if isinstance(part, Loop) else change(part)
+            return replace(part, yes=mapped(part.yes, change), no=mapped(part.no, change))
+        if isinstance(part, Loop):
+            return replace(part, body=mapped(part.body, change))
+        return change(part)
 
     return tuple(map(one, template))
 

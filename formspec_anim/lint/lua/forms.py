@@ -1,0 +1,79 @@
+"""The forms that are worth checking in a mod. Each has something that no earlier one had."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from formspec_anim.base.findings import Span
+from formspec_anim.form.elements.registry import SHAPES
+from formspec_anim.inputs.reader.mod import Reading
+from formspec_anim.lint.lua.branches import branches_of, identity_of
+from formspec_anim.lint.lua.filling import Filled
+from formspec_anim.lint.lua.scope import Need, known_of
+from formspec_anim.syntax.lua.template import Spot, Template, leaves_of
+
+_MOST_LAID_OUT = 6  # templates that one literal starts
+
+
+class ReadForm(NamedTuple):
+    filled: Filled
+    known: tuple[Need, ...]
+    text: str  # with white space for the elements that need no second look
+    elements: list[Span]  # the others
+
+
+def forms_of(reading: Reading) -> list[ReadForm]:
+    chooser = _Chooser()
+    sent = [form for template in reading.sent for form in chooser.forms(template, True)]
+    return sent + [form for template in reading.others for form in chooser.forms(template, False)]
+
+
+class _Chooser:
+    def __init__(self) -> None:
+        self._seen: set[Hashable] = set()  # leaves, elements and whole texts
+        self._starts: Counter[Spot] = Counter()
+
+    def forms(self, template: Template, is_sent: bool) -> Iterator[ReadForm]:
+        leaves = set(map(identity_of, leaves_of(template)))
+        is_old, start = leaves <= self._seen, None
+        self._seen |= leaves
+        for branch in branches_of(template):
+            filled = Filled(branch.leaves, is_sent)
+            known = known_of(filled, branch.is_possible)
+            if len(known) > 1 and filled.elements and start is None:
+                self._starts[start := filled.spot_of(filled.elements[0])] += 1
+            is_whole = len(known) > 1 and start and self._starts[start] <= _MOST_LAID_OUT
+            if is_old and not is_whole:
+                return
+            if not filled.is_form:
+                continue
+            fresh = self._fresh(filled)
+            if is_whole and (filled.text, known) not in self._seen:
+                self._seen.add((filled.text, known))
+                yield ReadForm(filled, known, filled.text, filled.elements)
+            elif fresh or any(hole.outside for slot in filled.slots for hole in slot.holes):
+                yield _only(filled, fresh)
+
+    def _fresh(self, form: Filled) -> set[Span]:
+        fresh = set()
+        for span in form.elements:
+            leaf, at = form.leaf_at(span.start)
+            if (identity := (leaf.spot, at, form.text[span.start : span.end])) not in self._seen:
+                self._seen.add(identity)
+                fresh.add(span)
+        return fresh
+
+
+def _only(form: Filled, fresh: set[Span]) -> ReadForm:
+    """Debris is told by the element before it, and a table by its columns."""
+    kept = set(fresh)
+    for before, span in pairwise(form.elements if fresh else ()):
+        if form.text[span.start : span.end].partition("[")[0] not in SHAPES:
+            kept |= {before, span}
+        elif form.text.startswith("tablecolumns[", before.start):
+            kept.add(before)
+    text = ""
+    for start, end in sorted(kept):
+        text = text.ljust(start) + form.text[start:end]
+    return ReadForm(form, ("element",), text, sorted(kept))
