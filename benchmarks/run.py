@@ -20,6 +20,7 @@ from pathlib import Path
 import peers
 from heavy import heavy
 from linting import linting
+from mods import mods
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 from release import long_works
 from timing import COMMAND, FURNACE, PACKS, SHARED, Row, best, ms, peak_megabytes, process_time
@@ -183,7 +184,7 @@ def playing(folder: Path) -> Iterator[Row]:
 
 
 def main(names: list[str]) -> None:
-    every = stills, animations, long_works, checking, linting, growth, heavy, live, playing
+    every = stills, animations, long_works, checking, linting, mods, growth, heavy, live, playing
     groups = {group.__name__: group for group in every}
     if not PACKS.is_dir() or not set(names) <= set(groups):
         sys.exit(f"{__doc__}\nGroups: {', '.join(groups)}")

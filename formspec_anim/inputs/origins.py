@@ -112,4 +112,4 @@ def _matcher(mods: tuple[_Contents, ...]) -> Matcher:
     from formspec_anim.syntax.lua.file import LuaFile
 
     readings = (read_mod([LuaFile(*each) for each in files], name) for name, files in mods)
-    return Matcher(each for reading in readings for each in reading.sent + reading.others)
+    return Matcher(each for reading in readings for each in reading.templates)

@@ -1,5 +1,7 @@
 """The forms of a recording, and those that a Lua file sends."""
 
+import os
+import re
 import sys
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +14,7 @@ from formspec_anim.inputs.environment import environment_for, scene_for
 from formspec_anim.inputs.forms import Forms, TimedForm
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.origins import Origins
+from formspec_anim.media.mods import mods_under, name_and_needs
 from formspec_anim.media.scene.recording import RecordedForm, read_recording
 from formspec_anim.media.scene.scene import scene_from
 from formspec_anim.schedule.plan import STILL_DURATION
@@ -23,7 +26,16 @@ def recording_forms(path: Path, options: Options) -> Forms:
         Source(each.formspec, f"{path}[{number}]" if recorded[1:] else str(path), path)
         for number, each in enumerate(recorded, 1)
     ]
-    return Forms(_timed(recorded, sources, 0, path, options), animated=len(recorded) > 1)
+    forms = _timed(recorded, sources, 0, path, options)
+    folders = forms[0].environment.client.media.folders if any(r.origin for r in recorded) else ()
+    mods = {name_and_needs(mod)[0]: mod for folder in folders for mod in mods_under(folder)}
+    for index, (each, source) in enumerate(zip(recorded, sources, strict=True)):
+        # The mod that has sent the form is often among its media.
+        sender = re.fullmatch(r"([^/]+)/(?!.*\.\.)(\w[^:]*\.lua):(\d{1,9})", each.origin)
+        if sender and (mod := mods.get(sender[1])) and os.path.isfile(mod / sender[2]):  # noqa: PTH113
+            origin = Origins(source.text, [mod], (mod / sender[2], int(sender[3])))
+            forms[index] = forms[index]._replace(source=source._replace(origin=origin))
+    return Forms(forms, animated=len(recorded) > 1)
 
 
 def lua_forms(path: Path, options: Options) -> Forms:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from formspec_anim.base.diagnostics import Diagnostic
-from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of, files_under
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.options import Options
@@ -188,7 +188,8 @@ class Batch:
             languages,
         )
         ran_all: list[Diagnostic] = []
-        for file in to_run:
+        broken = {each.file for each in found if each.code == "lua-syntax"}
+        for file in (file for file in to_run if str(file) not in broken):
             if (ran := self._ran(file, options, lint)) is not None:
                 # Reading adds the kinds of fault that the run missed, unless one call is meant.
                 met = set(RULES) if options.call else {each.code for each in ran}
@@ -198,13 +199,18 @@ class Batch:
         self.checked += len(mod.chosen) - len(read.failures)
 
     def _ran(self, file: Path, options: Options, lint: LintOptions) -> list[Diagnostic] | None:
+        """None if it cannot be run. That is a failure, unless the game may supply what it lacks."""
+        from formspec_anim.inputs.sandbox.errors import CodeError
+
         try:
             return self._in_file(file, options, lint)
         except FormspecError as error:
             if options.call or options.args or not os.path.isfile(file):  # noqa: PTH113
                 raise
-            reason = str(error).partition("\n")[0]
-            self.notes[f"{file} is only read, since it cannot be run: {reason}"] = None
+            if isinstance(error, CodeError | LimitError):
+                self._fail(error)
+            else:
+                self.notes[f"{file} is only read, since it cannot be run: {error}"] = None
             return None
 
 

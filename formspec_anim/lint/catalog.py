@@ -32,7 +32,7 @@ def codes_in(words: str | Iterable[str]) -> set[str]:
     for word in filter(None, map(str.strip, ",".join(_listed(words)).split(","))):
         if word not in RULES and word not in CATEGORIES:
             raise FormspecError(_unknown(word, [*RULES, *CATEGORIES]))
-        codes |= {each.code for each in RULES.values() if word in (each.code, each.category)}
+        codes |= {word} if word in RULES else {c for c in RULES if RULES[c].category == word}
     return codes
 
 

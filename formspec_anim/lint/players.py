@@ -53,7 +53,9 @@ def for_each_player(
             seen_by.setdefault(key, []).append((window, language))
     files = {file: at for at, file in enumerate(dict.fromkeys(d.file for d in first.values()))}
     found = [_with_players(first[key], seen_by[key], players) for key in first]
-    return sorted(found, key=lambda each: (files[each.file], each.line)) if players[1:] else found
+    if len(players) > 1:
+        found.sort(key=lambda each: (files[each.file], each.line, each.column))
+    return found
 
 
 def _with_players(

@@ -72,6 +72,11 @@ def mods_in(folder: Path) -> list[Path]:
     return mods
 
 
+def mods_under(folder: Path) -> list[Path]:
+    """Those of a mod's, a modpack's or a game's folder."""
+    return [folder] if is_mod(folder) else mods_in(folder) + mods_in(folder / "mods")
+
+
 def name_and_needs(mod: Path) -> tuple[str, set[str]]:
     settings = settings_of(mod / "mod.conf") or {}
     lists = [settings[key] for key in ("depends", "optional_depends") if key in settings]

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
+from formspec_anim.inputs.reader.expressions import COMMAND, HANDLERS
 from formspec_anim.inputs.reader.memory import blurred
 from formspec_anim.inputs.reader.statements import Statements
 from formspec_anim.inputs.reader.survey import Survey
@@ -29,8 +30,6 @@ _MOST_STEPS = 30_000  # for one file or function, with all that it calls
 _MOST_COST = 4_000  # steps for all calls of one long function; later ones get its general result
 _MOST_REREAD = 3  # times that one function's text is read on its own, in different scopes
 _LONG = 1500  # characters
-# Where `fields` is among the parameters of a function that is stored under, or passed to, a name.
-_HANDLERS = {"on_receive_fields": 2, "register_on_player_receive_fields": 2}
 
 
 class Reader(Statements):
@@ -63,6 +62,7 @@ class Reader(Statements):
                 mark, self.last_step = self.memory.mark(), self.steps + _MOST_STEPS
                 with suppress(RecursionError):
                     self._result(function, _any_arguments(function))
+                    self.library.join_loose(self.memory.lists_changed(mark), spot)
                     self._read_functions()
                 self.memory.undo(mark)
 
@@ -83,7 +83,7 @@ class Reader(Statements):
         if not isinstance(function, Function):
             for value, _ in arguments:
                 if isinstance(value, Function) and isinstance(function, Unknown):
-                    value.role = function.name.rpartition(".")[2]
+                    self.note_role(value, function.name.rpartition(".")[2])
             return self.library.call(function, arguments, spot)
         _, start, end = place = function.node[1]
         is_worth = end - start < _SHORT or self.survey.matters(*place)
@@ -138,8 +138,8 @@ def _any_arguments(function: Function) -> list[Item]:
     _, spot, names, _ = function.node
     values = [Unknown(name) for name in names]
     for at, value in enumerate(values):
-        value.is_fields = value.name == "fields" or _HANDLERS.get(function.role) == at
-    if function.role == "func" and len(values) == 2 and names[0].endswith("name"):
+        value.is_fields = value.name == "fields" or (function.role in HANDLERS and at == 2)
+    if function.role == COMMAND and len(values) == 2 and names[0].endswith("name"):
         values[1].outside = Outside("chat")
     values += (Unknown() for _ in range(7 * ("..." in names)))
     return [Item(value, spot) for value in values]

@@ -32,6 +32,8 @@ from formspec_anim.inputs.reader.values import (
 from formspec_anim.syntax.lua.template import Outside, Spot
 from formspec_anim.syntax.lua.tree import Node
 
+# The names that a function is stored under, or passed to, when it gets a player's text.
+HANDLERS, COMMAND = ("on_receive_fields", "register_on_player_receive_fields"), "func"
 _ARITHMETIC = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul},
     **{"/": operator.truediv, "%": operator.mod, "^": operator.pow},
@@ -125,6 +127,12 @@ class Expressions:
             self.functions.append(function)
         return function
 
+    def note_role(self, value: Value, role: object) -> None:
+        """A function that answers a player is worth reading, whatever words it has."""
+        if isinstance(value, Function) and role in (*HANDLERS, COMMAND) and not value.role:
+            value.role = str(role)
+            self.functions += [value] * (not self.survey.matters(*value.node[1]))
+
     def _fold_join(self, node: Node, scope: Scope) -> Value:
         texts = [self.texts.of(self.value(each, scope), each[1]) for each in node[2]]
         return self.texts.join(texts, node[1])
@@ -144,8 +152,7 @@ class Expressions:
                 continue
             key, value = self.key(name, scope)[0], self.value(entry, scope)
             table.slots[key] = value
-            if isinstance(value, Function):
-                value.role = str(key)
+            self.note_role(value, key)
         table.slots[ITEMS] = tuple(self.values(entries, scope))
         return table
 

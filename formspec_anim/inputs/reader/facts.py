@@ -1,11 +1,13 @@
 """What reading a mod finds, besides its texts."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from formspec_anim.inputs.reader.values import Text, Unknown
 from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.syntax.lua.template import Outside, Spot
+
+Shown = Literal["node", "inventory", "named"]
 
 
 class Comparison(NamedTuple):
@@ -16,7 +18,7 @@ class Comparison(NamedTuple):
 
 @dataclass
 class Facts:
-    sent: list[Text] = field(default_factory=list)  # given to the engine as whole forms
+    sent: dict[Text, Shown] = field(default_factory=dict)  # given to the engine as whole forms
     # By the parameter that they are read from, which may only be named as a handler's is.
     fields_read: dict[Unknown, dict[Spot, str]] = field(default_factory=dict)
     comparisons: dict[Comparison, None] = field(default_factory=dict)

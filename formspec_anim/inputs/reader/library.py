@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from formspec_anim.inputs.reader.facts import Facts
+from formspec_anim.inputs.reader.facts import Facts, Shown
 from formspec_anim.inputs.reader.memory import Memory, items_of, more
 from formspec_anim.inputs.reader.texts import LARGEST, Texts
 from formspec_anim.inputs.reader.values import (
     ITEMS,
+    Box,
     Either,
     Function,
     Item,
@@ -51,7 +52,10 @@ _MATH: dict[str, Callable[..., float]] = {
     **{"math.min": min, "math.max": max, "tonumber": float},
 }
 # Where the form is among their arguments.
-_SENDERS = {"show_formspec": 2, "set_inventory_formspec": 1}
+_SENDERS: dict[str, tuple[int, Shown]] = {
+    "show_formspec": (2, "named"),
+    "set_inventory_formspec": (1, "inventory"),
+}
 _LOOKERS = {"ipairs", "pairs", "next", "type", "print", "dump", "assert", "unpack", "log", "copy"}
 _TYPES: dict[type, str] = {Text: "string", Number: "number", Table: "table", Function: "function"}
 
@@ -72,7 +76,8 @@ class Library:
         if (known := getattr(self, f"_lua_{word}", None)) and (done := known(given, spot)):
             return done
         if word in _SENDERS:
-            self._send(given[_SENDERS[word]].value)
+            place, shown = _SENDERS[word]
+            self._send(given[place].value, shown)
         elif _NUMERIC.fullmatch(name):
             return _calculated(name, [each.value for each in arguments])
         elif word in _KEEPING:
@@ -94,6 +99,14 @@ class Library:
             if isinstance(value, Table):
                 self._memory.append(value, more(spot), spot)
 
+    def join_loose(self, tables: Iterable[Box], spot: Spot) -> None:
+        """A list that holds half an element is for someone else to pass to `table.concat`."""
+        for table in tables:
+            values = (item.value for item in table.slots.get(ITEMS, ()) if isinstance(item, Item))
+            texts = (each.plain for each in values if isinstance(each, Text) and not each.is_used)
+            if any(text and text.rfind("[") > text.rfind("]") for text in texts):
+                self._lua_concat([Item(table, spot), *[Item(None, spot)] * 2], spot)
+
     def _text(self, item: Item) -> Text:
         return self._texts.of(*item)
 
@@ -103,12 +116,12 @@ class Library:
         holes = (each for each in leaves_of(value.parts) if isinstance(each, Hole))
         return [hole.outside for hole in holes if hole.outside and not hole.is_escaped]
 
-    def _send(self, form: Value) -> None:
+    def _send(self, form: Value, shown: Shown) -> None:
         if isinstance(form, Either):
-            self._send(form.yes)
-            self._send(form.no)
+            self._send(form.yes, shown)
+            self._send(form.no, shown)
         elif isinstance(form, Text):
-            self._facts.sent.append(form)
+            self._facts.sent[form] = shown
 
     def _escaped(self, text: Text, spot: Spot, hypertext: bool = False) -> Text:
         def change(leaf: Leaf) -> Leaf:
@@ -261,7 +274,7 @@ class Library:
     def _lua_set_string(self, given: Arguments, spot: Spot) -> Value:
         key = key_of(given[1].value)
         if key == "formspec":
-            self._send(given[2].value)
+            self._send(given[2].value, "node")
         for outside in self._outsides(given[2].value):
             if isinstance(key, str) and outside.kind in ("field", "chat"):
                 self._facts.stored.setdefault(key, []).append((spot.file, outside))

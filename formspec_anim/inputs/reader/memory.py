@@ -47,6 +47,9 @@ class Memory:
             for box, key, _ in self._trail[mark[0] :]
         )
 
+    def lists_changed(self, mark: Mark) -> list[Box]:
+        return [*dict.fromkeys(box for box, key, _ in self._trail[mark[0] :] if key is ITEMS)]
+
     def undo(self, mark: Mark) -> Changes:
         """Goes back to the mark, and returns what had changed."""
         changes: Changes = {}

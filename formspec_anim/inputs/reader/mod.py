@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from formspec_anim.inputs.reader.calls import Reader
-from formspec_anim.inputs.reader.facts import Facts
+from formspec_anim.inputs.reader.facts import Facts, Shown
 from formspec_anim.inputs.reader.survey import Survey, has_elements
 from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.syntax.lua.template import Choice, Hole, Known, Loop, Part, Template, leaves_of
@@ -19,10 +19,14 @@ _DIRECTIVE = re.compile(r"%[\d.]*[sdfigu]")
 
 class Reading(NamedTuple):
     files: Sequence[LuaFile]
-    sent: list[Template]  # those that the engine gets as whole forms
+    sent: dict[Template, Shown]  # those that the engine gets as whole forms
     others: list[Template]  # those that are part of no other, as far as reading tells
     facts: Facts
     broken: list[Tree]  # the files that have a syntax error
+
+    @property
+    def templates(self) -> list[Template]:
+        return [*self.sent, *self.others]
 
 
 def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = ()) -> Reading:
@@ -32,14 +36,16 @@ def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = 
     # With no element in the mod, its handlers have nothing to be held against.
     wanted = [*filter(survey.marks, in_order)] if any(map(has_elements, files)) else []
     trees = [Tree(file) for file in wanted if not file.is_wide]
-    rest = (Tree(file) for file in verified if file not in wanted and not file.is_wide)
+    parsed = set(wanted)
+    rest = (Tree(file) for file in verified if file not in parsed and not file.is_wide)
     reader = Reader(name, survey)
     reader.read([tree for tree in trees if not tree.root.has_error])
-    sent = dict.fromkeys(reader.facts.sent)
+    sent = reader.facts.sent
+    shown = {text.parts: how for text, how in sent.items()}
     others = (text for text in reader.texts.made if not text.is_used and text not in sent)
     return Reading(
         files,
-        _with_elements(text.parts for text in sent),
+        {template: shown[template] for template in _with_elements(shown)},
         [*map(_unformatted, _with_elements(text.parts for text in others))],
         reader.facts,
         [tree for tree in chain(trees, rest) if tree.root.has_error],

@@ -70,8 +70,7 @@ class Statements(Expressions):
         items = listed(table)
         if isinstance(key, str):
             self.memory.put(table, key, item.value)
-            if isinstance(item.value, Function):
-                item.value.role = key
+            self.note_role(item.value, key)
         elif key is not None and items is not None and 0 < key <= len(items):
             items[int(key) - 1] = item
             self.memory.put(table, ITEMS, tuple(items))

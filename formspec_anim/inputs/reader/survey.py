@@ -12,7 +12,7 @@ _ELEMENT = re.compile(
     r"""\[(?<=[a-z9]\[)(?:[^\[\]\n"']*[;,]|["']\s*(?:\.\.|,|\)|$)|[%#\]]|[^\[\]\n"']+["']\s*(?:\.\.|,))""",
     re.MULTILINE,
 )
-_SIGNS = _ELEMENT, re.compile(r"fields\b"), re.compile("formspec")
+_SIGNS = _ELEMENT, re.compile(r"fields\b"), re.compile("formspec"), re.compile("chatcommand")
 _STARTS = r"(?:^[ \t]+|\b(?:then|do|else)[ \t]+|[;)][ \t]*)"
 _VARIABLES = re.compile(rf"{_STARTS}(\w+(?:[ \t]*,[ \t]*\w+)*)[ \t]*=(?!=)", re.MULTILINE)
 _KEYS = re.compile(r"\.(\w+)[ \t]*=(?!=)")

@@ -18,6 +18,10 @@ class LuaError(FormspecError):
     """The file's own code failed."""
 
 
+class CodeError(LuaError):
+    """It would fail in the game too: the sandbox lacked nothing that it asked for."""
+
+
 def place_of(report: dict[str, Any], paths: list[Path]) -> str:
     path = paths[report["file"] - 1]
     return f"{path}:{report['line']}" if report["line"] > 0 else str(path)
@@ -38,7 +42,7 @@ def explained(error: dict[str, Any], paths: list[Path]) -> LuaError:
     elif missed := error.get("missed"):
         message += f" (`{missed}` is not available without the game)"
     elif "in this mod's folder can be loaded" not in message:
-        return LuaError(f"{place}: {message}")
+        return CodeError(f"{place}: {message}")
     return LuaError(f"{place}: {message}; {PLAY}")
 
 

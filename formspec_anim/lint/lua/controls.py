@@ -28,10 +28,9 @@ class Controls:
     @cached_property
     def _named(self) -> dict[str, list[tuple[str, list[str]]]]:
         """Each name, which may have holes, with the kinds and parameters of its elements."""
-        templates = self._reading.sent + self._reading.others
         texts = dict.fromkeys(
             "".join(piece.text if isinstance(piece, Known) else _HOLE for piece in pattern.pieces)
-            for template in templates
+            for template in self._reading.templates
             for pattern in patterns_of(template)
         )
         named = defaultdict(list)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from formspec_anim.base.errors import nearest
 from formspec_anim.base.findings import Span
 from formspec_anim.form.elements.registry import SHAPES
+from formspec_anim.inputs.reader.facts import Shown
 from formspec_anim.lint.lua.branches import ROUNDS
 from formspec_anim.lint.lua.stand_ins import LOOP, MARKS, mark_of, stand_ins
 from formspec_anim.syntax.escapes import split
@@ -34,7 +35,7 @@ class Slot(NamedTuple):
 
 
 class Filled:
-    def __init__(self, leaves: Sequence[Leaf | None], is_sent: bool) -> None:
+    def __init__(self, leaves: Sequence[Leaf | None], shown: Shown | None) -> None:
         self._leaves: list[Leaf] = []
         self._forks: set[int] = set()  # the leaves before which a choice starts or ends
         for leaf in leaves:
@@ -47,9 +48,9 @@ class Filled:
             for each in self._leaves
         ]
         self._marked, self._starts = "".join(texts), [*accumulate(map(len, texts), initial=0)]
-        self.is_sent = is_sent
+        self.shown, self.is_sent = shown, shown is not None
         self.has_gaps = False  # whole elements may be missing
-        self.is_form = is_sent  # and not some other text with a bracket
+        self.is_form = self.is_sent  # and not some other text with a bracket
         self.slots: list[Slot] = []
         self.elements: list[Span] = []
         self._pieces: list[str] = []
@@ -108,6 +109,8 @@ class Filled:
                 at, close = node.start(2) + end.end(), ""
             is_cut = not close and (not self.is_sent or end or _MARK.search(body or ""))
             is_element = body is not None and _looks_like_element(name, body)
+            if is_cut and is_element and name not in SHAPES:  # misspelt, however it goes on
+                is_cut, body, close = False, (body or "").partition(";")[0], "]"
             is_trusted = is_element or (name in SHAPES and body is not None) or not is_adrift
             if is_trusted and not is_cut and self._element(start, head, body, close):
                 self.is_form |= is_element

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.findings import Span
 from formspec_anim.form.elements.registry import SHAPES
+from formspec_anim.inputs.reader.facts import Shown
 from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.lua.branches import branches_of, identity_of
 from formspec_anim.lint.lua.filling import Filled
@@ -25,8 +26,9 @@ class ReadForm(NamedTuple):
 
 def forms_of(reading: Reading) -> list[ReadForm]:
     chooser = _Chooser()
-    sent = [form for template in reading.sent for form in chooser.forms(template, True)]
-    return sent + [form for template in reading.others for form in chooser.forms(template, False)]
+    return [
+        form for each in reading.templates for form in chooser.forms(each, reading.sent.get(each))
+    ]
 
 
 class _Chooser:
@@ -34,12 +36,12 @@ class _Chooser:
         self._seen: set[Hashable] = set()  # leaves, elements and whole texts
         self._starts: Counter[Spot] = Counter()
 
-    def forms(self, template: Template, is_sent: bool) -> Iterator[ReadForm]:
+    def forms(self, template: Template, shown: Shown | None) -> Iterator[ReadForm]:
         leaves = set(map(identity_of, leaves_of(template)))
         is_old, start = leaves <= self._seen, None
         self._seen |= leaves
         for branch in branches_of(template):
-            filled = Filled(branch.leaves, is_sent)
+            filled = Filled(branch.leaves, shown)
             known = known_of(filled, branch.is_possible)
             if len(known) > 1 and filled.elements and start is None:
                 self._starts[start := filled.spot_of(filled.elements[0])] += 1

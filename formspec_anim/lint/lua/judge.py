@@ -26,24 +26,27 @@ class Judge:
 
     def findings(self, form: ReadForm, environment: Environment) -> list[Finding]:
         client = environment.client
-        key: Hashable = form.text, form.known
+        source = Source(form.text, shown_as=form.filled.shown)
+        key: Hashable = source, form.known
         if "layout" in form.known:
             key = key, client.window, client.language if "\x1b" in form.text else None
         if key not in self._findings:
             if len(form.known) == 1:
                 self._findings[key] = self._in_fragment(form.text, environment)
             else:
-                self._findings[key] = self._in_text(form.text, form.known, environment) or []
+                self._findings[key] = self._in_text(source, form.known, environment) or []
         return self._findings[key]
 
     def _in_fragment(self, text: str, environment: Environment) -> list[Finding]:
         if self._suspects is None:
             self._suspects = self._screened(environment)
-        found = self._in_text(text, ("element",), environment) if text in self._suspects else None
+        if text not in self._suspects:
+            return []
+        found = self._in_text(Source(text), ("element",), environment)
         if not found or all(each.code not in STRUCTURAL for each in found):
             return found or []
         # What is right from some version on is no fault where the version is not known.
-        later = self._in_text(_NEWEST + text, ("element",), environment) or []
+        later = self._in_text(Source(_NEWEST + text), ("element",), environment) or []
         places = {(each.code, each.span.start - len(_NEWEST)) for each in later}
         return [each for each in found if (each.code, each.span.start) in places]
 
@@ -52,7 +55,7 @@ class Judge:
         suspects = set()
         for start in range(0, len(self._fragments), _BATCH):
             texts = self._fragments[start : start + _BATCH]
-            found = self._in_text(_NEWEST + "".join(texts), ("element",), environment)
+            found = self._in_text(Source(_NEWEST + "".join(texts)), ("element",), environment)
             # A broken element may hide the faults of its neighbours.
             if found is None or any(each.severity == "error" for each in found):
                 suspects.update(texts)
@@ -61,14 +64,14 @@ class Judge:
         return suspects
 
     def _in_text(
-        self, text: str, known: Sequence[Need], environment: Environment
+        self, source: Source, known: Sequence[Need], environment: Environment
     ) -> list[Finding] | None:
         """None if it is past a limit."""
         codes = [code for code in self._codes if need_of(code) in known]
         lint = self._lint._replace(select=codes, ignore=())
         environment.client.budget.renew()
         try:
-            told = diagnose(lay_out(Source(text), environment), lint) if codes else []
+            told = diagnose(lay_out(source, environment), lint) if codes else []
         except LimitError:
             return None
         return [each._finding for each in told if each._finding]

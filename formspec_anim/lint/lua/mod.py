@@ -134,5 +134,9 @@ def _syntax_errors(reading: Reading) -> Iterator[Found]:
                 spot, "lua-syntax", "this is not plain Lua, so the file is skipped", "", "note"
             )
             continue
-        what = f"`{missing}` is missing here" if missing else "Lua cannot read this"
+        what = (
+            f"`{missing}` is missing here"
+            if missing
+            else "Lua cannot read the code here or shortly before"
+        )
         yield found_at(spot, "lua-syntax", f"{what}, so the mod does not load")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim.base.filetypes import LUA, files_under
-from formspec_anim.media.mods import is_mod, is_modpack, mod_of, mods_in, name_and_needs
+from formspec_anim.media.mods import is_modpack, mod_of, mods_under, name_and_needs
 
 
 class Mod(NamedTuple):
@@ -46,21 +46,21 @@ def mods_of(files: Iterable[Path]) -> list[Mod]:
     return list(mods.values())
 
 
+def is_game(folder: Path) -> bool:
+    return os.path.isfile(folder / "game.conf")  # noqa: PTH113  # never raises
+
+
 def media_folders(mods: Sequence[Mod], paths: Sequence[Path]) -> list[Path]:
     """The games and modpacks that were named, and the mods outside them."""
-    packs = [path for path in paths if is_modpack(path) or os.path.isfile(path / "game.conf")]  # noqa: PTH113
-    inside = {os.path.realpath(mod) for pack in packs for mod in _mods_under(pack)}
+    packs = [path for path in paths if is_modpack(path) or is_game(path)]
+    inside = {os.path.realpath(mod) for pack in packs for mod in mods_under(pack)}
     folders = (mod.folder for mod in mods if mod.folder)
     return packs + [folder for folder in folders if os.path.realpath(folder) not in inside]
 
 
-def _mods_under(folder: Path) -> list[Path]:
-    return [folder] if is_mod(folder) else mods_in(folder) + mods_in(folder / "mods")
-
-
 def needs_in(folders: Iterable[Path]) -> dict[str, set[str]]:
     """The mods at hand, each with those that it depends on."""
-    mods = (Path(os.path.abspath(mod)) for folder in folders for mod in _mods_under(folder))  # noqa: PTH100
+    mods = (Path(os.path.abspath(mod)) for folder in folders for mod in mods_under(folder))  # noqa: PTH100
     return {name: needs - {""} for name, needs in map(name_and_needs, mods)}
 
 

@@ -13,8 +13,9 @@ from formspec_anim.form.form import Environment
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.reader.mod import read_mod
+from formspec_anim.inputs.reader.survey import has_elements
 from formspec_anim.lint.lua.mod import ModCheck
-from formspec_anim.lint.lua.mods import Mod, absent_media, media_folders, mods_of, needs_in
+from formspec_anim.lint.lua.mods import Mod, absent_media, is_game, media_folders, mods_of, needs_in
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lint.safe_fixes import edits_of
@@ -42,6 +43,7 @@ class LuaFiles:
     def __init__(self, files: Iterable[Path], paths: Sequence[Path] = ()) -> None:
         self.mods = mods_of(files)
         self._folders = media_folders(self.mods, paths)
+        self._is_game = any(map(is_game, paths))
         self._environments: dict[Hashable, Environment] = {}
         self._needs: dict[Hashable, dict[str, set[str]]] = {}
 
@@ -57,11 +59,13 @@ class LuaFiles:
         folders = self.environment(mod, options).client.media.folders
         if folders not in self._needs:
             self._needs[folders] = needs_in(folders)
-        return ReadMod(mod, lint, self._needs[folders])
+        return ReadMod(mod, lint, self._needs[folders], self._is_game)
 
 
 class ReadMod:
-    def __init__(self, mod: Mod, lint: LintOptions, needs: dict[str, set[str]]) -> None:
+    def __init__(
+        self, mod: Mod, lint: LintOptions, needs: dict[str, set[str]], in_game: bool
+    ) -> None:
         self.failures: list[FormspecError] = []
         self._chosen: dict[str, LuaFile] = {}
         files, chosen, name = [], set(mod.chosen), mod.name
@@ -72,8 +76,10 @@ class ReadMod:
                     self._chosen[str(path)] = file
             except FormspecError as error:
                 self.failures += [error] * (path in chosen)
+        # Most mods of a game have no form, and are not worth the time to parse.
+        is_skipped = in_game and not any(map(has_elements, files))
         with _without_collecting():
-            reading = read_mod(files, name, verified=self._chosen.values())
+            reading = read_mod(files, name, () if is_skipped else self._chosen.values())
             self._check = ModCheck(reading, lint, absent_media(name, needs))
 
     def diagnostics(self, environment: Environment) -> list[Diagnostic]:

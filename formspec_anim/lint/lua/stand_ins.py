@@ -104,6 +104,7 @@ def _is_sound_wider(name: str, raws: list[str], at: int) -> bool:
         is_sound(_text(name, way, _filling(way, kinds)))
         for way in map(list, dict.fromkeys(map(tuple, ways)))
         for kinds in _signatures(name, len(way))
+        if not any(kind == "name" and "," in raw for raw, kind in zip(way, kinds, strict=True))
     )
 
 

@@ -45,10 +45,9 @@ class Tree:
             return None
         while inner := next((each for each in node.children if each.has_error), None):
             node = inner
-        # The parser wraps all that it had begun, and gave up after the last whole statement.
-        if node.is_error and "\n" in self._text[node.start_byte : node.end_byte]:
-            loose = [each for each in node.children if not each.is_named]
-            node = loose[0] if loose else node
+        # The parser wraps all that it had begun, up to where it gave up.
+        if node.is_error and node.children:
+            node = node.children[-1]
         return self._spot(node), node.type if node.is_missing else ""
 
     def statements(self, wanted: Callable[[Spot], bool]) -> list[Node]:

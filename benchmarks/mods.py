@@ -1,0 +1,48 @@
+"""`check` on a whole game's Lua, against luacheck. VOXELIBRE names a copy of that game."""
+
+import os
+import resource
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from timing import COMMAND, Row, ms
+
+_PAGE = """
+function demo.page_N(name, meta)
+    local fs = {"formspec_version[6]size[8,5]", "label[0.5,0.5;" .. S("Page N") .. "]"}
+    if meta:get_int("open") > 0 then fs[#fs + 1] = "button[0.5,1;3,1;close_N;Close]" end
+    core.show_formspec(name, "demo:N", table.concat(fs))
+end
+"""
+
+
+def _cpu_time(*words: object, runs: int = 3) -> float:
+    """Both tools exit with 1 when they find something. luacheck may use several cores."""
+    times = []
+    for _ in range(runs):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        done = subprocess.run(list(map(str, words)), capture_output=True)
+        assert done.returncode in (0, 1), done.stderr
+        times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2]))
+    return min(times)
+
+
+def _mod(folder: Path, pages: int) -> Path:
+    (mod := folder / f"demo{pages}").mkdir()
+    (mod / "init.lua").write_text("".join(_PAGE.replace("N", str(n)) for n in range(pages)))
+    return mod
+
+
+def mods(folder: Path) -> Iterator[Row]:
+    if game := os.environ.get("VOXELIBRE"):
+        ours = _cpu_time(COMMAND, "check", game)
+        peer = _cpu_time("luacheck", "--config", Path(game, ".luacheckrc"), "--no-cache", game)
+        work, ratio = "`check` on all of VoxeLibre, CPU time", f"{ours / peer:.2f} of the time"
+        yield Row(work, ms(ours), f"luacheck: {ms(peer)}", ratio, "0.33", ours <= peer / 3)
+    else:
+        print("VOXELIBRE is not set, so luacheck is left out", file=sys.stderr)
+    small, large = (_cpu_time(COMMAND, "check", _mod(folder, pages)) for pages in (50, 500))
+    work, ratio = "`check` on a mod of 500 forms, CPU time", f"{large / small:.1f}x the time"
+    yield Row(work, ms(large), f"a tenth: {ms(small)}", ratio, "11x", large <= 11 * small)
