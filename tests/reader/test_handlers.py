@@ -6,8 +6,8 @@ import formspec_anim
 
 HANDLER = """local F = core.formspec_escape
 local function show(name, text)
-    core.show_formspec(name, "f", "size[6,4]field[1,1;4,1;word;;" .. text .. "]button[1,2;2,1;save;Save]")
-end
+    local fs = "size[6,4]field[1,1;4,1;word;;" .. text .. "]button[1,2;2,1;save;Save]"
+    core.show_formspec(name, "f", fs) end
 core.register_on_player_receive_fields(function(player, formname, sent)
     %s
 end)"""
