@@ -178,7 +178,7 @@ def test_the_hooks_read_lua_bring_lupa_and_leave_captured_forms(mod, tmp_path):
 
 def test_a_recorded_form_is_placed_in_the_mod_that_sent_it(mod, tmp_path):
     mod(f"\n{GREN}\nsend(a)")
-    shot = RecordedForm(0, "box[0,0;1,1;gren]", {"media": ["demo"]}, "demo/init.lua:3")
+    shot = RecordedForm(0, "size[2,2]box[0,0;1,1;gren]", {"media": ["demo"]}, "demo/init.lua:3")
     write_recording(tmp_path / "a.recording", [shot])
     (fault,) = found("a.recording")
     assert (Path(fault["file"]), fault["line"], fault["column"]) == (Path("demo/init.lua"), 2, 18)

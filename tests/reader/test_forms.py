@@ -207,6 +207,6 @@ def test_any_lua_can_be_read(tmp_path, statements):
 
 
 def test_rules_know_how_a_form_is_shown(faults):
-    form = '"formspec_version[6]size[6,4]set_focus[a]button[1,1;3,1;a;A]"'
+    form = '"formspec_version[6]size[6,4]set_focus[a]button[1,1;3,1;a;A]button[1,2;3,1;b;B]"'
     assert faults(f'core.show_formspec(name, "f", {form})') == []
     assert faults(f'meta:set_string("formspec", {form})') == [(1, "ignored-focus")]
