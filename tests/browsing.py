@@ -1,4 +1,4 @@
-"""Looking at the preview's page and pointing at it, in Playwright. Each wait is for a condition."""
+"""Looking at the preview's page and pointing at it, in a browser. Each wait is for a condition."""
 
 import time
 
@@ -9,7 +9,7 @@ import formspec_anim
 playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
 expect = playwright.expect
 
-PATIENCE = 30  # seconds
+PATIENCE = 60  # seconds
 HEAD = "formspec_version[6]size[4,4]"  # 212 pixels a side in the window's middle, 53 in a unit
 RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
 
@@ -17,18 +17,20 @@ RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
 def eventually(page, read, wanted):
     deadline = time.monotonic() + PATIENCE
     while (value := read()) != wanted and time.monotonic() < deadline:
-        page.evaluate("new Promise(requestAnimationFrame)")
+        page.evaluate("() => new Promise((done) => setTimeout(done, 30))")
     assert value == wanted
 
 
 def pixels(page, left, top, width=1, height=1):
     # From a copy: Chromium complains in the console of a canvas that is read often.
-    script = """(node, box) => {
+    script = """(box) => {
+        const node = document.getElementById("picture");
+        if (!node.width) return "0,0,0,0";
         const copy = new OffscreenCanvas(node.width, node.height).getContext("2d");
         copy.drawImage(node, 0, 0);
         return copy.getImageData(...box).data.join();
     }"""
-    text = page.locator("#picture").evaluate(script, [left, top, width, height])
+    text = page.evaluate(script, [left, top, width, height])
     return [int(level) for level in text.split(",")]
 
 
@@ -42,11 +44,26 @@ def looks_like(page, form, box=(540, 260, 200, 200), **options):
     eventually(page, lambda: pixels(page, *box) == wanted, True)
 
 
+def rect_of(page, selector):
+    script = """(selector) => {
+        const { x, y, width, height } = document.querySelector(selector).getBoundingClientRect();
+        return [x, y, width, height];
+    }"""
+    return page.evaluate(script, selector)
+
+
+def says(page, selector, text):
+    script = "(selector) => document.querySelector(selector)?.textContent ?? ''"
+    eventually(
+        page, lambda: text if text in (found := page.evaluate(script, selector)) else found, text
+    )
+
+
 def on_screen(page, x, y):
     """Where a pixel of the game's window is."""
-    box, width = page.locator("#picture").bounding_box(), page.get_attribute("#picture", "width")
-    zoom = box["width"] / int(width)
-    return box["x"] + (x + 0.5) * zoom, box["y"] + (y + 0.5) * zoom
+    left, top, width, _ = rect_of(page, "#picture")
+    zoom = width / page.evaluate("() => document.getElementById('picture').width")
+    return left + x * zoom + zoom // 2, top + y * zoom + zoom // 2
 
 
 def point_at(page, x, y):

@@ -4,6 +4,9 @@ import threading
 import pytest
 from PIL import Image
 
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.inputs.server import places
+
 COLORS = {1: (255, 0, 0), 2: (0, 255, 0), 3: (0, 0, 255)}
 OFFLINE = (
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
@@ -82,3 +85,45 @@ def visit(context, serve, form):
     page.close()
     # Chromium logs each request that is refused, or that finds no server.
     assert [each for each in complaints if not each.startswith("Failed to load resource")] == []
+
+
+TOY = """\
+local function show(name, text)
+\tcore.show_formspec(name, "toy:form", table.concat({
+\t\t"formspec_version[6]size[8,6]",
+\t\t"label[0.5,0.5;" .. core.formspec_escape(text) .. "]",
+\t\t"field[1,1;3,1;note;;]",
+\t\t"tabheader[1,3;tabs;One,Two;2]",
+\t\t"textlist[5,1;2,2;rows;a,b,c]",
+\t\t"button[1,4;2,1;go;Go]",
+\t\t"button[4,4;2,1;fail;Fail]",
+\t}))
+end
+core.register_chatcommand("toy", {func = function(name) show(name, "Hello") end})
+core.register_on_player_receive_fields(function(player, _, fields)
+\tif fields.go then
+\t\tshow(player:get_player_name(), "Heard " .. fields.note)
+\telseif fields.fail then
+\t\treturn missing.field
+\tend
+end)
+core.register_craftitem("toy:wand", {on_secondary_use = function() show("player", "Wand") end})
+core.register_node("toy:box", {on_construct = function(pos)
+\tcore.get_meta(pos):get_inventory():set_size("src", 2)
+\tcore.get_meta(pos):set_string("formspec",
+\t\t"size[8,5]list[context;src;0,0;2,1]list[current_player;main;0,2;8,1]")
+end})
+"""
+
+
+@pytest.fixture
+def toy(tmp_path):
+    """A mod with a command, an item and a node that open forms."""
+    try:
+        places.find_server()
+    except FormspecError:
+        pytest.skip("no Luanti server is installed (Debian: minetest-server)")
+    (mod := tmp_path / "toy").mkdir()
+    (mod / "mod.conf").write_text("name = toy\n")
+    (mod / "init.lua").write_text(TOY)
+    return mod

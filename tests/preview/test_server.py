@@ -6,21 +6,18 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from http.client import HTTPConnection
-from io import BytesIO
 
 import pytest
 from click.testing import CliRunner
 from PIL import Image
+from preview_tab import JSON, Tab, patches_of, request
 
 import formspec_anim
 from formspec_anim.tools.cli import cli
 
 HEAD = "formspec_version[6]size[4,4]"
-MIDDLE = (640, 360)
 RED, GREEN, BLUE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)
-JSON = {"Content-Type": "application/json"}
 
 
 def box(color):
@@ -29,58 +26,6 @@ def box(color):
 
 def image(texture):
     return f"{HEAD}image[0,0;4,4;{texture}]"
-
-
-def request(server, method, path, body=None, headers=None):
-    connection = HTTPConnection(*server.socket.getsockname(), timeout=60)
-    try:
-        connection.request(method, path, body, headers or {})
-        response = connection.getresponse()
-        return response, response.read()
-    finally:
-        connection.close()
-
-
-def patches_of(reply):
-    return [patch for frame in reply.get("frames", ()) for patch in frame["patches"]]
-
-
-class Tab:
-    def __init__(self, server, name="tab", **asked):
-        self.server, self.asked = server, {"page": name, "serial": 0, **asked}
-        self.parts, self.picture = {}, None
-        self.sync()
-
-    def post(self, path, **message):
-        return request(self.server, "POST", path, json.dumps(self.asked | message), JSON)
-
-    def sync(self, **message):
-        response, body = self.post("/sync", **message)
-        assert response.status == 200, body
-        reply = json.loads(body[4 : (start := 4 + int.from_bytes(body[:4]))])
-        self.asked["serial"] = reply["serial"]
-        self.parts |= reply["parts"]
-        if "size" in reply and (not self.picture or list(self.picture.size) != reply["size"]):
-            self.picture = Image.new("RGBA", reply["size"])
-        pixels = BytesIO(body[start:])
-        for left, top, right, bottom in patches_of(reply):
-            size = right - left, bottom - top
-            patch = Image.frombytes("RGBA", size, pixels.read(4 * size[0] * size[1]))
-            self.picture.paste(patch, (left, top))
-        return reply
-
-    @property
-    def middle(self):
-        return self.picture and self.picture.getpixel(MIDDLE)
-
-    def until(self, condition):
-        """Asks again only when told of a change, as the page does."""
-        seen, deadline = -1, time.monotonic() + 60
-        while not condition():
-            assert time.monotonic() < deadline, self.parts
-            if (changes := self.server.workspace.wait(seen, 1)) != seen:
-                seen = changes
-                self.sync()
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from formspec_anim.form.elements.registry import BUILT_IN, SHAPES
+from formspec_anim.form.elements.registry import read
 from formspec_anim.tools.preview.message import Json
 
 # What follows the element's name. `@` is its position, and `#` a name that the form lacks so far.
@@ -67,5 +67,10 @@ GO_FIRST = ("style", "style_type", "set_focus", "scrollbaroptions", "tablecolumn
 @cache
 def palette() -> list[Json]:
     """Each name, with the first sentence of its description."""
-    about = {name: (SHAPES[name][0].__doc__ or "").split("\n")[0] for name in BUILT_IN}
-    return [{"name": name, "about": about[name].split(". ")[0].rstrip(".")} for name in EXAMPLES]
+    return [{"name": name, "about": _about(name)} for name in EXAMPLES]
+
+
+def _about(name: str) -> str:
+    shape = type(read(name + EXAMPLES[name].replace("@", "0,0"))[0])
+    sentence = (shape.__doc__ or "").split("\n")[0].split(". ")[0].rstrip(".")
+    return sentence + "; it closes the form" * name.endswith("_exit")
