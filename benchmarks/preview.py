@@ -1,82 +1,141 @@
-"""How long the preview takes from a save to the new picture."""
+"""How quickly the preview answers a save and a drag.
+
+This asks what the page asks, of the real command. The browser's own drawing is not counted.
+"""
 
 import json
 import re
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
-from http.client import HTTPConnection, HTTPResponse
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-_SAVES = 15
+from timing import Row, ms
+
+from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.story.driver import playing
+
+_MOD, _GAME = Path(__file__).resolve().parents[1] / "docs/example_mod", "minetest_game"
+_SAVES, _DRAG_STEPS = 15, 100
 _PATIENCE = 60  # seconds
 _PAUSE = 0.15  # so that each save meets a server at rest
 
 
-def save_to_picture(form: Path, media: Path) -> float:
-    """The median seconds from saving a copy of `form` until its new pixels have arrived.
+class _Page:
+    def __init__(self, port: int, line: HTTPConnection, stream: HTTPConnection) -> None:
+        self._line, self._origin, self._serial = line, f"http://127.0.0.1:{port}", 0
+        self.parts: dict[str, Any] = {}
+        stream.request("GET", "/events")
+        self._events = stream.getresponse()
+        self._next_event()
+        self.sync()
 
-    This asks what the page asks, of the real command. The browser's own drawing is not counted.
-    """
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(shutil.copyfile(form, Path(folder, form.name)))
-        if (scene := form.with_suffix(".json")).is_file():
-            # The scene's own media folders are relative to where it lay.
-            data = json.loads(scene.read_bytes())
-            data["media"] = [str((form.parent / each).resolve()) for each in data.get("media", [])]
-            copy.with_suffix(".json").write_text(json.dumps(data))
-        command = [sys.executable, "-m", "formspec_anim", "preview", copy, "--media", media]
-        with subprocess.Popen(
-            [*command, "--no-open", "--port=0"], stdout=subprocess.PIPE
-        ) as server:
-            try:
-                assert server.stdout is not None
-                if not (port := re.search(rb"127\.0\.0\.1:(\d+)", server.stdout.readline())):
-                    raise RuntimeError("the preview did not start")
-                return median(_timed_saves(copy, int(port[1])))
-            finally:
-                server.terminate()
+    def post(self, path: str, **message: object) -> bytes:
+        text = json.dumps({"page": "benchmark", "serial": self._serial, **message})
+        headers = {"Content-Type": "application/json", "Origin": self._origin}
+        self._line.request("POST", path, text, headers)
+        return self._line.getresponse().read()
 
+    def sync(self, **message: object) -> bool:
+        """Whether new pixels have come."""
+        body = self.post("/sync", **message)
+        reply = json.loads(body[4 : 4 + int.from_bytes(body[:4])])
+        self._serial, self.parts = reply["serial"], self.parts | reply["parts"]
+        if self.parts["error"]:
+            raise RuntimeError(self.parts["error"])
+        return bool(reply["frames"][0]["patches"])
 
-def _timed_saves(form: Path, port: int) -> list[float]:
-    stream, line = (HTTPConnection("127.0.0.1", port, timeout=_PATIENCE) for _ in range(2))
-    stream.request("GET", "/events")
-    events, text, times = stream.getresponse(), form.read_bytes(), []
-    _next_event(events)
-    reply = _sync(line, 0)
-    for number in range(_SAVES):
+    def save(self, file: Path, text: str, sign: str) -> float:
+        """The seconds until the form with `sign` in it has arrived."""
         time.sleep(_PAUSE)
-        label = f"label[0.5,0.5;Save {number}]"
         start = time.perf_counter()
-        (draft := form.with_suffix(".tmp")).write_bytes(text + label.encode())
-        draft.replace(form)
+        (draft := file.with_name(".draft")).write_text(text, "utf-8")
+        draft.replace(file)
         while True:
-            _next_event(events)
-            reply = _sync(line, reply["serial"])
-            if label in json.dumps(reply["parts"]) and reply["frames"][0]["patches"]:
-                break
-        times.append(time.perf_counter() - start)
-    events.close()
-    line.close()
-    return times
+            self._next_event()
+            if self.sync() and sign in json.dumps(self.parts["form"]):
+                return time.perf_counter() - start
+
+    def _next_event(self) -> None:
+        deadline = time.monotonic() + _PATIENCE
+        while not (line := self._events.readline()).startswith(b"data:"):
+            if not line or time.monotonic() > deadline:
+                raise RuntimeError("the preview told of no change")
 
 
-def _next_event(events: HTTPResponse) -> None:
-    deadline = time.monotonic() + _PATIENCE
-    while not (line := events.readline()).startswith(b"data:"):
-        if not line or time.monotonic() > deadline:
-            raise RuntimeError("the preview told of no change")
+@contextmanager
+def _previewing(*arguments: object) -> Iterator[_Page]:
+    command = [sys.executable, "-m", "formspec_anim", "preview", "--no-open", "--port=0"]
+    with subprocess.Popen([*command, *map(str, arguments)], stdout=subprocess.PIPE) as server:
+        try:
+            assert server.stdout is not None
+            if not (found := re.search(rb"127\.0\.0\.1:(\d+)", server.stdout.readline())):
+                raise RuntimeError("the preview did not start")
+            port = int(found[1])
+            line, stream = (HTTPConnection("127.0.0.1", port, timeout=_PATIENCE) for _ in range(2))
+            with closing(line), closing(stream):
+                yield _Page(port, line, stream)
+        finally:
+            server.terminate()
 
 
-def _sync(line: HTTPConnection, serial: int) -> dict[str, Any]:
-    message = json.dumps({"page": "benchmark", "serial": serial})
-    line.request("POST", "/sync", message, {"Content-Type": "application/json"})
-    body = line.getresponse().read()
-    reply: dict[str, Any] = json.loads(body[4 : 4 + int.from_bytes(body[:4])])
-    if error := reply["parts"].get("error"):
-        raise RuntimeError(error)
-    return reply
+def _copy(form: Path, folder: Path) -> Path:
+    copy = Path(shutil.copyfile(form, folder / form.name))
+    # The scene's own media folders are relative to where it lay.
+    scene = json.loads(form.with_suffix(".json").read_bytes())
+    scene["media"] = [str((form.parent / each).resolve()) for each in scene.get("media", [])]
+    copy.with_suffix(".json").write_text(json.dumps(scene))
+    return copy
+
+
+def _drag(page: _Page, text: str) -> float:
+    """The median seconds of a step, each of which moves the element with this text."""
+    form, times = page.parts["form"], []
+    number = next(n for n, each in enumerate(form["elements"]) if text in each["source"])
+    drag = {"revision": form["revision"], "elements": [number], "step": 0.1, "reach": 4}
+    for step in range(_DRAG_STEPS):
+        start = time.perf_counter()
+        if page.sync(drag=drag | {"x": step % 20 * 9 - 90, "y": step // 20 * -9}):
+            times.append(time.perf_counter() - start)
+    return median(times)
+
+
+def _replay(folder: Path) -> Row:
+    mod = Path(shutil.copytree(_MOD, folder / "cauldron"))
+    lua, ours, bare = mod / "forms.lua", [], []
+    text = lua.read_text("utf-8")
+    with _previewing(mod, "--game", _GAME) as page:
+        page.post("/play", action="open", kind="node", name="cauldron:cauldron")
+        page.post("/play", action="open", kind="command", name="/handbook")
+        page.sync()
+        for number in range(_SAVES):
+            label = f"label[0.5,0.2;Save {number}]"
+            ours.append(page.save(lua, text.replace("field[", f"{label}field[", 1), label))
+            start = time.perf_counter()
+            with playing(lua, Options(game=_GAME)) as driver:
+                driver.run("open cauldron:cauldron")
+                driver.run('chat "/handbook"')
+                bare.append(time.perf_counter() - start)
+    ratio = median(ours) / median(bare)
+    work = "Preview: from saving a played mod's Lua to the same form"
+    peer = f"the server's start and the steps: {ms(median(bare))}"
+    return Row(work, ms(median(ours)), peer, f"{ratio:.2f}x the time", "under 1.5x", ratio < 1.5)
+
+
+def rows(folder: Path, furnace: Path) -> Iterator[Row]:
+    form = _copy(furnace, folder)
+    with _previewing(form, "--media", furnace.parent / "media") as page:
+        step, text = _drag(page, "list[current_player;main"), form.read_text("utf-8")
+        labels = (f"label[0.5,0.5;Save {number}]" for number in range(_SAVES))
+        save = median(page.save(form, text + label, label) for label in labels)
+    work = "Preview: from saving the furnace to its picture"
+    yield Row(work, ms(save), "", "")
+    work = "Preview: a step of dragging the furnace's hotbar"
+    yield Row(work, ms(step), "", f"{1 / step:.0f} frames a second", "30 a second", step < 1 / 30)
+    yield _replay(folder)

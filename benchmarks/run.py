@@ -171,10 +171,9 @@ def growth(folder: Path) -> Iterator[Row]:
 
 
 def live(folder: Path) -> Iterator[Row]:
-    from preview import save_to_picture
+    from preview import rows
 
-    ours = save_to_picture(FURNACE, FURNACE.parent / "media")
-    yield Row("Preview: from saving the furnace to its picture", ms(ours), "", "")
+    return rows(folder, FURNACE)
 
 
 def playing(folder: Path) -> Iterator[Row]:
