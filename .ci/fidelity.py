@@ -2,7 +2,7 @@
 
     python .ci/fidelity.py ../shared/tools/score.py
 
-known_failures.toml lists the cases that may fail; docs/fidelity.md says why each does.
+known_failures.toml lists the cases that may fail; docs/reference/fidelity.md says why each does.
 """
 
 import subprocess

@@ -1,6 +1,5 @@
 """Fills the manual's reference tables from the code: python docs/generate.py"""
 
-import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -10,7 +9,8 @@ import click
 from formspec_anim.base import limits
 from formspec_anim.form.elements.registry import SHAPES, usage
 from formspec_anim.form.layout.window import PRESETS
-from formspec_anim.lint.manual import ordered, section
+from formspec_anim.lint.manual import ordered
+from formspec_anim.lint.rule import CATEGORIES
 from formspec_anim.tools.cli import cli
 
 DOCS = Path(__file__).parent
@@ -45,25 +45,21 @@ def _limits() -> str:
 
 
 def commands() -> str:
-    # An option that an earlier command has is described there only.
-    described: set[tuple[str, str]] = set()
+    listed: set[str] = set()
 
     def sections(group: click.Group, parent: click.Context) -> Iterator[str]:
         for name in group.list_commands(parent):
             command = group.get_command(parent, name)
             context = click.Context(command, parent, name)
             title = context.command_path.removeprefix("formspec-anim ")
-            call = " ".join([context.command_path, *command.collect_usage_pieces(context)])
-            text = inspect.cleandoc(command.help or "").replace("\b\n", "")
-            yield f"## {title}\n\n`{call}`\n\n{text}\n"
+            arguments = command.collect_usage_pieces(context)[1:]
+            call = " ".join([title, *arguments])
+            yield f"## {title}\n\n`{call}`: {command.get_short_help_str(200)}\n"
             options = (each for each in command.params if isinstance(each, click.Option))
-            records = [record for each in options if (record := each.get_help_record(context))]
-            if own := [record for record in records if record not in described]:
-                yield _table(("Option", "Means"), ((f"`{flags}`", text) for flags, text in own))
-            if shared := [record for record in records if record in described]:
-                names = ", ".join(f"`{flags.split()[0].rstrip(',')}`" for flags, _ in shared)
-                yield f"{'Also' if own else 'Options'}, as above: {names}.\n"
-            described.update(own)
+            records = (record for each in options if (record := each.get_help_record(context)))
+            if new := {flags: text for flags, text in records if flags not in listed}:
+                yield "".join(f"- `{flags}`: {' '.join(new[flags].split())}\n" for flags in new)
+            listed.update(new)
             if isinstance(command, click.Group):
                 yield from sections(command, context)
 
@@ -71,9 +67,12 @@ def commands() -> str:
 
 
 def rules() -> str:
-    rows = ((f"[{r.code}](#{r.code})", r.category, r.severity, r.summary) for r in ordered())
-    index = _table(("Code", "Category", "Severity", "Fault"), rows)
-    return "\n".join([index, *map(section, ordered())])
+    def section(category: str) -> str:
+        chosen = (each for each in ordered() if each.category == category)
+        lines = (f"- `{each.code}` ({each.severity}): {each.summary}\n" for each in chosen)
+        return f"## {category}\n\n{''.join(lines)}"
+
+    return "\n".join(map(section, CATEGORIES))
 
 
 _TABLES: dict[str, Callable[[], str]] = {
@@ -90,5 +89,5 @@ def filled(page: str) -> str:
 
 
 if __name__ == "__main__":
-    for file in DOCS.glob("*.md"):
-        file.write_text(filled(file.read_text(encoding="utf-8")), encoding="utf-8")
+    for file in DOCS.glob("reference/*.md"):
+        file.write_text(filled(file.read_text(encoding="utf-8")), "utf-8", newline="\n")

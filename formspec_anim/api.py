@@ -1,4 +1,4 @@
-"""The public Python API. docs/api.md is its manual.
+"""The public Python API. docs/reference/python.md is its manual.
 
 What paints is imported where it is used, so that `check` and `parse` start without Pillow.
 """

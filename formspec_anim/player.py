@@ -1,4 +1,4 @@
-"""The public API for playing a mod. docs/playing.md is its manual."""
+"""The public API for playing a mod. docs/reference/python.md is its manual."""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ from formspec_anim.media.scene.recording import RecordedForm, write_recording
 from formspec_anim.tools.cli import cli
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("docs/reference/*.md")])]
 by_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -36,23 +36,6 @@ def calls(language, text, program="formspec-anim"):
     lines = text.replace("\\\n", "").splitlines() if language == "sh" else ()
     words = (shlex.split(line, comments=True) for line in lines)
     return [each[1:] for each in words if each[:1] == [program]]
-
-
-@pytest.mark.parametrize("name", ["getting-started", "scenes", "api"])
-def test_the_examples_run(name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    known, scope = dict(registry.SHAPES), {}
-    for language, file, text in blocks(ROOT / f"docs/{name}.md"):
-        if file:
-            Path(file).write_text(text)
-        elif language == "python":
-            exec(text, scope)
-        for words in calls(language, text):
-            result = CliRunner().invoke(cli, words, catch_exceptions=False)
-            assert result.exit_code == 0, result.output
-    for custom in set(registry.SHAPES) - set(known):
-        del registry.SHAPES[custom]
-    assert any(file.suffix in (".png", ".webp") for file in tmp_path.iterdir())
 
 
 @pytest.fixture
@@ -84,9 +67,12 @@ def copy_the_example_mod():
 
 def follow(name):
     """Does all that a page shows. A `console` block has what each command prints."""
+    scope = {}
     for language, file, text in blocks(ROOT / f"docs/{name}.md"):
         if file:
             write(file, text)
+        elif language == "python":
+            exec(text, scope)
         for words in calls(language, text):
             assert "warning" not in run(*map(os.path.expanduser, words)).output
         for words in calls(language, text, "pytest"):
@@ -96,24 +82,37 @@ def follow(name):
             assert run(*shlex.split(line), status=int("error[" in printed)).output == printed
 
 
-@pytest.mark.parametrize("name", ["check", "convert", "storyboards", "named-animations", "project"])
-def test_the_guide_can_be_followed(name, workshop):
-    follow(name)
+@pytest.mark.parametrize(
+    "name", ["animation", "forms", "named-animations", "project-file", "scenes", "stories"]
+)
+def test_the_reference_can_be_followed(name, workshop):
+    follow(f"reference/{name}")
 
 
-@pytest.mark.parametrize("name", ["playing", "testing"])
-def test_the_guide_can_be_followed_with_a_server(name, game):
-    copy_the_example_mod()
-    follow(name)
-    for language, file, text in blocks(ROOT / f"docs/{name}.md"):
-        if language == "python" and not file:
-            exec(text, {})
-
-
-def test_the_guide_can_be_followed_with_lua(workshop):
+def test_the_reference_on_lua_can_be_followed(workshop):
     pytest.importorskip("lupa")
+    follow("reference/lua")
+
+
+@pytest.mark.parametrize("name", ["check-your-mod", "test-your-form", "reference/python"])
+def test_the_page_can_be_followed_with_the_example_mod(name, game):
     copy_the_example_mod()
-    follow("lua")
+    known = set(registry.SHAPES)
+    try:
+        follow(name)
+    finally:
+        for custom in set(registry.SHAPES) - known:
+            del registry.SHAPES[custom]
+
+
+def test_the_first_mod_does_what_its_guide_says(server, tmp_path, monkeypatch):
+    pytest.importorskip("lupa")
+    (folder := tmp_path / "hello").mkdir()
+    monkeypatch.chdir(folder)
+    follow("getting-started")
+    assert run("check", ".", "--strict").output.startswith("Found no faults")
+    write("init.lua", Path("init.lua").read_text().replace("core.formspec_escape", ""))
+    assert "error[missing-escape]" in run("check", ".", status=1).output
 
 
 def test_an_artists_file_reaches_the_game_as_its_guide_says(workshop):
@@ -121,7 +120,7 @@ def test_an_artists_file_reaches_the_game_as_its_guide_says(workshop):
     first.save(
         "flame.gif", save_all=True, append_images=others, duration=[100, 50, 400, 50], loop=0
     )
-    follow("animation")
+    follow("animate")
     write("mod.conf", "name = mymod\ndepends = formspec_anim\n")
     try:
         places.find_server()
@@ -144,12 +143,19 @@ def test_the_preview_starts_as_its_guide_says(workshop, monkeypatch):
 
 
 @pytest.fixture
-def game(workshop):
+def server():
     try:
         places.find_server()
+    except FormspecError:
+        pytest.skip("needs a server (Debian: minetest-server)")
+
+
+@pytest.fixture
+def game(workshop, server):
+    try:
         found = places.find_game(Path("minetest_game"))
     except FormspecError:
-        pytest.skip("needs a server and Minetest Game (Debian: minetest-server)")
+        pytest.skip("needs Minetest Game (Debian: minetest-server)")
     for link in Path(".game"), Path.home() / ".minetest/games/minetest_game":
         link.parent.mkdir(parents=True, exist_ok=True)
         link.symlink_to(found)
@@ -157,7 +163,7 @@ def game(workshop):
 
 def test_a_mod_is_documented_as_its_guide_says(game):
     copy_the_example_mod()
-    follow("document-your-mod")
+    follow("make-a-gif")
     run("check", "--format", "github", ".")
     run("build", "--check", "--strict")
 
@@ -172,7 +178,7 @@ def test_forms_are_captured_as_their_guide_says(game):
     write_recording(
         Path("My World/formspec_anim/a.recording"), [RecordedForm(0, "size[4,2]", {}, "")]
     )
-    follow("capture")
+    follow("see-your-form")
 
 
 @by_page
@@ -204,9 +210,9 @@ def test_the_tables_are_up_to_date(page):
     assert filled(text) == text, "run: python docs/generate.py"
 
 
-def test_the_pictured_form_is_the_one_in_the_guide():
-    [text] = [text for _, file, text in blocks(ROOT / "docs/getting-started.md") if file]
-    assert text == (ROOT / "docs/first_form/oven.formspec").read_text()
+def test_the_pictured_mod_is_the_one_in_the_guide():
+    shown = {file: text for _, file, text in blocks(ROOT / "docs/getting-started.md") if file}
+    assert shown == {file.name: file.read_text() for file in (ROOT / "docs/first_mod").iterdir()}
 
 
 def test_the_shell_completes_commands_and_options():

@@ -9,7 +9,7 @@ from PIL import Image, ImageChops, ImageFont
 
 ASSETS = Path(str(files("formspec_anim.assets")))
 CLIENT = Path(__file__).parents[3] / "shared/reference/luanti"
-# Not every letter agrees: docs/textures.md has the share that does not, such as the mu.
+# Not every letter agrees, such as the mu: docs/reference/media.md says how many do not.
 SAMPLE = "AVATAR 11 To you, Zoë: Fuzz Αθήνα Главная"
 # At 16 px: ascent, descent, and the width of SAMPLE in 64ths of a pixel, which shows kerning.
 FACES = {

@@ -1,4 +1,4 @@
-"""A form's typed elements as JSON data. docs/convert.md states the format."""
+"""A form's typed elements as JSON data. docs/reference/forms.md states the format."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The forms that a single Lua file makes. docs/lua.md says what the file can use."""
+"""The forms that a single Lua file makes. docs/reference/lua.md says what the file can use."""
 
 import json
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""NAME.recording: a form over time, as JSON lines. docs/capture.md states the format."""
+"""NAME.recording: a form over time, as JSON lines. docs/reference/scenes.md states the format."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence

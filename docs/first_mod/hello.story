@@ -1,0 +1,4 @@
+chat "/hello"
+type who "Sam"
+click greet
+expect "Hello, Sam!"
