@@ -143,6 +143,8 @@ class OpenForm:
         self, button: MouseButton = "left", shift: bool = False, double: bool = False
     ) -> list[Message]:
         """`double` marks the second press of a double click."""
+        if caught := interact.catch(self.layout, self.state, f"{button} button"):
+            return self._become(caught._replace(outlined=False))
         under = hovered(views_of(self.layout, self.state))
         if button == "left" and not under and not self.state.carried and (at := self._outside()):
             self._pressed_outside = self.time, at
@@ -201,6 +203,8 @@ class OpenForm:
 
     def key(self, name: str) -> list[Message]:
         key = read_key(name)
+        if caught := interact.catch(self.layout, self.state, key.name):
+            return self._become(caught._replace(outlined=caught.outlined or name == "tab"))
         if key.name == "tab":
             return self._tab(key)
         state = interact.stroke(self.layout, self.state, key)
@@ -216,6 +220,8 @@ class OpenForm:
         return []
 
     def _letter(self, char: str) -> list[Message]:
+        if caught := interact.catch(self.layout, self.state, char):
+            return self._become(caught)
         time, word = self._sought
         word = word + char if 0 <= self.time - time < _SEEK_TIME and word != char else char
         self._sought, view = (self.time, word), interact.focused(self.layout, self.state)

@@ -180,3 +180,27 @@ def test_a_form_without_a_name_needs_its_focus_forced():
         player = Player(f"set_focus[b;{force}]field[0,0;3,1;f;;]button[0,2;1,1;b;]")
         player.form.open_unnamed()
         assert player.focus == focus
+
+
+KEY = "button_key[0,0;3,1;k;KEY_KEY_A]button[0,3;2,1;go;Go]"
+
+
+@pytest.mark.parametrize(
+    ("act", "symbol", "caption"),
+    [
+        (lambda player: player.write("b"), "SYSTEM_SCANCODE_5", "B"),
+        (lambda player: player.keys("space"), "SYSTEM_SCANCODE_44", "Space"),
+        (lambda player: player.keys("enter"), "SYSTEM_SCANCODE_40", "Return Key"),
+        (lambda player: player.keys("tab"), "SYSTEM_SCANCODE_43", "Tab Key"),
+        (lambda player: player.click("k", "right"), "MOUSE_BUTTON_3", "Right Click"),
+        (lambda player: player.click("go"), "MOUSE_BUTTON_1", "Left Click"),
+        (lambda player: player.keys("escape"), None, "A"),
+    ],
+)
+def test_a_key_button_sends_what_is_pressed_next(act, symbol, caption):
+    player = Player(KEY)
+    assert player.click("k") == []
+    assert "Press Button" in player.form.texts()
+    assert act(player) == ([{"k": symbol}] if symbol else [])
+    assert caption in player.form.texts()
+    assert player.click("go") == [{"go": "Go"}]

@@ -1,12 +1,12 @@
 """Every kind of button."""
 
 from collections.abc import Callable
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from formspec_anim.base.color import CLEAR, WHITE
 from formspec_anim.base.geometry import Rect, trunc
 from formspec_anim.form.elements.item_icon import definition_of, draw_stack
-from formspec_anim.form.elements.key_names import key_name
+from formspec_anim.form.elements.key_names import key_name, symbol_of
 from formspec_anim.form.elements.tooltips import plain_tooltip
 from formspec_anim.form.keys import Keystroke
 from formspec_anim.form.layout import skin
@@ -41,7 +41,7 @@ class PushButton(Widget):
         layer: int = CONTROL_LAYER,
     ) -> None:
         super().__init__(element, rect, name, noclip=styles.exactly(0).flag("noclip"), layer=layer)
-        self._label, self._styles, self._icon = label, styles, icon
+        self.caption, self._styles, self._icon = label, styles, icon
 
     def draw(self, view: View, pen: Pen) -> None:
         state = FOCUSED * view.focused | HOVERED * view.hovered | PRESSED * view.held
@@ -53,13 +53,14 @@ class PushButton(Widget):
         content = Rect(left, top, max(right, left + 1), max(bottom, top + 1)).moved(x, y)
         if self._icon:
             self._icon(pen.within(content), content, style)
-        if self._label:
+        if caption := self._caption_in(view.state):
             font, color = pen.client.fonts.get(style.face), style.color("textcolor", WHITE)
-            pen.label(pen.client.styled(self._label), content, font, color, ("center", "center"))
+            pen.label(pen.client.styled(caption), content, font, color, ("center", "center"))
+
+    def _caption_in(self, state: State) -> str:
+        return self.caption
 
     def release(self, view: View) -> State:
-        if self.value is None and self.kind == "change":
-            return view.state
         return view.state._replace(event=Event(self.key, self.value, self.kind))
 
     def stroke(self, view: View, key: Keystroke) -> State | None:
@@ -80,8 +81,38 @@ class PushButton(Widget):
         pen.picture(view.rect, Look(style.text("bgimg"), middle, tint, opaque))
 
 
-def _add(form: Builder, button: PushButton, label: str, value: str | None) -> None:
-    form.add(button).label, button.value = form.client.plain(label), value
+class _Binding(NamedTuple):
+    name: str  # of the key
+    listening: bool = False
+
+
+class KeyCatcher(PushButton):
+    """After a click, it takes the next key or mouse button for its own, and sends that."""
+
+    def _binding(self, state: State) -> _Binding:
+        return state.value(self.key, _Binding(self.caption))
+
+    def _caption_in(self, state: State) -> str:
+        name, listening = self._binding(state)
+        return "Press Button" if listening else name
+
+    def texts(self, state: State) -> list[str]:
+        return [self._caption_in(state)]
+
+    def release(self, view: View) -> State:
+        return view.with_value(self._binding(view.state)._replace(listening=True))
+
+    def catch(self, view: View, pressed: str) -> State | None:
+        name, listening = self._binding(view.state)
+        if not listening:
+            return None
+        if pressed == "escape" or not (symbol := symbol_of(pressed)):
+            return view.with_value(_Binding(name))
+        return view.sending(symbol, view.with_value(_Binding(key_name(symbol))))
+
+
+def _add(form: Builder, button: PushButton, value: str) -> None:
+    form.add(button).label, button.value = form.client.plain(button.caption), value
     if button.element.node.name.endswith("_exit"):
         button.kind = "exit"
 
@@ -95,15 +126,13 @@ class Button(Element):
     name: Name
     label: Text
 
-    def caption(self) -> str:
-        return self.label
+    def widget(self, rect: Rect, styles: Styles) -> PushButton:
+        return PushButton(self, rect, self.name, self.label, styles)
 
     def place(self, form: Builder) -> None:
         styles = form.styles.styles(self.name, *dict.fromkeys(("button", self.node.name)))
-        rect = form.grid.button(self.pos, self.size)
-        # A button_key[] sends nothing until a key is chosen. Only these labels are sent translated.
-        value = None if isinstance(self, KeyButton) else form.client.translate(self.label)
-        _add(form, PushButton(self, rect, self.name, self.caption(), styles), self.caption(), value)
+        button = self.widget(form.grid.button(self.pos, self.size), styles)
+        _add(form, button, form.client.translate(self.label))  # only these are sent translated
 
 
 class UrlButton(Button):
@@ -120,8 +149,8 @@ class KeyButton(Button):
     names = ("button_key",)
     since = Since(12)
 
-    def caption(self) -> str:
-        return key_name(self.label)
+    def widget(self, rect: Rect, styles: Styles) -> PushButton:
+        return KeyCatcher(self, rect, self.name, key_name(self.label), styles)
 
 
 def _draw_foreground(pen: Pen, rect: Rect, style: Style) -> None:
@@ -150,7 +179,7 @@ class ImageButton(Element):
         styles.set(0, dict(zip(("noclip", "border"), self.raws[5:7], strict=False)))
         rect = form.grid.image_button(self.pos, self.size)
         button = PushButton(self, rect, self.name, self.label, styles, _draw_foreground)
-        _add(form, button, self.label, self.label)
+        _add(form, button, self.label)
 
 
 class ItemImageButton(Element):
@@ -174,4 +203,4 @@ class ItemImageButton(Element):
         styles = form.styles.styles(self.name, "image_button", "item_image_button")
         rect = form.grid.image_button(self.pos, self.size)
         button = PushButton(self, rect, self.name, self.label, styles, icon, ITEM_LAYER)
-        _add(form, button, self.label, self.label)
+        _add(form, button, self.label)

@@ -38,6 +38,27 @@ _KEYS: dict[int, tuple[str, str]] = {
 }
 _MOUSE = dict(enumerate(("Left Click", "Middle Click", "Right Click", "Mouse X1", "Mouse X2"), 1))
 
+# The scancodes of what a story can press: keys by their names, and characters, with Shift or not.
+_PRESSED = {
+    **{
+        name: code for code, name in enumerate(("enter", "escape", "backspace", "tab", "space"), 40)
+    },
+    **{name: code for code, name in enumerate(("home", "pageup", "delete", "end", "pagedown"), 74)},
+    **{name: code for code, name in enumerate(("right", "left", "down", "up"), 79)},
+    **{char: code for code, char in enumerate(string.ascii_lowercase + "1234567890", 4)},
+    **{char: code for code, char in enumerate(string.ascii_uppercase + "!@#$%^&*()", 4)},
+    **{char: code for row in ("-=[]\\", "_+{}|") for code, char in enumerate(row, 45)},
+    **{char: code for row in (";'`,./", ':"~<>?') for code, char in enumerate(row, 51)},
+}
+_BUTTONS = {"left button": 1, "middle button": 2, "right button": 3}
+
+
+def symbol_of(pressed: str) -> str | None:
+    """What the server is told. None for a character that has no key."""
+    if pressed in _BUTTONS:
+        return f"MOUSE_BUTTON_{_BUTTONS[pressed]}"
+    return f"SYSTEM_SCANCODE_{_PRESSED[pressed]}" if pressed in _PRESSED else None
+
 
 def key_name(symbol: str) -> str:
     number = to_int(symbol.rpartition("_")[2])

@@ -72,6 +72,12 @@ def stroke(layout: Layout, state: State, key: Keystroke) -> State | None:
     return view.widget.stroke(view, key) if view else None
 
 
+def catch(layout: Layout, state: State, pressed: str) -> State | None:
+    """None unless what has the focus is waiting for any key."""
+    view = focused(layout, state)
+    return view.widget.catch(view, pressed) if view else None
+
+
 def tab(layout: Layout, state: State, *, back: bool) -> State:
     """The focus goes round in written order, and its container scrolls to it."""
     views = views_of(layout, state := state._replace(outlined=True))

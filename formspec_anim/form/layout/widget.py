@@ -158,6 +158,10 @@ class Widget:
         """None leaves the key to the form."""
         return None
 
+    def catch(self, view: View, pressed: str) -> State | None:
+        """With the focus, it may take any key, or `left button` and so on, before all else."""
+        return None
+
     def seek(self, view: View, start: str) -> State | None:
         """A list goes to the next entry that starts with the letters that were typed."""
         return None
