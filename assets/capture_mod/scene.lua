@@ -4,11 +4,12 @@ local json, looks, mentions = need("json"), need("looks"), need("mentions")
 
 local scene = {}
 
-local function inventory_at(location, player, meta)
+-- `context` is a node's metadata, a player, or nil.
+local function inventory_at(location, player, context)
 	if location == "current_player" then
 		return player:get_inventory()
 	elseif location == "context" or location == "current_name" then
-		return meta and meta:get_inventory()
+		return context and context:get_inventory()
 	end
 	local kind, name = location:match("^(%a+):(.*)$")
 	if kind == "nodemeta" then
@@ -33,11 +34,11 @@ local function add_metadata(wanted, text, fields)
 end
 
 -- `meta` is the metadata of the node whose form this is, if it is a node's.
-function scene.of(formspec, player, meta)
+function scene.of(formspec, player, meta, context)
 	local lists, names = mentions.of(formspec)
 	local inventories, items = {}, {}
 	for _, list in ipairs(lists) do
-		local inventory = inventory_at(list.location, player, meta)
+		local inventory = inventory_at(list.location, player, context or meta)
 		local stacks = inventory and inventory:get_list(list.name)
 		if stacks then
 			local strings = json.array()

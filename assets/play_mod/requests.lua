@@ -63,8 +63,7 @@ function requests.give(request)
 end
 
 function requests.put(request)
-	local meta = request.pos and core.get_meta(request.pos)
-	local inventory = scene.inventory_at(request.location, player(), meta)
+	local inventory = scene.inventory_at(request.location, player(), (view.context()))
 	return inventory and inventory:set_stack(request.list, request.index, request.item)
 end
 

@@ -13,9 +13,25 @@ local function player()
 	return core.get_player_by_name(plan.player)
 end
 
+-- A form with a name inherits the `context` of the one that it replaces.
 local function replace(form)
-	openings = openings + (form and not open and 1 or 0)
+	openings = openings + (open and 0 or 1)
+	form.context = form.pos or form.inventory and "current_player" or open and open.context
 	open = form
+end
+
+-- What holds the inventory that `context` stands for, and that location as a form spells it.
+function view.context()
+	local context = open and open.context
+	if type(context) == "table" then
+		return core.get_meta(context), ("nodemeta:%d,%d,%d"):format(context.x, context.y, context.z)
+	end
+	return context and player(), context
+end
+
+-- With the lists that the client uses though the form does not show them.
+local function with_unseen_lists(text)
+	return UNSEEN_LIST .. text:gsub("listring%[([^;%]]*;[^;%]]*)%]", "list[%1;0,0;0,0]")
 end
 
 function view.close()
@@ -50,8 +66,10 @@ end)
 core.register_on_joinplayer(origins.watch_inventory_forms)
 
 local function current_text()
-	if open.pos then
-		return core.get_meta(open.pos):get_string("formspec")
+	if type(open.context) == "table" then
+		-- Once the node has no form, the client also closes one that has taken its place.
+		local own = core.get_meta(open.context):get_string("formspec")
+		return own ~= "" and open.text or own
 	elseif open.inventory and open.inventory ~= player():get_inventory_formspec() then
 		open.text = nil
 	end
@@ -68,12 +86,12 @@ local function stamp()
 		return ""
 	end
 	if text ~= scanned then
-		scanned, lists = text, mentions.of(UNSEEN_LIST .. text)
+		scanned, lists = text, mentions.of(with_unseen_lists(text))
 	end
-	local parts, meta = {openings, open.name, text}, open.pos and core.get_meta(open.pos)
-	parts[#parts + 1] = open.pos and core.pos_to_string(open.pos) or ""
+	local context, location = view.context()
+	local parts = {openings, open.name, text, location or ""}
 	for _, list in ipairs(lists) do
-		local inventory = scene.inventory_at(list.location, player(), meta)
+		local inventory = scene.inventory_at(list.location, player(), context)
 		for _, stack in ipairs(inventory and inventory:get_list(list.name) or {}) do
 			parts[#parts + 1] = stack:to_string()
 		end
@@ -94,11 +112,12 @@ function view.report()
 	local report = {shown = shown, changed = now ~= reported}
 	shown, reported = json.array(), now
 	if open and report.changed then
-		local text = current_text()
+		local text, meta = current_text(), open.pos and core.get_meta(open.pos)
+		local context, location = view.context()
 		report.form = {
 			name = open.name, text = text, pos = open.pos, opening = openings,
-			origin = origins.of(text),
-			scene = scene.of(UNSEEN_LIST .. text, player(), open.pos and core.get_meta(open.pos)),
+			origin = origins.of(text), context = location,
+			scene = scene.of(with_unseen_lists(text), player(), meta, context),
 		}
 	end
 	return report

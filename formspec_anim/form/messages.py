@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Address(NamedTuple):
-    """A slot. The location is as the form spells it, but `current_name` is `context`."""
+    """A slot. The location is as `Scene.spelled` gives it."""
 
     location: str
     list_name: str

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.geometry import Rect
-from formspec_anim.form.elements.inventory import SlotGrid, spelled
+from formspec_anim.form.elements.inventory import SlotGrid
 from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.views import views_of
@@ -39,7 +39,7 @@ def slot_named(layout: Layout, state: State, text: str) -> Slot:
     name, number = text[:-1].split("[")
     slots = list(_slots(layout, state))
     location, _, short = name.rpartition(":")
-    spellings = (name, f"{spelled(location)}:{short}")
+    spellings = (name, f"{layout.scene.spelled(location)}:{short}")
     listed = [
         slot for slot in slots if slot.address[1] == name or ":".join(slot.address[:2]) in spellings
     ]
@@ -73,7 +73,7 @@ def stocked(layout: Layout, stacks: Mapping[Address, str]) -> Scene:
     inventories: dict[str, dict[str, list[str]]] = {}
     for location, lists in (layout.scene.inventories or {}).items():
         copies = {name: list(items) for name, items in lists.items()}
-        inventories.setdefault(spelled(location), {}).update(copies)
+        inventories.setdefault(layout.scene.spelled(location), {}).update(copies)
     if layout.scene.inventories is None:  # then every list shows, and it must go on doing so
         for slot in _slots(layout, layout.state):
             location, name, index = slot.address

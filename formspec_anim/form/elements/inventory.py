@@ -28,10 +28,6 @@ def _read_start(raw: str) -> int:
     return start
 
 
-def spelled(location: str) -> str:
-    return "context" if location == "current_name" else location
-
-
 class _Slots:
     """listcolors[] counts for all of a form's lists, those before it too."""
 
@@ -70,7 +66,7 @@ class ListRing(Element):
     list_name: _ListName
 
     def place(self, form: Builder) -> None:
-        form.input_rules.ring.append((spelled(self.location), self.list_name))
+        form.input_rules.ring.append((form.scene.spelled(self.location), self.list_name))
 
 
 class LastListsRing(Element):
@@ -109,6 +105,7 @@ class InventoryList(Element):
         )
         grid = SlotGrid(self, Rect(*corner, *far), noclip=style.flag("noclip"), layer=LIST_LAYER)
         grid.form, grid.pitch = form, (pitch[0], pitch[1])
+        grid.location = form.scene.spelled(self.location)
         grid.slot_size = trunc(size[0]), trunc(size[1])
         grid.count = self.slots[0] * self.slots[1]
         grid.stacks = (form.scene.stacks(self.location, self.list_name) or ())[self.start :]
@@ -122,14 +119,14 @@ class InventoryList(Element):
 class SlotGrid(Widget):
     element: InventoryList
     form: Builder
+    location: str
     pitch: Pair
     slot_size: Size
     count: int
     stacks: Sequence[str]
 
     def address(self, index: int) -> Address:
-        element = self.element
-        return Address(spelled(element.location), element.list_name, element.start + index)
+        return Address(self.location, self.element.list_name, self.element.start + index)
 
     def slot(self, view: View, index: int) -> Rect:
         row, column = divmod(index, self.element.slots[0])

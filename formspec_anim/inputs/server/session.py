@@ -25,6 +25,7 @@ class ServedForm(NamedTuple):
     opening: int  # stays the same until the form is closed
     sender: Place | None  # the Lua that has sent or set it
     scene: Mapping[str, Any]  # as in a scene file, with no "media"
+    context: str = ""  # the location that `context` stands for
 
 
 class Session:
@@ -83,8 +84,7 @@ class Session:
             raise FormspecError(f"the player's inventory has no room for {left} of `{item}`")
 
     def put(self, location: str, list_name: str, index: int, item: str) -> None:
-        node = self.form and self.form.node and _vector(self.form.node)
-        self.ask("put", location=location, list=list_name, index=index + 1, item=item, pos=node)
+        self.ask("put", location=location, list=list_name, index=index + 1, item=item)
 
     def place(self, node: str, at: Position, *, keep: bool = False) -> None:
         """With `keep`, a node of this name that is there already stays."""
@@ -142,7 +142,7 @@ class Session:
                 self._note("sent", form=form.name, fields=dict(message.fields))
                 self._link.send(protocol.fields(form.name, form.node, message.fields))
             elif not isinstance(message, Closed):
-                text = action_text(message, lambda location: _located(location, form.node))
+                text = action_text(message, lambda location: _located(location, form.context))
                 self._note("moved", action=text.strip())
                 self._link.send(protocol.inventory_action(text))
         self.ask("look")
@@ -186,8 +186,10 @@ class Session:
 
     def _served(self, form: dict[str, Any]) -> ServedForm:
         node = _position(form["pos"]) if "pos" in form else None
-        sender = self.place_of(form["origin"])
-        return ServedForm(form["name"], form["text"], node, form["opening"], sender, form["scene"])
+        sender, context = self.place_of(form["origin"]), form.get("context", "")
+        return ServedForm(
+            form["name"], form["text"], node, form["opening"], sender, form["scene"], context
+        )
 
     def place_of(self, origin: str) -> Place | None:
         """From "mod/file.lua:line"."""
@@ -215,9 +217,5 @@ def _front_of(at: Position) -> tuple[Position, Position]:
     return at, (at[0], at[1], at[2] - 1)
 
 
-def _located(location: str, node: Position | None) -> str:
-    if location == "current_player":
-        return f"player:{PLAYER}"
-    if location in ("context", "current_name"):
-        return "nodemeta:{},{},{}".format(*node) if node else f"player:{PLAYER}"
-    return location
+def _located(location: str, context: str) -> str:
+    return {"current_player": f"player:{PLAYER}", "context": context}.get(location, location)

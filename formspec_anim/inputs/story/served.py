@@ -102,7 +102,7 @@ class ServedStage(Stage):
         self.send(self.open.receive(timed.source, timed.environment, survivors))
 
     def _scene(self, form: ServedForm) -> Scene:
-        scene = scene_from(form.scene, Path(), "the server's scene")
+        scene = scene_from(form.scene, Path(), "the server's scene")._replace(context=form.context)
         if self._forces_prepend or not scene.prepend:
             return scene._replace(prepend=self._prepend)
         return scene

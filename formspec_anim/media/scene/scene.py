@@ -7,13 +7,11 @@ from typing import Any, NamedTuple
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import parse_json, read_text, slip_at
+from formspec_anim.base.numbers import to_int
 from formspec_anim.base.paths import slashed
 from formspec_anim.media.scene.items import ItemDef
 from formspec_anim.media.scene.schema import validate
 from formspec_anim.media.scene.sender import Sender
-
-# The client takes either for the inventory of the node whose form it is.
-_SAME_LOCATION = {"context": "current_name", "current_name": "context"}
 
 
 class Scene(NamedTuple):
@@ -25,12 +23,21 @@ class Scene(NamedTuple):
     metadata: Mapping[str, str] | None = None
     media: tuple[Path, ...] = ()
     sender: Sender | None = None  # of a captured form
+    context: str = ""  # the location that `context` stands for, where a server has told us
+
+    def spelled(self, location: str) -> str:
+        """One spelling for all that the client takes for the same inventory."""
+        if location.startswith("nodemeta:"):
+            location = "nodemeta:" + ",".join(str(to_int(n)) for n in location[9:].split(","))
+        if location not in ("context", "current_name", self.context or None):
+            return location
+        return self.context if self.context == "current_player" else "context"
 
     def stacks(self, location: str, name: str) -> Sequence[str] | None:
         """An inventory list, if the scene has it."""
-        inventories = self.inventories or {}
-        for spelling in location, _SAME_LOCATION.get(location, location):
-            if name in inventories.get(spelling, {}):
+        inventories, same = self.inventories or {}, self.spelled(location)
+        for spelling in location, *inventories:
+            if name in inventories.get(spelling, {}) and self.spelled(spelling) == same:
                 return inventories[spelling][name]
         return None
 
