@@ -114,6 +114,23 @@ def test_heavy_libraries_load_only_when_needed(form, words, absent):
     assert "lark" in imports and f" {absent}\n" not in imports
 
 
+def test_a_plain_render_imports_no_other_feature(form):
+    program = (
+        "import atexit, sys; atexit.register(lambda: print(*sys.modules)); "
+        "from formspec_anim.tools.cli import main; main()"
+    )
+    command = [sys.executable, "-c", program, "render", "a.formspec", "-o", "a.png"]
+    modules = subprocess.check_output(command, text=True).split()
+    features = (
+        *("inputs.server", "inputs.story", "inputs.sandbox", "inputs.capture", "inputs.reader"),
+        *("syntax.lua", "lint.rules", "lint.lua", "film.rewrite", "film.importing"),
+        *("tools.preview", "tools.pictures", "tools.diff", "form.open_form", "form.carrying"),
+    )
+    assert "formspec_anim.paint.painter" in modules
+    assert not {f"formspec_anim.{name}" for name in features} & set(modules)
+    assert not {"numpy", "lupa", "tree_sitter", "tomlkit", "subprocess"} & set(modules)
+
+
 def test_the_api_does_what_the_command_does(form, tmp_path):
     run(form, "-o", "cli.gif")
     assert formspec_anim.save(form, "api.gif") == []

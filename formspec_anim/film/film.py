@@ -10,13 +10,13 @@ from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.display import Display
-from formspec_anim.paint.ops import Instant, Op, resolve
+from formspec_anim.paint.ops import Glyphs, Instant, Op, resolve
 from formspec_anim.schedule.plan import Playback, plan
 from formspec_anim.schedule.track import Track
 
 # Called when its frame is painted, so that memory does not grow with the number of frames.
 Ops = Callable[[], Sequence[Op]]
-_KEPT_BYTES, _OP_BYTES = 8 * 2**20, 300
+_KEPT_BYTES, _OP_BYTES, _CHAR_BYTES = 8 * 2**20, 300, 100
 
 
 class Cut(NamedTuple):
@@ -53,8 +53,10 @@ class Keeper:
             return later
         ops = now()
         # A frame shares most of its operations with the one before.
-        before, self._last = self._last, set(map(id, ops))
-        self._room -= 8 * len(ops) + _OP_BYTES * len(self._last - before)
+        fresh = [op for op in ops if id(op) not in self._last]
+        chars = sum(len(op.chars) for op in fresh if isinstance(op, Glyphs))
+        self._room -= 8 * len(ops) + _OP_BYTES * len(fresh) + _CHAR_BYTES * chars
+        self._last = set(map(id, ops))
         return lambda: ops
 
 

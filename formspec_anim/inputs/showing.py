@@ -1,12 +1,10 @@
 """A form as the options ask to see it: hovered, pressed or outlined."""
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.form.carrying import Carrying
 from formspec_anim.form.layout import interact
 from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.display import Display, Drawings, display
 from formspec_anim.form.layout.state import State
-from formspec_anim.form.targets import point_at
 from formspec_anim.inputs.options import Options
 
 
@@ -16,6 +14,8 @@ def state_for(layout: Layout, options: Options) -> State:
     if options.hover is not None:
         if point is not None:
             raise FormspecError("give --pointer or --hover, not both")
+        from formspec_anim.form.targets import point_at
+
         point = point_at(layout, state, options.hover)
     if point is None:
         if options.pressed:
@@ -24,6 +24,8 @@ def state_for(layout: Layout, options: Options) -> State:
     state = interact.move(layout, state, (point[0], point[1]))
     if not options.pressed:
         return state
+    from formspec_anim.form.carrying import Carrying
+
     carrying = Carrying(layout, interact.press(layout, state))
     carrying.press("left")
     return carrying.state

@@ -136,6 +136,15 @@ def test_batches_and_windows_do_not_change_the_picture(monkeypatch):
     assert draw(layer, window=window).tobytes() == whole.crop(window).tobytes()
 
 
+@pytest.mark.parametrize("count", [8190, 8191, 8192, 20_000])
+def test_the_later_wins_a_tie_among_any_number_of_triangles(count):
+    assert draw((sheet({}) * count, plain(RED)), (sheet({}), plain(BLUE))).getcolors() == [
+        (64, BLUE)
+    ]
+    near, far = (sheet({"z": -0.5}), plain(GREEN)), (sheet({}) * count, plain(RED))
+    assert draw(near, far).getcolors() == [(64, GREEN)]
+
+
 def test_endless_overdraw_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MESH_FRAGMENTS", limits.Limit(1000, "pixels"))
     with pytest.raises(LimitError, match="past the limit of 1,000"):

@@ -15,7 +15,7 @@ BUSY = (
     "animated_image[0.5,0.5;3,3;dial:8,70]animated_image[2,2;3.3,2.1;s;strip.png;8;40;1;3]"
     "box[1,1;3,3;]label[1,2.5;Text over \x1b(c@#ff08)both animations]image[3,1;2,2;veil.png]"
     "animated_image[8.5,6.5;3,3;bar%s_fill.png:12,35;true]list[context;main;7,5;2,2]"
-    "model[1,3;2,2;m;wedge.obj;moss.png;20,30]"
+    "model[1,3;2,2;m;wedge.obj;moss.png;20,30]model[2,2;4,3;n;wedge.obj;moss.png;20,30;true]"
 )
 
 

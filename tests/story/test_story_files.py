@@ -228,3 +228,12 @@ def test_check_takes_a_story_in_a_project_that_hovers(story):
     story("click craft", "button[1,1;2,1;craft;Craft]")
     Path("formspec-anim.toml").write_text('hover = "craft"')
     assert checked("a.story", status=0) == []
+
+
+def test_planning_reports_progress_and_frames_do_not_depend_on_what_it_keeps(story, monkeypatch):
+    file, seen = story("click craft\nhover src[2]\nclick ore\nwait 300ms", BODY), []
+    load_film(file, Options(), lambda *at: seen.append(at))
+    assert len(seen) > 10 and seen == [(done + 1, len(seen)) for done in range(len(seen))]
+    kept = [frame.image.tobytes() for frame in formspec_anim.animate(file)]
+    monkeypatch.setattr("formspec_anim.film.film._KEPT_BYTES", 20_000)
+    assert [frame.image.tobytes() for frame in formspec_anim.animate(file)] == kept

@@ -129,7 +129,7 @@ class _Atlas:
         np.floor(at, out=at)
         material = material[:1] if (material == material[0]).all() else material.repeat(lengths)
         sizes = self._sizes.take(material, axis=1)
-        if at.min() < 0 or (at >= sizes).any():
+        if not (at.min() >= 0 and (at < sizes).all()):  # so written for the sake of NaN
             for index, extent, wraps in zip(at, sizes, self._wraps, strict=True):
                 outside = np.flatnonzero((index < 0) | (index >= extent))
                 wrap = wraps[material.take(outside, mode="clip")]
