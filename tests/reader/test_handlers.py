@@ -23,6 +23,7 @@ end)"""
         ('if sent.save then sent.word = "new" end show(player, sent.word)', True),
         ('meta:set_string("note", sent.word) show(player, meta:get_string("note"))', True),
         ("show(player, core.registered_items[x].description)", True),
+        ("state[player].query = sent.word x = 'label[0,0;' .. state[y].query .. ']'", True),
         ("show(player, F(sent.word))", False),
         ("show(player, tonumber(sent.word))", False),
         ("show(player, sent.save)", False),

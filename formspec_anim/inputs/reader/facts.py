@@ -24,3 +24,5 @@ class Facts:
     comparisons: dict[Comparison, None] = field(default_factory=dict)
     # Players' texts, by the key of the metadata that they are stored under.
     stored: dict[str, list[tuple[LuaFile, Outside]]] = field(default_factory=dict)
+    # The same for the keys of tables, such as a player's state.
+    kept: dict[str, list[tuple[LuaFile, Outside]]] = field(default_factory=dict)

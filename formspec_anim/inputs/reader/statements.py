@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from formspec_anim.inputs.reader.expressions import Expressions, condition_of
-from formspec_anim.inputs.reader.memory import Changes, blurred, is_number, more
+from formspec_anim.inputs.reader.memory import Changes, blurred, is_fields, is_number, more
 from formspec_anim.inputs.reader.survey import Survey
 from formspec_anim.inputs.reader.values import (
     ITEMS,
@@ -17,6 +17,7 @@ from formspec_anim.inputs.reader.values import (
     Unknown,
     Value,
     listed,
+    outsides_of,
     truth_of,
 )
 from formspec_anim.syntax.lua.template import Spot
@@ -71,6 +72,9 @@ class Statements(Expressions):
         if isinstance(key, str):
             self.memory.put(table, key, item.value)
             self.note_role(item.value, key)
+            for outside in outsides_of(item.value):
+                if outside.kind == "field" and not is_fields(table):
+                    self.facts.kept.setdefault(key, []).append((item.spot.file, outside))
         elif key is not None and items is not None and 0 < key <= len(items):
             items[int(key) - 1] = item
             self.memory.put(table, ITEMS, tuple(items))

@@ -16,6 +16,7 @@ from formspec_anim.syntax.lua.template import Hole, Outside
 
 # A player's name has only letters, digits, `-` and `_`, and a status is the mod's own.
 _HARMLESS_KEY = re.compile(r"(?i)(?:.*_)?(?:(?:owner|placer|player|user)(?:_?name)?|status|state)")
+_COMMON_KEYS = {"name", "text", "title", "label", "description", "value", "type"}
 _HARMLESS = re.compile(
     r"""["'][^"']|S\(|-?\d|tostring\(|[\w.]*(?:player_?name|pname)\)|\w+:get_player_name\("""
 )
@@ -37,9 +38,11 @@ class Escapes:
                 is_safe = hole.is_escaped and (
                     slot.kind != "hypertext" or hole.is_hypertext_escaped
                 )
-                if hole.outside is None or hole.outside.is_tested or is_safe:
+                if is_safe or (hole.outside and hole.outside.is_tested):
                     continue
-                origin = self._origin(hole.outside, hole.spot.file)
+                origin = (
+                    self._origin(hole.outside, hole.spot.file) if hole.outside else self._kept(hole)
+                )
                 if origin and (origin.is_typed or slot.kind in TEXT_KINDS):
                     yield _found(hole, origin, slot.element)
 
@@ -53,6 +56,17 @@ class Escapes:
         if outside.kind == "description":
             return _Origin("an item's description", False)
         return self._in_metadata(outside.name, file)
+
+    def _kept(self, hole: Hole) -> _Origin | None:
+        """Tables are told apart only by their keys, so a common key proves nothing."""
+        _, dot, key = hole.name.rpartition(".")
+        kept = self._reading.facts.kept.get(key, ()) if dot and key not in _COMMON_KEYS else ()
+        for _, text in kept:
+            if not text.is_tested and self._controls.may_be_typed(text.name):
+                return _Origin(
+                    f"`{key}`, which is set to the player's text in `fields.{text.name}`,", False
+                )
+        return None
 
     def _in_metadata(self, key: str, file: LuaFile) -> _Origin | None:
         """The nodes of other files may use the same key for something else."""
