@@ -45,8 +45,8 @@ def _check_forms(files: Iterable[Forms], lint: LintOptions) -> list[Diagnostic]:
         for source, environment, _duration in forms:
             if (source.file, source.text) not in checked:
                 checked.add((source.file, source.text))
-                fixes = lint.fixes and plain and not source.pasted
                 source = with_captured_origin(source, environment.scene)
+                fixes = lint.fixes and plain and not (source.pasted or source.origin)
                 fresh = diagnose(lay_out(source, environment), lint._replace(fixes=fixes))
                 found += [each for each in fresh if (each.code, each.message) not in told]
                 if animated:  # its frames repeat one mistake

@@ -8,6 +8,7 @@ from formspec_anim.base.filetypes import FORMSPEC, ending_of
 from formspec_anim.base.source import Source
 from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.form.form import lay_out
+from formspec_anim.inputs.capture.origin import with_captured_origin
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.reading import read_source, write_source
@@ -21,7 +22,10 @@ def fix_file(path: Path, options: Options, lint: LintOptions) -> int:
     """Makes the fixes that `check` promises, and returns their number."""
     if (source := read_source(path)).pasted:
         return 0
-    found = diagnose(lay_out(source, environment_for(path, options)), lint)
+    environment = environment_for(path, options)
+    if with_captured_origin(source, environment.scene).origin:  # the fault is in its Lua
+        return 0
+    found = diagnose(lay_out(source, environment), lint)
     if fixes := list(filter(None, map(fix_of, found))):
         write_form(source, edited(source.text, edits_of(fixes)))
     return len(fixes)

@@ -119,7 +119,7 @@ class _Tour:
         else:
             search.enter_all(e._replace(family="") if e.name in by_node else e for e in entrances)
             self._note_silent(chosen)
-            search.explore(visitor.steps + plan.steps, _is_plain)
+            search.explore(visitor.steps + plan.steps, wanted=_is_plain)
 
     def _is_in_scope(self, each: Registered) -> bool:
         names = self._visitor.scope.names

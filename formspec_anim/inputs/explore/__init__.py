@@ -1,3 +1,3 @@
 """The search for a mod's forms on the real server. `capture` and `check --play` share it."""
 
-STEPS = 6000  # the default budget
+STEPS = 4000  # the default budget

@@ -36,9 +36,13 @@ from formspec_anim.inputs.server.link import PLAYER
 from formspec_anim.inputs.story.script import quoted
 
 # The levels of the search.
-CLICKS, WORDS, AWKWARD_TEXTS, ODD_TEXTS = 1, 2, 3, 4
-_ODD = ("", "7", "-1", "%[(", "0", "0.5", "nan", " ")
+CLICKS, WORDS, AWKWARD_TEXTS, PAIRS, ODD_TEXTS = 1, 2, 3, 4, 5
+_ODD = ("", "7", "-1", "%[(", "0", "0.5", "NaN", " ")
 _MOST_OF_A_KIND, _MOST_TABS, _MOST_BOXES = 6, 16, 8
+_SENDS = re.compile(
+    r"(?i)save|ok|send|set|add|apply|search|go\b|find|create|submit|done|name|accept|confirm|proceed"
+)
+_FEW_BUTTONS, _UNLIKELY = 3, 3  # the levels by which a button that seems to send no text is put off
 _IDLE = Line("wait 2s", "wait")
 
 
@@ -81,13 +85,14 @@ def attempts_on(form: OpenForm, item: str) -> list[Attempt]:
         if isinstance(view.widget, EditBox) and (way := _way_to(form, view, views))
     ][:_MOST_BOXES]
     closing = [_Press((ENTER,), "enter"), _Press((ESCAPE,), "escape")]
+    presses.sort(key=lambda press: press.kind == "tab")  # these leave the page, for certain
     return [
         *(press.attempt(CLICKS, "") for press in (*presses, *closing)),
         *_typings(boxes, presses),
         *_choices(presses),
         *_moves(form, controls, item),
         # By then, text that was typed on another page may show on this one.
-        Attempt((), ODD_TEXTS, ""),
+        Attempt((), PAIRS, ""),
     ]
 
 
@@ -180,7 +185,9 @@ def _typings(boxes: Sequence[tuple[EditBox, _Way]], presses: Sequence[_Press]) -
                 enter = _Press((ENTER,), key_of(box))
                 yield enter.attempt(level, variant, filled(texts, box), after)
         for press in buttons:
-            yield press.attempt(level, variant, filled(texts), after)
+            sends = _SENDS.search(f"{press.lines[-1].name} {press.label}") or press.kind == "toggle"
+            delay = 0 if sends or len(buttons) <= _FEW_BUTTONS else _UNLIKELY
+            yield press.attempt(level + delay, variant, filled(texts), after)
 
     # Of the buttons that one loop has made, the first stands for all.
     firsts = list({each.control: each for each in reversed(presses)}.values())[::-1]
@@ -199,7 +206,7 @@ def _typings(boxes: Sequence[tuple[EditBox, _Way]], presses: Sequence[_Press]) -
         for press in others:
             yield press.attempt(ODD_TEXTS, f"awkward {box.name}", filled(texts))
     for number, text in enumerate(_ODD):
-        yield from sent([text] * len(boxes), AWKWARD_TEXTS + (number + 1) // 3, f"all {text}")
+        yield from sent([text] * len(boxes), AWKWARD_TEXTS + (number + 1) // 2, f"all {text}")
     for index, (box, _) in enumerate(boxes if boxes[1:] else ()):
         for text in "", "-1", PLAYER if plain[index] != WORD else "7":
             texts = [*names[:index], text, *names[index + 1 :]]
@@ -218,7 +225,7 @@ def _choices(presses: Sequence[_Press]) -> Iterator[Attempt]:
         if choice.kind != "row":
             yield choice.attempt(WORDS, "kept", after=(REOPEN,))
         for press in buttons.values() if choice.kind != "tick" else ():
-            yield press.attempt(WORDS, choice.control, choice.lines)
+            yield press.attempt(PAIRS, choice.control, choice.lines)
             if choice.kind == "row":
                 yield press.attempt(ODD_TEXTS, f"twice {choice.control}", choice.lines, press.lines)
 

@@ -34,5 +34,10 @@ def awkward_text(name: str) -> str:
     return f"zq{crc32(name.encode(errors='replace')) % 100}]z;z,z<z>z\\z"
 
 
+def is_spoilt(form: str) -> bool:
+    """Whether an awkward text has broken it."""
+    return any("" in match.groups() for match in AWKWARD.finditer(form))
+
+
 def word(text: str) -> str:
     return text if re.fullmatch(r"[A-Za-z_][\w:]*", text, re.ASCII) else quoted(text)

@@ -1,34 +1,30 @@
 """Going through a mod's pages. The same mod and the same budget give the same steps."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from formspec_anim.inputs.explore.attempts import CLICKS, Attempt, attempts_on
 from formspec_anim.inputs.explore.controls import Shape, shape_of
 from formspec_anim.inputs.explore.entrances import Entrance
-from formspec_anim.inputs.explore.lines import AWKWARD, ESCAPE, PAUSE, REOPEN, Line, Story
+from formspec_anim.inputs.explore.lines import (
+    AWKWARD,
+    ESCAPE,
+    PAUSE,
+    REOPEN,
+    Line,
+    Story,
+    is_spoilt,
+)
+from formspec_anim.inputs.explore.pages import Page
 from formspec_anim.inputs.explore.visitor import Visitor
 
 # What has been tried on another page of the same form comes this many levels later each time.
-_REPEAT_DELAY, _MOST_REPEATS = 2, 3
+_REPEAT_DELAY, _MOST_REPEATS = 3, 3
 _LAST_LEVEL = 12
 _MOST_HOPS, _MOST_TURNS = 8, 8
-_MOST_RESTARTS, _MOST_ARRIVALS = 2, 20  # for one page, and for one that only shows on joining
+_MOST_RESTARTS, _MOST_ARRIVALS = 4, 20  # for one page, and for one that only shows on joining
 _MOST_DUDS = 2  # of a family, before the rest are taken to show no form either
-
-
-@dataclass(eq=False)
-class Page:
-    shape: Shape
-    entrance: Entrance
-    route: Story  # by which it was first reached
-    is_ours: bool
-    attempts: list[Attempt]  # those that are left
-    exits: dict[Story, Shape] = field(default_factory=dict)
-    restarts: int = 0
-    is_lost: bool = False  # there is no way back to it
 
 
 class Coverage(NamedTuple):
@@ -57,6 +53,8 @@ class Search:
         self._duds, self._fruitful = Counter[str](), set[str]()
         self._controls, self._used = set[tuple[str, str]](), set[tuple[str, str]]()
         self._entrances_left = 0
+        self._start: Page | None = None  # where the visitor's trail has left a known route
+        self._shortest: dict[object, Story] = {}  # to any page of a form, or with the same controls
 
     @property
     def coverage(self) -> Coverage:
@@ -66,6 +64,14 @@ class Search:
         )
         used = len(self._controls & self._used)
         return Coverage(len(ours), used, len(self._controls) - used, left, self._entrances_left)
+
+    def shortcuts(self) -> list[Story]:
+        """The trail from the nearest page of its form, from that of its controls, and as it is."""
+        trail = tuple(self.visitor.trail)
+        if not (page := self._start) or trail[: len(page.route)] != page.route:
+            return [trail] * 3
+        starts = (self._shortest.get((page.entrance, page.shape[:n]), page.route) for n in (1, 2))
+        return [*(each + trail[len(page.route) :] for each in starts), trail]
 
     def enter(self, entrance: Entrance) -> bool:
         """Whether it shows a form."""
@@ -90,24 +96,48 @@ class Search:
             else:
                 self._duds[family] += 1
 
-    def explore(self, until: int, wanted: Callable[[Attempt], bool] = lambda each: True) -> None:
-        for level in range(1, _LAST_LEVEL + 1):
-            done: set[Page] = set()
-            while page := self._next_page(done):
-                done.add(page)
-                for attempt in list(page.attempts):
-                    if self.visitor.steps >= until:
-                        return
-                    if wanted(attempt) and self._level(page, attempt) <= level:
-                        if not self._go_to(page):
-                            page.is_lost = True
-                            break
-                        self._make(page, attempt)
+    def explore(
+        self,
+        until: int,
+        last_level: int = _LAST_LEVEL,
+        wanted: Callable[[Attempt], bool] = lambda each: True,
+    ) -> None:
+        for level in range(1, last_level + 1):
+            done, page = set[Page](), None
+            while self.visitor.steps < until:
+                due = {}
+                for each in self.pages.values():
+                    if not (each in done or each.is_lost):
+                        left = (a for a in each.attempts if self._level(each, a) <= level)
+                        if attempt := next(filter(wanted, left), None):
+                            due[each] = attempt
+                        else:
+                            done.add(each)
+                if not due:
+                    break
+                page = self._choose(due, page)
+                if self._go_to(page):
+                    self._make(page, due[page])
+                else:
+                    page.is_lost = True
 
-    def _next_page(self, done: set[Page]) -> Page | None:
-        left = [page for page in self.pages.values() if not (page in done or page.is_lost)]
-        return next(
-            (p for p in left if p.entrance == self.visitor.entrance), next(iter(left), None)
+    def _choose(self, due: Mapping[Page, Attempt], last: Page | None) -> Page:
+        """Near pages first, so that routes are short. But a known way saves a new server."""
+        within_reach = dict(self._here.ways()) if self._here else {}
+        if not within_reach.keys() & due.keys() and self.visitor.entrance in (
+            page.entrance for page in due
+        ):
+            self._reopen()
+            self._arrive(None)
+            within_reach = dict(self._here.ways()) if self._here else {}
+        return min(
+            due,
+            key=lambda page: (
+                page not in within_reach,
+                page.entrance != self.visitor.entrance,
+                page is not last,
+                len(page.route),
+            ),
         )
 
     def _level(self, page: Page, attempt: Attempt) -> int:
@@ -121,7 +151,8 @@ class Search:
         page.attempts.remove(attempt)
         self._tried[page.shape.owner, attempt.control, attempt.variant] += 1
         self._used.add((page.shape.owner, attempt.control))
-        visitor.trail = list(page.route)
+        page = self._here or page
+        self._start, visitor.trail = page, list(page.route)
         for line in self._lines_of(attempt, page):
             if not (self._reopen() if line == REOPEN else visitor.run(line)):
                 break
@@ -135,7 +166,7 @@ class Search:
             if not visitor.served and self._reopen():
                 self._arrive(attempt)
             if self._here and attempt.lines and not AWKWARD.search(str(attempt.lines)):
-                page.exits[tuple(visitor.trail[len(page.route) :])] = self._here.shape
+                page.exits[tuple(visitor.trail[len(page.route) :])] = self._here
         self._arrive(attempt)
         self.episodes.append(tuple(visitor.trail))
 
@@ -163,8 +194,7 @@ class Search:
         if not form or not served:
             return
         shape = shape_of(form.layout, served, visitor.entrance)
-        is_spoilt = any("" in match.groups() for match in AWKWARD.finditer(served.text))
-        if shape not in self.pages and not is_spoilt:
+        if shape not in self.pages and not is_spoilt(served.text):
             is_ours, attempts = visitor.shows_ours, []
             if is_ours:
                 attempts = attempts_on(form, self._item)
@@ -176,9 +206,12 @@ class Search:
             self.pages[shape] = Page(
                 shape, visitor.entrance, tuple(visitor.trail), is_ours, attempts
             )
-        self._here = self.pages.get(shape)
-        if self._here and not self._here.is_ours and visitor.shows_ours and not is_spoilt:
-            self._here.is_ours = True
+        if here := self.pages.get(shape):
+            self._here = here
+            here.is_ours |= visitor.shows_ours
+            for size, story in enumerate(self.shortcuts()[:2], 1):
+                key = visitor.entrance, shape[:size]
+                self._shortest[key] = min(self._shortest.get(key, story), story, key=len)
         self._on_form(attempt)
 
     def _may_hold_our_pages(self) -> bool:
@@ -186,23 +219,21 @@ class Search:
         return bool(served and scope.users_of(scope.mod_of(served.sender)))
 
     def _go_to(self, page: Page) -> bool:
-        """From here if it can; else from the form's start; else in a tidied world, or a new one."""
+        """From here if it can; else in a tidied world; else on a new server."""
         visitor = self.visitor
-        if visitor.entrance == page.entrance:
-            if self._walk_to(page):
-                return True
-            if self._reopen():
-                self._arrive(None)
-                if self._walk_to(page):
-                    return True
+        if self._walk_to(page):
+            return True
         if page.entrance.again:
             visitor.begin(page.entrance)
             if self._follow(page.entrance.first, page):
                 return True
-            visitor.begin(page.entrance)
-            # Rows that have come or gone meanwhile are not worth a new server each time.
-            if self._follow(page.route, page) or (
-                page.restarts and self._here and self._here.shape[:2] == page.shape[:2]
+            if page.route != page.entrance.first:
+                visitor.begin(page.entrance)
+                if self._follow(page.route, page):
+                    return True
+            ways = self._here.ways() if self._here else ()
+            if (alike := next((p for p, _ in ways if p.has_all_of(page)), None)) and self._walk_to(
+                alike
             ):
                 return True
         if page.restarts == (_MOST_RESTARTS if page.entrance.again else _MOST_ARRIVALS):
@@ -219,28 +250,15 @@ class Search:
 
     def _walk_to(self, goal: Page) -> bool:
         for _ in range(_MOST_HOPS):
-            if (here := self._here) in (goal, None) or not (lines := self._first_hop(here, goal)):
+            if not (here := self._here) or not (lines := dict(here.ways()).get(goal)):
                 break
-            assert here is not None
-            self.visitor.trail = list(here.route)
-            expected, went = here.exits.pop(lines), self.visitor.play(lines)
+            self._start, self.visitor.trail = here, list(here.route)
+            del here.exits[lines]
+            went = self.visitor.play(lines)
             self._arrive(None)
-            if went and self._here and self._here.shape == expected:
-                here.exits[lines] = expected
+            if went and self._here:
+                here.exits[lines] = self._here
         return self._here is goal
-
-    def _first_hop(self, start: Page | None, goal: Page) -> Story:
-        queue, seen = deque[tuple[Page | None, Story]]([(start, ())]), {start}
-        while queue:
-            page, first = queue.popleft()
-            for lines in sorted(page.exits, key=len) if page else ():
-                assert page is not None
-                if (following := self.pages[page.exits[lines]]) is goal:
-                    return first or lines
-                if following not in seen:
-                    seen.add(following)
-                    queue.append((following, first or lines))
-        return ()
 
 
 def _counts(attempt: Attempt) -> bool:

@@ -16,7 +16,7 @@ from formspec_anim.inputs.story.driver import playing
 
 # What is slow counts as several steps, so that a budget stands for about the same time on any mod.
 _CHARACTERS_A_STEP = 2500
-_STEPS_A_START, _STEPS_A_MOD, _STEPS_A_HANG = 50, 1, 2000
+_STEPS_A_START, _STEPS_A_MOD, _STEPS_A_HANG = 60, 1, 2000
 
 
 class Watcher(Protocol):

@@ -9,7 +9,7 @@ from formspec_anim.base.findings import Span
 from formspec_anim.base.source import Place
 from formspec_anim.form.form import Form
 from formspec_anim.inputs.explore.controls import Shape, shape_of
-from formspec_anim.inputs.explore.lines import AWKWARD, Line
+from formspec_anim.inputs.explore.lines import AWKWARD, Line, Story, is_spoilt
 from formspec_anim.inputs.explore.visitor import Visitor
 from formspec_anim.inputs.server.failures import ModError, ServerError
 from formspec_anim.lint.play.losses import Losses
@@ -34,6 +34,7 @@ class Judge:
         self._typed: dict[str, Line] = {}  # by the number in the awkward text
         self._was_ours = False
         self.is_replay = False
+        self.savings: list[Story] = []  # those that have changed what the mod stores
 
     def before(self, line: Line) -> None:
         if self._session is not self._visitor.session:
@@ -67,15 +68,26 @@ class Judge:
                 self._check(form.form._replace(source=source), shape)
             yield from self._checked.get(served.text, ())
         yield from self._losses.after(line, source)
+        if self._losses.has_stored:
+            self.savings.append(tuple(visitor.trail))
 
     def _check(self, form: Form, shape: Shape) -> None:
         visitor, text = self._visitor, form.source.text
-        if AWKWARD.search(text):  # what the rules would say is about our own text
-            self._checked[text] = list(self._escapes(form))
-        elif self.is_replay or self._shapes[shape] < _MOST_OF_A_SHAPE:
+        found = self._checked[text] = list(self._escapes(form))
+        is_new = self.is_replay or self._shapes[shape] < _MOST_OF_A_SHAPE
+        if is_new and not is_spoilt(text):
             self._shapes[shape] += 1
             visitor.steps += _STEPS_TO_CHECK * visitor.weight
-            self._checked[text] = list(filter(self._is_in_our_part, diagnose(form, self._lint)))
+            # What the rules say of our own text is no fault of the mod.
+            typed = [each.node for each in form.elements if AWKWARD.search(each.node.text)]
+            found += (
+                each
+                for each in filter(self._is_in_our_part, diagnose(form, self._lint))
+                if not AWKWARD.search(each.message)
+                and not any(node.start <= each.offset < node.end for node in typed)
+            )
+        elif not found:
+            del self._checked[text]
 
     def _is_in_our_part(self, fault: Diagnostic) -> bool:
         place = fault._built

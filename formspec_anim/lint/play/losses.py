@@ -47,10 +47,12 @@ class Losses:
         self._stored: _Stored = {}
         self._saved: _Stored = {}  # what the player's input has put there
         self._events = 0
+        self.has_stored = False  # the last line has changed what is stored
         self._last: list[tuple[Line, _Moment | None]] = []
 
     def before(self, line: Line) -> None:
         self._before = self._now() if line.kind != "type" else None
+        self.has_stored = False
         self._events = len(self._visitor.session.events)
         if self._before and (line.kind in _SAVING or (line.kind == "close" and self._saved)):
             self._stored = self._read_stored()
@@ -111,7 +113,11 @@ class Losses:
         events = self._visitor.session.events[self._events :]
         fields = (each["fields"] for each in events if each["event"] == "sent")
         sent = {value for each in fields for name, value in each.items() if _is_data(name, value)}
-        for key, value in self._read_stored().items() if sent else ():
+        stored = self._read_stored()
+        self.has_stored = any(
+            self._stored.get(k) != stored[k] for k in stored if k[1] != "formspec"
+        )
+        for key, value in stored.items():
             is_input = value in sent or (WORD in sent and WORD in value)
             if is_input and value != self._stored.get(key) and not _PASSING.search(key[1]):
                 self._saved[key] = value
@@ -134,7 +140,7 @@ class Losses:
             return
         for name, box in now.boxes.items():
             had = name in earlier.boxes and earlier.boxes[name].text == WORD
-            is_same_way = self._last[2][0] in self._visitor.entrance.again
+            is_same_way = self._last[0][0] == self._last[2][0]
             if had and is_same_way and box.text != WORD and not _PASSING.search(name):
                 message = f"closing the form with Esc destroys the text that was saved in `{name}`"
                 yield in_form(

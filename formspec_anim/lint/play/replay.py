@@ -1,7 +1,8 @@
 """Finding a short story that shows a fault on a new server."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.inputs.explore.entrances import Entrance
@@ -10,27 +11,31 @@ from formspec_anim.inputs.explore.visitor import Visitor
 from formspec_anim.lint.play.judge import Judge
 from formspec_anim.lint.play.seen import Identity, identity_of
 
-_RECENT = 1, 6  # how many of the last attempts are tried as the cause
 _LONGEST = 400  # lines
-_SHORT = 2  # the search finds near pages first, so no way to one is shorter than this many clicks
+_SHORT = 3  # near pages are found first, so a story of so few lines has no needless click
+_MOST_TRIES = 24  # to shorten one story
 
 
 @dataclass
 class Case:
     fault: Diagnostic
     entrance: Entrance
-    guesses: list[Story]  # the likeliest first
+    ways: list[Story]  # to the form, the shortest first
+    guesses: list[Story]  # for when it needs what was done before
     story: Story | None = None  # once one has worked
 
 
-def guesses_for(fault: Diagnostic, visitor: Visitor, episodes: Sequence[Story]) -> list[Story]:
-    """The way to the form; then with what was done before, which may have left something."""
+def guesses_for(
+    fault: Diagnostic, visitor: Visitor, episodes: Sequence[Story], savings: Sequence[Story]
+) -> list[Story]:
+    """The likeliest first."""
     trail = tuple(visitor.trail)
-    pasts = [episodes[-count:] for count in _RECENT]
+    pasts = [episodes[-1:], savings[-2:], episodes[-6:], list(dict.fromkeys(savings))[-20:]]
     if typed := AWKWARD.match(fault._text, fault.offset):
-        pasts.insert(0, [each for each in episodes if f"zq{typed[1]}]" in str(each)][-1:])
+        causes = [each for each in (*episodes, *savings) if f"zq{typed[1]}]" in str(each)]
+        pasts[:0] = causes[-1:], causes[-12:]
     joined = [(*(line for each in past for line in (*each, ESCAPE)), *trail) for past in pasts]
-    stories = dict.fromkeys([trail, *joined, tuple(visitor.history)])
+    stories = dict.fromkeys([*joined, tuple(visitor.history)])
     return [each for each in stories if len(each) <= _LONGEST]
 
 
@@ -41,28 +46,22 @@ class Replayer:
         judge.is_replay = True
 
     def confirm(self, until: int) -> None:
-        """Each fault gets its first guess, whatever the budget. Errors get the rest first."""
+        """The ways to each fault are tried, whatever the budget. Errors get the rest first."""
         cases = sorted(self._cases.values(), key=lambda case: case.fault.severity != "error")
-        for case in sorted(cases, key=lambda case: -len(case.guesses[0])):
-            if case.story is None:  # a longer story may have passed it
-                self._replay(case.guesses[0], case.entrance)
+        for case in sorted(cases, key=lambda case: -len(case.ways[0])):
+            for way in case.ways:
+                if case.story is None:  # another's story may have passed it
+                    self._replay(way, case.entrance)
         for case in cases:
-            for guess in case.guesses[1:]:
+            for guess in case.guesses:
                 if case.story is None and self._visitor.steps < until:
                     self._replay(guess, case.entrance)
-        for case in cases:
-            self._shorten(case, until)
-
-    def _shorten(self, case: Case, until: int) -> None:
-        while (story := case.story) is not None:
-            for shorter in _without_parts(story):
-                if self._visitor.steps >= until:
-                    return
-                self._replay(shorter, case.entrance)
-                if case.story != story:
-                    break
-            else:
-                return
+        for case in sorted(
+            cases, key=lambda case: (case.fault.severity != "error", -len(case.story or ()))
+        ):
+            for shorter in islice(_shorter_stories(case), _MOST_TRIES):
+                if self._visitor.steps < until and shorter[0].kind == "open":
+                    self._replay(shorter, case.entrance)
 
     def _replay(self, story: Story, entrance: Entrance) -> None:
         """Every fault that shows on the way gets the story so far, unless it has a shorter one."""
@@ -91,17 +90,22 @@ class Replayer:
             self._replay(again, entrance)
 
 
-def _without_parts(story: Story) -> Iterator[Story]:
-    """The likeliest first. The last line is what shows the fault."""
-    last = len(story) - 1
-    typing = [at for at in range(last) if story[at].kind in ("type", "wait", "scroll")]
-    cuts = [typing, *([at] for at in typing)]
-    size = last // 2 if last > _SHORT else 0
-    while size:
-        cuts += [list(range(start, min(start + size, last))) for start in range(0, last, size)]
-        size //= 2
-    cuts += [[at, at + 1] for at in range(1, last - 1) if last > _SHORT]
-    for cut in filter(None, cuts):
-        rest = tuple(line for at, line in enumerate(story) if at not in cut)
-        if rest[0].kind == "open" and rest[0].text != "open":
-            yield rest
+def _shorter_stories(case: Case) -> Iterator[Story]:
+    """Each is cut from the case's story as it is by then. The last line is what shows the fault."""
+
+    def cut(starts: Callable[[Story], list[int]], size: int) -> Iterator[Story]:
+        at = 0
+        while (story := case.story) and at < len(bounds := starts(story)) - 1:
+            yield story[: bounds[at]] + story[bounds[min(at + size, len(bounds) - 1)] :]
+            at += size * (case.story == story)
+
+    def openings(story: Story) -> list[int]:
+        return [at for at, line in enumerate(story) if line.kind == "open" and line.text != "open"]
+
+    for starts in openings, lambda story: list(range(1, len(story))) * (len(story) > _SHORT):
+        size = len(starts(case.story or ())) // 2
+        while size:
+            yield from cut(starts, size)
+            size //= 2
+    if (story := case.story) and len(story) == _SHORT and story[1].kind == "type":
+        yield story[::2]

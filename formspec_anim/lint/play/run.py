@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.explore.attempts import AWKWARD_TEXTS
+from formspec_anim.inputs.explore.attempts import WORDS
 from formspec_anim.inputs.explore.entrances import INVENTORY, JOIN, entrances_of, replaced_inventory
 from formspec_anim.inputs.explore.scope import Scope
 from formspec_anim.inputs.explore.search import Coverage, Search
@@ -25,7 +25,7 @@ from formspec_anim.lint.run import LintOptions
 from formspec_anim.media.mods import is_mod, is_modpack, mods_in
 
 # Shares of the budget.
-_FOR_ENTRANCES, _FOR_REPLAYS = 0.5, 0.6
+_FOR_ENTRANCES, _FOR_REPLAYS = 0.5, 0.5
 
 
 class Played(NamedTuple):
@@ -47,21 +47,22 @@ def play_mod(
 
         def note(fault: Diagnostic) -> None:
             if (identity := identity_of(fault)) not in cases:
-                guesses = guesses_for(fault, visitor, search.episodes)
-                cases[identity] = Case(fault, visitor.entrance, guesses or [tuple(visitor.trail)])
+                guesses = guesses_for(fault, visitor, search.episodes, judge.savings)
+                cases[identity] = Case(fault, visitor.entrance, search.shortcuts(), guesses)
 
         registered, _ = visitor.registered()
         ours = [each for each in registered if each.mod in visitor.scope.names]
         items = (each for each in (*ours, *registered) if each.kind != "command")
         item = next((each.name for each in items if not each.hidden), "")
         search = Search(visitor, item, lambda _: progress(min(visitor.steps, steps - 1)))
-        judge = visitor.watcher = Judge(visitor, lint, note)
+        judge: Judge = Judge(visitor, lint, note)
+        visitor.watcher = judge
         setters = sorted({*visitor.session.ask("inventory_setters")} & {*visitor.scope.names})
         search.enter_all([JOIN, INVENTORY])
         replaced = [] if visitor.shows_ours else map(replaced_inventory, setters)
         entrances = [*replaced, *entrances_of(ours, visitor.scope)]
         search.enter_all((each for each in entrances if not each.is_odd), steps * _FOR_ENTRANCES)
-        search.explore(steps, lambda attempt: attempt.level < AWKWARD_TEXTS)
+        search.explore(steps, WORDS)
         search.enter_all((each for each in entrances if each.is_odd), steps)
         search.explore(steps)
         used = visitor.steps

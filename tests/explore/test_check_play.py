@@ -1,0 +1,138 @@
+"""`check --play` on small mods in the real server."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+import formspec_anim
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.inputs.server.places import find_server
+
+try:
+    find_server()
+except FormspecError:
+    pytest.skip("no Luanti server is installed (Debian: minetest-server)", allow_module_level=True)
+
+# Each fault is on a line of its own, which a comment marks.
+SHOP = """\
+local notes, label = {}, ""
+local function show(name, page)
+	core.show_formspec(name, "shop", "formspec_version[6]size[8,6]" .. page)
+end
+local function first(name)
+	show(name, "button[1,1;3,1;more;More]button[1,3;3,1;notes;Notes]")
+end
+local function notebook(name)
+	local text = notes[1] or ""
+	show(name, "field[1,1;6,1;note;Note;]button[1,3;3,1;add;Add]"
+		.. "textarea[1,4.2;6,1.5;;;" .. text .. "]") -- missing-escape
+end
+core.register_chatcommand("shop", {func = function(name, param)
+	if param == "browse" then first(name) end
+end})
+core.register_chatcommand("leave", {func = function(name)
+	core.get_player_by_name(name):set_hp(0)
+	core.kick_player(name)
+	core.request_shutdown()
+end})
+core.register_on_player_receive_fields(function(player, formname, fields)
+	local name = player:get_player_name()
+	if fields.more then
+		show(name, "field[1,1;3,1;count;Count;1]button[1,3;3,1;buy;Buy]")
+	elseif fields.buy then
+		label = tonumber(fields.count) * 2 -- handler-error
+	elseif fields.notes or fields.add then
+		notes[1] = fields.note or notes[1]
+		notebook(name)
+	end
+end)
+core.register_node("shop:till", {
+	on_construct = function(pos)
+		core.get_meta(pos):set_string("formspec", "field[motto;Motto;${motto}]")
+	end,
+	on_receive_fields = function(pos, _, fields)
+		core.get_meta(pos):set_string("motto", fields.motto or "") -- lost-data
+	end,
+})
+"""
+
+
+def mod_with(folder, source):
+    folder.mkdir()
+    (folder / "init.lua").write_text(source)
+    (folder / "mod.conf").write_text(f"name = {folder.name}\n")
+    return folder
+
+
+def check(*words):
+    command = [sys.executable, "-m", "formspec_anim", "check", "--play", *map(str, words)]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("mods")
+    other = "core.register_chatcommand('x', {func = function() error('was run') end})"
+    mod_with(folder / "other", other)
+    return mod_with(folder / "shop", SHOP)
+
+
+@pytest.fixture(scope="module")
+def done(shop):
+    return check(shop, "--mod", shop.with_name("other"), "--format", "json")
+
+
+def test_each_fault_is_told_once_on_its_line(done):
+    lines = enumerate(SHOP.splitlines(), 1)
+    marked = [(line.partition(" -- ")[2], at) for at, line in lines if " -- " in line]
+    assert sorted((each["code"], each["line"]) for each in json.loads(done.stdout)) == sorted(
+        marked
+    )
+    assert done.returncode == 1
+
+
+def test_the_story_is_the_shortest_and_shows_the_fault(done, shop):
+    (fault,) = (each for each in json.loads(done.stdout) if each["code"] == "handler-error")
+    steps = fault["story"].splitlines()
+    assert steps[:2] == ['chat "/shop browse"', "click more"]
+    assert [step.split()[:2] for step in steps[2:]] == [["type", "count"], ["click", "buy"]]
+    story = shop / "fault.story"
+    story.write_text(fault["story"])
+    try:
+        told = [each.message for each in formspec_anim.check(story)]
+    finally:
+        story.unlink()
+    assert any(f"init.lua:{fault['line']}: attempt to perform arithmetic" in each for each in told)
+
+
+def test_it_says_what_it_covered(done):
+    assert "4 forms and 8 controls. Left: nothing." in done.stderr
+
+
+def test_a_second_run_says_the_same(done, shop):
+    again = check(shop, "--mod", shop.with_name("other"), "--format", "json")
+    assert (again.stdout, again.stderr) == (done.stdout, done.stderr)
+
+
+def test_a_small_budget_says_what_is_left(shop):
+    assert "A larger --steps goes further" in check(shop, "--steps", 1).stderr
+
+
+@pytest.mark.parametrize(
+    ("style", "story"),
+    [
+        ("full", 'story:\n    chat "/boom"\n'),
+        ("concise", '(story: chat "/boom")'),
+        ("github", '%0Astory:%0A    chat "/boom"\n'),
+    ],
+)
+def test_each_format_has_the_story(tmp_path, style, story):
+    source = "core.register_chatcommand('boom', {func = function() error('no') end})"
+    assert story in check(mod_with(tmp_path / "boom", source), "--format", style).stdout
+
+
+def test_a_form_s_file_cannot_be_played(tmp_path):
+    (tmp_path / "a.formspec").write_text("size[1,1]")
+    assert "--play needs the folder of a mod" in check(tmp_path / "a.formspec").stderr
