@@ -1,4 +1,4 @@
-"""Applying mends to a text, and finding a place in the text as it was before them."""
+"""Applying fixes to a text, and finding a place in the text as it was before them."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from formspec_anim.base.findings import Edit, Finding, Span
 
 
-def compatible(mends: Iterable[Sequence[Edit]]) -> list[Edit]:
-    """The edits, in order, of those mends that keep clear of each other."""
+def compatible(fixes: Iterable[Sequence[Edit]]) -> list[Edit]:
+    """The edits, in order, of those fixes that keep clear of each other."""
     chosen: list[Edit] = []
-    for edits in sorted(sorted(mend) for mend in mends if mend):
+    for edits in sorted(sorted(fix) for fix in fixes if fix):
         if not chosen or edits[0].span.start > chosen[-1].span.end:
             chosen += edits
     return chosen

@@ -34,7 +34,7 @@ def section(rule: Rule) -> str:
         f"Category: {rule.category}. Severity: {rule.severity}.",
         f"Reported{reported}:",
         _block(rule.bad),
-        "Mended:",
+        "Fixed:",
         _block(rule.good),
     )
     return "\n\n".join(paragraphs) + "\n"

@@ -16,8 +16,8 @@ class Fault(NamedTuple):
     span: Span
     message: str
     help: str = ""
-    edits: tuple[Edit, ...] = ()  # the likeliest mend
-    certain: bool = True  # only then is the mend offered as a fix
+    edits: tuple[Edit, ...] = ()  # the likeliest fix
+    certain: bool = True  # only then is the fix offered as a fix
     severity: Severity | None = None  # where it is not the rule's own
 
 
@@ -33,7 +33,7 @@ class Rule(NamedTuple):
     good: str
     # None where only painting the form, or running its Lua or its story, finds the fault.
     check: Check | None = None
-    # It names why an element was misread. The other rules then see the form with its mends.
+    # It names why an element was misread. The other rules then see the form with its fixes.
     cause: bool = False
     # What the examples need: options of `check`, or the `command` that finds the fault.
     given: Mapping[str, Any] = {}

@@ -13,7 +13,7 @@ from formspec_anim.lint.safe_fixes import with_safe_fixes
 from formspec_anim.lint.subject import Subject
 from formspec_anim.syntax.releases import read_release
 
-# Mending one fault can lay another bare, as in an element that a missing `]` had swallowed.
+# Fixing one fault can uncover another, as in an element that a missing `]` had swallowed.
 _MOST_ROUNDS = 4
 _MOST_READ_AGAIN = 20_000  # elements
 _CAUSES = [each for each in RULES.values() if each.cause]
@@ -59,14 +59,14 @@ def _errors_in(subject: Subject) -> int:
 
 
 def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> list[Finding]:
-    """One finding for each fault: the causes, then what remains once they are mended."""
+    """One finding for each fault: the causes, then what remains once they are fixed."""
     causes = _causes(subject, rules)
     edits = compatible(fault.edits for _, fault in causes.values())
     if not edits or rounds == _MOST_ROUNDS or rounds * len(subject.elements) > _MOST_READ_AGAIN:
         told = [each.finding(fault) for each, fault in causes.values() if each in rules]
         return told + _unexplained(subject, [each for each in rules if not each.cause], causes)
-    mended, made = subject.rewritten(edited(subject.text, edits)), set(edits)
-    # A cause whose mend was not made is found again in the next round, if it still holds.
+    fixed, made = subject.rewritten(edited(subject.text, edits)), set(edits)
+    # A cause whose fix was not made is found again in the next round, if it still holds.
     told = [
         each.finding(fault)
         for each, fault in causes.values()
@@ -76,7 +76,7 @@ def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> l
     guessed = {start for start, (_, fault) in causes.items() if not fault.certain}
     return told + [
         each
-        for each in before_edits(findings_in(mended, rules, rounds + 1), edits)
+        for each in before_edits(findings_in(fixed, rules, rounds + 1), edits)
         if RULES[each.code].category != "layout"
         or subject.element_at(each.span.start).node.start not in guessed
     ]

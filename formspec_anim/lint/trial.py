@@ -1,4 +1,4 @@
-"""Finding a cause by trial: a guess at the mend counts if the client would read the result."""
+"""Finding a cause by trial: a guess at the fix counts if the client would read the result."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -26,7 +26,7 @@ _EFFORT_OF_A_SIGN = 20
 
 
 def affordable(elements: Iterable[E]) -> list[E]:
-    """As many elements as there is time to try mends on. One that is too long is passed over."""
+    """As many elements as there is time to try fixes on. One that is too long is skipped."""
     chosen: list[E] = []
     left = _MOST_EFFORT
     for element in elements:
@@ -63,7 +63,7 @@ def _has_bad_value(element: Element) -> bool:
     return any(fault.severity == "error" for fault in faults)
 
 
-def mends(node: Node, *edits: Edit) -> bool:
+def fixes(node: Node, *edits: Edit) -> bool:
     """Whether some edits, in order, make an element sound."""
     start = node.span.start
     inner = (Edit(Span(span.start - start, span.end - start), text) for span, text in edits)

@@ -57,7 +57,7 @@ def starter_for(folder: Path) -> Starter:
                 raise FormspecError(f"the name {file} is not plain UTF-8 text; rename it")
             found += forms
         except FormspecError as error:
-            advice.append(f"passed over: {error}")
+            advice.append(f"skipped: {error}")
     taken: set[str] = set()
     tables = [_table(each, folder, taken) for each in found]
     return Starter(_HEAD + ("".join(tables) or _SAMPLE), len(found), advice)

@@ -115,7 +115,7 @@ def test_folders_stdin_and_a_file_that_cannot_be_read(tmp_path):
         (codecs.BOM_UTF16_BE, "utf-16-be", "\r\n"),
     ],
 )
-def test_fix_makes_the_certain_mends_and_keeps_the_rest(form, mark, encoding, line_end):
+def test_fix_makes_the_certain_fixes_and_keeps_the_rest(form, mark, encoding, line_end):
     def saved(text):
         return mark + (HEAD + text).replace("\n", line_end).encode(encoding)
 
@@ -126,8 +126,8 @@ def test_fix_makes_the_certain_mends_and_keeps_the_rest(form, mark, encoding, li
     done = run("check", "--fix", "a.formspec")
     assert done.exit_code == 1
     assert "Fixed 5 faults. Found 1 error" in done.stdout
-    mended = "position[0.5,0.5]\nlabel[1,1;a\\; b]\nlabel[1,2;Hi]\nbox[5,1;1,1;#f80]"
-    assert form.read_bytes() == saved(mended + unsure)
+    fixed = "position[0.5,0.5]\nlabel[1,1;a\\; b]\nlabel[1,2;Hi]\nbox[5,1;1,1;#f80]"
+    assert form.read_bytes() == saved(fixed + unsure)
 
 
 def test_fix_leaves_lua_and_pasted_strings_alone(tmp_path, form):

@@ -59,9 +59,9 @@ def test_a_pile_of_boxes_is_not_searched_whole():
     assert 0 < len(list(overlaps.over(box))) < 100
 
 
-def test_a_place_is_found_again_in_the_text_before_its_mends():
+def test_a_place_is_found_again_in_the_text_before_its_fixes():
     text, edits = "ab;cd--ef", [Edit(Span(2, 2), "\\"), Edit(Span(5, 7), "")]
-    mended = edited(text, edits)
-    assert mended == "ab\\;cdef"
-    found = [Finding("x", "note", c, Span(mended.index(c), mended.index(c))) for c in "ab;cdef"]
+    fixed = edited(text, edits)
+    assert fixed == "ab\\;cdef"
+    found = [Finding("x", "note", c, Span(fixed.index(c), fixed.index(c))) for c in "ab;cdef"]
     assert "".join(text[each.span.start] for each in before_edits(found, edits)) == "ab;cdef"

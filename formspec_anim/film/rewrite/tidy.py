@@ -12,7 +12,7 @@ def tidy(text: str, *, minify: bool = False) -> str:
     """One element on each line, or all on one.
 
     Stray text stays, as part of the name that it spoils, and so does a stray `]`, which ends
-    the header: mending either would change the picture.
+    the header: fixing either would change the picture.
     """
     indent, between = ("", "") if minify else (_INDENT, "\n")
     lines, depth, ending = [], 0, "\n"

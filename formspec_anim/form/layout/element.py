@@ -17,7 +17,7 @@ class Element(Typed):
 
 
 class Skipped(Element):
-    """Text that the client passes over, with the reason unless it is only white space."""
+    """Text that the client skips, with the reason unless it is only white space."""
 
     finding: Finding | None
 

@@ -113,7 +113,7 @@ class _Reader:
         if not kinds:
             raise _IncompleteError("it needs a `texture`, a `name` or an `activity`")
         kind = kinds[0]
-        self._pass_over(given, (kind, *_KINDS[kind], *RANGES, "props"))
+        self._skip_unknown(given, (kind, *_KINDS[kind], *RANGES, "props"))
         result = self._clip(given) if kind == "texture" else self._named(given, kind)
         for key, (default, least, most) in RANGES.items():
             if (number := self._number(given.get(key), key, least, most)) not in (None, default):
@@ -122,7 +122,7 @@ class _Reader:
             result["props"] = props
         return result
 
-    def _pass_over(self, given: Mapping[str, Any], known: Collection[str]) -> None:
+    def _skip_unknown(self, given: Mapping[str, Any], known: Collection[str]) -> None:
         for key in given:
             if key not in known and given[key] is not None:
                 hint = did_you_mean(str(key), known)
@@ -166,7 +166,7 @@ class _Reader:
         given = {"texture": given} if isinstance(given, str) else given
         if not isinstance(given, Mapping):
             raise FormspecError(f"a prop is an object or a texture, not {_shown(given)}")
-        self._pass_over(given, ("texture", "x", "y", "rotation"))
+        self._skip_unknown(given, ("texture", "x", "y", "rotation"))
         if not (texture := self._text(given.get("texture", ""), "texture", TEXTURE_BYTES)):
             self.notes.append("a prop with no `texture` was left out")
             return None

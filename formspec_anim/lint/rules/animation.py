@@ -35,10 +35,11 @@ def _timing(node: Node) -> list[tuple[str, Span]]:
 
 @rule("animation", "error", cause=True, bad=_STRIP % "4;0.25", good=_STRIP % "4;250")
 def duration_in_seconds(subject: Subject) -> Iterator[Fault]:
-    """A frame's duration seems to be in seconds, but is read as whole milliseconds.
+    """A frame's duration seems to be in seconds, but it must be in milliseconds.
 
-    The engine reads `0.25` as 0 and never animates, which is a warning. The mod's dialect drops
-    an element with a duration below 1, which is an error. A whole number below 5 is suspect too.
+    The engine reads `0.25` as 0, so the picture never moves. That is a warning. The formspec_anim
+    mod drops an element with a duration below 1. That is an error. A whole number below 5 is
+    reported too.
     """
     for each in subject.each(AnimatedImage, ModAnimation, Skipped):
         timing = _timing(each.node)
@@ -64,7 +65,8 @@ def duration_in_seconds(subject: Subject) -> Iterator[Fault]:
 def duration_count(subject: Subject) -> Iterator[Fault]:
     """A list of durations has the wrong length, so the element is dropped.
 
-    The mod's dialect takes one duration for all frames, or exactly one for each.
+    The mod dialect (the animated_image[] of the formspec_anim mod) takes one duration for all
+    frames, or exactly one for each.
     """
     for each in subject.each(Skipped):
         timing = _timing(each.node)
@@ -78,9 +80,10 @@ def duration_count(subject: Subject) -> Iterator[Fault]:
 
 @rule("animation", "warning", bad=_STRIP % "4;250;7", good=_STRIP % "4;250;3")
 def bad_frame_number(subject: Subject) -> Iterator[Fault]:
-    """The frame count or duration of a strip is below 1, or it starts past its last frame.
+    """An animation's frame count, frame duration or start frame is out of range.
 
-    The client shows a still, or starts at the last frame. Frames count from 1.
+    The count and the duration must be 1 or more, or the picture does not move. Frames count from 1.
+    If the start is past the last frame, the client starts at the last frame.
     """
     for each in subject.each(AnimatedImage):
         count, duration = value_of(each, "frame_count"), value_of(each, "frame_duration")
@@ -96,10 +99,10 @@ def bad_frame_number(subject: Subject) -> Iterator[Fault]:
 
 @rule("animation", "warning", bad=_STRIP % "5;250", good=_STRIP % "4;250")
 def uneven_strip(subject: Subject) -> Iterator[Fault]:
-    """The height of a strip does not divide into its frame count.
+    """The height of an animation's texture cannot be divided by its frame count.
 
-    The client rounds each frame's height down, so the picture creeps from frame to frame. Frames
-    lie one below the other; the engine cannot play a strip that lies sideways.
+    The client rounds each frame's height down, so the picture slowly slides. The frames must be one
+    below the other, not side by side.
     """
     client = subject.layout.client
     for each in subject.each(AnimatedImage):
@@ -125,8 +128,9 @@ def uneven_strip(subject: Subject) -> Iterator[Fault]:
 def missing_frame(subject: Subject) -> Iterator[Fault]:
     """No media folder has the texture of a frame.
 
-    In the mod's dialect, frame 1 of `dial` is `dial_1.png`, or the number takes the place of a
-    `%s`. Like missing-texture, `check` reports this only when it knows media folders.
+    In the mod dialect (the animated_image[] of the formspec_anim mod), frame 1 of `dial` is
+    `dial_1.png`. If the name has a `%s`, the number replaces that. Like missing-texture, `check`
+    reports this only when it knows media folders.
     """
     for fault in relayed(subject, "missing-frame"):
         if subject.shared(media_is_known):
@@ -140,10 +144,11 @@ def missing_frame(subject: Subject) -> Iterator[Fault]:
     good=_STRIP % "4;100" + "field[4,1;3,1;who;Name;]",
 )
 def input_resets(subject: Subject) -> Iterator[Fault]:
-    """A form has buttons or fields, and an animation in the mod's dialect.
+    """An animation in the mod dialect resets the form's buttons and fields.
 
-    The mod redraws the whole form for each frame. That empties fields, and loses a click whose
-    button was down at the time. list[] is not affected, and nor is the engine's dialect.
+    The formspec_anim mod sends the whole form again for each frame. That empties the fields, and
+    loses a click if the mouse button is down at that moment. list[] is not affected. Luanti's own
+    animated_image[] does not have this problem.
     """
     for clip in [each for each in subject.each(ModAnimation) if each.clip.frames > 1][:1]:
         inputs = [e for e in subject.elements if e.node.name in _RESET and read_value(e, "name")]

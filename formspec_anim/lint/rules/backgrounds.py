@@ -31,9 +31,9 @@ def _hide_the_pane(subject: Subject, widgets: list[Widget]) -> bool:
 def hidden_bgcolor(subject: Subject) -> Iterator[Fault]:
     """The game's prepend hides the colour that bgcolor[] gives the form.
 
-    Most games put a background[] in their prepend, and it is drawn over the colour. A prepend with
-    `bgcolor[...;true]` switches the form's colour off. A form that paints its own background, or
-    that repeats the prepend's colour, is left alone.
+    The prepend is the elements that a game puts before each form. It usually has a background[],
+    which is drawn over the colour. With `bgcolor[...;true]`, it switches the form's colour off. A
+    form is not reported if it draws its own background, or repeats the prepend's colour.
     """
     layout = subject.layout
     for own in subject.each(BackgroundColor)[-1:] if layout.header.prepend else ():

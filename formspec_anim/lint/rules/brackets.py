@@ -47,11 +47,11 @@ def _ends_in_escaped_bracket(text: str) -> bool:
     good=HEAD + "label[1,1;Saved in C:\\\\]button[1,2;3,1;ok;OK]",
 )
 def trailing_backslash(subject: Subject) -> Iterator[Fault]:
-    """A text ends in `\\`, which escapes the `]` or `;` after it.
+    r"""A text ends in `\`, which escapes the `]` or `;` after it.
 
-    The element then runs on into the next parameter or element, and the client drops or
-    misreads both. Pass text through `core.formspec_escape`, which doubles the backslash. Where
-    only an optional parameter seems to be swallowed, this is a warning.
+    The text then continues into the next parameter or element, and the client drops or misreads
+    both. Use `core.formspec_escape`, which doubles the backslash. If only an optional parameter
+    seems to be lost, this is a warning.
     """
 
     def fault(at: int, sign: str, certain: bool) -> Fault:
@@ -78,7 +78,7 @@ def trailing_backslash(subject: Subject) -> Iterator[Fault]:
     for node in (each.node for each in subject.shared(trial.suspects)):
         escapes = (each for each in re.finditer(r"\\.", node.body or "") if each[0] == "\\;")
         places = [node.body_span(each.start(), 0).start for each in islice(escapes, 8)]
-        if found := [at for at in places if trial.mends(node, trial.insertion(at, "\\"))]:
+        if found := [at for at in places if trial.fixes(node, trial.insertion(at, "\\"))]:
             yield fault(found[-1], ";", False)
     for value in subject.values(*trial.TEXT_KINDS, holding="\\;"):
         optional = kinds_of(type(value.element))[len(value.element.raws) :][:1]
@@ -90,12 +90,12 @@ def trailing_backslash(subject: Subject) -> Iterator[Fault]:
 
 
 def _opened(node: Node) -> Edit | None:
-    """The mend of stray text that is an element without its `[`."""
+    """The fix of stray text that is an element without its `[`."""
     text, start = node.text, node.span.start
     for end in range(min(len(text), _LONGEST_NAME), 0, -1):
         if node.closed and text[:end] in SHAPES:
             edit = Edit(Span(start + end, start + end + text.startswith(("(", "{"), end)), "[")
-            if trial.mends(node, edit):
+            if trial.fixes(node, edit):
                 return edit
     return None
 
@@ -108,11 +108,11 @@ def _opened(node: Node) -> Edit | None:
     good=HEAD + "label[1,1;Nothing here]button[1,2;3,1;ok;OK]",
 )
 def missing_bracket(subject: Subject) -> Iterator[Fault]:
-    """An element lacks its `]` or its `[`.
+    """An element is missing its `]` or its `[`.
 
-    Without a `]` it swallows the next element, and the client drops or misreads both. Without a
-    `[` the client skips it. The last element of a form works without its `]` until something is
-    appended, so that is only a warning.
+    Without a `]`, the next element becomes part of it, and the client drops or misreads both.
+    Without a `[`, the client skips it. The last element of a form works without its `]` until you
+    add another, so that is only a warning.
     """
     for element in subject.shared(_swallowers):
         node, body = element.node, element.node.body or ""
@@ -170,9 +170,9 @@ def _runs(subject: Subject) -> Iterator[list[Element]]:
 def unescaped_bracket(subject: Subject) -> Iterator[Fault]:
     """A `]` in a text ends the element early.
 
-    The client cuts the text there and skips the rest, or drops the element if that leaves it
-    short of parameters. A player who can choose the text can add elements to the form. Pass text
-    through `core.formspec_escape`.
+    The client cuts the text there and skips the rest. If parameters are then missing, it drops the
+    element. A player who can choose the text can add elements to the form. Use
+    `core.formspec_escape`.
     """
     if not any(each.node.body is None and each.node.closed for each in subject.each(Skipped)):
         return

@@ -88,9 +88,9 @@ def _cramped(written: Written) -> Fault | None:
 def clipped_text(subject: Subject) -> Iterator[Fault]:
     """A text does not fit in its element or in the form, so the client cuts it off.
 
-    Labels, buttons, rows and the entries of a dropdown do not wrap. A hypertext[] or a read-only
-    textarea[] gets a scrollbar: that counts if its box is lower than two lines, and is a note if
-    it is lower than four. Fonts do not grow with the form, so all this depends on --window,
+    Labels, buttons, rows and dropdown entries do not wrap. A hypertext[] or a read-only textarea[]
+    gets a scrollbar instead. That is reported if its box is less than two lines high, and is a note
+    if it is less than four. Fonts do not grow with the form, so the result depends on --window,
     --gui-scaling, --font-size and --language.
     """
     told = set[Span]()

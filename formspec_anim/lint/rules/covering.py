@@ -108,11 +108,11 @@ def _parts(view: View, near: Rect) -> list[Rect]:
 
 @rule("layout", "warning", bad=HEAD + _NOTES + _SHADE, good=HEAD + _SHADE + _NOTES)
 def covered_control(subject: Subject) -> Iterator[Fault]:
-    """An element lies over a control or a label.
+    """An element covers a label, or something that the player can click.
 
-    A box, a model, a text area or another control takes the clicks that fall on it; it counts
-    once it covers a quarter of a control or of a slot. An image lets clicks through, and counts
-    only if it hides the whole of something much smaller and is not wholly transparent.
+    A box, a model, a text area or another control takes the clicks. It is reported if it covers a
+    quarter of a control or of a slot. An image lets clicks through. It is reported only if it fully
+    hides something much smaller, and is not fully transparent.
     """
     for cover, (widget, harm) in subject.shared(covered).items():
         if harm != "order":
@@ -131,10 +131,10 @@ def covered_control(subject: Subject) -> Iterator[Fault]:
     good="formspec_version[3]size[5,3]image[0,0;5,3;air.png]button[1,1;3,1;ok;OK]",
 )
 def legacy_draw_order(subject: Subject) -> Iterator[Fault]:
-    """An image is painted over a control that was written after it.
+    """An image is drawn over a control that was written after it.
 
-    Below formspec version 3 the client draws by kind and not as written: boxes, then controls,
-    images, items, lists and labels.
+    Below formspec version 3, the client does not draw in the order that you write. It draws boxes
+    first, then controls, images, items, lists and labels.
     """
     for cover, (widget, harm) in subject.shared(covered).items():
         if harm == "order":

@@ -15,9 +15,9 @@ _FIXED_HEIGHT = (*TEXT_BUTTONS, "field", "pwdfield", "dropdown")
 def outside_form(subject: Subject) -> Iterator[Fault]:
     """An element sticks out of the form, so the client cuts it off.
 
-    The same holds for the sides of a scroll_container[] that do not scroll, and for the window.
-    A control may lose a tenth of a unit, and an image or box a quarter, before it counts. The
-    style `noclip=true` lets an element out of the form.
+    The window cuts elements off too, and so do the sides of a scroll_container[] that do not
+    scroll. A control is reported if it loses more than a tenth of a unit, and an image or box if it
+    loses more than a quarter. The style `noclip=true` lets an element go outside the form.
     """
     for placed in subject.shared(placed_in):
         if cut := sticks_out(subject, placed):
@@ -40,9 +40,10 @@ def outside_form(subject: Subject) -> Iterator[Fault]:
     good="size[5,4]button[1,0.5;3,1;go;Go]",
 )
 def legacy_height(subject: Subject) -> Iterator[Fault]:
-    """In legacy coordinates, a button, field or dropdown has a height that it will not have.
+    """In the old coordinates, the client ignores the height of a button, field or dropdown.
 
-    Its height is fixed, and `H` at most moves it down. A height of 1.5 or more counts.
+    Its height is fixed, and `H` can only move it down. A height of 1.5 or more is reported.
+    formspec_version[2] or later switches to real coordinates, where the height works.
     """
     for element, grid, _, _ in () if header_is_broken(subject) else subject.layout.placements:
         if grid.real:
@@ -56,10 +57,10 @@ def legacy_height(subject: Subject) -> Iterator[Fault]:
 
 @rule("layout", "warning", bad=HEAD + "box[4,1;-2,1;red]", good=HEAD + "box[2,1;2,1;red]")
 def negative_size(subject: Subject) -> Iterator[Fault]:
-    """An element's width or height is negative, or that of a button with a label is 0.
+    """A width or height is negative, or a button with a label has a size of 0.
 
-    The client does not flip it, but shrinks it to one pixel. Other elements of no size are taken
-    to be hidden on purpose.
+    The client does not flip the element, but shrinks it to one pixel. Other elements with a size of
+    0 are not reported, because they are probably hidden on purpose.
     """
     for element, grid, _, _ in subject.layout.placements:
         name = element.node.name

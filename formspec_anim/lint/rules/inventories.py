@@ -51,9 +51,10 @@ def is_misspelling(name: str, meant: str | None) -> bool:
 def listring_mismatch(subject: Subject) -> Iterator[Fault]:
     """A listring[] names a list that the form does not show.
 
-    Shift-click then moves items out of sight, or does nothing. Some mods ring a hidden list on
-    purpose, to sort items. So it is left alone if shown lists of that inventory are in the ring
-    too, or if the scene has the list. It is a note if no shown list could have been meant.
+    Shift-click then moves items to where the player cannot see them, or does nothing. Some mods use
+    a hidden list on purpose, to sort items. So it is not reported if visible lists of that
+    inventory are in the ring too, or if the scene has the list. It is a note if you cannot have
+    meant any of the visible lists.
     """
     if not (rings := subject.each(ListRing)) or not (lists := subject.shared(_shown)):
         return
@@ -109,9 +110,9 @@ def missing_listring(subject: Subject) -> Iterator[Fault]:
 def hidden_slots(subject: Subject) -> Iterator[Fault]:
     """The form shows most of a list's slots, but not all.
 
-    Items can get into the others, and the player cannot take them out. This needs the sizes of the
-    lists, from a scene or from playing. A form that shows half of a list or less is taken to show
-    one page of it, or the hotbar.
+    Items can get into the hidden slots, and the player cannot take them out. This rule needs the
+    sizes of the lists, from a scene or from playing. Half of a list or less is not reported,
+    because it is probably one page, or the hotbar.
     """
     scene, parts = subject.layout.scene, dict[tuple[str, str], list[InventoryList]]()
     for each in subject.each(InventoryList) if scene.inventories else ():

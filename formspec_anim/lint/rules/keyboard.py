@@ -47,8 +47,8 @@ def _beside(field: Placed, button: Placed) -> bool:
 def unsendable_field(subject: Subject) -> Iterator[Fault]:
     """With --window phone: only the Enter key sends a field, and a phone has none.
 
-    On Android the player types in a box of the system, and closing that box sends nothing. A field
-    that is made for Enter, with field_close_on_enter[], gets a note if no button is beside it.
+    On Android, the player types in a separate box, and closing that box sends nothing. A field with
+    field_close_on_enter[] gets a note if there is no button beside it.
     """
     if not subject.layout.client.touch or any(each.node.text for each in subject.each(Skipped)):
         return
@@ -82,7 +82,8 @@ def unsendable_field(subject: Subject) -> Iterator[Fault]:
 def ignored_focus(subject: Subject) -> Iterator[Fault]:
     """In a node's form or the inventory, the client ignores a set_focus[] that is not forced.
 
-    It heeds one only when the name of the form changes, and these forms have no name.
+    Without `true`, set_focus[] works only when the name of the form changes. These forms have no
+    name.
     """
     shown_as, is_node = subject.form.source.shown_as, subject.is_in_node
     unforced = [each for each in subject.each(SetFocus) if not each.force]

@@ -116,10 +116,10 @@ def _clash(subject: Subject, below: _Thing, above: _Thing) -> tuple[_Thing, str]
     good=HEAD + "label[0.3,1;Recipe 12 of 140]" + _NEXT,
 )
 def overlapping_text(subject: Subject) -> Iterator[Fault]:
-    """A text runs into another text or a control, or under an image.
+    """A text overlaps another text, a control or an image.
 
-    A label that lies wholly on a button or on slots is taken for their caption, and a text that
-    is written twice for its own shadow. Like clipped-text, this depends on the player's settings.
+    A label that is fully on a button or on slots is not reported. A text that is written twice to
+    make a shadow is not reported either. Like clipped-text, this depends on the player's settings.
     """
     # One word is enough for two elements that lie on each other.
     known = {(a.element, b.element) for a, (b, _) in subject.shared(covered).items()}
@@ -199,11 +199,12 @@ def _hex(color: Color) -> str:
     good=HEAD + _PAPER + "style_type[label;textcolor=#222]label[1,1;Page 3]",
 )
 def low_contrast(subject: Subject) -> Iterator[Fault]:
-    """A text has nearly the colour of what lies behind it.
+    """A text has nearly the same colour as its background.
 
-    It counts if the contrast ratio is below 1.8 and the hue is alike too. Each pair of colours is
-    reported once. Where the game's prepend would show behind the text and is not known, this is a
-    note: name the game with --theme. Text over an item, a model or a missing texture is skipped.
+    It is reported if the contrast ratio is below 1.8 and the hue is similar too. Each pair of
+    colours is reported once. If the game's background would be behind the text and is not known,
+    this is a note: name the game with --theme. Text over an item, a model or a missing texture is
+    skipped.
     """
     if not (texts := subject.shared(written_in)):
         return

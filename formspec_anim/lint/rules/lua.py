@@ -36,7 +36,8 @@ MISSING_HYPERTEXT_ESCAPE = Rule(
     "warning",
     """Lua puts a player's text into a hypertext[] without `core.hypertext_escape`.
 
-    `core.formspec_escape` leaves `<` alone, so the text can hide the rest, or add links to it.
+    `core.formspec_escape` does not escape `<`. So the player's text can hide the rest, or add
+    links.
     """,
     bad=_NOTE % 'meta:get_string("note")',
     good=_NOTE % 'core.hypertext_escape(meta:get_string("note"))',
@@ -46,10 +47,10 @@ UNKNOWN_FIELD = Rule(
     "unknown-field",
     "meaning",
     "warning",
-    """A handler reads a field that no element of the mod can send.
+    """Your code reads a field that no element of the mod can send.
 
-    The name is misspelt, or its element has been renamed or removed. Where the mod computes the
-    names of some elements, only a name that is close to a known one is reported.
+    The name is misspelt, or its element has been renamed or removed. If the mod builds some names
+    while it runs, only a name that is close to a known one is reported.
     """,
     bad=_HANDLED % (_BUTTON, "fields.sale"),
     good=_HANDLED % (_BUTTON, "fields.sail"),
@@ -59,10 +60,10 @@ TRANSLATED_DROPDOWN = Rule(
     "translated-dropdown",
     "meaning",
     "error",
-    """A handler compares the value of a translated dropdown[] with plain text.
+    """Your code compares the value of a translated dropdown[] with plain text.
 
-    The client sends the entry as it got it, with the marks that `S()` has put around it. Ask for
-    the entry's number with `index_event`.
+    The client sends the entry back with the hidden marks that `S()` has put around it. Ask for the
+    entry's number with `index_event`.
     """,
     bad=_HANDLED % (_DROPDOWN % "", 'fields.speed == "Fast"'),
     good=_HANDLED % (_DROPDOWN % ";true", 'fields.speed == "2"'),

@@ -115,7 +115,7 @@ def malformed_hypertext(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "hypertext[1,1;6,3;news;<b>Storm</b> ahead]",
 )
 def unbalanced_tag(subject: Subject) -> Iterator[Fault]:
-    """A tag of a hypertext is never closed, or closes nothing.
+    """A hypertext tag is never closed, or was never opened.
 
     An open tag styles all the rest of the text.
     """
@@ -150,10 +150,10 @@ def unbalanced_tag(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "hypertext[1,1;6,3;news;<style color=red>Storm</style>]",
 )
 def bad_tag_attribute(subject: Subject) -> Iterator[Fault]:
-    """A tag of a hypertext has an attribute or a value that the client ignores.
+    """A hypertext tag has an attribute or a value that the client ignores.
 
-    A size is a whole number of points, a `width` or `height` one of pixels, and `valign` is
-    `top`, `middle` or `bottom`.
+    `size` is a whole number of points. `width` and `height` are whole numbers of pixels. `valign`
+    is `top`, `middle` or `bottom`.
     """
     for markup in subject.shared(markups_of):
         for tag in markup.document.tags:

@@ -76,10 +76,10 @@ def _fault(span: Span, problem: Problem) -> Fault:
 
 @rule("syntax", "error", bad=HEAD + _COMBINED % "\\", good=HEAD + _COMBINED % "\\\\")
 def malformed_texture(subject: Subject) -> Iterator[Fault]:
-    """A texture's modifiers are misspelt, lack arguments, or are escaped wrongly.
+    """A texture modifier is misspelt, is missing an argument, or is escaped wrongly.
 
-    The client skips the modifier or drops the image. Inside a modifier's argument `^` and `:`
-    need a backslash, and the formspec needs that backslash doubled.
+    The client skips the modifier or drops the image. Inside a modifier's argument, `^` and `:` need
+    a backslash. In the formspec, that backslash must be doubled.
     """
     cut = _cut_at_commas(subject)
     yield from cut.values()
@@ -162,7 +162,7 @@ def missing_texture(subject: Subject) -> Iterator[Fault]:
 
     The client logs an error and draws a random colour. `check` looks only when it knows media
     folders: from --media, a scene, a project, the mod that holds the file, or textures beside it.
-    A name that no file can have, such as one with a folder or without an extension, always counts.
+    An impossible name, such as one with a folder or without an extension, is always reported.
     """
     media, told = subject.layout.client.media, set()
     first_uses: dict[str, Named] = {}
@@ -197,11 +197,11 @@ def missing_mesh(subject: Subject) -> Iterator[Fault]:
 
 @rule("media", "error", bad=_MODEL % "cut_short.obj", good=_MODEL % "boat.obj", given=WITH_MEDIA)
 def bad_mesh(subject: Subject) -> Iterator[Fault]:
-    """A mesh cannot be loaded, or does not suit its use.
+    """A mesh cannot be loaded, or is used wrongly.
 
     A file that cannot be read is an error. A model[] with fewer textures than its mesh has
-    materials is a warning: those parts are drawn blank. So is a fault in a node's definition,
-    which only `render` finds.
+    materials is a warning: those parts are drawn blank. A fault in a node's definition is a warning
+    too, and only `render` finds it.
     """
     media = subject.layout.client.media
     models = {(each.mesh, len(each.textures)): each for each in reversed(subject.each(Model))}
@@ -218,10 +218,10 @@ def bad_mesh(subject: Subject) -> Iterator[Fault]:
 
 @rule("media", "warning", bad=HEAD + "label[1,1;\u6e2f]", good=HEAD + "label[1,1;Harbour]")
 def missing_glyph(subject: Subject) -> Iterator[Fault]:
-    """No font at hand has a character, so it is drawn as a box or a gap.
+    """A character is in none of our fonts, so it is drawn as a box or a gap.
 
-    The client may well have it in its fallback font, so `check` gives only a note. For Chinese,
-    Japanese and Korean, add --system-fonts. Or name a font with --fallback-font.
+    The client's fallback font may have it, so `check` gives only a note. For Chinese, Japanese and
+    Korean, add --system-fonts. Or name a font with --fallback-font.
     """
     if subject.text.isascii():
         return
@@ -261,8 +261,8 @@ def bad_translation(subject: Subject) -> Iterator[Fault]:
 def unknown_item(subject: Subject) -> Iterator[Fault]:
     """No item has this name, so it is drawn as an unknown item.
 
-    A texture in the place of an item is a warning. `render` also has a note for an item that the
-    scene does not define: add it to the scene's `items`, or let `formspec-anim capture` write the
+    A texture in place of an item is a warning. `render` also gives a note for an item that the
+    scene does not define. Add it to the scene's `items`, or let `formspec-anim capture` write the
     scene.
     """
     for value in subject.values("item"):
@@ -278,7 +278,7 @@ CORRUPT_TEXTURE = Rule(
     "corrupt-texture",
     "media",
     "warning",
-    """A texture's file cannot be decoded.
+    """A texture's file is damaged, or is not a picture.
 
     The client treats it as missing. Save it again as a PNG.
     """,

@@ -38,9 +38,9 @@ _USERS = {"tablecolumns": "table", "tableoptions": "table", "scrollbaroptions": 
 def duplicate_name(subject: Subject) -> Iterator[Fault]:
     """Two elements have the same name.
 
-    The server gets one value for each name, so it cannot tell them apart. Buttons may share a
-    name: only the pressed one is sent, with its label. But a name has only one tooltip, so two
-    item_image_button[] with different items both show the description of the last.
+    The server gets one value for each name, so it cannot tell which element sent it. Buttons may
+    share a name, because only the pressed one is sent, with its label. But a name has only one
+    tooltip. So two item_image_button[] with one name both show the description of the last item.
     """
     for name, elements in subject.named.items():
         heard = [each for each in elements if each.node.name not in _MUTE]
@@ -75,9 +75,9 @@ def _with_tooltips(subject: Subject) -> set[str]:
 def reserved_name(subject: Subject) -> Iterator[Fault]:
     """An element has a name that the client uses for its own fields.
 
-    It sends `quit` when the form closes, `try_quit` when that is forbidden, and names that start
-    with `key_` for key presses. The server cannot tell those from the element. A button that
-    closes the form may be named `quit`.
+    The client sends `quit` when the form closes, `try_quit` when closing is forbidden, and names
+    that start with `key_` for key presses. The server cannot tell these from your element. A button
+    that closes the form may be named `quit`.
     """
     for name, elements in subject.named.items():
         if name in ("quit", "try_quit") or name.startswith("key_"):
@@ -111,10 +111,10 @@ def _misspelt_rings(subject: Subject) -> Iterator[Fault]:
     good=HEAD + _OK + "tooltip[ok;Go on]",
 )
 def unbound_name(subject: Subject) -> Iterator[Fault]:
-    """A tooltip, set_focus[] or a setting of a field names no element of the form.
+    """A tooltip, set_focus[] or a field's setting names an element that does not exist.
 
-    It then does nothing. A label, image or box has no name; give it a tooltip for an area. A
-    listring[] counts if its list looks like a misspelling of one that is shown.
+    It then does nothing. A label, image or box has no name, so give it a tooltip for an area. A
+    listring[] is reported if its list looks like a misspelling of a visible one.
     """
     yield from _misspelt_rings(subject)
     for value in subject.values("element name"):
@@ -137,10 +137,10 @@ def unbound_name(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "set_focus[ok]" + _OK,
 )
 def wrong_order(subject: Subject) -> Iterator[Fault]:
-    """A setting stands on the wrong side of the element that it is for.
+    """A setting and the element that it is for are in the wrong order.
 
-    set_focus[], tablecolumns[], tableoptions[] and scrollbaroptions[] count only for elements
-    after them. An item_image_button[] replaces a tooltip[] before it with the item's description.
+    set_focus[], tablecolumns[], tableoptions[] and scrollbaroptions[] work only on the elements
+    after them. An item_image_button[] replaces an earlier tooltip[] with the item's description.
     """
     for focus in subject.each(SetFocus):
         for target in subject.named.get(focus.target, [])[-1:]:
@@ -169,10 +169,10 @@ def _too_late(setting: Element, user: str) -> Fault:
 
 @rule("meaning", "warning", bad=HEAD + _SCROLLED, good=HEAD + _SCROLLED + _BAR)
 def missing_scrollbar(subject: Subject) -> Iterator[Fault]:
-    """A scroll_container[] names no scrollbar[] of the form, so it cannot scroll.
+    """A scroll_container[] cannot scroll, because its scrollbar[] is missing.
 
-    It does not bring its own, and the wheel works only through one outside it. A container
-    with an empty name, or whose content fits, is taken to be there for its clipping alone.
+    You must add the scrollbar[] yourself, outside the container. The mouse wheel needs it too. A
+    container is not reported if its scrollbar's name is empty, or if its content fits.
     """
     bars = {each.name for each in subject.expanded if isinstance(each, Scrollbar)}
     for bar, _, _, parent in () if containers_are_broken(subject) else subject.layout.placements:
@@ -205,9 +205,9 @@ def _overflows(area: Widget) -> bool:
     good=HEAD + _SCROLLED.replace("label[0,8;Far down]", "image[0,0;6,9;air.png]") + _BAR,
 )
 def background_in_scroll_container(subject: Subject) -> Iterator[Fault]:
-    """A background[] inside a scroll_container[] belongs to the form all the same.
+    """A background[] is inside a scroll_container[], but does not scroll.
 
-    The container does not move, scroll or clip it.
+    It belongs to the whole form. The container does not move or clip it.
     """
     for element, _, _, parent in subject.layout.placements:
         if parent and isinstance(element, Background):
@@ -219,7 +219,7 @@ def background_in_scroll_container(subject: Subject) -> Iterator[Fault]:
 def unplaced_field(subject: Subject) -> Iterator[Fault]:
     """A field[] without a position is in a form with a size[].
 
-    The client logs a warning and puts it at a fixed place in pixels, whatever else is there.
+    The client logs a warning, and puts the field at a fixed place, even on top of other elements.
     """
     for field in subject.each(UnplacedField) if subject.layout.header.size else ():
         message = f"this {field.node.name}[] has no position, but the form has a size[]"
@@ -237,7 +237,7 @@ def unplaced_field(subject: Subject) -> Iterator[Fault]:
 def listring_without_lists(subject: Subject) -> Iterator[Fault]:
     """An empty listring[] has fewer than two list[] before it.
 
-    It stands for the last two lists. Without them the client logs an error and drops it.
+    It means the last two lists. Without them, the client logs an error and drops it.
     """
     if rings := subject.each(LastListsRing):
         lists = [each for each in subject.expanded if isinstance(each, InventoryList | Skipped)]

@@ -41,7 +41,7 @@ def _surpluses(node: Node) -> Iterator[Fault]:
         advice = "write size[W,H] or size[W,H,true]"
 
     def fault(start: int, end: int, message: str, advice: str, certain: bool = False) -> Fault:
-        """Its mend removes some parameters, each with the `;` before it."""
+        """Its fix removes some parameters, each with the `;` before it."""
         span = node.body_span(len(";".join(raws[:start])), len(";".join(raws[start:end])) + 1)
         marked = Span(span.start + bool(raws[start]), span.end)
         return Fault(marked, message, advice, (Edit(span, ""),), certain)
@@ -79,7 +79,7 @@ def _surpluses(node: Node) -> Iterator[Fault]:
 
 
 def surplus_in(node: Node) -> Fault | None:
-    return next((each for each in _surpluses(node) if trial.mends(node, *each.edits)), None)
+    return next((each for each in _surpluses(node) if trial.fixes(node, *each.edits)), None)
 
 
 @rule(
@@ -90,10 +90,10 @@ def surplus_in(node: Node) -> Fault | None:
     good=HEAD + "checkbox[1,1;pvp;Fight;true]",
 )
 def surplus_parameter(subject: Subject) -> Iterator[Fault]:
-    """An element has a parameter that it does not take, so the client drops or misreads it.
+    """An element has an extra parameter, so the client drops or misreads it.
 
-    A checkbox[] or vertlabel[] has no size, a field[] has no flag at its end, and a `;` before
-    the `]` starts one more parameter, which is empty.
+    A checkbox[] or vertlabel[] has no size, and a field[] has no flag at its end. A `;` before the
+    `]` starts one more parameter, which is empty.
     """
     for node in (element.node for element in subject.shared(trial.suspects)):
         if fault := surplus_in(node):
@@ -108,10 +108,10 @@ def surplus_parameter(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "field[1,1;5,0.8;who;Name;]",
 )
 def missing_parameter(subject: Subject) -> Iterator[Fault]:
-    """A parameter is left out, so the others shift and the client misreads them.
+    """A parameter is missing, so the client reads the others wrongly.
 
-    A field[] or textarea[] needs its default even when that is empty, or it becomes the field
-    without a position. An animated_image[] or model[] needs its name, which may be empty.
+    A field[] or textarea[] needs its default text, even an empty one. Otherwise the client reads it
+    as a field with no position. An animated_image[] or model[] needs its name, which may be empty.
     """
     for field in trial.affordable(filter(trial.has_slipped, subject.each(UnplacedField))):
         node, end = field.node, field.node.body_span(len(field.node.body or ""), 0).start
@@ -121,7 +121,7 @@ def missing_parameter(subject: Subject) -> Iterator[Fault]:
         )
         advice = f"write {node.name}[X,Y;W,H;name;label;default], even if the default is empty"
         edits: tuple[Edit, ...] = (trial.insertion(end, ";" * (5 - len(field.raws))),)
-        edits = edits if trial.mends(node, *edits) else ()
+        edits = edits if trial.fixes(node, *edits) else ()
         # A last text may be the label or the default.
         yield Fault(node.span, message, advice, edits, field.raws[3:] == [""])
     for each in subject.each(AnimatedImage, Model):

@@ -30,10 +30,11 @@ HANDLER_ERROR = Rule(
     "handler-error",
     "meaning",
     "error",
-    """Something that a player can do makes the mod's Lua fail, which stops the server.
+    """A player can make the mod's Lua crash, which stops the server.
 
-    Most often a field is missing or is not what the handler expects. Esc sends only `quit`, a
-    dropdown that changes is the only dropdown that is sent, and any text can be typed for a number.
+    Usually a field is missing, or is not what your code expects. Esc sends only `quit`. When a
+    dropdown changes, the other dropdowns are not sent. A player can type any text where you expect
+    a number.
     """,
     bad=_SIGN % (_SAVE % "fields.text:upper()"),
     good=_SIGN % (_GUARDED % "fields.text:upper()"),
@@ -46,8 +47,8 @@ LOST_TEXT = Rule(
     "warning",
     """The form is sent again without the text that the player has typed.
 
-    The client keeps no typed text when a changed form arrives, so the mod must write it back into
-    the field. After a click on a row or a button this may be meant, so then it is a note.
+    The client forgets typed text when a changed form arrives, so your mod must write it back into
+    the field. After a click on a row or a button this may be on purpose, so then it is a note.
     """,
     bad=_TICKED % '""',
     good=_TICKED % 'fields.ship or ""',
@@ -60,7 +61,8 @@ LOST_DATA = Rule(
     "warning",
     """Closing the form with Esc destroys what the player has saved in it.
 
-    Esc sends only `quit`. A handler that stores its fields without looking then stores nothing.
+    Esc sends only `quit`. If your code stores the other fields without checking for nil, it
+    replaces the saved text with nothing.
     """,
     bad=_SIGN % (_SAVE % 'fields.text or ""'),
     good=_SIGN % (_GUARDED % "fields.text"),

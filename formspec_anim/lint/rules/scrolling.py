@@ -67,11 +67,11 @@ def _unreached(view: View, extent: Range, content: dict[Widget, Rect]) -> Iterat
 
 @rule("layout", "warning", bad=HEAD + _ROWS % (40, 0), good=HEAD + _ROWS % (60, 0))
 def unreachable_content(subject: Subject) -> Iterator[Fault]:
-    """The range of a scrollbar ends before the content of its scroll_container[] does.
+    """A scrollbar cannot reach the end of its scroll_container[].
 
     Each step of the scrollbar moves the content by the container's scroll factor, which is 0.1
-    units by default. From formspec version 8 on, the container can set the range by itself: give
-    it a content padding.
+    units by default. From formspec version 8 on, the container can set the range by itself: give it
+    a content padding.
     """
     for view, within, _, _ in subject.shared(placed_in):
         if within == "the window" or view.clip.empty:  # then no range can help
@@ -88,9 +88,9 @@ def unreachable_content(subject: Subject) -> Iterator[Fault]:
 def scrollbar_out_of_range(subject: Subject) -> Iterator[Fault]:
     """The value of a scrollbar[] is below its `min` or above its `max`.
 
-    The client takes the nearest value in the range, and sends that back. The range is 0 to 1000
-    unless scrollbaroptions[] before the scrollbar sets another. A range that a container sets by
-    itself is left alone, since a mod cannot know it.
+    The client uses the nearest value in the range, and sends that back. The range is 0 to 1000,
+    unless a scrollbaroptions[] before the scrollbar sets another. If a container sets the range,
+    nothing is reported, because a mod cannot know that range.
     """
     fitted = {e.scrollbar for e in subject.each(ScrollContainer) if e.content_padding is not None}
     for view, *_ in subject.shared(placed_in):

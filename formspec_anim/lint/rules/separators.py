@@ -43,10 +43,10 @@ def _points(node: Node, offset: int, raw: str, wanted: int) -> list[tuple[Edit, 
     good=HEAD + "button[0.5,1.5;3,1;ok;OK]",
 )
 def decimal_comma(subject: Subject) -> Iterator[Fault]:
-    """A number has a comma for its decimal point.
+    """A number has a comma in place of its decimal point.
 
-    The client takes the comma for the start of another number. It drops the element, or in
-    size[] and container[] reads the wrong numbers.
+    For the client, the comma starts another number. It drops the element. In size[] and
+    container[], it reads the wrong numbers.
     """
     for node in (element.node for element in subject.shared(trial.suspects)):
         for shape in SHAPES[node.name]:
@@ -59,7 +59,7 @@ def decimal_comma(subject: Subject) -> Iterator[Fault]:
                     certain &= len(ways) == 1 and not (boxed or "." in raw or kind == "integer")
                 offset += len(raw) + 1
             edits = tuple(edit for ways in choices for edit in ways[0])
-            if edits and shape.accepts(len(raws)) and trial.mends(node, *edits):
+            if edits and shape.accepts(len(raws)) and trial.fixes(node, *edits):
                 swaps = _swaps(node)
                 yield Fault(
                     edits[0].span,
@@ -91,7 +91,7 @@ def _swaps(node: Node) -> list[tuple[Edit, ...]]:
             guesses.append((Edit(Span(span.start, span.end + (after[:1] == " ")), ";"),))
     pairs = list(islice(re.finditer(r"-?[\d.]+(;)-?[\d.]+(?:;|$)", body[:200]), 2))
     guesses.append(tuple(Edit(node.body_span(pair.start(1), 1), ",") for pair in pairs))
-    return [edits for edits in dict.fromkeys(guesses) if edits and trial.mends(node, *edits)]
+    return [edits for edits in dict.fromkeys(guesses) if edits and trial.fixes(node, *edits)]
 
 
 @rule(
@@ -102,9 +102,9 @@ def _swaps(node: Node) -> list[tuple[Edit, ...]]:
     good=HEAD + "bgcolor[#2040;true]",
 )
 def wrong_separator(subject: Subject) -> Iterator[Fault]:
-    """A `,` stands where a `;` belongs, or the reverse.
+    """There is a `,` in place of a `;`, or a `;` in place of a `,`.
 
-    `;` goes between parameters, and `,` between the numbers or entries of one parameter.
+    `;` goes between parameters. `,` goes between the numbers or entries of one parameter.
     """
     for node in (element.node for element in subject.shared(trial.suspects)):
         if flag := _SIZE_FLAG.fullmatch(node.text):
@@ -140,7 +140,7 @@ def _rejoinings(element: Element) -> list[tuple[Edit, ...]]:
                 prose = any(re.search(r"[\s,]", piece) for piece in words)
                 pushed = isinstance(element, Skipped) or "".join(raws[end + 1 : end + 2]).isdigit()
                 likely = prose or (pushed and pieces[-1] in words)
-                if likely and trial.mends(node, *edits):
+                if likely and trial.fixes(node, *edits):
                     found.append((pieces[0][:1] == " ", count, place, edits))
     found.sort()
     return [edits for spaced, count, _, edits in found if (spaced, count) == found[-1][:2]]
@@ -167,8 +167,8 @@ def _reads_as_prose(node: Node, escapes: tuple[Edit, ...]) -> bool:
 def unescaped_semicolon(subject: Subject) -> Iterator[Fault]:
     """A `;` in a text starts another parameter.
 
-    The client then drops the element, or takes the rest of the text for the next parameter. Pass
-    text through `core.formspec_escape`.
+    The client then drops the element, or reads the rest of the text as the next parameter. Use
+    `core.formspec_escape`.
     """
     for element in subject.shared(trial.suspects):
         if (ways := _rejoinings(element)) and not surplus_in(element.node):

@@ -14,8 +14,8 @@ BAD_STEP = Rule(
     "error",
     """A step of a story cannot be read or done.
 
-    It is misspelt, has a bad value, or names a file, an element or an animation that is not there.
-    `render` refuses such a story.
+    It is misspelt, has a bad value, or names a file, an element or an animation that does not
+    exist. `render` refuses such a story.
     """,
     bad=_SHOW + "wait 500",
     good=_SHOW + "wait 500ms",
@@ -26,9 +26,9 @@ ADJUSTED_VALUE = Rule(
     "adjusted-value",
     "animation",
     "note",
-    """A value of a story's `play` step was clamped, rounded, cut or left out.
+    """A value in a story's `play` step was changed or left out.
 
-    The animation plays with the value that the note gives.
+    It was out of range, or means nothing there. The note says which value is used.
     """,
     bad=_SHOW + "play start dial:3,100 speed=9",
     good=_SHOW + "play start dial:3,100 speed=4",
@@ -49,7 +49,8 @@ _CAPTURED = _HEADER + '{"time": 0, "formspec": "size[4,2]", "scene": {"lua": {%s
 def stale_capture(subject: Subject) -> Iterator[Fault]:
     """The mod's Lua has changed since this form was captured.
 
-    The form may no longer be what the mod shows. A story that plays the mod is never stale.
+    The mod may now show a different form. Capture it again, or use a story that plays the mod,
+    which is always up to date.
     """
     if sender := subject.layout.scene.sender:
         yield from (Fault(each.span, each.message, each.help) for each in sender.findings())

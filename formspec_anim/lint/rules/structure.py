@@ -12,7 +12,7 @@ from formspec_anim.form.layout.header import HEADER_ORDER
 from formspec_anim.lint.misfits import URL_SCHEMES
 from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
 from formspec_anim.lint.subject import Subject, kinds_of
-from formspec_anim.lint.trial import MOST_TRIED, TEXT_KINDS, insertion, is_known, mends, takes
+from formspec_anim.lint.trial import MOST_TRIED, TEXT_KINDS, fixes, insertion, is_known, takes
 from formspec_anim.media.textures.pieces import shown
 from formspec_anim.syntax.tree import Node
 
@@ -33,7 +33,7 @@ def _renamed(subject: Subject, node: Node) -> Fault | None:
         return None
     edit = Edit(node.name_span, name)
     message = f"{shown(node.name)} is not an element, so the client ignores it"
-    fits = bool(same) or mends(node, edit)
+    fits = bool(same) or fixes(node, edit)
     return Fault(edit.span, message, f"did you mean `{name}`?", (edit,) * fits, bool(same))
 
 
@@ -57,8 +57,8 @@ def _prefixed(node: Node) -> Fault | None:
 def unknown_element(subject: Subject) -> Iterator[Fault]:
     """No element has this name, so the client ignores it.
 
-    The name is misspelt, or text before it has become part of it: a formspec has no comments,
-    and nothing but white space may stand between two elements.
+    The name is misspelt, or text before it has become part of it. A formspec has no comments: only
+    white space is allowed between two elements.
     """
     for count, fault in enumerate(relayed(subject, "unknown-element")):
         node = subject.element_at(fault.span.start).node
@@ -73,18 +73,18 @@ def unknown_element(subject: Subject) -> Iterator[Fault]:
 def parameter_count(subject: Subject) -> Iterator[Fault]:
     """An element has too few or too many parameters, so the client drops it.
 
-    Some counts are right only in real coordinates, or from some formspec version on. Where the
-    count is wrong because of an unescaped character or a missing bracket, that is told instead.
+    The right number can depend on real coordinates, or on the formspec version. If the cause is an
+    unescaped character or a missing bracket, that is reported instead.
     """
     yield from relayed(subject, "parameter-count")
 
 
 @rule("syntax", "error", bad=HEAD + "label[1;Hi]", good=HEAD + "label[1,1;Hi]")
 def bad_parameter(subject: Subject) -> Iterator[Fault]:
-    """A parameter has a form that makes the client drop its element.
+    """A parameter is written wrongly, so the client drops the element.
 
-    A position or a size needs exactly two numbers, and a style's property needs its `=`. A URL
-    that the client will not open leaves its button in place, and is a warning.
+    A position or a size needs exactly two numbers, and a style property needs its `=`. A URL that
+    the client will not open is a warning, because its button is still shown.
     """
     yield from relayed(subject, "bad-parameter")
     for url in subject.values("url"):
@@ -95,9 +95,9 @@ def bad_parameter(subject: Subject) -> Iterator[Fault]:
 
 @rule("syntax", "warning", bad=HEAD + "box[1,1;2,2;red]]", good=HEAD + "box[1,1;2,2;red]")
 def stray_text(subject: Subject) -> Iterator[Fault]:
-    """Text that is no element, which the client skips.
+    """Some text is not part of any element, so the client skips it.
 
-    It does no harm where it stands, but is often the remains of a mistake.
+    It does no harm here, but it is often left over from a mistake.
     """
     for fault in relayed(subject, "stray-text"):
         text = subject.text[fault.span.start : fault.span.end]
@@ -127,12 +127,12 @@ def deprecated_element(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "position[0.2,0.5]label[1,1;Hi]",
 )
 def header_order(subject: Subject) -> Iterator[Fault]:
-    """An element of the header stands where the client does not look for it.
+    """An element such as size[] is not in its place at the start of the form.
 
-    The client reads formspec_version[], size[], position[], anchor[], padding[] and no_prepend[]
-    only at the very start, in that order and with nothing between them. One that merely repeats
-    what the header says is a warning, and so is a late formspec_version[] in a form that has
-    real_coordinates[true].
+    The header is formspec_version[], size[], position[], anchor[], padding[] and no_prepend[]. The
+    client reads them only at the very start, in that order and with nothing between them. It is
+    only a warning if the element repeats what the header says, or if formspec_version[] is late in
+    a form that has real_coordinates[true].
     """
     if not (faults := relayed(subject, "header-order")):
         return
@@ -178,8 +178,8 @@ def header_is_broken(subject: Subject) -> bool:
 def missing_size(subject: Subject) -> Iterator[Fault]:
     """Elements have positions, but the form has no size[].
 
-    The client logs a warning and draws them in a box of a fixed size, at the scale of whatever
-    form it showed before. Only a form of fields without positions needs no size[].
+    The client logs a warning, and draws them in a box of a fixed size. It uses the scale of the
+    form that it showed before. Only a form of fields without positions needs no size[].
     """
     if subject.layout.header.size is None and not header_is_broken(subject):
         placed = (each for each in subject.elements if "position" in kinds_of(type(each)))
@@ -235,8 +235,8 @@ def unclosed_container(subject: Subject) -> Iterator[Fault]:
 
 @rule("syntax", "error", bad=HEAD + "label[1,1;Hi]container_end[]", good=HEAD + "label[1,1;Hi]")
 def unmatched_container_end(subject: Subject) -> Iterator[Fault]:
-    """An end has no container of its kind to end.
+    """A container is ended, but none of that kind is open.
 
-    container_end[] ends a container[], and scroll_container_end[] a scroll_container[].
+    container_end[] ends a container[]. scroll_container_end[] ends a scroll_container[].
     """
     yield from subject.shared(_container_faults)["unmatched-container-end"]

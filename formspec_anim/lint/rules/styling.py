@@ -92,10 +92,10 @@ def bad_style_value(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "style[ok:hovered;bgcolor=red]" + _OK,
 )
 def unknown_style_state(subject: Subject) -> Iterator[Fault]:
-    """A selector has a state that does not exist, so the client skips it.
+    """A style has a state that does not exist, so the client skips it.
 
-    The states are `default`, `hovered`, `pressed` and `focused`. All that follows a `:` is
-    taken for states, so an element with a `:` in its name cannot be styled by name.
+    The states are `default`, `hovered`, `pressed` and `focused`. The client reads everything after
+    a `:` as states. So an element with a `:` in its name cannot be styled by name.
     """
     for selectors in subject.shared(styles.selectors_of).values():
         for whole, _, states in (each for each in selectors if not each.works):
@@ -115,11 +115,11 @@ def unknown_style_state(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "style[ok;bgcolor=red]" + _OK,
 )
 def unbound_style(subject: Subject) -> Iterator[Fault]:
-    """A style names no element of the form, or no type.
+    """A style names an element or a type that does not exist.
 
-    style[] takes names, and style_type[] types. A style[] with several names is left alone if
-    one of them is there, and so are more than three unbound styles in one form: both are signs
-    of a style sheet that several forms share.
+    style[] takes names, and style_type[] takes types. Mods often share styles between forms. So a
+    style[] with several names is not reported if one of them exists. Nothing is reported if a form
+    has more than three such styles.
     """
     unbound: list[styles.Selector] = []
     for selectors in subject.shared(styles.selectors_of).values():
@@ -153,10 +153,9 @@ def unbound_style(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "style[ok;bgcolor=red]" + _OK,
 )
 def style_too_late(subject: Subject) -> Iterator[Fault]:
-    """A style comes after all the elements that it could style.
+    """A style comes after the elements that it is for.
 
-    A style counts only for elements after it. One that sets back what an earlier style has set
-    is left alone.
+    A style works only on the elements after it. A style that undoes an earlier one is not reported.
     """
     if not subject.shared(styles.selectors_of):
         return
@@ -186,9 +185,9 @@ def style_too_late(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "style_type[label;textcolor=red]label[1,1;Hi]",
 )
 def ineffective_style(subject: Subject) -> Iterator[Fault]:
-    """A style has a property or a state that does nothing to the elements that it selects.
+    """A style has a property or a state that does nothing to its elements.
 
-    Each type heeds only some properties, and only buttons have states.
+    Each type of element uses only some properties, and only buttons have states.
     """
     styled = subject.shared(styles.types_styled)
     for style, selectors in subject.shared(styles.selectors_of).items():
@@ -217,8 +216,8 @@ def ineffective_style(subject: Subject) -> Iterator[Fault]:
 def box_color_hides_style(subject: Subject) -> Iterator[Fault]:
     """A box[] has a colour of its own, so the client ignores its style.
 
-    `colors`, `bordercolors` and `borderwidths` count only for a box whose colour is empty. A
-    coloured box is left alone once another box has used the style.
+    `colors`, `bordercolors` and `borderwidths` work only on a box whose colour is empty. A coloured
+    box is not reported if an earlier box has used the style.
     """
     unused: dict[str, str] = {}
     first: Box | None = None

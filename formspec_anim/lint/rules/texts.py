@@ -27,10 +27,10 @@ _COLUMNS = "tablecolumns[text;text]"
     good=HEAD + "label[1,1;Saved in worlds\\\\harbour]",
 )
 def unescaped_backslash(subject: Subject) -> Iterator[Fault]:
-    """A `\\` stands before a character that needs no escape, so the client drops it.
+    r"""A `\` is before a character that needs no escape, so the client drops the `\`.
 
-    A formspec has no `\\n`: a line break is the character itself. A texture's name has no folder.
-    Hypertext has its own escapes, so a literal `<` needs `\\\\<` in the form.
+    A formspec has no `\n`: write a real line break. A texture's name has no folder. Hypertext has
+    its own escapes, so to show `<`, write `\\<` in the form.
     """
     if "\\" not in subject.text:
         return
@@ -112,10 +112,9 @@ def _bare_commas(value: Value) -> list[Span]:
 def unescaped_comma(subject: Subject) -> Iterator[Fault]:
     """A `,` seems to be part of an entry, but starts the next one.
 
-    In a dropdown[], textlist[], table[] or tabheader[] that makes an entry too many, and in a
-    table it moves all later cells into the wrong columns. A comma is suspect between parentheses,
-    before a space, in a position, and in a number such as `1,000`.
-    In other texts a comma needs no escape.
+    A dropdown[], textlist[], table[] or tabheader[] then has one entry too many. In a table, all
+    later cells move into the wrong columns. A comma is reported between parentheses, before a
+    space, in a position, and in a number such as `1,000`. In other texts, a comma needs no escape.
     """
     for value in subject.values("entries", holding=","):
         if re.search(r"[(]|, |\d,-?\d", value.raw) and (commas := _bare_commas(value)):
@@ -181,9 +180,9 @@ def selection_out_of_range(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "textlist[1,1;6,3;jobs;#ff8800Overdue]",
 )
 def ignored_colorize(subject: Subject) -> Iterator[Fault]:
-    """`core.colorize` is used in a text whose colours the client strips.
+    """`core.colorize` is used where the client removes colours.
 
-    That is so for the entries of lists, tables, dropdowns and tabs, and for the content of
+    It removes them from the entries of lists, tables, dropdowns and tabs, and from the text in
     fields and text areas.
     """
     advice = {
@@ -207,10 +206,10 @@ def ignored_colorize(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "field[1,1;4,1;state;State;${state}]",
 )
 def unresolved_placeholder(subject: Subject) -> Iterator[Fault]:
-    """`${key}` stands where the client does not replace it with the node's metadata.
+    """The client does not replace `${key}` with the node's metadata in this place.
 
-    It does so only for the default of a field[] or textarea[] and for the text of a
-    hypertext[], and only if that is all of the parameter.
+    It replaces it only in the default text of a field[] or textarea[], and in the text of a
+    hypertext[]. `${key}` must be the whole parameter.
     """
     for value in subject.values(*TEXT_KINDS, "texture", "item", holding="${"):
         resolves = value.parameter.name == "default" or value.parameter.kind.name == "hypertext"
@@ -227,8 +226,8 @@ def unresolved_placeholder(subject: Subject) -> Iterator[Fault]:
 def lua_value_in_text(subject: Subject) -> Iterator[Fault]:
     """A text shows `nil`, `nan`, a table's address or a format such as `%s`.
 
-    The client shows it as it stands. It most likely comes of a mistake in the Lua that built the
-    form. `nil` and `nan` count only as a whole text, or after a `:` or `=`.
+    This is probably a mistake in the Lua that built the form. `nil` and `nan` are reported only if
+    they are the whole text, or come after a `:` or `=`.
     """
     leak = r"(?:^|(?<=[:=] )|(?<=[:=]))(?:nil|-?nan|%[sd])$|\b(?:table|function|userdata): 0x\w+"
     for sign in "nil", "nan", "%", ": 0x":
@@ -244,11 +243,11 @@ MISSING_ESCAPE = Rule(
     "missing-escape",
     "syntax",
     "error",
-    """Lua puts text from outside into a form without `core.formspec_escape`.
+    r"""Lua puts text from outside into a form without `core.formspec_escape`.
 
-    A player who can choose such a text can break the form, or add elements to it. `check` follows
-    typed fields and chat parameters, and gives a warning for other metadata and for descriptions.
-    With --awkward-text it runs a Lua file with `; ] , \\` in each of its inputs in turn.
+    A player who can choose the text can break the form, or add elements to it. For typed fields and
+    chat parameters, this is an error. For other metadata and for descriptions, it is a warning.
+    With --awkward-text, `check` runs a Lua file with `; ] , \` in each of its inputs.
     """,
     bad=_GREETING % "name",
     good=_GREETING % "core.formspec_escape(name)",

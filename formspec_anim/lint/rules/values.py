@@ -40,21 +40,21 @@ _LOCATIONS = ("context", "current_player", "player", "nodemeta", "detached")
 
 @rule("syntax", "error", bad=HEAD + "box[1,1;nan,1;red]", good=HEAD + "box[1,1;2,1;red]")
 def bad_number(subject: Subject) -> Iterator[Fault]:
-    """Something else stands where a number belongs, such as `nil`, `nan` or `1+2`.
+    """A number is needed, but there is something else, such as `nil`, `nan` or `1+2`.
 
-    The client reads as much of it as looks like a number, or else 0, and logs nothing. Where
-    that is most likely what was meant, as with `2px` or a selection of `nil`, it is a warning.
+    The client reads the part that looks like a number, or else 0, and logs nothing. If that is
+    probably what you meant, as with `2px` or a selection of `nil`, it is a warning.
     """
     yield from subject.shared(misfits.misfits)["bad-number"]
 
 
 @rule("syntax", "error", bad=HEAD + "box[1,1;2,1;ff8800]", good=HEAD + "box[1,1;2,1;#ff8800]")
 def bad_color(subject: Subject) -> Iterator[Fault]:
-    """A colour that the client cannot read.
+    """The client cannot read a colour.
 
-    A colour is `#RGB`, `#RGBA`, `#RRGGBB`, `#RRGGBBAA` or a CSS name, which may end in `#AA`.
-    The client ignores anything else, and drops a tooltip[] that has it. This covers styles and
-    table options, and as a warning `core.colorize` and the cells of a table's colour column.
+    A colour is `#RGB`, `#RGBA`, `#RRGGBB`, `#RRGGBBAA` or a CSS name, which may end in `#AA`. The
+    client ignores anything else, and drops a tooltip[] that has it. Styles and table options are
+    checked too. In `core.colorize` and in a table's colour column, this is a warning.
     """
     faults = list(subject.shared(misfits.misfits)["bad-color"])
     for setting in subject.shared(settings_of):
@@ -83,10 +83,10 @@ def bad_color(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "checkbox[1,1;pvp;Fight;true]",
 )
 def bad_keyword(subject: Subject) -> Iterator[Fault]:
-    """A flag or an orientation is none of the words that the client knows.
+    """The client does not know the word given for a flag or an orientation.
 
-    The client falls back on a default and logs nothing. checkbox[] and tabheader[] take only
-    `true` and `false`; other flags also take `yes`, `no` and numbers.
+    The client uses a default and logs nothing. checkbox[] and tabheader[] take only `true` and
+    `false`. Other flags also take `yes`, `no` and numbers.
     """
     yield from subject.shared(misfits.misfits)["bad-keyword"]
 
@@ -131,8 +131,8 @@ def _reversed_ranges(subject: Subject) -> Iterator[Fault]:
 def bad_option(subject: Subject) -> Iterator[Fault]:
     """scrollbaroptions[], tableoptions[] or tablecolumns[] has an unknown option or value.
 
-    The client ignores the option, and takes a column of an unknown type for text. A scrollbar
-    whose `min` is above its `max` cannot move.
+    The client ignores the option, and shows a column of an unknown type as text. A scrollbar cannot
+    move if its `min` is above its `max`.
     """
     yield from _reversed_ranges(subject)
     for option in subject.values("option"):
@@ -154,11 +154,11 @@ def bad_option(subject: Subject) -> Iterator[Fault]:
     good=HEAD + "list[current_player;main;1,1;4,1;]",
 )
 def bad_inventory_location(subject: Subject) -> Iterator[Fault]:
-    """list[] or listring[] names no inventory that can exist.
+    """list[] or listring[] names an inventory that cannot exist.
 
-    A location is `context`, `current_player`, `player:NAME`, `nodemeta:X,Y,Z` or
-    `detached:NAME`. Any other kind disconnects the player, with a message that blames the
-    server's version. An empty list name is a warning.
+    A location is `context`, `current_player`, `player:NAME`, `nodemeta:X,Y,Z` or `detached:NAME`.
+    Anything else disconnects the player, with a message about the server's version. An empty list
+    name is a warning.
     """
     for name in (each for each in subject.values("list name") if not each.raw):
         message = f"this {name.element.node.name}[] has no list name, so the client finds no list"

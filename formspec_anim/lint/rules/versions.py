@@ -146,10 +146,10 @@ def _features(subject: Subject) -> list[Feature]:
 def newer_than_version(subject: Subject) -> Iterator[Fault]:
     """A feature is newer than the formspec_version[] that the form declares.
 
-    A current client shows it all the same. But the version is what tells an older client to
-    pass over what it does not know, and what a server compares with a player's
-    `formspec_version`. A form that declares none is left alone, and so is a feature that the
-    engine's own list of versions does not name, such as model[].
+    A current client still shows it. But the version tells an older client to skip what it does not
+    know, and a server compares it with a player's `formspec_version`. A form with no version is not
+    reported. Features that are not in Luanti's own list of versions, such as model[], are not
+    reported either.
     """
     declared = subject.layout.header.version
     if declared < 2:
@@ -176,8 +176,8 @@ def newer_than_version(subject: Subject) -> Iterator[Fault]:
 def newer_than_client(subject: Subject) -> Iterator[Fault]:
     """The client given with --client does not know a feature.
 
-    It drops or ignores the element, parameter, style, colour, texture modifier, kind of mesh or
-    attribute of a tag. Each feature is reported once, where it is first used.
+    It drops or ignores the element, parameter, style, colour, texture modifier, kind of mesh or tag
+    attribute. Each feature is reported once, where it is first used.
     """
     if subject.client is None:
         return
@@ -201,8 +201,8 @@ def newer_than_client(subject: Subject) -> Iterator[Fault]:
 def mod_dialect(subject: Subject) -> Iterator[Fault]:
     """With --client: an element that only the formspec_anim mod understands.
 
-    A client that gets the form as it stands drops the mod's animated_image[] and custom
-    elements. Without --client they are valid.
+    Without that mod, the client drops its kind of animated_image[] and custom elements. Without
+    --client, they are not reported.
     """
     for each in subject.each(ModAnimation, Macro) if subject.client is not None else ():
         engine = isinstance(each, ModAnimation) and (subject.client or 0) >= 2

@@ -73,7 +73,7 @@ def load_theme(game: Path) -> Theme:
                 prepend = _prepend_in(source, known) or prepend
     if prepend is None:
         raise FormspecError(
-            f"cannot read a theme from {game}: only Minetest Game, VoxeLibre and their kin are "
+            f"cannot read a theme from {game}: only Minetest Game, VoxeLibre and similar games are "
             f"known. `formspec-anim capture --game {game} -o OUT` saves any game's look in "
             "scene files, for --scene"
         )

@@ -1,4 +1,4 @@
-"""The escape sequences that `core.colorize` and its kin put into text."""
+"""The escape sequences that `core.colorize` and the like put into text."""
 
 import re
 from bisect import bisect_right

@@ -6,7 +6,7 @@ import click
 @click.command("rule", short_help="Explain a rule of `check`, or list them all.")
 @click.argument("code", required=False)
 def command(code: str | None) -> None:
-    """Explain the rule CODE, with an example and its mend. Without CODE, list all rules."""
+    """Explain the rule CODE, with an example and its fix. Without CODE, list all rules."""
     from formspec_anim.lint.catalog import rule_named
     from formspec_anim.lint.manual import ordered, section
 

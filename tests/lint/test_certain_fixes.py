@@ -1,4 +1,4 @@
-"""Which mends are certain, and how much work goes into trying them."""
+"""Which fixes are certain, and how much work goes into trying them."""
 
 import re
 from contextlib import suppress
@@ -43,7 +43,7 @@ def test_a_fault_with_two_readings_is_not_fixed(case):
 
 
 @pytest.mark.parametrize(
-    ("case", "mended"),
+    ("case", "fixed"),
     [
         ("label[1,1;Rest; then; sail]", r"label[1,1;Rest\; then\; sail]"),
         ("box[1,1;1,1;red;]", "box[1,1;1,1;red]"),
@@ -53,9 +53,9 @@ def test_a_fault_with_two_readings_is_not_fixed(case):
         ("field[1,1;3,1;who;]", "field[1,1;3,1;who;;]"),
     ],
 )
-def test_a_certain_mend(case, mended):
+def test_a_certain_fix(case, fixed):
     (found,) = check(HEAD + case)
-    assert edited(HEAD + case, fix_of(found)) == HEAD + mended
+    assert edited(HEAD + case, fix_of(found)) == HEAD + fixed
 
 
 def test_half_a_pair_of_parameters_is_named():
@@ -63,8 +63,8 @@ def test_half_a_pair_of_parameters_is_named():
 
 
 @pytest.mark.parametrize("piece", [";", "; a", ",1", "label[", r"\;"])
-def test_no_mend_is_tried_on_a_huge_element(piece, monkeypatch):
-    monkeypatch.setattr(trial, "read", lambda text: pytest.fail("a mend was tried"))
+def test_no_fix_is_tried_on_a_huge_element(piece, monkeypatch):
+    monkeypatch.setattr(trial, "read", lambda text: pytest.fail("a fix was tried"))
     assert check(f"{HEAD}box[1,1;{piece * 50_000}]")
 
 
