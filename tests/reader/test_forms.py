@@ -51,6 +51,7 @@ def test_a_slip_is_found_however_the_form_is_built(faults, body):
         'x .. "_button[1,1;1,1;a;b;c]"',
         '"label[0,0;Hi]container[1,1]tooltip[elsewhere;Hi]label[1,1;"',
         '"bgcolor[red;both;blue]"',
+        '"animated_image[0,0;1,1;a;" .. x .. ";3;400]"',
         '"box[0,0;1,1;" .. x .. "]image[0,0;1,1;" .. x .. "]"',
         '"the list[" .. x .. "] has no item[1,2]"',
         '"size[2,2]" .. x .. "label[0,0;A text that some style may well have made small]"',

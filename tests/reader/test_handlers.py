@@ -27,6 +27,7 @@ end)"""
         ("show(player, F(sent.word))", False),
         ("show(player, tonumber(sent.word))", False),
         ("show(player, sent.save)", False),
+        ('show(player, sent.note) function other(fields) fields.note = "Saved" end', False),
         ("if core.player_exists(sent.word) then show(player, sent.word) end", False),
         ("show(player, other.clean(sent.word))", False),
         ('show(player, meta:get_string("owner"))', False),

@@ -14,7 +14,7 @@ from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.syntax.lua.template import Choice, Hole, Known, Loop, Part, Template, leaves_of
 from formspec_anim.syntax.lua.tree import Tree
 
-_DIRECTIVE = re.compile(r"%[\d.]*[sdfigu]")
+_DIRECTIVE = re.compile(r"%[\d.]*[a-z]")
 
 
 class Reading(NamedTuple):
@@ -63,7 +63,7 @@ def _unformatted(template: Template) -> Template:
         elif isinstance(part, Known) and "%" in part.text:
             done = 0
             for mark in _DIRECTIVE.finditer(part.text):
-                hole = Hole(part.spot_of(*mark.span()), is_number=mark[0][-1] != "s")
+                hole = Hole(part.spot_of(*mark.span()), is_number=mark[0][-1] in "dfigu")
                 parts += part.cut(done, mark.start()), hole
                 done = mark.end()
             parts.append(part.cut(done, len(part.text)))

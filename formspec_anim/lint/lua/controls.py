@@ -49,7 +49,11 @@ class Controls:
 
     def may_be_typed(self, field: str) -> bool:
         """Other controls send only what the form has offered."""
-        return any(kind in FIELDS for kind, _ in self._named.get(field, [("field", [])]))
+        if field in self._named:
+            return not field or any(kind in FIELDS for kind, _ in self._named[field])
+        # Some mods pass their own messages on in `fields`.
+        assigned = re.compile(rf"fields\.{re.escape(field)}\s*=(?!=)")
+        return not any(assigned.search(file.text) for file in self._reading.files)
 
     def unknown_fields(self) -> Iterator[Found]:
         handlers = self._reading.facts.fields_read.values()

@@ -71,7 +71,10 @@ class ModCheck:
         filled = form.filled
         for finding in self._judge.findings(form, environment):
             code, span = finding.code, finding.span
-            is_of_element = need_of(code) == "element" and RULES[code].category == "meaning"
+            is_of_element = need_of(code) == "element" and RULES[code].category in (
+                "meaning",
+                "animation",
+            )
             around = filled.element_at(span.start) if is_of_element else span
             if code not in STRUCTURAL and any(filled.holes_in(around)):
                 continue

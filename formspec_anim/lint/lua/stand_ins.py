@@ -80,7 +80,7 @@ def _values(raw: str, kind: str) -> Sequence[str]:
         return values
     if kind in _BY_KIND and "[" not in raw and not (kind == "property" and "=" in raw):
         return _BY_KIND[kind]
-    return ["" if mark == LOOP else "x" for mark in marks]
+    return ["" if mark == LOOP else "?" if kind == "text" else "x" for mark in marks]
 
 
 def _text(name: str, raws: Sequence[str], filling: Filling) -> str:
