@@ -149,14 +149,32 @@ function survey.item_names()
 	return names
 end
 
+-- By the name of a node: the quickest of its own mod's ABMs that always run on it.
+local function abms_by_node()
+	local found = {}
+	for _, abm in ipairs(core.registered_abms) do
+		for _, name in ipairs(type(abm.nodenames) == "table" and abm.nodenames or {abm.nodenames}) do
+			local def, other = core.registered_nodes[name], found[name]
+			local is_sure = def and def.mod_origin == abm.mod_origin and (abm.chance or 50) <= 1
+			if is_sure and not (other and (other.interval or 10) <= (abm.interval or 10)) then
+				found[name] = abm
+			end
+		end
+	end
+	return found
+end
+
 function survey.registered()
-	local entries = json.array()
+	local entries, abms = json.array(), abms_by_node()
 	for _, name in ipairs(survey.item_names()) do
 		local def = core.registered_items[name]
 		local hidden = core.get_item_group(name, "not_in_creative_inventory") ~= 0
+		local abm, functions = abms[name], functions_of(def)
+		functions.abm = abm and source_of(abm.action)
 		entries[#entries + 1] = {
 			kind = def.type == "node" and "node" or "item", name = name, mod = def.mod_origin or "",
-			hidden = hidden and not core.get_all_craft_recipes(name), functions = functions_of(def),
+			hidden = hidden and not core.get_all_craft_recipes(name), functions = functions,
+			interval = abm and (abm.interval or 10),
 		}
 	end
 	for _, name in ipairs(json.keys(core.registered_chatcommands)) do

@@ -39,9 +39,9 @@ def probe():
 
 @pytest.fixture(scope="session")
 def cli():
-    def run(*words, status=0):
+    def run(*words, status=0, cwd=None):
         command = [sys.executable, "-m", "formspec_anim", *map(str, words)]
-        done = subprocess.run(command, capture_output=True, text=True)
+        done = subprocess.run(command, capture_output=True, text=True, cwd=cwd)
         assert done.returncode == status, done.stderr
         return done
 

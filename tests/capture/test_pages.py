@@ -1,6 +1,7 @@
 """Capture finds the pages behind commands and clicks, and its files can be moved."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -76,3 +77,32 @@ def test_moved_forms_point_into_their_lua_and_say_when_it_changes(cli, project, 
     assert told[1:] == ["Found 1 error in 6 files."]
     (moved / "guide/pages.lua").write_text(PAGES.replace("Dig", "Mine"))
     assert "stale-capture" in cli("check", moved / "forms", status=1).stdout
+
+
+OLD_MACHINE = """\
+core.register_node("mill:mill", {})
+core.register_abm({nodenames = {"mill:mill"}, interval = 5, chance = 1, action = function(pos)
+	core.get_meta(pos):set_string("formspec", "size[3,2]label[0,0;Idle]")
+end})
+"""
+
+
+@pytest.fixture
+def mill(server, tmp_path):
+    (tmp_path / "mill").mkdir()
+    (tmp_path / "mill/init.lua").write_text(OLD_MACHINE)
+    return tmp_path / "mill"
+
+
+def test_in_a_mod_s_folder_capture_needs_no_options(cli, mill):
+    assert cli("capture", "-o", "forms", cwd=mill).stdout.split() == [
+        str(Path("forms/mill_mill.formspec"))
+    ]
+    assert "no mod here" in cli("capture", "-o", "forms", cwd=mill.parent, status=2).stderr
+
+
+def test_render_draws_each_form_of_a_mod(cli, mill, tmp_path):
+    cli("render", mill, "-o", tmp_path / "pictures", "--strict")
+    assert [path.name for path in (tmp_path / "pictures").iterdir()] == ["mill_mill.png"]
+    assert "must name a folder" in cli("render", mill, "-o", tmp_path / "a.png", status=2).stderr
+    assert not (tmp_path / "a.png").exists()

@@ -17,8 +17,11 @@ from formspec_anim.media.scene.schema import validate
 class Folder:
     """`mods` has the folder of each mod that a shot's origin may name."""
 
-    def __init__(self, out: Path, media: Sequence[Path], mods: Mapping[str, Path]) -> None:
+    def __init__(
+        self, out: Path, media: Sequence[Path], mods: Mapping[str, Path], is_portable: bool = True
+    ) -> None:
         self._out, self._portable, self._mods = out, Portable(out, media), mods
+        self._media = None if is_portable else [str(folder) for folder in media]
 
     def save(
         self, name: str, shots: Sequence[RecordedForm], *, timed: bool = False, copy: bool = True
@@ -41,6 +44,9 @@ class Folder:
         path, _, line = shot.origin.rpartition(":")
         mod, _, file = path.partition("/")
         is_known = mod in self._mods and line.isdecimal()
+        if self._media is not None:
+            lua = {"place": f"{file}:{line}", "mod": str(self._mods[mod])} if is_known else {}
+            return shot._replace(scene={**shot.scene, "media": self._media, "lua": lua})
         sender = Place(str(self._mods[mod] / file), int(line), 1) if is_known else None
         return shot._replace(scene=self._portable.scene(shot.scene, shot.formspec, folder, sender))
 

@@ -13,15 +13,13 @@ from formspec_anim.inputs.capture.export import Folder
 from formspec_anim.inputs.explore import STEPS
 from formspec_anim.inputs.explore.attempts import CLICKS, WORDS, Attempt
 from formspec_anim.inputs.explore.entrances import (
-    INVENTORY,
-    JOIN,
     Entrance,
     Registered,
     entrances_of,
     opening_of,
 )
 from formspec_anim.inputs.explore.lines import Line, word
-from formspec_anim.inputs.explore.scope import Scope
+from formspec_anim.inputs.explore.scope import Scope, scope_at
 from formspec_anim.inputs.explore.search import Search
 from formspec_anim.inputs.explore.visitor import Visitor, is_hang
 from formspec_anim.inputs.options import Options
@@ -38,6 +36,7 @@ class Plan(NamedTuple):
     put: Sequence[tuple[str, str]] = ()
     duration: int = 0  # milliseconds
     steps: int = STEPS  # for clicking through the forms, once all have been opened
+    folder: Path | None = None  # in place of `only`: the mods at this place
 
 
 class Miss(NamedTuple):
@@ -51,7 +50,8 @@ class Haul(NamedTuple):
     failure: str = ""  # a mod has hung or stopped the server; the other forms are written
 
 
-def capture(out: Path, options: Options, plan: Plan) -> Haul:
+def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True) -> Haul:
+    """Unless it `is_portable`, the scenes name the media and the Lua where they are."""
     if out.exists() and not out.is_dir():
         raise FormspecError(f"cannot write into {out}: it is not a folder")
     with closing(Visitor(options, lambda session: _scope(session, plan), plan.give)) as visitor:
@@ -60,7 +60,7 @@ def capture(out: Path, options: Options, plan: Plan) -> Haul:
             tour.run()
         except ServerError as error:  # a new one could not be started
             tour.failure = str(error)
-    folder = Folder(out, visitor.session.setup.media, visitor.scope.loaded)
+    folder = Folder(out, visitor.session.setup.media, visitor.scope.loaded, is_portable)
     written = []
     for name, shots in sorted(tour.album.forms.items()):
         written += folder.save(name, shots, timed=plan.duration > 0)
@@ -71,6 +71,8 @@ def capture(out: Path, options: Options, plan: Plan) -> Haul:
 
 
 def _scope(session: Session, plan: Plan) -> Scope:
+    if plan.folder:
+        return scope_at(plan.folder, session.mods)
     for mod in plan.only:
         if mod not in session.mods:
             raise FormspecError(f"the game has no mod `{mod}`{did_you_mean(mod, session.mods)}")
@@ -108,7 +110,7 @@ class _Tour:
         chosen = [each for each in registered if each.name in by_node or self._is_in_scope(each)]
         entrances = [each for each in entrances_of(chosen, visitor.scope) if not each.is_odd]
         if visitor.scope.names:
-            search.enter_all([JOIN, INVENTORY])
+            search.enter_start()
         if plan.put or plan.duration:
             for each in chosen:
                 if each.kind == "node":

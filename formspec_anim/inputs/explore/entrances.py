@@ -1,5 +1,6 @@
 """The ways in which a player may open a form: by joining, the inventory, nodes, items and chat."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
@@ -10,6 +11,8 @@ from formspec_anim.inputs.server.link import PLAYER
 from formspec_anim.inputs.story.script import quoted
 
 _OPENERS = {"on_construct", "after_place_node", "on_place", "on_rightclick", "on_receive_fields"}
+_OPENERS |= {"abm", "can_dig", "allow_metadata_inventory_put", "on_metadata_inventory_put"}
+_LONGEST_WAIT = 60  # seconds
 _FLOOR = "at=8,7,8"
 _MOST_WORDS = 12
 _NUMBER_NAME = re.compile(r"(?i)\b(?:[nxyz]|id|num\w*|count|amount|page|size|radius|index|level)\b")
@@ -24,6 +27,7 @@ class Registered(NamedTuple):
     functions: Mapping[str, Mapping[str, Any]]  # by name: its "file", "first" and "last" line
     hidden: bool = False  # it is not in the creative inventory, and has no recipe
     params: str = ""
+    interval: float = 0  # in seconds, of the function "abm"
 
     def written_at(self, *names: str) -> str:
         places = ((name, self.functions.get(name)) for name in names)
@@ -75,6 +79,9 @@ def replaced_inventory(mod: str) -> Entrance:
 
 def opening_of(node: Registered) -> Entrance:
     first, handler = _opening(f"open {word(node.name)}"), node.written_at("on_receive_fields")
+    if node.interval > 1:  # old mods set a node's form only in an ABM, and `open` waits too little
+        wait = Line(f"wait {min(math.ceil(node.interval), _LONGEST_WAIT)}s", "wait")
+        first = (*_opening(f"place {word(node.name)}"), wait, *_opening("open"))
     family = f"open {node.mod} {node.written_at(*sorted(node.functions))}"
     return Entrance(
         "node", node.name, first, _opening("open"), node.mod, node.hidden, family, handler

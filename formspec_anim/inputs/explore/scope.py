@@ -11,9 +11,12 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.source import Place, Source
 from formspec_anim.form.form import Form
+from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.origins import Origins
 from formspec_anim.inputs.server.failures import shortest
 from formspec_anim.inputs.server.session import ServedForm
+from formspec_anim.inputs.server.setup import game_and_mods
+from formspec_anim.media.mods import is_modpack, mod_of, mods_in, name_and_needs, settings_of
 from formspec_anim.syntax.lua.file import LuaFile
 
 
@@ -74,3 +77,36 @@ class Scope:
 
         mods = (name for name in self.names if library and name != library)
         return [name for name in mods if any(map(calls, files_under(self.loaded[name], [LUA])))]
+
+
+def is_playable(folder: Path) -> bool:
+    """Whether it is a game or a modpack, or lies in a mod."""
+    return bool(
+        mod_of(folder / "_") or is_modpack(folder) or settings_of(folder / "game.conf") is not None
+    )
+
+
+def with_mods_at(path: Path, options: Options) -> Options:
+    """`path` is a mod, a modpack, a game or a folder of mods, or lies in one."""
+    game, mods = game_and_mods(path / "_" if os.path.isdir(path) else path, options)  # noqa: PTH112
+    if not (is_playable(path) or path.resolve().is_relative_to(game)):
+        mods += tuple(mods_in(path))
+    return options._replace(game=game, mods=mods)
+
+
+def fits_in_game(folder: Path, options: Options) -> bool:
+    """Whether the game has all that the mod which holds `folder` depends on."""
+    if not (mod := mod_of(folder / "_")):
+        return False
+    game, mods = game_and_mods(None, options)
+    there = {name_and_needs(each)[0] for each in (*mods_in(game / "mods"), *mods)}
+    optional = (settings_of(mod / "mod.conf") or {}).get("optional_depends", "").split(",")
+    return name_and_needs(mod)[1] <= {"", *there, *map(str.strip, optional)}
+
+
+def scope_at(path: Path, loaded: Mapping[str, Path]) -> Scope:
+    real, folders = Path(os.path.realpath(path)), Scope(loaded, None).loaded.items()
+    names = [name for name, mod in folders if mod.is_relative_to(real) or real.is_relative_to(mod)]
+    if not names:
+        raise FormspecError(f"{path} is not a mod, a modpack or a game, so it cannot be played")
+    return Scope(loaded, names)

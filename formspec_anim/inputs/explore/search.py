@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from formspec_anim.inputs.explore.attempts import CLICKS, Attempt, attempts_on
 from formspec_anim.inputs.explore.controls import Shape, shape_of
-from formspec_anim.inputs.explore.entrances import Entrance
+from formspec_anim.inputs.explore.entrances import INVENTORY, JOIN, Entrance, replaced_inventory
 from formspec_anim.inputs.explore.lines import (
     AWKWARD,
     ESCAPE,
@@ -82,6 +82,16 @@ class Search:
         if self.visitor.served:
             self.opened.add(entrance.name)
         return self.visitor.served is not None
+
+    def enter_start(self) -> None:
+        """What a player has without any node, item or command."""
+        visitor = self.visitor
+        setters = [
+            mod for mod in visitor.session.ask("inventory_setters") if mod in visitor.scope.names
+        ]
+        self.enter_all([JOIN, INVENTORY])
+        if not visitor.shows_ours:
+            self.enter_all(map(replaced_inventory, setters))
 
     def enter_all(self, entrances: Iterable[Entrance], until: float = float("inf")) -> None:
         """`until` is a number of steps."""

@@ -9,8 +9,8 @@ from formspec_anim.base.files import read_text
 
 _FORBIDDEN = {"io", "require", "package", "debug", "python", "getfenv"}
 PLAY = (
-    "to run the whole mod in Luanti's server, write a story that opens the form "
-    '(such as `chat "/command"` or `open mod:node`) and render it with --game'
+    "to run the whole mod in Luanti's server, use `formspec-anim render MOD_FOLDER -o pictures` "
+    'with --game, or write a story that opens the form (such as `chat "/command"`)'
 )
 
 

@@ -140,7 +140,8 @@ def run(
         names = report["uncalled"]
         listed = f"; --call can name one of its functions: {', '.join(names[:8])}" * bool(names)
         if call == _NO_NAME:
-            raise LuaError(f"{path} returned no formspec and showed none{listed or _NO_FUNCTION}")
+            advice = f"{listed}; {PLAY}" if listed and mod else listed or _NO_FUNCTION
+            raise LuaError(f"{path} returned no formspec and showed none{advice}")
         hint = did_you_mean(call or "", names) or listed or _NO_FUNCTION
         raise FormspecError(f"{path} has no top-level function `{call}`{hint}")
     if not shots:

@@ -1,5 +1,6 @@
 """Finding a short story that shows a fault on a new server."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,9 +12,9 @@ from formspec_anim.inputs.explore.visitor import Visitor
 from formspec_anim.lint.play.judge import Judge
 from formspec_anim.lint.play.seen import Identity, identity_of
 
-_LONGEST = 400  # lines
+_LONGEST = 200  # lines
 _SHORT = 3  # near pages are found first, so a story of so few lines has no needless click
-_MOST_TRIES = 24  # to shorten one story
+_MOST_TRIES = 16  # to shorten one story
 
 
 @dataclass
@@ -53,15 +54,18 @@ class Replayer:
                 if case.story is None:  # another's story may have passed it
                     self._replay(way, case.entrance)
         for case in cases:
+            self._shorten(case, until)
+        for number, case in enumerate(each for each in cases if each.story is None):
             for guess in case.guesses:
                 if case.story is None and self._visitor.steps < until:
                     self._replay(guess, case.entrance)
-        for case in sorted(
-            cases, key=lambda case: (case.fault.severity != "error", -len(case.story or ()))
-        ):
-            for shorter in islice(_shorter_stories(case), _MOST_TRIES):
-                if self._visitor.steps < until and shorter[0].kind == "open":
-                    self._replay(shorter, case.entrance)
+            # Such a story is of little use until it has been shortened.
+            self._shorten(case, until if number else math.inf)
+
+    def _shorten(self, case: Case, until: float) -> None:
+        for shorter in islice(_shorter_stories(case), _MOST_TRIES):
+            if self._visitor.steps < until and shorter[0].kind == "open":
+                self._replay(shorter, case.entrance)
 
     def _replay(self, story: Story, entrance: Entrance) -> None:
         """Every fault that shows on the way gets the story so far, unless it has a shorter one."""

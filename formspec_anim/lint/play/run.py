@@ -8,21 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim.base.diagnostics import Diagnostic
-from formspec_anim.base.errors import FormspecError
 from formspec_anim.inputs.explore.attempts import WORDS
-from formspec_anim.inputs.explore.entrances import INVENTORY, JOIN, entrances_of, replaced_inventory
-from formspec_anim.inputs.explore.scope import Scope
+from formspec_anim.inputs.explore.entrances import entrances_of
+from formspec_anim.inputs.explore.scope import scope_at, with_mods_at
 from formspec_anim.inputs.explore.search import Coverage, Search
 from formspec_anim.inputs.explore.visitor import Visitor
 from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.server.session import Session
-from formspec_anim.inputs.server.setup import game_and_mods
 from formspec_anim.lint.play.judge import Judge
 from formspec_anim.lint.play.replay import Case, Replayer, guesses_for
 from formspec_anim.lint.play.seen import Identity, identity_of
 from formspec_anim.lint.report import counted
 from formspec_anim.lint.run import LintOptions
-from formspec_anim.media.mods import is_mod, is_modpack, mods_in
 
 # Shares of the budget.
 _FOR_ENTRANCES, _FOR_REPLAYS = 0.5, 0.5
@@ -37,12 +33,8 @@ def play_mod(
     path: Path, options: Options, lint: LintOptions, steps: int, progress: Callable[[int], None]
 ) -> Played:
     """`path` is a mod, a modpack or a game, or a file in one. `progress` gets the steps so far."""
-    inside = path / "_" if os.path.isdir(path) else path  # noqa: PTH112  # never raises
-    game, mods = game_and_mods(inside, options)
-    if not (is_mod(path) or is_modpack(path) or path.resolve().is_relative_to(game)):
-        mods += tuple(mods_in(path))  # a folder of mods
-    options = options._replace(game=game, mods=mods)
-    with closing(Visitor(options, lambda session: _scope(session, path))) as visitor:
+    options = with_mods_at(path, options)
+    with closing(Visitor(options, lambda session: scope_at(path, session.mods))) as visitor:
         cases: dict[Identity, Case] = {}
 
         def note(fault: Diagnostic) -> None:
@@ -57,10 +49,8 @@ def play_mod(
         search = Search(visitor, item, lambda _: progress(min(visitor.steps, steps - 1)))
         judge: Judge = Judge(visitor, lint, note)
         visitor.watcher = judge
-        setters = sorted({*visitor.session.ask("inventory_setters")} & {*visitor.scope.names})
-        search.enter_all([JOIN, INVENTORY])
-        replaced = [] if visitor.shows_ours else map(replaced_inventory, setters)
-        entrances = [*replaced, *entrances_of(ours, visitor.scope)]
+        entrances = entrances_of(ours, visitor.scope)
+        search.enter_start()
         search.enter_all((each for each in entrances if not each.is_odd), steps * _FOR_ENTRANCES)
         search.explore(steps, WORDS)
         search.enter_all((each for each in entrances if each.is_odd), steps)
@@ -83,17 +73,6 @@ def _spelled(file: str, path: Path) -> str:
     """As the user has spelt its folder."""
     real, folder = Path(os.path.realpath(file)), os.path.realpath(path)
     return str(path / real.relative_to(folder)) if real.is_relative_to(folder) else file
-
-
-def _scope(session: Session, path: Path) -> Scope:
-    real = Path(os.path.realpath(path))
-    loaded = Scope(session.mods, None).loaded.items()
-    names = [name for name, mod in loaded if mod.is_relative_to(real) or real.is_relative_to(mod)]
-    if not names:
-        raise FormspecError(
-            f"--play needs a mod, a modpack or a game, and the server has loaded none from {path}"
-        )
-    return Scope(session.mods, names)
 
 
 def _summary(path: Path, coverage: Coverage, is_spent: bool, unconfirmed: int) -> str:

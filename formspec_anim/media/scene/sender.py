@@ -15,7 +15,9 @@ class Sender(NamedTuple):
 
     def findings(self) -> list[Finding]:
         """Where the mod is not there, nothing is known."""
-        if not (self.mod and self.mod.is_dir() and digest_of(self.mod) != self.digest):
+        if not (
+            self.digest and self.mod and self.mod.is_dir() and digest_of(self.mod) != self.digest
+        ):
             return []
         message = f"the mod's Lua has changed since this form was captured from {self.place}"
         return [Finding("stale-capture", "warning", message, Span(0, 0), "capture it again")]

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.project.config import FILE_NAME, options_for
 from formspec_anim.tools.cli.options import PATH, steps_option
 
 
@@ -27,7 +27,9 @@ def _seconds(context: click.Context, option: click.Parameter, value: float) -> f
 
 
 @click.command("capture", short_help="Save the forms of a game and its mods, using the server.")
-@click.option("--game", type=PATH, required=True, metavar="DIR", help="A game's folder or name.")
+@click.option(
+    "--game", type=PATH, metavar="DIR", help="A game's folder or name. Default: an empty one."
+)
 @click.option(
     "--mod", "mods", type=PATH, multiple=True, metavar="DIR", help="Add a mod or a modpack."
 )
@@ -79,7 +81,7 @@ def _seconds(context: click.Context, option: click.Parameter, value: float) -> f
 )
 @steps_option("How far it clicks through the forms. 0 only opens them.")
 def command(
-    game: Path,
+    game: Path | None,
     mods: tuple[Path, ...],
     output: Path,
     only: tuple[str, ...],
@@ -97,15 +99,25 @@ def command(
     A player in a throw-away world opens the inventory and each node, uses each item, runs the
     mods' chat commands, and clicks through the forms that appear. Each becomes NAME.formspec and a
     scene file, ready for `render` and `check`.
+    In a mod's folder, that mod is loaded too.
     Options that name a mod, node, item or setting can be repeated.
     """
     from formspec_anim.inputs.capture.tour import Plan, capture
+    from formspec_anim.inputs.explore.scope import fits_in_game, is_playable, with_mods_at
 
     if (put or duration) and not nodes:
         raise click.UsageError("--put and --duration need --node, to say which node")
     texts = [f"{key}={value}" for key, value in settings]
-    options = Options(game=game, mods=mods, server=server, settings=texts, timeout=timeout)
-    haul = capture(output, options, Plan(only, nodes, give, put, duration or 0, steps))
+    given = {"game": game, "mods": mods, "server": server, "settings": texts, "timeout": timeout}
+    options = options_for(Path(FILE_NAME), {key: value for key, value in given.items() if value})
+    plan = Plan(only, nodes, give, put, duration or 0, steps)
+    # Who names a game and no mod may well mean the game alone, or all of it.
+    if not mods and is_playable(here := Path()) and (game is None or fits_in_game(here, options)):
+        options = with_mods_at(here, options)
+        plan = plan._replace(folder=None if game or only or nodes else here)
+    elif not (options.game or options.mods):
+        raise click.UsageError("there is no mod here: name one with --mod, or a game with --game")
+    haul = capture(output, options, plan)
     for path in haul.written:
         click.echo(path)
     for reason in dict.fromkeys(miss.reason for miss in haul.missed):

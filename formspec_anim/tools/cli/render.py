@@ -9,10 +9,12 @@ from typing import Any
 import click
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.filetypes import FORMSPEC, RECORDING, STORY, ending_of
+from formspec_anim.base.filetypes import FORMSPEC, RECORDING, STORY, ending_of, files_under
+from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.project.config import options_for
 from formspec_anim.inputs.reading import STDIN
 from formspec_anim.media.folders import walking_once
+from formspec_anim.media.mods import is_mod, is_modpack
 from formspec_anim.paint.export.output import FORMATS
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli import options as shared
@@ -29,6 +31,7 @@ from formspec_anim.tools.cli.plain import files_at
     type=click.Choice(FORMATS),
     help="Of the pictures in a folder. Default: gif for a form that moves, else png.",
 )
+@click.option("--play", is_flag=True, help="Play the mod in a folder, even if it has form files.")
 @click.option("--strict", is_flag=True, help="Exit 1 if there is an error or a warning.")
 @shared.environment_options
 @shared.options("client")
@@ -38,20 +41,24 @@ from formspec_anim.tools.cli.plain import files_at
 @shared.lua_options
 @shared.play_options
 def command(
-    files: Sequence[Path], output: Path, kind: str | None, strict: bool, **values: Any
+    files: Sequence[Path], output: Path, kind: str | None, play: bool, strict: bool, **values: Any
 ) -> None:
     """Draw FILE: a .formspec, .lua, .story or .recording file, or - for standard input.
 
     A faulty form is drawn as the client would draw it, and its faults are printed.
 
-    With several files, or a folder of forms, stories and recordings, OUT is a folder.
+    With several files, or a folder of forms, stories and recordings, OUT is a folder. A mod
+    that has no such files is played on the server, and each form that `capture` finds is drawn.
     """
     from formspec_anim.film.pipeline import load_film
 
-    given, found = shared.given_options(values), dict(_found(files))
+    given = shared.given_options(values)
+    if play or all(map(_is_mod_without_forms, files)):
+        raise SystemExit(max(_draw_mod(mod, output, kind, given, strict) for mod in files))
+    found = dict(_found(files))
     several = len(files) > 1 or list(found) != [files[0]]
     like_folder = os.path.isdir(output) or not (output.suffix or output == STDIN)  # noqa: PTH112
-    if ending_of(output)[1:] not in FORMATS and (several or like_folder or kind):
+    if not _names_a_picture(output) and (several or like_folder or kind):
         raise SystemExit(_draw_all(_targets(found, output), kind, given, strict))
     if len(found) > 1:
         raise FormspecError(f"there are {len(found)} forms to draw, so -o must name a folder")
@@ -60,6 +67,39 @@ def command(
     options = options_for(file := next(iter(found)), given)
     if draw(lambda: load_film(file, options, messages.planning), output, options) and strict:
         raise SystemExit(1)
+
+
+def _names_a_picture(output: Path) -> bool:
+    """Also of a type that we cannot write."""
+    return ending_of(output)[1:] in (*FORMATS, "jpg", "jpeg", "bmp", "tga", "svg", "avif")
+
+
+def _is_mod_without_forms(path: Path) -> bool:
+    is_mods = is_mod(path) or is_modpack(path) or os.path.isfile(path / "game.conf")  # noqa: PTH113
+    return is_mods and not files_under(path, (FORMSPEC, STORY, RECORDING))
+
+
+def _draw_mod(
+    mod: Path, output: Path, kind: str | None, given: Mapping[str, Any], strict: bool
+) -> int:
+    from tempfile import TemporaryDirectory
+
+    from formspec_anim.inputs.capture.tour import Plan, capture
+    from formspec_anim.inputs.explore.scope import with_mods_at
+
+    if not os.path.isdir(mod):  # noqa: PTH112
+        raise FormspecError(f"--play needs the folder of a mod, a modpack or a game, not {mod}")
+    if _names_a_picture(output) or output == STDIN:
+        raise FormspecError(f"a mod may have many forms, so -o must name a folder, not {output}")
+    options = with_mods_at(mod, options_for(inside := mod / "init.lua", given))
+    with TemporaryDirectory(prefix="fsa") as folder:
+        haul = capture(Path(folder), options, Plan(folder=mod), is_portable=False)
+        messages.note(*(f"{miss.name}: {miss.reason}" for miss in haul.missed))
+        targets = {file: output / file.stem for file in haul.written}
+        status = _draw_all(targets, kind, given, strict, inside)
+    if haul.failure or not haul.written:
+        raise FormspecError(haul.failure or f"{mod} showed no form; a story can take further steps")
+    return status
 
 
 def _found(paths: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
@@ -87,25 +127,33 @@ def _targets(found: Mapping[Path, Path], folder: Path) -> dict[Path, Path]:
 
 @walking_once()
 def _draw_all(
-    targets: Mapping[Path, Path], kind: str | None, given: Mapping[str, Any], strict: bool
+    targets: Mapping[Path, Path],
+    kind: str | None,
+    given: Mapping[str, Any],
+    strict: bool,
+    project: Path | None = None,
 ) -> int:
-    """Returns the exit status. One that fails does not stop the others."""
+    """Returns the exit status. One that fails does not stop the others.
+
+    `project` is a file whose project gives the defaults, in place of each form's own.
+    """
     status = 0
     for file, target in targets.items():
         try:
-            status = max(status, _draw_one(file, target, kind, given) and strict)
+            options = options_for(project or file, given)
+            status = max(status, _draw_one(file, target, kind, options, "time" in given) and strict)
         except FormspecError as error:
             messages.error(error if str(file) in str(error) else f"{file}: {error}")
             status = 2
     return int(status)
 
 
-def _draw_one(file: Path, target: Path, kind: str | None, given: Mapping[str, Any]) -> bool:
+def _draw_one(file: Path, target: Path, kind: str | None, options: Options, is_still: bool) -> bool:
     from formspec_anim.film.frames import reel_of
     from formspec_anim.film.pipeline import load_film
 
-    film = load_film(file, options := options_for(file, given), messages.planning)
-    kind = kind or ("png" if "time" in given or len(reel_of(film, options).cuts) == 1 else "gif")
+    film = load_film(file, options, messages.planning)
+    kind = kind or ("png" if is_still or len(reel_of(film, options).cuts) == 1 else "gif")
     faulty = draw(lambda: film, output := Path(f"{target}.{kind}"), options)
     click.echo(f"wrote {output}", err=True)
     return faulty
