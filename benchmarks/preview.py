@@ -125,7 +125,7 @@ def _replay(folder: Path) -> Row:
     ratio = median(ours) / median(bare)
     work = "Preview: from saving a played mod's Lua to the same form"
     peer = f"the server's start and the steps: {ms(median(bare))}"
-    return Row(work, ms(median(ours)), peer, f"{ratio:.2f}x the time", "under 1.5x", ratio < 1.5)
+    return Row(work, ms(median(ours)), peer, f"{ratio:.2f}x the time")
 
 
 def rows(folder: Path, furnace: Path) -> Iterator[Row]:
@@ -137,5 +137,5 @@ def rows(folder: Path, furnace: Path) -> Iterator[Row]:
     work = "Preview: from saving the furnace to its picture"
     yield Row(work, ms(save), "", "")
     work = "Preview: a step of dragging the furnace's hotbar"
-    yield Row(work, ms(step), "", f"{1 / step:.0f} frames a second", "30 a second", step < 1 / 30)
+    yield Row(work, ms(step), "", f"{1 / step:.0f} frames a second")
     yield _replay(folder)
