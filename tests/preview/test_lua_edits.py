@@ -78,6 +78,14 @@ def test_a_new_element_is_written_as_its_neighbours_are(opened, lua, before, aft
     assert text_of(lua) == before[:end] + after + before[end:]
 
 
+def test_a_translated_text_is_changed_inside_its_call(opened, lua):
+    text = 'local S = core.get_translator("m")\nreturn "size[4,4]label[1,1;" .. S("Old") .. "]"'
+    tab = opened(text)
+    assert "translates" in tab.edit("set", "Old", label="text", value="a;b", status=422)
+    tab.edit("set", "Old", label="text", value="New")
+    assert text_of(lua) == text.replace("Old", "New")
+
+
 def test_a_computed_value_is_named_with_its_line_and_stays(opened, lua):
     tab = opened(TABLE)
     locked = {each["label"]: each["locked"] for each in tab.details("box")["inputs"]}

@@ -17,6 +17,7 @@ _PAIRS = {
 }
 _ESCAPED = ("text", "hypertext", "texture")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)", re.ASCII)
+_TRANSLATED = re.compile(r"\x1b\(T[^)]*\)([^\x1b]+)\x1bE")  # its marks stay as they are
 # What a parameter that is left out means, where an empty one would mean something else.
 _SILENT = {"draw_border": "true", "mouse_control": "true", "frame_start": "1"}
 
@@ -54,6 +55,8 @@ def inputs_of(element: Element) -> list[Input]:
                 Input(label, kind, ";".join(element.raws[index:]), whole, index, (), True)
             )
         else:
+            if kind == "text" and (plain := _TRANSLATED.fullmatch(raw)):
+                raw, span = plain[1], Span(span.start + plain.start(1), span.start + plain.end(1))
             value = unescape(raw) if kind in _ESCAPED else raw
             inputs.append(Input(label, kind, value, span, index, _choices(parameter)))
     return inputs
