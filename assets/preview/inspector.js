@@ -76,12 +76,10 @@ function rowFor({ label, kind, value, choices, locked }) {
   return { row, control };
 }
 
-function notesOn({ warning, locked, inputs }) {
-  const fixed = inputs.filter((each) => each.locked?.computed).map((each) => each.label);
-  const reasons = [...inputs.map((each) => each.locked), !fixed.length && locked].filter(Boolean);
-  const what = fixed.join(", ") || "a part of this";
-  const lead = reasons.some((each) => each.computed) && `Computed by Lua: ${what}. Change that in`;
-  return [warning, lead, ...new Set(reasons.map((each) => each.why))];
+function notesOn({ warning, inputs }) {
+  const computed = inputs.filter((each) => each.locked?.computed).map((each) => each.label);
+  const reasons = inputs.map((each) => each.locked?.why);
+  return [warning, computed.length && `Computed by Lua: ${computed.join(", ")}.`, ...new Set(reasons)];
 }
 
 function showNotes(notes) {

@@ -71,6 +71,7 @@ function entryFor({ kind, text, fields }) {
 function showState() {
   if (!known.place) return;
   $("tab-play").hidden = !known.place.playable;
+  $("reset").disabled = isPlaying();
   [$("playing").hidden, $("not-playing").hidden] = [!isPlaying(), isPlaying()];
   if (!known.place.playable && !$("play-panel").hidden) showTab("tab-problems");
   if (!isPlaying()) return;

@@ -78,6 +78,19 @@ def test_a_new_element_is_written_as_its_neighbours_are(opened, lua, before, aft
     assert text_of(lua) == before[:end] + after + before[end:]
 
 
+@pytest.mark.parametrize(
+    ("lua_text", "left"),
+    [
+        ("[[\n size[4,4]\n label[1,1;]] .. f(1) .. [[]\n box[0,0;1,1;red]\n]]", None),
+        ('"size[4,4]label[1,1;" .. f(1) .. "]box[0,0;1,1;red]"', '"size[4,4]box[0,0;1,1;red]"'),
+    ],
+)
+def test_an_element_with_a_computed_part_is_deleted(opened, lua, lua_text, left):
+    head = "local function f(n) return tostring(os.time() * 0 + n) end\nreturn "
+    opened(head + lua_text).edit("delete", "label")
+    assert text_of(lua) == head + (left or "[[\n size[4,4]\n box[0,0;1,1;red]\n]]")
+
+
 def test_a_translated_text_is_changed_inside_its_call(opened, lua):
     text = 'local S = core.get_translator("m")\nreturn "size[4,4]label[1,1;" .. S("Old") .. "]"'
     tab = opened(text)

@@ -98,7 +98,7 @@ def test_the_form_gets_the_room_in_a_small_window(visit, tmp_path):
     x, y, *_ = rect_of(page, "#size-side")
     drag(page, (x + 2, y + 200), -100, 0, free=False)
     page.press("#size-side", "ArrowLeft")
-    assert rect_of(page, "#side")[2] == 280 + 100 + 24
+    assert rect_of(page, "#side")[2] == 300 + 100 + 24
     page.keyboard.press("s")
     expect(page.locator("#zoom option").first).to_have_text("Fit, 100%")
     for key, panel in ("f", "#folder"), ("t", "#tracks"):

@@ -143,9 +143,8 @@ class Workspace:
         return name, page
 
     def _first(self, files: Collection[str]) -> str:
-        """A mod is played if the command line says how, or if it has no file to show."""
-        asked = not self._given.keys().isdisjoint(("game", "mods", "server"))
-        if self._player and self._is_folder and (asked or not files):
+        """A mod is played if the options say how, or if it has no file to show."""
+        if self._player and self._is_folder and (not files or self._player.asked_for(self._given)):
             return PLAY
         return min(files, key=_is_program, default="")
 

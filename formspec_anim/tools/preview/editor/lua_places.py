@@ -73,8 +73,10 @@ class LuaPlaces:
             return
         for part in self._parts(span):
             first, last = (self._origins.written(at, at + 1) for at in (part.start, part.end - 1))
-            if first and last and (line := lua_text.removed_line(first, last)):
-                yield self._own(first).file, line
+            ways = lua_text.removed_line, lua_text.removed_stretch
+            cuts = (way(first, last) for way in ways) if first and last else ()
+            if first and (cut := next(filter(None, cuts), None)):
+                yield self._own(first).file, cut
             else:
                 written = self._written(part)
                 yield written.file, lua_text.replacement(written, "")

@@ -6,7 +6,7 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.inputs.origins import Written
 from formspec_anim.syntax.lua.tree import Tree
-from formspec_anim.syntax.lua_strings import quoted
+from formspec_anim.syntax.lua_strings import quoted, tokens_of
 
 _NUMBER = r"-?(\d+\.?\d*|\.\d+)"
 _FORMAT = r"%[-+ #0-9.]*[sdfgiq]"
@@ -34,7 +34,7 @@ def replacement(written: Written, text: str) -> Edit:
         text = text.replace("%", "%%")
     if source[0] != "[":
         return Edit(span, _in_quotes(text, source[0]))
-    closer = source[: source.index("[", 1) + 1].replace("[", "]")
+    closer = _opener(written.file.text, literal).replace("[", "]")
     whole = written.file.text
     new = whole[literal.start : span.start] + text + whole[span.end : literal.end]
     if new.find(closer) == len(new) - len(closer) - 1:  # the element's `]` would end the string
@@ -75,6 +75,42 @@ def removed_line(first: Written, last: Written) -> Edit | None:
         start = span.start - len(before) - len(indent)
         return Edit(Span(start - len(_line_end(first)), end), "")
     return None
+
+
+def removed_stretch(first: Written, last: Written) -> Edit | None:
+    """From one string into a later one that `..` joins it with, so that the two become one."""
+    source, span = first.file.text, Span(first.start, last.end)
+    if first.file is not last.file or not {first.spelling, last.spelling} <= {"quoted", "long"}:
+        return None
+    one, other = _literal(first), _literal(last)
+    if one.end > other.start or re.search(r"%|--|[\r\n]", source[slice(*span)]):
+        return None
+    between = source[one.end : other.start].strip()
+    chain = Tree(first.file).root.descendant_for_byte_range(one.start, other.end)
+    joined = between.startswith("..") and between.endswith("..") and _is_balanced(between)
+    quotes = {_opener(source, each) for each in (one, other)}
+    if not (joined and len(quotes) == 1 and chain and chain.type == "binary_expression"):
+        return None
+    before = source[one.start : span.start]
+    indent = re.search(r"(?:\r\n|[\r\n])[ \t]*\Z", before) if source[span.end] in "\r\n" else None
+    return Edit(Span(span.start - len(indent[0] if indent else ""), span.end), "")
+
+
+def _opener(source: str, literal: Span) -> str:
+    start = literal.start
+    return (
+        source[start : source.index("[", start + 1) + 1] if source[start] == "[" else source[start]
+    )
+
+
+def _is_balanced(code: str) -> bool:
+    """And with no `and` or `or` outside its brackets, which would end the joining."""
+    depth = 0
+    for token in tokens_of(code):
+        depth += (token[0] in ("(", "[", "{")) - (token[0] in (")", "]", "}"))
+        if depth < 0 or (depth == 0 and token[0] in ("and", "or")):
+            return False
+    return depth == 0
 
 
 def variable_of(written: Written) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.filetypes import LUA, STORY
+from formspec_anim.base.filetypes import FORMSPEC, LUA, STORY
 from formspec_anim.form.form import Form
 from formspec_anim.inputs.explore.lines import word
 from formspec_anim.inputs.options import Options
@@ -17,6 +17,7 @@ from formspec_anim.media.mods import is_mod, is_modpack, mod_of
 from formspec_anim.tools.preview.editor import starters
 from formspec_anim.tools.preview.editor.places import Places
 from formspec_anim.tools.preview.following import Follower, lua_of, lua_places
+from formspec_anim.tools.preview.inputs import spellings
 from formspec_anim.tools.preview.message import BadRequestError, Json, field
 from formspec_anim.tools.preview.play.game import Game
 from formspec_anim.tools.preview.play.recorder import Recorder
@@ -40,7 +41,7 @@ class Player(Follower):
     show: PlayView | None
 
     def __init__(self, folder: Path, watcher: Watcher) -> None:
-        super().__init__(folder / "init.lua", watcher, endings=(LUA, ".txt"))
+        super().__init__(folder / "init.lua", watcher, endings=(LUA, FORMSPEC, ".txt"))
         self._folder, self._recorder = folder, Recorder()
         self._asked: Mapping[str, Any] | None = None
         self._settings: Mapping[str, Any] = {}
@@ -65,6 +66,19 @@ class Player(Follower):
         self._settings = settings
         if restarts:
             self._follow([*filter(None, [find_config(self.path)])], trees, began)
+
+    def asked_for(self, given: Mapping[str, Any]) -> bool:
+        """Whether the command line or the project says how to play."""
+        try:
+            options = options_for(self.path, given)
+        except FormspecError:
+            return False
+        return bool(options.game or options.mods or options.server)
+
+    def _changes(self) -> set[Path]:
+        """The trace is written when a server stops, and must not stop the next."""
+        trace = self.show and self.show.options.trace
+        return super()._changes() - (spellings(Path(trace)) if trace else set())
 
     def places_of(self, form: Form) -> Places:
         if not (self.show and self.show.game.stage.showing):
