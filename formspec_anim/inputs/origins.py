@@ -76,9 +76,11 @@ class Origins:
             made = (each for each in later if not (isinstance(each, Known) and each.is_string))
             return Written(*next(made, leaf).spot, "computed", 1, *rest)
         spot = leaf.spot_of(start - piece.start, end - piece.start)
+        # An expression, such as a call that translates, only lies around the literal.
+        known = (each.leaf for each in self._pieces if isinstance(each.leaf, Known))
         uses = sum(
             other.file is spot.file and other.start <= spot.start < other.end
-            for other in (each.leaf.spot for each in self._pieces)
+            for other in (each.spot for each in known if each.spelling != "computed")
         )
         return Written(*spot, leaf.spelling, max(uses, 1), *rest)
 
