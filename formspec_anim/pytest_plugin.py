@@ -23,7 +23,7 @@ _UPDATE = "--formspec-update"
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("formspec-anim").addoption(
-        _UPDATE, action="store_true", help="Write the pictures of formspec_snapshot anew."
+        _UPDATE, action="store_true", help="Save new pictures for formspec_snapshot."
     )
 
 

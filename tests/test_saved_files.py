@@ -92,7 +92,7 @@ def test_windows_1252_is_named(name):
     ("name", "text", "cause"),
     [
         ("a.json", "", "the file is empty"),
-        ("a.json", "```json\n{}\n```", "Markdown fence"),
+        ("a.json", "```json\n{}\n```", "remove the Markdown"),
         ("a.json", "{\n  // why\n}", "that comment"),
         ("a.json", '{"prepend": "",\n}', "the last comma"),
         ("formspec-anim.toml", "prepend = \u201cx\u201d", "straight quotes"),

@@ -27,7 +27,7 @@ def pictures() -> dict[str, Art]:
     shaking = [things.chest(0, 0, shake) for shake in (0, -1, 1, -1, 1)]
     opening = [things.chest(lid, 0) for lid in (0.25, 0.5, 0.7)]
     rising = [things.chest(1, 1 - (1 - phase - 1 / 8) ** 1.5) for phase in phases(8)]
-    # The mod's dialect and named animations have a file for each frame.
+    # The mod dialect and named animations have a file for each frame.
     clips = {
         "gears": [workshop.gears(phase) for phase in phases(4)],
         "purr": [workshop.cat(phase, purring=True) for phase in phases(8)],

@@ -67,7 +67,7 @@ def sprite(rows: str) -> Art:
 
 
 def strip(frames: Sequence[Art]) -> Art:
-    """For the engine's dialect: the frames from the top down."""
+    """For the engine dialect: the frames from the top down."""
     width, height = frames[0].image.size
     whole = Art(width, height * len(frames))
     for index, frame in enumerate(frames):

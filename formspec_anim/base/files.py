@@ -68,14 +68,14 @@ def slip_at(text: str, line: int, column: int) -> str:
     here, previous = row[column - 1 :], "\n".join([*before, row[: column - 1]]).rstrip()[-1:]
     slips = (
         (not text.strip(), "the file is empty"),
-        (here.startswith("```"), "take out the Markdown fence"),
+        (here.startswith("```"), "remove the Markdown ``` lines"),
         (here.startswith(("//", "/*", "--", "#")), "it cannot have that comment"),
         (
             re.match(r",\s*([]}]|$)", here) or (previous == "," and here[:1] in ("]", "}")),
-            "take out the last comma",
+            "remove the last comma",
         ),
         (re.match("[\u2018\u2019\u201c\u201d]", here), "use straight quotes, not curly ones"),
-        (re.match("[\xa0\u200b\ufeff]", here), "an invisible character stands there"),
+        (re.match("[\xa0\u200b\ufeff]", here), "there is an invisible character"),
     )
     return next((f"; {advice}" for found, advice in slips if found), "")
 
@@ -151,6 +151,6 @@ def rewrite_text(path: Path, text: str) -> None:
         line_end = "\r\n"
     new = mark + text.replace("\n", line_end).encode(encoding)
     if decode(new, str(path)) != text:
-        raise FormspecError(f"{path} is left as it is: its mixed line ends cannot be kept")
+        raise FormspecError(f"{path} was not changed: its mixed line ends cannot be kept")
     with replacing(path, editing=True) as file:
         file.write(new)

@@ -29,15 +29,15 @@ class Options(NamedTuple):
         of.PATHS, "DIR", "A folder, mod, modpack, game or texture pack. Repeatable; a later one "
         "wins. Default: the mod that holds the file, else the file's folder.")] = ()
     scene: A[PathName | Mapping[str, Any] | None, Option(
-        of.SCENE, "FILE", "The scene. Default: NAME.json beside the form.")] = None
+        of.SCENE, "FILE", "Items and inventories. Default: NAME.json beside the form.")] = None
     prepend: A[str | None, Option(
-        of.TEXT, "TEXT", "The game's prepend, in place of the scene's.")] = None
+        of.TEXT, "TEXT", "The elements that the game puts before each form.")] = None
     theme: A[PathName | None, Option(
-        of.PATH, "DIR", "Take the prepend and media of this game, by folder or name.")] = None
+        of.PATH, "DIR", "Use the look and the textures of this game, by folder or name.")] = None
     luanti: A[PathName | None, Option(
-        of.PATH, "DIR", "Take fonts and base textures from this install.")] = None
+        of.PATH, "DIR", "Take fonts and base textures from this Luanti folder.")] = None
     fallback_font: A[PathName | None, Option(
-        of.PATH, "FILE", "A font for the characters that others lack.")] = None
+        of.PATH, "FILE", "A font for characters that the other fonts do not have.")] = None
     system_fonts: A[bool, Option(
         of.FLAG, "", "Use this computer's fonts for Chinese, Japanese and Korean.")] = False
     window: A[str | Size, Option(
@@ -49,19 +49,19 @@ class Options(NamedTuple):
         of.TEXT._replace(words='a string such as "5.6"'), "5.X",
         "Draw what this older Luanti shows, at its scale.")] = None
     language: A[str | None, Option(
-        of.TEXT, "CODE", "Translate with the media's .tr and .po files.")] = None
+        of.TEXT, "CODE", "Translate with the mod's .tr and .po files.")] = None
 
     # The player's hand.
     pointer: A[Point | None, Option(
-        of.POINT, "X,Y", "Rest the mouse on this pixel of the window.")] = None
+        of.POINT, "X,Y", "Put the mouse on this pixel of the window.")] = None
     hover: A[str | None, Option(
-        of.TEXT, "NAME", "Rest the mouse on the element of this name.")] = None
+        of.TEXT, "NAME", "Put the mouse on the element with this name.")] = None
     pressed: A[bool, Option(of.FLAG, "", "Hold the mouse button down.")] = False
 
     # The picture.
     full_window: A[bool, Option(of.FLAG, "", "Save the whole window, not only the form.")] = False
     backdrop: A[str, Option(
-        of.TEXT, "COLOR", "What lies behind the form; `none` is clear.")] = "#4a6a8a"
+        of.TEXT, "COLOR", "The colour behind the form; `none` is transparent.")] = "#4a6a8a"
     outline: A[bool, Option(of.FLAG, "", "Show each element's box and name, and the grid.")] = False
     scale: A[float, Option(
         of.NUMBER.within(0.01, 10_000), "N",
@@ -70,28 +70,28 @@ class Options(NamedTuple):
         of.WHOLE.within(1, 100_000), "PIXELS", "Scale the picture to this width.")] = None
     max_size: A[str | int | None, Option(
         of.BYTES, "SIZE",
-        "Give up frames and pixels until the file is this small, such as 5MB.")] = None
+        "Lower the quality until the file is this small, such as 5MB.")] = None
 
     # Time.
     time: A[int, Option(
-        of.MILLISECONDS.within(0, 2**63), "MS", "The instant that a still shows.")] = 0
+        of.MILLISECONDS.within(0, 2**63), "MS", "The moment that a PNG shows.")] = 0
     client_support: A[bool, Option(
         of.FLAG, "--no-client-support",
-        "Draw the still that a client shows when it cannot animate.")] = True
+        "Draw what a client shows when it cannot animate.")] = True
     duration: A[int | None, Option(
         of.MILLISECONDS.within(1, 2**31 - 1), "MS",
         "How long it plays. Default: one whole loop.")] = None
     speed: A[float, Option(_RATE, "FACTOR", "Play this many times as fast.")] = 1.0
     loop: A[bool | None, Option(
-        of.FLAG, "--loop/--once", "Repeat or not. Default: if an animation does.")] = None
-    hold: A[int, Option(of.MILLISECONDS, "MS", "Rest this long on the last frame.")] = 0
+        of.FLAG, "--loop/--once", "Repeat or not. Default: repeat if an animation does.")] = None
+    hold: A[int, Option(of.MILLISECONDS, "MS", "Stay this long on the last frame.")] = 0
     fps: A[float | None, Option(
-        _RATE, "FPS", "A constant number of frames a second, for video.")] = None
+        _RATE, "FPS", "A constant number of frames per second, for video.")] = None
     oneshots: A[str, Option(
         of.one_of("replay", "finished"), "[replay|finished]",
-        "Among loops, whether one-shots play each time or show their end.")] = "replay"
+        "In a loop: repeat animations that play once, or show their end.")] = "replay"
     model_fps: A[float, Option(
-        of.NUMBER.within(1, 100), "FPS", "The frames a second of moving models.")] = 20.0
+        of.NUMBER.within(1, 100), "FPS", "Frames per second for moving models.")] = 20.0
 
     # A Lua file.
     call: A[str | None, Option(
@@ -101,7 +101,7 @@ class Options(NamedTuple):
 
     # A story.
     reset_inputs: A[bool, Option(
-        of.FLAG, "", "In a story, each new frame resets the inputs.")] = False
+        of.FLAG, "", "In a story, reset typed text on each frame, as a client does.")] = False
 
     # Playing a mod.
     game: A[PathName | None, Option(
@@ -115,7 +115,7 @@ class Options(NamedTuple):
         of.TEXTS, "KEY=VALUE", "A setting of the server. Repeatable.", "--setting")] = ()
     timeout: A[float, Option(
         of.NUMBER.within(0.1, 86_400), "SECONDS",
-        "How long a mod may work at one go before it counts as stuck.")] = 20.0
+        "How long a mod may run without a pause before it counts as stuck.")] = 20.0
     trace: A[PathName | None, Option(
         of.PATH, "FILE", "Write what is sent and shown to this file, as JSON lines.")] = None
 

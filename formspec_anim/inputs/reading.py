@@ -33,7 +33,7 @@ def write_source(source: Source, text: str) -> None:
     assert source.file is not None
     if source.pasted:
         raise FormspecError(
-            f"{source.file} is left as it is: it holds a string pasted from Lua or from a log. "
+            f"{source.file} was not changed: it holds a string pasted from Lua or from a log. "
             f"`formspec-anim fmt {source.file}` prints the plain form"
         )
     rewrite_text(source.file, text)

@@ -35,5 +35,5 @@ def write_form(source: Source, text: str) -> None:
     """A slip of the shell's `*` must not rewrite a README."""
     named = source.file is not None and ending_of(source.file) == FORMSPEC
     if not named and not any(node.name in SHAPES for node in parse_nodes(source.text)[:1]):
-        raise FormspecError(f"{source.name} is left as it is: it does not start as a formspec does")
+        raise FormspecError(f"{source.name} was not changed: it does not start as a formspec does")
     write_source(source, text)

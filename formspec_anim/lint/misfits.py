@@ -43,7 +43,7 @@ def number(value: Value) -> Iterator[Fault]:
     elif rest := found[1].rstrip("; \t\n\r"):
         message = f"{title} has {shown(text)}, which the client reads as {found[0]:g}"
         misread = re.match(r"[-+*/,;: ]+[\w(.]|\.\.", rest)
-        advice = "write one number; the client does no arithmetic and knows no units"
+        advice = "write one number; the client does not calculate, and knows no units"
         yield Fault(span, message, advice, severity="error" if misread else "warning")
 
 
@@ -58,7 +58,7 @@ def numbers(value: Value, counts: Sequence[int] = ()) -> Iterator[Fault]:
         return
     for part in parts:
         if not part.raw.strip():
-            message = f"{value.title} lacks a number, which the client takes to be 0"
+            message = f"{value.title} is missing a number, so the client uses 0"
             yield Fault(value.span, message, severity="warning")
             return
         for fault in number(part):
@@ -116,7 +116,7 @@ def color_suggestion(subject: Subject, fault: Fault) -> Fault:
 def flag(value: Value) -> Iterator[Fault]:
     word = value.raw.strip().lower()
     if word and word not in _FLAGS and not word.isdigit():
-        message = f"{value.title} is {shown(value.raw)}, which the client takes for false"
+        message = f"{value.title} is {shown(value.raw)}, which the client reads as false"
         advice = _NIL_HELP if word == "nil" else "write `true` or `false`"
         yield Fault(value.span, message, advice, severity="warning" if word == "nil" else "error")
 

@@ -18,7 +18,7 @@ from formspec_anim.inputs.sandbox.runner import run_lua
 
 _MOST_CALLS = 8  # tried in one Lua file
 _HEAD = f"""\
-# `formspec-anim build` makes the pictures below; `formspec-anim build --check` fails on stale ones.
+# `formspec-anim build` makes the pictures below; `formspec-anim build --check` fails on old ones.
 # Paths start from this file. A key is an option of `render`, with `_` for `-`.
 version = {VERSION}
 

@@ -176,7 +176,7 @@ def test_custom_elements_stand_for_plain_ones(clean_registry):
     formspec_anim.register_element("my:badge", lambda given: f"box[{given[0]};1,1;{given[1]}]")
     assert same(draw(f"{REAL}my:badge[1,1;red]"), draw(f"{REAL}box[1,1;1,1;red]"))
     formspec_anim.register_element("my:loop", lambda given: "my:loop[]")
-    with pytest.raises(FormspecError, match="without end"):
+    with pytest.raises(FormspecError, match="never stops expanding"):
         draw("my:loop[]")
     with pytest.raises(FormspecError, match="built in"):
         formspec_anim.register_element("label", str)

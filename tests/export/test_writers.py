@@ -204,7 +204,7 @@ def test_gif_notes_translucency_and_short_frames(tmp_path):
     image.putpixel((1, 0), (1, 2, 3, 128))
     frames = [Frame(Image.new("RGBA", (2, 1)), 4), Frame(image, 96)]
     translucent, dropped = save(tmp_path / "a.gif", FrameStream(lambda: frames, loop=False))
-    assert "translucent" in translucent and "1 frame was left out" in dropped
+    assert "half-transparent" in translucent and "1 frame was left out" in dropped
     assert merged(decode((tmp_path / "a.gif").read_bytes())) == [(b"\0\0\0\0\1\2\3\xff", 100)]
 
 

@@ -49,5 +49,5 @@ def test_it_never_overwrites():
     assert "found no form" in run("init").stdout
     assert listed() == []
     write(TOML, "mine")
-    assert "exists already" in run("init", status=2).stderr
+    assert "already exists" in run("init", status=2).stderr
     assert TOML.read_text() == "mine"

@@ -99,7 +99,7 @@ def test_strips_as_files(media):
 @pytest.mark.parametrize(
     ("form", "reason"),
     [
-        (HEAD + "animated_image[0,0;1,1;dial:3,100;true]", "1:29: .* it is a oneshot"),
+        (HEAD + "animated_image[0,0;1,1;dial:3,100;true]", "1:29: .* it plays once"),
         (HEAD + "animated_image[0,0;1,1;dial:4,100]", "dial_4.png"),
         (HEAD + "animated_image[0,0;1,1;odd:3,100]", "`odd_3.png` is 2x6 pixels"),
         (HEAD + "animated_image[0,0;1,1;dial_%s.png^\\[resize:7x9000:2,1]", "2 frames of 7x9,000"),

@@ -134,7 +134,7 @@ def test_a_file_that_is_cut_anywhere_is_refused(name):
     whole = Path(name).read_bytes()
     for length in range(12, len(whole), 3):
         Path(name).write_bytes(whole[:length])
-        assert f"cannot read {name}: the file is cut short" in refused(name)
+        assert f"cannot read {name}: the file is incomplete" in refused(name)
 
 
 def test_a_strip_that_would_be_too_long_is_rounded():

@@ -88,7 +88,7 @@ def test_jpeg_colour_is_not_smoothed_across_an_edge(subsampling):
     [
         (b"", "empty"),
         (b"version https://git-lfs.github.com/spec/v1", "Git LFS"),
-        (png(8, 0, "0000")[:-5], "cut short"),
+        (png(8, 0, "0000")[:-5], "incomplete"),
         (png(8, 0, "0000").replace(b"IDAT", b"IDAX"), "checksum"),
         (png(8, 0, "0000", size=(23_001, 1)), "over 23000"),
         (png(8, 3, "0000"), "palette"),

@@ -22,7 +22,7 @@ _INTERLACED = 0x40
 class _Stream(BytesIO):
     def take(self, count: int) -> bytes:
         if len(data := self.read(count)) < count:
-            raise Undecodable("the file is cut short")
+            raise Undecodable("the file is incomplete")
         return data
 
     def blocks(self) -> bytes:
@@ -76,7 +76,7 @@ def read_gif(data: bytes) -> Artwork:
 
 def _pixels(stream: _Stream, size: tuple[int, int], colors: bytes, interlaced: bool) -> Image.Image:
     if not colors:
-        raise Undecodable("it lacks its palette")
+        raise Undecodable("it has no palette")
     bits = stream.take(1)[0]
     image = Image.frombytes("P", size, stream.blocks(), "gif", bits, interlaced, -1)
     image.putpalette(colors.ljust(768, b"\0"))

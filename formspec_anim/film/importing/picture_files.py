@@ -29,7 +29,7 @@ def read_picture(path: Path) -> Artwork:
         if path.suffix.lower() in (".ase", ".aseprite"):
             cause = "in Aseprite, use File > Export Sprite Sheet with JSON Data, and give that file"
     except _DAMAGE as error:
-        cause = f"its data is damaged or cut short ({error})"
+        cause = f"its data is damaged or incomplete ({error})"
     raise FormspecError(f"cannot read {path}: {cause}")
 
 
@@ -39,7 +39,7 @@ def _decoded(data: bytes, path: Path) -> Artwork:
     if data.startswith(PNG_SIGNATURE):
         return read_apng(data, path.name) or Artwork([decode(data, path.name)], [USUAL_DURATION])
     if data.startswith(b"RIFF") and len(data) < int.from_bytes(data[4:8], "little") + 8:
-        raise Undecodable("the file is cut short")
+        raise Undecodable("the file is incomplete")
     with Image.open(BytesIO(data), formats=("WEBP", "JPEG", "BMP", "TGA")) as file:
         admit(file.size, count := getattr(file, "n_frames", 1))
         if count == 1:

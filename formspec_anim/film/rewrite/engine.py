@@ -85,13 +85,13 @@ def _place(animation: ModAnimation, source: Source) -> str:
 
 def _refusal(animation: ModAnimation, source: Source, reason: str) -> FormspecError:
     return FormspecError(
-        f"{_place(animation, source)}: cannot give this animation to the engine: {reason}"
+        f"{_place(animation, source)}: cannot convert this to the engine dialect: {reason}"
     )
 
 
 def _strip(animation: ModAnimation, source: Source, environment: Environment) -> Strip:
     if animation.oneshot and animation.clip.frames > 1:
-        reason = "it is a oneshot, and the engine's element always loops; --to lua can play it"
+        reason = "it plays once, and the engine's element always loops; --to lua can play it"
         raise _refusal(animation, source, reason)
     try:
         return strip_of(animation.clip, environment.client.textures)

@@ -1,4 +1,4 @@
-"""animated_image[], in the engine's dialect and in the mod's."""
+"""animated_image[], in the engine dialect and in the mod's."""
 
 import re
 from typing import Annotated, NamedTuple
@@ -35,7 +35,7 @@ _NUMBER = re.compile(r"\s*\d+(\.\d*)?\s*", re.ASCII)
 
 
 class AnimatedImage(Element):
-    """The engine's dialect: a vertical strip of frames that loops."""
+    """The engine dialect: a vertical strip of frames that loops."""
 
     names = ("animated_image",)
     since = Since(2)
@@ -110,7 +110,7 @@ def read_clip(text: str) -> Clip:
 
 
 class ModAnimation(Element):
-    """The mod's dialect: `texture:frame count,duration`, with a texture for each frame."""
+    """The mod dialect: `texture:frame count,duration`, with a texture for each frame."""
 
     names = ("animated_image",)
     pos: Position
@@ -158,6 +158,6 @@ class ModAnimation(Element):
             return ""
         engine = f"{self.raws[0]};{self.raws[1]};name;{strip};{frames};{durations[0]}"
         return (
-            f"{strip} exists, and looks like a strip for the engine's dialect: "
+            f"{strip} exists, and looks like a strip for the engine dialect: "
             f"animated_image[{engine}]"
         )

@@ -78,7 +78,7 @@ class _Reader:
                     element = header.FormspecVersion(element.node, [str(self._release.version)])
             elif isinstance(element, custom.Macro):
                 if depth == _MOST_NESTED_MACROS:
-                    raise FormspecError(f"the custom element {node.name}[] expands without end")
+                    raise FormspecError(f"the custom element {node.name}[] never stops expanding")
                 limits.ELEMENTS.enforce(self._count // 2, "the form with its custom elements")
                 inner = self.read(element.source(), element.node.span, depth + 1)
                 vars(element)["expansion"] = tuple(inner)
@@ -148,7 +148,7 @@ def _wrong_count(node: Node, shapes: list[type[Element]], count: int) -> Finding
         given, lacking = halved.parameters[count - 1 : count + 1]
         has = f"{node.name}[] has `{given.name}` without the `{lacking.name}` that must follow it"
     else:
-        has += ", which fits none of its forms"
+        has += ", which is not a number that it takes"
     message = f"{has}, so the client drops it"
     advice = "write " + " or ".join(usage(node.name, shape) for shape in shapes)
     return Finding("parameter-count", "error", message, node.span, advice)

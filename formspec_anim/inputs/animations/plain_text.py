@@ -69,7 +69,7 @@ def rewritten(element: Element, changes: Mapping[int, str]) -> str:
 def emit(
     performance: Performance, pos: Pair = (0, 0), size: Pair = (1, 1)
 ) -> tuple[str, list[str]]:
-    """Text to paste into a form, in the mod's dialect, and notes on what it cannot say."""
+    """Text to paste into a form, in the mod dialect, and notes on what it cannot say."""
     (texture, frames, durations), clock, props = performance.main
     timing = ",".join(str(max(round(each * clock.taken / clock.played), 1)) for each in durations)
     oneshot = ";true" * clock.track.oneshot

@@ -1,4 +1,4 @@
-"""`capture`: a player opens the forms of a game and clicks through them, in a throw-away world."""
+"""`capture`: a player opens the forms of a game and clicks through them, in a temporary world."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

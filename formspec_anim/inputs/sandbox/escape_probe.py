@@ -20,7 +20,7 @@ _HARM = {
     ";": "`;` starts another parameter",
     "]": "`]` ends the element",
     ",": "`,` starts another entry",
-    "\\": "`\\` swallows the character after it",
+    "\\": "`\\` escapes the character after it",
 }
 
 

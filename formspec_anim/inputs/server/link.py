@@ -146,7 +146,7 @@ class Link:
                     self._process.wait(1)
                     raise self._crash("")
                 reason = failures.plain(protocol.read_denial(message), self.sources)
-                raise ServerError(f"the server sent the player away: {reason}")
+                raise ServerError(f"the server disconnected the player: {reason}")
             found[:] = [message]
             return got == kind
 

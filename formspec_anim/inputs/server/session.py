@@ -110,7 +110,7 @@ class Session:
         held = self.ask("wield", item=item, pos=at and _vector(at))
         pointed = at and _front_of(at)
         if button == "left" and not held["usable"]:
-            raise FormspecError(f"a left click does not use `{item}`; try button=right")
+            raise FormspecError(f"a left click does nothing with `{item}`; try button=right")
         if button != "left" and not pointed and held["only_places"]:
             pointed = (SPOT[0], SPOT[1] - 1, SPOT[2]), SPOT
         right = protocol.PLACE if pointed else protocol.USE_SECONDARY

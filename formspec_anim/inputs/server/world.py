@@ -1,4 +1,4 @@
-"""A throw-away world that holds a game and some mods."""
+"""A temporary world that holds a game and some mods."""
 
 import shutil
 from collections.abc import Iterable, Sequence

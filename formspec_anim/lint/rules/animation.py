@@ -24,7 +24,7 @@ _RESET = (*BUTTONS, *FIELDS)
 
 
 def _timing(node: Node) -> list[tuple[str, Span]]:
-    """The frame count and the durations of the mod's dialect, even where that is dropped."""
+    """The frame count and the durations of the mod dialect, even where that is dropped."""
     raws = split(node.body or "", ";")
     if node.name != "animated_image" or len(raws) not in (3, 4) or ":" not in raws[2]:
         return []
@@ -88,7 +88,7 @@ def bad_frame_number(subject: Subject) -> Iterator[Fault]:
     for each in subject.each(AnimatedImage):
         count, duration = value_of(each, "frame_count"), value_of(each, "frame_duration")
         if each.frame_count < 1 and re.fullmatch(r"[-\d.]*", count.raw):
-            message = f"a strip of {each.frame_count} frames is shown whole, as a still"
+            message = f"a strip of {each.frame_count} frames is shown whole, and does not move"
             yield Fault(count.span, message, "give the number of frames in the strip")
         elif each.frame_duration < 0 < each.frame_count - 1 or not duration.raw:
             yield Fault(duration.span, "the image never animates", "give a duration of 1 or more")

@@ -128,17 +128,17 @@ def missing_bracket(subject: Subject) -> Iterator[Fault]:
                 guesses.append((sound, node.body_span(len(head), 0).start, name, certain))
         if guesses:
             _, at, name, certain = max(guesses, key=lambda guess: guess[0])
-            message = f"{node.name}[] lacks its `]`, so it swallows the {name}[] after it"
+            message = f"{node.name}[] is missing its `]`, so it swallows the {name}[] after it"
             edits = (trial.insertion(at, "]"),)
             yield Fault(Span(at, at + 1), message, f"put `]` before `{name}[`", edits, certain)
     for node in (each.node for each in trial.affordable(subject.each(Skipped))):
         if node.body is None and (edit := _opened(node)):
-            message = f"{shown(node.text)} lacks its `[`, so the client skips it"
+            message = f"{shown(node.text)} is missing its `[`, so the client skips it"
             yield Fault(node.span, message, "put `[` after the element's name", (edit,))
     for node in (each.node for each in subject.elements[-1:] if not each.node.closed):
         if trial.is_known(node) and not (text := node.text.rstrip()).endswith("\\"):
             end = node.span.start + len(text)
-            message = f"the last element, {node.name}[], lacks its `]`"
+            message = f"the last element, {node.name}[], is missing its `]`"
             edits, certain = (trial.insertion(end, "]"),), not _ends_in_escaped_bracket(text)
             yield Fault(Span(end - 1, end), message, "add it", edits, certain, "warning")
 

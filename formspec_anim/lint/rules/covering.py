@@ -120,7 +120,7 @@ def covered_control(subject: Subject) -> Iterator[Fault]:
             effect = " and takes its clicks" * (harm == "clicks")
             message = f"{node.name}[] lies over {titled(widget)}{effect}"
             behind = node.name in _PAINTS
-            advice = "write it before what it is to lie behind" if behind else "move one of them"
+            advice = "write it earlier, so that it is behind" if behind else "move one of them"
             yield Fault(node.span, message, advice)
 
 

@@ -28,7 +28,7 @@ def outside_form(subject: Subject) -> Iterator[Fault]:
             )
             if placed.view.clip.empty:
                 message = (
-                    f"{node.name}[] lies beyond the {side} of {placed.within}, so it is not seen"
+                    f"{node.name}[] is past the {side} of {placed.within}, so it is not visible"
                 )
             yield Fault(node.span, message, "move it, or make more room")
 
@@ -66,10 +66,10 @@ def negative_size(subject: Subject) -> Iterator[Fault]:
         name = element.node.name
         labelled = grid.real and name in BUTTONS and read_value(element, "label")
         if labelled and min(read_value(element, "size")) == 0:
-            message = f"{name}[] has a label but no width or no height, so it is not seen"
+            message = f"{name}[] has a label but no width or no height, so it is not visible"
             yield Fault(value_of(element, "size").span, message, "give it a size")
     for value in subject.values("size", holding="-"):
         size = read_value(value.element, "size")
         if min(size) < 0 and "background" not in value.element.node.name:
-            message = f"{value.element.node.name}[] has a negative size, so it is not seen"
+            message = f"{value.element.node.name}[] has a negative size, so it is not visible"
             yield Fault(value.span, message, "a size is a width and a height, not a far corner")

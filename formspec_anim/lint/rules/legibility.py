@@ -227,6 +227,6 @@ def low_contrast(subject: Subject) -> Iterator[Fault]:
                 yield Fault(
                     widget.element.node.span,
                     f"{shown(text.strip())} is hard to read: it is {_hex(color)} on {_hex(behind)}",
-                    "change its colour, or what lies behind it",
+                    "change its colour, or its background",
                     severity=None if known or faint[0].alpha > 200 else "note",
                 )

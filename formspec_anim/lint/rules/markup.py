@@ -100,7 +100,7 @@ def malformed_hypertext(subject: Subject) -> Iterator[Fault]:
             elif "name" in tag.attributes:
                 fault, advice = "cannot be turned", "only <item> takes `rotate` and `angle`"
             else:
-                fault, advice = "lacks its name", f"write <{name} name=...>"
+                fault, advice = "has no name", f"write <{name} name=...>"
             message = f"<{name}> {fault}, so the client shows it as text"
             meant = meant or (name in BUILT_IN_TAGS and (tag is not None or name in _ATTRIBUTES))
             yield Fault(

@@ -62,7 +62,7 @@ def textures_of(subject: Subject) -> list[Named]:
 
 
 def frames_of(subject: Subject) -> list[Named]:
-    """The first and last frames in the mod's dialect. Those between differ only by a number."""
+    """The first and last frames in the mod dialect. Those between differ only by a number."""
     return [
         Named(each.clip.texture_of(frame), value_of(each, "clip"))
         for each in subject.each(ModAnimation)
@@ -151,7 +151,7 @@ def frames_advice(subject: Subject, element: Element) -> str:
         return ""
     pos, size = element.raws[:2]
     return (
-        f"{stem}_1.png exists, and looks like a frame for the mod's dialect: "
+        f"{stem}_1.png exists, and looks like a frame for the mod dialect: "
         f"animated_image[{pos};{size};{stem}:{element.frame_count},{element.frame_duration}]"
     )
 
@@ -269,7 +269,7 @@ def unknown_item(subject: Subject) -> Iterator[Fault]:
         name = unescape(value.raw).strip().partition(" ")[0]
         if name.startswith("[") or name.partition("^")[0].endswith(IMAGE_EXTENSIONS):
             plain = value.element.node.name.removeprefix("item_")
-            message = f"{shown(name)} is a texture and no item, so it is drawn as an unknown item"
+            message = f"{shown(name)} is a texture, not an item, so it is drawn as an unknown item"
             yield Fault(value.span, message, f"write {plain}[], or name an item as `mod:name`")
 
 

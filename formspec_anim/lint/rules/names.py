@@ -149,7 +149,9 @@ def wrong_order(subject: Subject) -> Iterator[Fault]:
     tooltips = {each.target: each.node for each in subject.each(Tooltip) if each.target}
     for name, button in {each.name: each for each in subject.each(ItemImageButton)}.items():
         if name in tooltips and tooltips[name].start < button.node.start:
-            message = "the item_image_button[] after this tooltip puts its item's in its place"
+            message = (
+                "the item_image_button[] after this tooltip replaces it with the item's tooltip"
+            )
             yield Fault(tooltips[name].span, message, "move it after the item_image_button[]")
     first: dict[str, Element] = {}
     last: dict[str, Element] = {}
@@ -212,7 +214,9 @@ def background_in_scroll_container(subject: Subject) -> Iterator[Fault]:
     for element, _, _, parent in subject.layout.placements:
         if parent and isinstance(element, Background):
             message = f"the scroll_container[] does not move or clip this {element.node.name}[]"
-            yield Fault(element.node.span, message, "write image[], which can be nine-sliced too")
+            yield Fault(
+                element.node.span, message, "write image[], which has a `middle` parameter too"
+            )
 
 
 @rule("meaning", "warning", bad=HEAD + "field[who;Name;]", good=HEAD + "field[1,1;5,0.8;who;Name;]")

@@ -116,7 +116,7 @@ def missing_parameter(subject: Subject) -> Iterator[Fault]:
     for field in trial.affordable(filter(trial.has_slipped, subject.each(UnplacedField))):
         node, end = field.node, field.node.body_span(len(field.node.body or ""), 0).start
         message = (
-            f"{node.name}[] lacks a parameter, so the client makes it a field without a "
+            f"{node.name}[] is missing a parameter, so the client makes it a field without a "
             f"position, named {shown(field.name)}"
         )
         advice = f"write {node.name}[X,Y;W,H;name;label;default], even if the default is empty"
@@ -132,7 +132,7 @@ def missing_parameter(subject: Subject) -> Iterator[Fault]:
         if shifted and _MEDIA_FILE.search(name.raw):
             yield Fault(
                 name.span,
-                f"{each.node.name}[] lacks its name, so the client takes {shown(name.raw)} for "
+                f"{each.node.name}[] has no name, so the client takes {shown(name.raw)} for "
                 f"that, and {shown(taken)} for the {each.parameters[3].name}",
                 "put a name, which may be empty, and a `;` before it",
                 (trial.insertion(name.span.start, ";"),),

@@ -60,7 +60,7 @@ def _unreached(view: View, extent: Range, content: dict[Widget, Rect]) -> Iterat
         ("max", math.ceil(needed)) if needed > extent.most else ("min", int(needed // 1))
     )
     ends = extent.most if option == "max" else extent.least
-    message = f"the scrollbar ends at {ends}, before all of {titled(lost)} is in sight"
+    message = f"the scrollbar ends at {ends}, before all of {titled(lost)} is visible"
     advice = f"write scrollbaroptions[{option}={value}] before the scrollbar[]"
     yield Fault(area.element.node.span, message, advice)
 

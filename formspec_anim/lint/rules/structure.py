@@ -48,7 +48,7 @@ def _prefixed(node: Node) -> Fault | None:
                 f"{shown(junk.strip())} becomes part of the name of the {text[at:]}[] after it, "
                 "so the client ignores that element"
             )
-            advice = "remove it; only white space may stand between elements"
+            advice = "remove it; only white space is allowed between elements"
             return Fault(span, message, advice, (Edit(span, ""),), not junk.strip(",;. \t\r\n"))
     return None
 

@@ -62,7 +62,7 @@ def unknown_style_property(subject: Subject) -> Iterator[Fault]:
             same = spellings.get(re.sub(r"[-_ ]", "", name).replace("colour", "color"))
             meant = same or _MEANT.get(name) or subject.nearest(name, styles.PROPERTIES)
             span = key.stripped().span
-            message = f"{shown(name)} is no style property, so the client skips it"
+            message = f"{shown(name)} is not a style property, so the client skips it"
             edits = (Edit(span, same),) if same else ()
             yield Fault(span, message, f"did you mean `{meant}`?" if meant else "", edits)
 
@@ -100,7 +100,7 @@ def unknown_style_state(subject: Subject) -> Iterator[Fault]:
     for selectors in subject.shared(styles.selectors_of).values():
         for whole, _, states in (each for each in selectors if not each.works):
             state = next(each for each in states if each.raw not in STATES_SINCE)
-            message = f"{shown(state.raw)} is no style state, so the client skips this selector"
+            message = f"{shown(state.raw)} is not a style state, so the client skips this selector"
             if whole.raw in subject.named or whole.raw.rpartition(":")[0] in subject.named:
                 advice = "a `:` starts the states; give the element a name without one"
             else:
@@ -127,7 +127,7 @@ def unbound_style(subject: Subject) -> Iterator[Fault]:
         for whole, target, _ in (each for each in working if each.by_type):
             if target not in styles.TYPES and target != "*":
                 advice = f"write style[] for the name `{target}`" * (target in subject.named)
-                message = f"{shown(target)} is no type that style_type[] can style"
+                message = f"{shown(target)} is not a type that style_type[] can style"
                 yield Fault(whole.span, message, advice or subject.suggestion(target, styles.TYPES))
         if not working or working[0].by_type or len(working) < len(selectors):
             continue

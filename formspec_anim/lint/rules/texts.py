@@ -146,7 +146,11 @@ def ragged_table(subject: Subject) -> Iterator[Fault]:
         if cells % columns:
             message = f"{cells} cells do not fill rows of {columns} columns"
             surplus = cells % columns == 1 and not table.cells[-1]
-            advice = "remove the last comma" if surplus else "look for a missing cell or a bare `,`"
+            advice = (
+                "remove the last comma"
+                if surplus
+                else "look for a missing cell or an unescaped `,`"
+            )
             yield Fault(value_of(table, "cells").span, message, advice)
 
 
@@ -195,7 +199,7 @@ def ignored_colorize(subject: Subject) -> Iterator[Fault]:
         if value.parameter.kind.name == "entries" or value.parameter.name == "default":
             at = value.raw.index("\x1b(c@")
             span = value.within(at, max(value.raw.find(")", at), at) + 1)
-            message = f"the client strips the colours from this text of {name}[]"
+            message = f"the client removes the colours from this text of {name}[]"
             yield Fault(span, message, advice.get(name, "set `textcolor` in a style"))
 
 
@@ -215,7 +219,7 @@ def unresolved_placeholder(subject: Subject) -> Iterator[Fault]:
         resolves = value.parameter.name == "default" or value.parameter.kind.name == "hypertext"
         match = re.search(r"(?<!\\)\$\{[^{}]{0,200}\}", value.raw)
         if match and not (resolves and match[0] == value.raw):
-            why = "is not all of its parameter" if resolves else f"is in {value.title}"
+            why = "is not the whole parameter" if resolves else f"is in {value.title}"
             message = f"{shown(match[0])} {why}, so the client does not replace it"
             yield Fault(
                 value.within(*match.span()), message, "put the value in when you build the form"

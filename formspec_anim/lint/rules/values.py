@@ -167,15 +167,17 @@ def bad_inventory_location(subject: Subject) -> Iterator[Fault]:
         kind, _ = value.halves(":")
         if kind.raw == "nodemeta":
             if not _NODE.fullmatch(value.raw):
-                message = f"{shown(value.raw)} is no node's position, so the client takes another"
+                message = (
+                    f"{shown(value.raw)} is not a node position, so the client uses a wrong one"
+                )
                 plain = value.raw.replace("(", "").replace(")", "")
                 edits = (Edit(value.span, plain),) if _NODE.fullmatch(plain) else ()
                 yield Fault(value.span, message, "write nodemeta:X,Y,Z, in whole numbers", edits)
         elif kind.raw in ("player", "detached"):
-            message = f"{shown(value.raw)} lacks a name, so the client finds no inventory"
+            message = f"{shown(value.raw)} has no name, so the client finds no inventory"
             yield Fault(value.span, message, f"write {kind.raw}:NAME")
         else:
-            message = f"{shown(value.raw)} is no inventory location; it disconnects the player"
+            message = f"{shown(value.raw)} is not an inventory location; it disconnects the player"
             tidy = kind.raw.strip().lower()
             edits = (Edit(kind.span, tidy),) if tidy in _LOCATIONS and tidy != kind.raw else ()
             advice = subject.suggestion(tidy, _LOCATIONS) if edits or tidy not in _LOCATIONS else ""

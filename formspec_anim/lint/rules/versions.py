@@ -96,7 +96,9 @@ def _of_models(subject: Subject) -> Iterator[Feature]:
         if len(model.frame_range) == 2 and any(n % 1 > 0 for n in model.frame_range):
             span = value_of(model, "frame_range").span
             yield Feature(
-                span, "a frame of model[] that is no whole number", releases.FRACTIONAL_FRAMES_SINCE
+                span,
+                "a frame of model[] that is not a whole number",
+                releases.FRACTIONAL_FRAMES_SINCE,
             )
 
 

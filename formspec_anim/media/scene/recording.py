@@ -88,7 +88,9 @@ def read_recording(path: Path, warn: Callable[[str], None] | None = None) -> lis
             raise FormspecError(f"{path}:{number}: the line is not a JSON object")
         shot = _shot(f"{path}:{number}", entry, shared)
         if shots and shot.time < shots[-1].time:
-            raise FormspecError(f"{path}:{number}: the shot is earlier than the one before it")
+            raise FormspecError(
+                f"{path}:{number}: this line's time is earlier than the one before it"
+            )
         shots.append(shot)
     if not shots:
         raise EmptyRecordingError(f"{path} holds no shots")

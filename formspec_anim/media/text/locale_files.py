@@ -112,7 +112,7 @@ def read_mo(data: bytes, warn: Warn) -> Iterator[Entry]:
         return
     count, *tables = struct.unpack_from(f"{order}3I", data, 8)
     if max(tables) + 8 * count > len(data):
-        warn(0, "the file is cut short, so it is skipped")
+        warn(0, "the file is incomplete, so it is skipped")
         return
     left = 4 * len(data)  # entries may share their bytes, but not without end
     for index in range(count):

@@ -72,7 +72,7 @@ class Arguments(Cursor):
     def integer(self, piece: Piece, what: str) -> int:
         value, number = to_int(piece.text), leading_float(piece.text)
         if not piece.text:
-            self.complain(piece, f"lacks its {what}, which the client takes to be 0")
+            self.complain(piece, f"is missing its {what}, so the client uses 0")
         elif number is None or number[1].strip(": ") or not _about(number[0], value):
             self.complain(piece, f"has {shown(piece.text)} for its {what}, which reads as {value}")
         return value
@@ -94,7 +94,9 @@ class Arguments(Cursor):
     def color(self) -> Color:
         piece = self.until(":")
         if (color := parse_color(piece.text)) is None:
-            fault = f"has the bad colour {shown(piece.text)}" if piece.text else "lacks its colour"
+            fault = (
+                f"has the bad colour {shown(piece.text)}" if piece.text else "is missing its colour"
+            )
             hint = did_you_mean(piece.text.lower(), NAMED)
             if parse_color("#" + piece.text):
                 hint = f"; did you mean `#{piece.text}`?"
@@ -103,7 +105,7 @@ class Arguments(Cursor):
 
     def input(self, piece: Piece) -> None:
         if not piece.text:
-            self.complain(piece, "lacks a texture")
+            self.complain(piece, "is missing a texture")
         self.inputs.append(piece)
 
     def finish(self) -> None:

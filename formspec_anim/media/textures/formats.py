@@ -34,7 +34,7 @@ def decode(data: bytes, name: str) -> Image.Image:
     if data.startswith(b"version https://git-lfs"):
         raise Undecodable("it is a Git LFS pointer, not the image")
     if name.endswith(".tga"):
-        raise Undecodable("it lacks the footer of TGA 2.0, which the client insists on")
+        raise Undecodable("it has no TGA 2.0 footer, which the client needs")
     raise Undecodable("it is not a PNG, JPEG or TGA file")
 
 
@@ -52,7 +52,7 @@ def png_chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
         chunk = data[at : at + length + 12]
         at += length + 12
         if at > len(data):
-            raise Undecodable("the file is cut short")
+            raise Undecodable("the file is incomplete")
         if zlib.crc32(chunk[4:-4]) == int.from_bytes(chunk[-4:]):
             yield kind, chunk
         elif kind[:1].isupper():
@@ -76,7 +76,7 @@ def _png(data: bytes, name: str) -> Image.Image:
     key = info.get(b"tRNS", b"")
     if color_type == _PALETTE:
         if b"PLTE" not in info:
-            raise Undecodable("it lacks its palette")
+            raise Undecodable("it has no palette")
         if 0 < len(key) <= len(info[b"PLTE"]) // 3:
             file.info["transparency"] = key
         image = file.convert("RGBA")

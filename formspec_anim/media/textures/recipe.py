@@ -65,7 +65,9 @@ def _parts(piece: Piece, depth: int, problems: list[Problem]) -> list[Piece]:
             end = at
     if unmatched:
         at = unmatched[0]
-        message = f"this `{piece.text[at]}` has no partner, so the client drops the image"
+        message = (
+            f"this `{piece.text[at]}` has no matching parenthesis, so the client drops the image"
+        )
         help = arguments.ESCAPE_HELP if depth else "balance the parentheses"
         problems.append(_error(piece.offsets[at], message, help))
     else:
@@ -119,7 +121,7 @@ def _file(part: Piece, problems: list[Problem]) -> Instruction:
 def _unknown(part: Piece) -> Problem:
     word = match[1] if (match := _WORD.match(part.text)) else ""
     if word in _BY_NAME:
-        message = f"`[{word}` lacks its colon and arguments, so the client skips it"
+        message = f"`[{word}` is missing its colon and arguments, so the client skips it"
         return _error(part.offset, message, f"write `{_BY_NAME[word].usage}`")
     hint = did_you_mean(f"[{word.lower()}", (f"[{name}" for name in _BY_NAME))
     message = f"unknown texture modifier {shown('[' + word)}{hint}"

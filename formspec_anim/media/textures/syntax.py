@@ -44,7 +44,7 @@ def lost_escapes(written: str) -> list[Problem]:
         Problem(
             MALFORMED,
             "warning",
-            "the formspec uses up this backslash, so what follows the `^` applies to the whole "
+            "the formspec removes this backslash, so what follows the `^` applies to the whole "
             f"image and not to the texture inside `[{step.action}`",
             texture.offsets[step.end] - 1,
             "double the backslash, as `core.formspec_escape` does",

@@ -63,7 +63,9 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
     if not survey.table.exact and source.colors == 256:
         losses.append("colours were reduced to fit GIF's 256")
     if translucent:
-        losses.append("translucent pixels became opaque or clear, as GIF has nothing between")
+        losses.append(
+            "half-transparent pixels became opaque or transparent, as GIF has nothing between"
+        )
     if delays.dropped:
         count = "1 frame was" if delays.dropped == 1 else f"{delays.dropped} frames were"
         losses.append(f"{count} left out, as GIF cannot show one for under 20 ms")

@@ -62,7 +62,7 @@ def write_video(kind: str, file: BinaryIO, source: FrameStream) -> list[str]:
         )
         with Path(scratch, f"video.{kind}").open("rb") as video:
             shutil.copyfileobj(video, file)
-    return ["MP4 has no clear pixels, so they are black; .webm keeps them"] * (
+    return ["MP4 has no transparent pixels, so they are black; .webm keeps them"] * (
         clear and kind == "mp4"
     )
 

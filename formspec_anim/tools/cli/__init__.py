@@ -59,7 +59,7 @@ class _Commands(click.Group):
 def cli() -> None:
     """Draw, animate and check Luanti formspecs without the game.
 
-    Exit status: 0 done, 1 a check found a fault, 2 the call or an input file is unusable.
+    Exit status: 0 done, 1 a check found a fault, 2 an option or a file cannot be used.
     """
 
 

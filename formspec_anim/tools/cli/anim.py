@@ -172,7 +172,7 @@ def length(reference: str, library: Path | None) -> None:
 @command.command("normalize")
 @click.argument("reference")
 def normalize_reference(reference: str) -> None:
-    """Print the canonical JSON, or `null` if it is incomplete."""
+    """Print it as the shortest JSON, or `null` if it is incomplete."""
     canonical, notes = normalize(read_value(reference))
     messages.note(*notes)
     print_data(json.dumps(canonical, ensure_ascii=False) + "\n")

@@ -14,9 +14,11 @@ from formspec_anim.tools.cli.options import PATH
 
 @click.command("build", short_help=f"Make the pictures that {FILE_NAME} lists.")
 @click.argument("path", type=PATH, default=".")
-@click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a picture is stale.")
+@click.option(
+    "--check", is_flag=True, help="Write nothing, and exit 1 if a picture is out of date."
+)
 @click.option("--strict", is_flag=True, help="Exit 1 if a form has an error or a warning.")
-@click.option("--force", is_flag=True, help="Draw even those that seem to be up to date.")
+@click.option("--force", is_flag=True, help="Also draw the pictures that are up to date.")
 @click.option(
     "-j",
     "--jobs",
@@ -28,7 +30,7 @@ from formspec_anim.tools.cli.options import PATH
     "--diffs",
     type=PATH,
     metavar="DIR",
-    help="Save before, after and the difference of each stale picture here.",
+    help="Save before, after and the difference of each changed picture here.",
 )
 def command(
     path: Path, check: bool, strict: bool, force: bool, jobs: int | None, diffs: Path | None

@@ -33,7 +33,9 @@ def _seconds(context: click.Context, option: click.Parameter, value: float) -> f
 @click.option(
     "--mod", "mods", type=PATH, multiple=True, metavar="DIR", help="Add a mod or a modpack."
 )
-@click.option("-o", "--output", type=PATH, required=True, metavar="DIR", help="The folder to fill.")
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="DIR", help="Save the forms here."
+)
 @click.option("--only", multiple=True, metavar="MOD", help="Open only this mod's forms.")
 @click.option(
     "--node",
@@ -77,7 +79,7 @@ def _seconds(context: click.Context, option: click.Parameter, value: float) -> f
     metavar="SECONDS",
     show_default=True,
     callback=_seconds,
-    help="How long a mod may work at one go before it counts as stuck.",
+    help="How long a mod may run without a pause before it counts as stuck.",
 )
 @steps_option("How far it clicks through the forms. 0 only opens them.")
 def command(
@@ -96,7 +98,7 @@ def command(
 ) -> None:
     """Open the forms of a game and its mods in the real server, and save them.
 
-    A player in a throw-away world opens the inventory and each node, uses each item, runs the
+    A player in a temporary world opens the inventory and each node, uses each item, runs the
     mods' chat commands, and clicks through the forms that appear. Each becomes NAME.formspec and a
     scene file, ready for `render` and `check`.
     In a mod's folder, that mod is loaded too.
@@ -126,4 +128,6 @@ def command(
     if haul.failure:
         raise FormspecError(haul.failure)
     if not haul.written:
-        raise FormspecError("no form was shown; `record` saves those that take real play to reach")
+        raise FormspecError(
+            "no form was shown; `record` saves the forms that you open while you play"
+        )

@@ -54,7 +54,7 @@ from formspec_anim.tools.cli.plain import expanded
     "languages",
     multiple=True,
     metavar="CODE",
-    help="Translate with the media's files. Repeatable; `all` is each language that has one.",
+    help="Check this translation. Repeatable; `all` is each language that has one.",
 )
 @shared.options("media", "scene", "prepend", "theme", "luanti", "fallback_font", "system_fonts")
 @shared.options("gui_scaling", "font_size")
@@ -64,7 +64,7 @@ def command(paths: tuple[Path, ...], style: str, strict: bool, no_run: bool, **v
     """Check each PATH: a mod, modpack, game or other folder; a .lua, .formspec, .story or
     .recording file; or - for stdin. The Lua in a folder is read, and only --play runs it.
 
-    An error means that the client drops, misreads or dies on something, and makes the exit
+    An error means that the client drops, misreads or crashes on something, and makes the exit
     status 1. `formspec-anim rule` lists the rules; RULES are separated by commas.
     """
     own = {name: values.pop(name) for name in ("windows", "languages", "fix", "awkward_text")}

@@ -32,7 +32,7 @@ _MAY_REPLACE = {
 }
 
 
-@click.command("convert", short_help="Rewrite an animated form for clients without the mod.")
+@click.command("convert", short_help="Rewrite an animated form to work without our mod.")
 @click.argument("file", type=shared.PATH)
 @click.option(
     "--to",

@@ -17,7 +17,7 @@ from formspec_anim.tools.cli import options as shared
 @shared.picture_options
 @shared.options("time", "client_support", "duration", "speed", "loop", "hold", "fps")
 def command(oneshot: bool, output: Path, **values: Any) -> None:
-    """Draw a bundled form: an alchemy still at work, or a chest that opens."""
+    """Draw a bundled form: a machine that brews potions, or a chest that opens."""
     from formspec_anim.film.pipeline import load_film, write_film
 
     form = data_path("assets", "demo", "chest.formspec" if oneshot else "still.formspec")

@@ -15,7 +15,7 @@ from formspec_anim.tools.cli.plain import files_at, read_form
 
 @click.command("fmt", short_help="Put one element on each line.")
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
-@click.option("--write", is_flag=True, help="Change the files, and print nothing of them.")
+@click.option("--write", is_flag=True, help="Change the files, and do not print them.")
 @click.option("--check", is_flag=True, help="Exit 1 if a file would change.")
 @click.option("--minify", is_flag=True, help="Put all elements on one line.")
 @click.option("--skip-captured", is_flag=True, help="Do not check or change what `capture` wrote.")

@@ -37,7 +37,7 @@ def _grid_in(text: str) -> Size:
     show_default=True,
     help="One strip, which the client loops; or a file for each frame, for the formspec_anim mod.",
 )
-@click.option("--name", metavar="NAME", help="What the textures are called. Default: as FILE.")
+@click.option("--name", metavar="NAME", help="What the textures are called. Default: FILE's name.")
 @click.option("--tag", metavar="NAME", help="Take only this tag of an Aseprite sheet.")
 @click.option("--grid", type=_grid_in, metavar="COLSxROWS", help="Cut a sheet into equal frames.")
 @click.option(

@@ -24,7 +24,7 @@ def command(folder: Path) -> None:
     if not folder.is_dir():
         raise FormspecError(f"{folder} is not a folder")
     if os.path.lexists(path := folder / FILE_NAME):
-        raise FormspecError(f"{path} exists already, and is left as it is")
+        raise FormspecError(f"{path} already exists, and was not changed")
     text, pictures, advice = starter_for(folder)
     write_text(path, text)
     for line in advice:

@@ -10,7 +10,7 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.tools.cli.options import PATH
 
 
-@click.command("mod", short_help="Write the Luanti mod that plays the mod dialect.")
+@click.command("mod", short_help="Write our Luanti mod, for animations that play once.")
 @click.option(
     "-o", "--output", type=PATH, required=True, metavar="DIR", help="Your folder of mods."
 )
@@ -18,8 +18,8 @@ from formspec_anim.tools.cli.options import PATH
 def command(output: Path, force: bool) -> None:
     """Write the mod formspec_anim into DIR.
 
-    Its formspec_anim.show_formspec(player_name, formname, formspec) plays the mod dialect of
-    animated_image[] on any client.
+    The mod dialect is our own kind of animated_image[]. It can play once, and works on any client.
+    Show such a form with formspec_anim.show_formspec(player_name, formname, formspec).
     """
     ours = data_path("assets", "lua_player") / "formspec_anim"
     folder = output / ours.name

@@ -73,7 +73,9 @@ def steps_option(text: str) -> Callable[[F], F]:
 
 
 def picture_output(default: str | None = None) -> Callable[[F], F]:
-    text = "a.png is a still; .gif, .apng, .webp, .mp4 and .webm move; dir/%03d.png is a sequence."
+    text = (
+        "A .png, or an animated .gif, .apng, .webp, .mp4 or .webm. dir/%03d.png saves each frame."
+    )
     settings: dict[str, Any] = {"default": default, "show_default": True} if default else {}
     return click.option(
         "-o", "--output", type=PATH, required=not default, metavar="OUT", help=text, **settings

@@ -10,7 +10,7 @@ from formspec_anim.tools.cli.options import PATH
 from formspec_anim.tools.cli.plain import read_form
 
 
-@click.command("parse", short_help="Print a form's typed elements as JSON.")
+@click.command("parse", short_help="Print a form's elements as JSON.")
 @click.argument("file", type=PATH)
 def command(file: Path) -> None:
     """Print the elements of FILE, or of - for standard input, with their values and places.

@@ -16,9 +16,9 @@ from formspec_anim.tools.cli.options import PATH
     "--output",
     type=PATH,
     metavar="DIR",
-    help="Copy what has been recorded into this folder, with a still of each form.",
+    help="Copy what has been recorded into this folder, with a .formspec file for each form.",
 )
-@click.option("--remove", is_flag=True, help="Take the recorder out. Its recordings stay.")
+@click.option("--remove", is_flag=True, help="Remove the recorder. Its recordings stay.")
 def command(world: Path, output: Path | None, remove: bool) -> None:
     """Install the recorder in WORLD, a world's folder or name. Then play.
 

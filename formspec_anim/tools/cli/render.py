@@ -29,7 +29,7 @@ from formspec_anim.tools.cli.plain import files_at
     "--format",
     "kind",
     type=click.Choice(FORMATS),
-    help="Of the pictures in a folder. Default: gif for a form that moves, else png.",
+    help="The format when OUT is a folder. Default: gif for a form that moves, else png.",
 )
 @click.option("--play", is_flag=True, help="Play the mod in a folder, even if it has form files.")
 @click.option("--strict", is_flag=True, help="Exit 1 if there is an error or a warning.")

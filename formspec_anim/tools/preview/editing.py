@@ -50,7 +50,7 @@ class Editing:
 
     def _editor_of(self, view: PageView) -> Editor:
         if not isinstance(view, OpenView):
-            raise FormspecError("this is a film of a form; open the form's own file to edit it")
+            raise FormspecError("this only plays a form; open the form's own file to edit it")
         if not self._editor or self._editor[0] is not view.sketch:
             self._editor = view.sketch, Editor(view.sketch, self._loader.places_of(view.form))
         return self._editor[1]

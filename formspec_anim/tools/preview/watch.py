@@ -70,7 +70,7 @@ class Watcher:
             import watchfiles
         except ImportError:
             raise FormspecError(
-                "the preview needs the package watchfiles; in the project's folder, run "
+                "the preview needs the package watchfiles; in formspec-anim's folder, run "
                 '`pip install ".[preview]"`'
             ) from None
         self._watch, self._deleted, self._report = (

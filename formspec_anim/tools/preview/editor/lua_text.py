@@ -24,7 +24,7 @@ def replacement(written: Written, text: str) -> Edit:
     span = Span(written.start, written.end)
     if written.spelling == "number":
         if not re.fullmatch(_NUMBER, text):
-            raise FormspecError(f"the Lua has a number here, and `{text[:40]}` is none")
+            raise FormspecError(f"the Lua has a number here, and `{text[:40]}` is not one")
         return Edit(span, text)
     if written.spelling == "changed" and re.search(r"[\\\[\];,$@\n]", text):
         raise FormspecError("the Lua escapes or translates this text, so write such signs there")
