@@ -1,3 +1,7 @@
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,3 +13,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def link():
+    def make(name, target):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        with suppress(OSError):
+            Path(name).symlink_to(Path(target).absolute())
+        if not Path(name).is_symlink():
+            pytest.skip("this system makes no links")
+
+    return make

@@ -4,7 +4,7 @@ local host = need("host") -- first: it leaves only the allowed globals
 if not bit then
 	need("like_luajit")
 end
-for name in ("repeatable library vector text parsing writing"):gmatch("%S+") do
+for name in ("any_system repeatable library vector text parsing writing"):gmatch("%S+") do
 	need(name)
 end
 local json, registry = need("json"), need("registry")

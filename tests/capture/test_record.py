@@ -82,7 +82,7 @@ def test_collected_forms_still_find_their_media(world, tmp_path):
     write_recording(world / "formspec_anim/a.recording", shots)
     (world / "formspec_anim/cut_off.recording").write_text("")
     out = tmp_path / "out"
-    assert record(world, "-o", out).output.split() == [
+    assert record(world, "-o", out).output.splitlines() == [
         f"{out / 'a'}.formspec",
         f"{out / 'a'}.recording",
     ]

@@ -122,11 +122,11 @@ def test_sequence_is_restored_when_a_move_fails(failing_move, tmp_path, monkeypa
 
     def unreliable(origin, destination):
         if next(moves) == failing_move:
-            raise PermissionError(13, "Permission denied")
+            raise OSError(5, "Input/output error")
         return replace(origin, destination)
 
     monkeypatch.setattr(Path, "replace", unreliable)
-    with pytest.raises(FormspecError, match="Permission denied"):
+    with pytest.raises(FormspecError, match="Input/output error"):
         save(tmp_path / "%d.png", FrameStream(frames(2, green=9), loop=True))
     assert contents(tmp_path) == before
 

@@ -35,7 +35,7 @@ def test_the_answers_of_a_real_server(script, mod, interpreter):
     setup = (HERE.parent / "vectors/show.lua").read_text() + (HERE / "engine_setup.lua").read_text()
     calls = "".join(f"function() return {each} end,\n" for each in expected)
     got = form_of(script(f"{setup}return show({{{calls}}})")).split("\n")
-    assert [(e, g) for e, g in zip(expected.items(), got, strict=True) if e[1] != g] == []
+    assert dict(zip(expected, got, strict=True)) == expected
 
 
 def test_tables_are_walked_in_one_order(script, interpreter):
@@ -119,3 +119,14 @@ def test_a_formspec_ast_tree(script):
         r"container[1,0]label[0,1;a\;b]container_end[]field[f;F;]dropdown[0,0;2;d;a\,,b;1]"
         "tablecolumns[text,span=1;tree]tooltip[f;T]listring[]"
     )
+
+
+def test_dates_are_those_of_linux_on_any_system(script, interpreter):
+    """As `LC_ALL=C date -u -d @1704272705` spells them."""
+    path = script("""
+        local when = os.time({year = 2024, month = 1, day = 3, hour = 9, min = 5, sec = 5})
+        return os.date("%s|%c|%k|%-d|%_m|%l%P|%r|%x|%z|%Q%%|%", when)""")
+    assert form_of(path).split("|") == [
+        *("1704272705", "Wed Jan  3 09:05:05 2024", " 9", "3", " 1", " 9am", "09:05:05 AM"),
+        *("01/03/24", "+0000", "%Q%", "%"),
+    ]

@@ -70,15 +70,12 @@ def test_output_is_cut_whatever_the_file_does(script, interpreter):
 
 
 @pytest.mark.parametrize("name", ["m/../secret.lua", "m/link.lua", "m/mod.conf", "{outside}"])
-def test_dofile_stays_in_the_mod(script, tmp_path, interpreter, name):
+def test_dofile_stays_in_the_mod(script, tmp_path, interpreter, name, link):
     (outside := tmp_path / "secret.lua").write_text("return 'secret'")
     (mod := tmp_path / "m").mkdir()
     (mod / "mod.conf").write_text("name = m")
     if "link" in name:
-        try:
-            (mod / "link.lua").symlink_to(outside)
-        except OSError:
-            pytest.skip("this system makes no links")
+        link(mod / "link.lua", outside)
     path = script(f"dofile([[{name.format(outside=outside)}]])").rename(mod / "init.lua")
     with pytest.raises(FormspecError, match=r":1: .*only the \.lua files in this mod.*--game"):
         run_lua(path)

@@ -107,11 +107,11 @@ def test_the_walk_of_a_plain_folder_is_bounded(tree, monkeypatch):
     assert Media([root]).find("near.png") is None
 
 
-def test_links_are_followed_but_not_in_circles(tree):
+def test_links_are_followed_but_not_in_circles(tree, link):
     root = tree("mod/init.lua", "mod/textures/a.png", "shared/b.png")
-    (root / "mod/textures/shared").symlink_to(root / "shared")
-    (root / "shared/back").symlink_to(root / "mod/textures")
-    (root / "shared/self.png").symlink_to("self.png")
+    link(root / "mod/textures/shared", root / "shared")
+    link(root / "shared/back", root / "mod/textures")
+    link(root / "shared/self.png", root / "shared/self.png")
     media = Media([root / "mod"])
     assert media.find("b.png") == root / "mod/textures/shared/b.png"
     assert media.find("self.png") is None

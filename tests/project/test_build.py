@@ -10,6 +10,7 @@ from formspec_anim.tools.pictures import making
 
 FORM = "formspec_version[6]size[2,2]image[0,0;1,1;a.png]label[0,1.5;\x1b(T@m)Hi\x1bE]"
 MOVING = "formspec_version[6]size[2,2]animated_image[0,0;2,2;f:2,{}]"
+PICTURE = Path("docs/a.png")
 CACHE = ".formspec-anim-cache"
 
 
@@ -38,7 +39,7 @@ def built():
     write("a.formspec", FORM)
     texture("textures/a.png", "red")
     project(("a.formspec", "docs/a.png"), top='language = "de"')
-    assert "wrote docs/a.png" in build().stdout
+    assert f"wrote {PICTURE}" in build().stdout
 
 
 @pytest.fixture
@@ -84,9 +85,9 @@ CHANGES = {
 def test_a_change_makes_it_stale(built, change):
     CHANGES[change]()
     before = snapshot()
-    assert "docs/a.png is stale" in build("--check", status=1).stdout
+    assert f"{PICTURE} is stale" in build("--check", status=1).stdout
     assert snapshot() == before
-    assert "wrote docs/a.png" in build().stdout
+    assert f"wrote {PICTURE}" in build().stdout
     build("--check")
 
 
@@ -175,7 +176,7 @@ def test_sources_may_lie_outside_and_keep_their_own_media():
     write("demo/formspec-anim.toml", "scale = 0")
     texture("demo/a.png", "red")
     write("docs/formspec-anim.toml", '[[picture]]\nsource="../demo/a.formspec"\noutput="a.png"')
-    assert "wrote docs/a.png" in build("docs", "--strict").stdout
+    assert f"wrote {PICTURE}" in build("docs", "--strict").stdout
 
 
 def test_outputs_that_would_lose_something_are_refused(moving):

@@ -59,10 +59,11 @@ def _ask_worker(path: Path, request: dict[str, Any]) -> Answer:
     except (TypeError, ValueError, RecursionError) as error:
         raise FormspecError(f"the arguments for {path} are not JSON data: {error}") from None
     command = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
+    env = os.environ | {"TZ": "UTC0"}  # for `os.time` of a date
     try:
         # Lua stops itself at SECONDS and says where it was, unless the file catches that error.
         pipe = subprocess.PIPE
-        with children.running(command, stdin=pipe, stdout=pipe, stderr=pipe) as worker:
+        with children.running(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env) as worker:
             answer, errors = worker.communicate(question, timeout=SECONDS * 2)
     except subprocess.TimeoutExpired:
         raise LimitError(f"{path}: still running after the time limit of {SECONDS:g} s") from None

@@ -11,7 +11,6 @@ import math
 import os
 import re
 import sys
-import time
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -112,9 +111,6 @@ def main() -> None:
     # The parent enforces the time limit. This one is for when the parent has been killed.
     faulthandler.dump_traceback_later(request["seconds"] * 2 + 10, exit=True)
     sys.path.append(str(Path(__file__).parents[3]))
-    if sys.platform != "win32":
-        os.environ["TZ"] = "UTC"  # for `os.time` of a date
-        time.tzset()
     arguments = request["arguments"]
     request["arguments"] = {"n": len(arguments)} | dict(enumerate(arguments, 1))
     mod = _Mod(request["mod"], request.pop("folder"))
