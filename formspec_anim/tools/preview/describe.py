@@ -1,5 +1,6 @@
 """A form as the page lists it: its elements, their boxes and the coordinates they are in."""
 
+import math
 import re
 from bisect import bisect_right
 from pathlib import PurePath
@@ -94,4 +95,4 @@ def _in_units(drawn: Sketch, number: int, rect: Rect) -> list[float]:
         box[:2] = (each.value + offset for each, offset in zip(place, own.offset, strict=True))
     if len(size := size_of(element)) == 2:
         box[2:] = (each.value for each in size)
-    return [round(each, 3) for each in box]
+    return [round(each, 3) if math.isfinite(each) else 0 for each in box]

@@ -94,6 +94,7 @@ class Page:
         return Reply({**reply.header, "serial": self._serial, "parts": news}, reply.pixels)
 
     def _draw(self, show: PageView, message: Json, parts: Json) -> Reply:
+        show.client.budget.renew()  # it is for one picture, and a page asks for any number
         if "picker" in message:
             picker = self._picker_for(show)
             look, trial = picker.look(Pick.of(field(message, "picker", dict)))
