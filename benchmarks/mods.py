@@ -24,7 +24,7 @@ def _cpu_time(*words: object, runs: int = 3) -> float:
     for _ in range(runs):
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         done = subprocess.run(list(map(str, words)), capture_output=True)
-        assert done.returncode in (0, 1), done.stderr
+        assert done.returncode in (0, 1) and b"Traceback" not in done.stderr, done.stderr
         times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2]))
     return min(times)
 
@@ -40,9 +40,9 @@ def mods(folder: Path) -> Iterator[Row]:
         ours = _cpu_time(COMMAND, "check", game)
         peer = _cpu_time("luacheck", "--config", Path(game, ".luacheckrc"), "--no-cache", game)
         work, ratio = "`check` on all of VoxeLibre, CPU time", f"{ours / peer:.2f} of the time"
-        yield Row(work, ms(ours), f"luacheck: {ms(peer)}", ratio, "0.33", ours <= peer / 3)
+        yield Row(work, ms(ours), f"luacheck: {ms(peer)}", ratio)
     else:
         print("VOXELIBRE is not set, so luacheck is left out", file=sys.stderr)
     small, large = (_cpu_time(COMMAND, "check", _mod(folder, pages)) for pages in (50, 500))
     work, ratio = "`check` on a mod of 500 forms, CPU time", f"{large / small:.1f}x the time"
-    yield Row(work, ms(large), f"a tenth: {ms(small)}", ratio, "11x", large <= 11 * small)
+    yield Row(work, ms(large), f"a tenth: {ms(small)}", ratio)

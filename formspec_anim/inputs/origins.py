@@ -76,13 +76,23 @@ class Origins:
             made = (each for each in later if not (isinstance(each, Known) and each.is_string))
             return Written(*next(made, leaf).spot, "computed", 1, *rest)
         spot = leaf.spot_of(start - piece.start, end - piece.start)
+        starts, ends = self._extents.get(spot.file, ([], []))
+        uses = bisect_right(starts, spot.start) - bisect_right(ends, spot.start)
+        return Written(*spot, leaf.spelling, max(uses, 1), *rest)
+
+    @cached_property
+    def _extents(self) -> dict[LuaFile, tuple[list[int], list[int]]]:
+        """Where the Lua of the pieces starts and where it ends, both sorted."""
+        from formspec_anim.syntax.lua.template import Known
+
+        extents: dict[LuaFile, tuple[list[int], list[int]]] = {}
         # An expression, such as a call that translates, only lies around the literal.
         known = (each.leaf for each in self._pieces if isinstance(each.leaf, Known))
-        uses = sum(
-            other.file is spot.file and other.start <= spot.start < other.end
-            for other in (each.spot for each in known if each.spelling != "computed")
-        )
-        return Written(*spot, leaf.spelling, max(uses, 1), *rest)
+        for file, start, end in (each.spot for each in known if each.spelling != "computed"):
+            starts, ends = extents.setdefault(file, ([], []))
+            starts.append(start)
+            ends.append(end)
+        return {file: (sorted(starts), sorted(ends)) for file, (starts, ends) in extents.items()}
 
     @cached_property
     def _pieces(self) -> list[Piece]:
