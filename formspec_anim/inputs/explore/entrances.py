@@ -79,7 +79,8 @@ def replaced_inventory(mod: str) -> Entrance:
 
 def opening_of(node: Registered) -> Entrance:
     first, handler = _opening(f"open {word(node.name)}"), node.written_at("on_receive_fields")
-    if node.interval > 1:  # old mods set a node's form only in an ABM, and `open` waits too little
+    # Old mods set a node's form only in an ABM, and `open` waits too little for most.
+    if node.interval > 1 and node.functions.keys().isdisjoint({"on_construct", "on_rightclick"}):
         wait = Line(f"wait {min(math.ceil(node.interval), _LONGEST_WAIT)}s", "wait")
         first = (*_opening(f"place {word(node.name)}"), wait, *_opening("open"))
     family = f"open {node.mod} {node.written_at(*sorted(node.functions))}"

@@ -19,6 +19,8 @@ from formspec_anim.inputs.server.setup import game_and_mods
 from formspec_anim.media.mods import is_modpack, mod_of, mods_in, name_and_needs, settings_of
 from formspec_anim.syntax.lua.file import LuaFile
 
+_SMALL_MODPACK = 10
+
 
 class Scope:
     def __init__(self, loaded: Mapping[str, Path], names: Iterable[str] | None) -> None:
@@ -48,6 +50,8 @@ class Scope:
             return form.source
         sent_by, file = self.mod_of(sender), Path(sender.file)
         others = [mod] if mod in self.loaded else self.users_of(sent_by)
+        if others and len(self.names) <= _SMALL_MODPACK:  # its mods build forms for each other
+            others = [*dict.fromkeys([*others, *self.names])]
         folders = [shortest(self.loaded[each]) for each in others if each != sent_by]
         origin = Origins(served.text, [file, *folders], (file, sender.line))
         return form.source._replace(origin=origin)

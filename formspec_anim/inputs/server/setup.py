@@ -50,7 +50,7 @@ def game_and_mods(file: Path | None, options: Options) -> tuple[Path, tuple[Path
         game = (file and _holder(file, "game.conf")) or data_path("assets", "empty_game")
     given = [options.mods] if isinstance(options.mods, str | PathLike) else options.mods
     mods = list(dict.fromkeys(places.find_mod(Path(each), program) for each in given))
-    own = file and (mod_of(file) or _holder(file, "modpack.conf"))
+    own = file and (mod_of(file) or next(filter(is_modpack, file.resolve().parents), None))
     if own and not (own := own.resolve()).is_relative_to(game):
         each_mod = (one for mod in mods for one in (mods_in(mod) if is_modpack(mod) else [mod]))
         if own not in mods and _name(own) not in map(_name, each_mod):
