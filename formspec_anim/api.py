@@ -204,6 +204,6 @@ def save(form: PathName, path: PathName, **options: Any) -> list[Diagnostic]:
 def register_element(name: str, expand: Callable[[list[str]], str]) -> None:
     """Add a custom element that stands for plain ones.
 
-    `expand` gets the parameters as they were written, escapes and all, and returns a formspec.
+    `expand` gets the parameters as they were written, with their escapes, and returns a formspec.
     """
     registry.register(name, expand)

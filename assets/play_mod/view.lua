@@ -42,7 +42,7 @@ function view.open_node(pos)
 	replace({name = "", pos = pos})
 end
 
--- `text` stands in for the inventory's form, until that is set anew.
+-- `text` stands in for the inventory's form, until that is set again.
 function view.open_inventory(text)
 	replace({name = "", inventory = player():get_inventory_formspec(), text = text})
 end

@@ -30,7 +30,7 @@ on("slow", (slow) => ($("slow").hidden = !slow));
 on("error", (error) => {
   $("banner").hidden = !error;
   const title = known.shown ? "This is the last good picture" : "There is no picture yet";
-  setText($("banner-title"), isPlaying() ? "Playing has run into an error" : title);
+  setText($("banner-title"), isPlaying() ? "The mod has an error" : title);
   $("banner-text").replaceChildren(...prose(error));
 });
 

@@ -32,7 +32,7 @@ function change() {
 }
 
 /** The entry that saving would replace. A sequence and an activity may have the same name. */
-function namesake(name) {
+function entryNamed(name) {
   const kind = /^\{.*"(pool|intro)"/s.test($("reference").value.trim()) ? "activity" : "sequence";
   return known.library?.entries.find((each) => each.name === name && each.kind === kind);
 }
@@ -44,7 +44,7 @@ function showActions() {
   $("saving").hidden = $("once-label").hidden = !!entry || !reference;
   $("save").disabled = !name;
   $("try").disabled = $("spot").disabled = !$("spot").value;
-  setText($("save"), namesake(name) ? "Replace" : "Save");
+  setText($("save"), entryNamed(name) ? "Replace" : "Save");
   setText($("delete"), "Delete");
 }
 
@@ -54,7 +54,7 @@ async function edit(action, name) {
     await synced();
     toast([`${action === "save" ? "Saved" : "Deleted"} \`${name}\``, ...notes].join("; "));
     $("name").value = "";
-    choose(action === "save" ? (namesake(name)?.reference ?? name) : "");
+    choose(action === "save" ? (entryNamed(name)?.reference ?? name) : "");
     $("entries").focus();
   } catch (error) {
     toast(error.message);
@@ -76,7 +76,7 @@ function entryItem(reference) {
 on("library", ({ path, error, entries: all, spots }) => {
   const references = all.map((entry) => entry.reference);
   entries.fill(references, entryItem);
-  const advice = `No named animations yet. Write a clip below, and save it to \`${path}\`.`;
+  const advice = `No named animations yet. Write one below, and save it to \`${path}\`.`;
   $("library-note").hidden = all.length > 0;
   $("library-note").replaceChildren(make("span", error && "error", ...prose(error || advice)));
   const chosen = $("spot").value;

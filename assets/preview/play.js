@@ -120,6 +120,6 @@ $("start-over").onclick = () => act({ action: "restart" });
 $("pause-world").onclick = () => setPressed($("pause-world"), !isPressed($("pause-world")));
 $("save-story").onclick = () => {
   const save = async (name) => toast(`Saved \`${await ask("play", { action: "save", name })}\``);
-  const text = "A story does again what you did here: as a test, or for a picture in your docs.";
+  const text = "A story repeats what you did here. Use it as a test, or to make a GIF.";
   question({ title: "Save as story", text, button: "Save", name: "play", ending: ".story", act: save });
 };

@@ -32,7 +32,7 @@ _PICTURE: ContextVar[Budget] = ContextVar("picture")
 
 @contextmanager
 def one_picture() -> Iterator[None]:
-    """Drawing starts afresh with each picture, since an animation may have thousands."""
+    """Each picture gets a new budget for drawing, since an animation may have thousands."""
     token = _PICTURE.set(Budget())
     try:
         yield

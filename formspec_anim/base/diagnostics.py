@@ -62,7 +62,7 @@ def locate(findings: Iterable[Finding], source: Source) -> list[Diagnostic]:
     return diagnostics
 
 
-def abridged(
+def shortened(
     diagnostics: Sequence[Diagnostic], text_of: Callable[[Diagnostic], str] = str, most: int = 50
 ) -> list[str]:
     """For the commands whose job is not to list them all."""

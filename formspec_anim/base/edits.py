@@ -7,7 +7,7 @@ from formspec_anim.base.findings import Edit, Finding, Span
 
 
 def compatible(fixes: Iterable[Sequence[Edit]]) -> list[Edit]:
-    """The edits, in order, of those fixes that keep clear of each other."""
+    """The edits, in order, of those fixes that do not overlap."""
     chosen: list[Edit] = []
     for edits in sorted(sorted(fix) for fix in fixes if fix):
         if not chosen or edits[0].span.start > chosen[-1].span.end:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 FORMSPEC, LUA, RECORDING, STORY = ENDINGS = ".formspec", ".lua", ".recording", ".story"
-# The forms of these come of running or replaying them, and are not their text.
+# These files are run or replayed to get their forms. Their text is not a form.
 NOT_PLAIN = LUA, RECORDING
 
 
@@ -24,14 +24,14 @@ def scene_beside(form: Path) -> Path:
 def files_under(
     folder: Path,
     endings: Collection[str],
-    shunned: Callable[[Path], bool] | None = None,
+    skipped: Callable[[Path], bool] | None = None,
     on_error: Callable[[OSError], None] | None = None,
 ) -> list[Path]:
-    """At any depth, but for hidden files, and the folders that are hidden or `shunned`."""
+    """At any depth, except for hidden files, and the folders that are hidden or `skipped`."""
     found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=on_error):
         seen = (name for name in sorted(folders) if not name.startswith("."))
-        folders[:] = [name for name in seen if not (shunned and shunned(Path(parent, name)))]
+        folders[:] = [name for name in seen if not (skipped and skipped(Path(parent, name)))]
         fitting = (name for name in names if name.lower().endswith(tuple(endings)))
         paths = (Path(parent, name) for name in sorted(fitting) if not name.startswith("."))
         # What we may not look at is kept, so that whoever reads it can say so.
@@ -45,7 +45,7 @@ def holds_recorded_forms(folder: Path) -> bool:
 
 
 def is_captured(form: Path) -> bool:
-    """Told by its scene, which starts as no person would write it."""
+    """Recognised by its scene, which starts in a way that no person would write."""
     try:
         with scene_beside(form).open("rb") as scene:
             return re.match(rb'\{\r?\n "version": 1,\r?\n "', scene.read(32)) is not None
@@ -54,5 +54,5 @@ def is_captured(form: Path) -> bool:
 
 
 def builds_a_form(lua: str) -> bool:
-    """A guess, to spare running most of a mod's files."""
+    """A guess, to avoid running most of a mod's files."""
     return re.search(r"(?<![\w.])(?:size|formspec_version)\[|\\nsize\[", lua) is not None

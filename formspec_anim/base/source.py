@@ -20,7 +20,7 @@ class Source(NamedTuple):
     text: str
     name: str = "<string>"  # for diagnostics
     file: Path | None = None  # its scene and its media are looked for around this
-    pasted: bool = False  # the file has quotes or escapes that `text` is rid of
+    pasted: bool = False  # the file has quotes or escapes that were removed from `text`
     origin: Callable[[int], Place] | None = None  # where Lua has written an offset of `text`
     # A node's metadata holds it, it is the player's inventory, or core.show_formspec() sent it.
     shown_as: Literal["node", "inventory", "named"] | None = None

@@ -19,7 +19,7 @@ def _portion(button: MouseButton, amount: int) -> int:
 class Carrying:
     """For one input. It leaves the next `state`, the `actions` to send, and the `stock`.
 
-    With a server, the stock changes only as the client foresees it: in the player's inventory.
+    With a server, the stock changes only as the client predicts it: in the player's inventory.
     """
 
     def __init__(self, layout: Layout, state: State, *, served: bool = False) -> None:

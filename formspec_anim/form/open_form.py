@@ -111,7 +111,7 @@ class OpenForm:
         return self._follow_stock()
 
     def sync(self, scene: Scene) -> list[Message]:
-        """The server's inventories replace what was foreseen. `${key}` is not read again."""
+        """The server's inventories replace what was predicted. `${key}` is not read again."""
         client, old = self.environment
         scene = scene._replace(metadata=old.metadata, prepend=old.prepend)
         if self.stacks or scene != old:

@@ -40,7 +40,7 @@ def kept(state: State, old: Layout, new: Layout) -> State:
 
 
 def edited(state: State, old: Layout, new: Layout) -> State:
-    """For a form whose file has been edited. An element that was itself edited starts afresh."""
+    """For a form whose file has been edited. An element that was itself edited starts again."""
     rest, same = _surviving(state, old, new, lambda widget: widget.element.node.text)
     chosen = state.focus != old.state.focus and state.focus in same
     return rest if chosen else rest._replace(focus=new.state.focus)
@@ -71,6 +71,6 @@ def resent(state: State, old: Layout, new: Layout) -> State:
     return rest._replace(focus=focus, held=held, grip=state.grip)
 
 
-def afresh(state: State, old: Layout, new: Layout) -> State:
+def reopened(state: State, old: Layout, new: Layout) -> State:
     """For a form that has nothing to do with the last."""
     return new.state._replace(pointer=state.pointer)

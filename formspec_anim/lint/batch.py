@@ -166,8 +166,8 @@ class Batch:
             self.fixed += fix_file(file, options, lint)
         fresh = self._in_file(file, options, lint)
         if ending_of(file) == STORY:
-            told = set(map(_identity, self.found))
-            fresh = [each for each in without_silenced(fresh) if _identity(each) not in told]
+            reported = set(map(_identity, self.found))
+            fresh = [each for each in without_silenced(fresh) if _identity(each) not in reported]
         self.found += fresh
         self.checked += 1
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.lint.rule import CATEGORIES, Rule
 
-# Of two causes that fit one element, the first in this order is told.
+# Of two causes that fit one element, the first in this order is reported.
 _FAMILIES = (
     "brackets animation separators parameters structure texts values markup styling "
     "names versions geometry clipping covering legibility backgrounds scrolling inventories "

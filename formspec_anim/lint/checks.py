@@ -41,16 +41,16 @@ def _check_forms(files: Iterable[Forms], lint: LintOptions) -> list[Diagnostic]:
     found: list[Diagnostic] = []
     checked: set[tuple[Path | None, str]] = set()
     for forms, animated, plain, _ in files:
-        told: set[tuple[str, str]] = set()
+        reported: set[tuple[str, str]] = set()
         for source, environment, _duration in forms:
             if (source.file, source.text) not in checked:
                 checked.add((source.file, source.text))
                 source = with_captured_origin(source, environment.scene)
                 fixes = lint.fixes and plain and not (source.pasted or source.origin)
                 fresh = diagnose(lay_out(source, environment), lint._replace(fixes=fixes))
-                found += [each for each in fresh if (each.code, each.message) not in told]
+                found += [each for each in fresh if (each.code, each.message) not in reported]
                 if animated:  # its frames repeat one mistake
-                    told |= {(each.code, each.message) for each in fresh}
+                    reported |= {(each.code, each.message) for each in fresh}
     return found
 
 

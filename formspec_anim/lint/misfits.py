@@ -109,8 +109,8 @@ def color(value: Value) -> Iterator[Fault]:
 
 def color_suggestion(subject: Subject, fault: Fault) -> Fault:
     written = subject.text[fault.span.start : fault.span.end].lower()
-    wordy = fault.help == COLOR_HELP and written[:1].isalpha()
-    return fault._replace(help=(wordy and subject.suggestion(written, NAMED)) or fault.help)
+    is_word = fault.help == COLOR_HELP and written[:1].isalpha()
+    return fault._replace(help=(is_word and subject.suggestion(written, NAMED)) or fault.help)
 
 
 def flag(value: Value) -> Iterator[Fault]:

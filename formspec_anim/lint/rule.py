@@ -16,7 +16,7 @@ class Fault(NamedTuple):
     span: Span
     message: str
     help: str = ""
-    edits: tuple[Edit, ...] = ()  # the likeliest fix
+    edits: tuple[Edit, ...] = ()  # the most likely fix
     certain: bool = True  # only then is the fix offered as a fix
     severity: Severity | None = None  # where it is not the rule's own
 

@@ -28,7 +28,7 @@ class LintOptions(NamedTuple):
 
     @property
     def codes(self) -> set[str]:
-        """A rule that is selected by its own code outweighs its ignored category."""
+        """A rule that is selected by its own code wins over its ignored category."""
         selected, ignored = codes_in(self.select) or set(RULES), codes_in(self.ignore)
         return (selected - ignored) | (_spelt_out(self.select) - _spelt_out(self.ignore))
 
@@ -63,18 +63,18 @@ def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> l
     causes = _causes(subject, rules)
     edits = compatible(fault.edits for _, fault in causes.values())
     if not edits or rounds == _MOST_ROUNDS or rounds * len(subject.elements) > _MOST_READ_AGAIN:
-        told = [each.finding(fault) for each, fault in causes.values() if each in rules]
-        return told + _unexplained(subject, [each for each in rules if not each.cause], causes)
+        reported = [each.finding(fault) for each, fault in causes.values() if each in rules]
+        return reported + _unexplained(subject, [each for each in rules if not each.cause], causes)
     fixed, made = subject.rewritten(edited(subject.text, edits)), set(edits)
     # A cause whose fix was not made is found again in the next round, if it still holds.
-    told = [
+    reported = [
         each.finding(fault)
         for each, fault in causes.values()
         if each in rules and not made.isdisjoint(fault.edits)
     ]
     # Where an element would lie after a mere guess is not worth a word.
     guessed = {start for start, (_, fault) in causes.items() if not fault.certain}
-    return told + [
+    return reported + [
         each
         for each in before_edits(findings_in(fixed, rules, rounds + 1), edits)
         if RULES[each.code].category != "layout"

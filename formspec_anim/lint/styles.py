@@ -134,8 +134,8 @@ def types_styled(subject: Subject) -> Callable[[Element], set[str]]:
     def of(selector: Selector) -> set[str]:
         if selector.by_type:
             return {selector.target} if selector.target in TYPES else set(TYPES)
-        namesakes = reached(subject, selector)[:20]
-        return {kind for element in namesakes for kind in types_of(element)} or set(TYPES)
+        same_name = reached(subject, selector)[:20]
+        return {kind for element in same_name for kind in types_of(element)} or set(TYPES)
 
     return cache(lambda style: set().union(*map(of, subject.shared(selectors_of)[style])))
 

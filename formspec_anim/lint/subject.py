@@ -172,7 +172,7 @@ class Subject:
         return [element.node.start for element in self.elements]
 
     def element_at(self, offset: int) -> Element:
-        """An empty form can still have findings, which come of its prepend."""
+        """An empty form can still have findings, which come from its prepend."""
         return self.elements[bisect_right(self._starts, offset) - 1] if self.elements else _NOTHING
 
     @cached_property

@@ -17,7 +17,7 @@ from formspec_anim.syntax.tree import Node
 E = TypeVar("E", bound=Element)
 
 TEXT_KINDS = ("text", "entries", "hypertext")
-# Trials are slow. Past this many faults of a kind, the symptom is told and not its cause.
+# Trials are slow. Past this many faults of a kind, the symptom is reported and not its cause.
 MOST_TRIED = 12_000
 # Each trial reads its element again, so what counts is the length, and a separator most of all.
 _MOST_EFFORT = 2_000_000

@@ -54,7 +54,7 @@ class Typed:
     since: ClassVar[Since] = ALWAYS
     # The client does not cut this element's body at `;`.
     uncut: ClassVar[bool] = False
-    # Counts between the least and the most that the client refuses all the same.
+    # Counts between the least and the most that the client still refuses.
     refused_counts: ClassVar[Collection[int]] = ()
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     counts: ClassVar[range] = range(1)

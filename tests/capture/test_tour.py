@@ -102,8 +102,8 @@ def test_a_load_error_names_the_user_s_file(server, empty_game, tmp_path):
 
 
 def test_a_missing_dependency_is_named(server, empty_game, tmp_path):
-    mod = mod_with(tmp_path / "needy", "", "depends = absent_mod")
-    with pytest.raises(FormspecError, match=r"needy.*absent_mod.*--mod"):
+    mod = mod_with(tmp_path / "need_a_form", "", "depends = absent_mod")
+    with pytest.raises(FormspecError, match=r"need_a_form.*absent_mod.*--mod"):
         capture(tmp_path / "out", Options(game=empty_game, mods=[mod]), Plan())
 
 
@@ -116,9 +116,9 @@ def test_a_hung_mod_is_named_and_earlier_forms_are_kept(server, empty_game, prob
     source = "core.register_node('zz:hang', {on_construct = function() while true do end end})"
     mods = [probe, mod_with(tmp_path / "zz", source)]
     plan = Plan(only=["zz"], nodes=["probe:bo*"])
-    haul = capture(tmp_path / "out", Options(game=empty_game, mods=mods, timeout=1), plan)
-    assert re.match(r"at zz:hang: .*init\.lua:1: this code still runs after 1 s", haul.failure)
-    assert [path.stem for path in haul.written] == ["probe_book", "probe_box"]
+    captured = capture(tmp_path / "out", Options(game=empty_game, mods=mods, timeout=1), plan)
+    assert re.match(r"at zz:hang: .*init\.lua:1: this code still runs after 1 s", captured.failure)
+    assert [path.stem for path in captured.written] == ["probe_book", "probe_box"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the mock server is a shell script")

@@ -34,14 +34,14 @@ def test_it_lists_only_the_lua_that_runs_alone():
     pytest.importorskip("lupa")
     write("gui.lua", 'local function get_formspec() return "size[2,2]" end')
     write("page.lua", 'return "size[2,2]"')
-    write("needy.lua", 'return "size[2,2]" .. default.get_hotbar_bg()')
+    write("need_a_form.lua", 'return "size[2,2]" .. default.get_hotbar_bg()')
     write("other.lua", "error()")
     result = run("init")
     assert listed() == [
         ("gui.lua", "get_formspec", "docs/gui.png"),
         ("page.lua", None, "docs/page.png"),
     ]
-    assert "needy.lua:1" in result.stderr
+    assert "need_a_form.lua:1" in result.stderr
     assert "other.lua" not in result.stderr
 
 

@@ -27,7 +27,7 @@ def admit(size: Size, count: int) -> None:
 
 
 def timed(frames: Iterable[tuple[Image.Image, float]], plays: int) -> Artwork:
-    """From frames with the delays that a file gives them. 0 plays means for ever."""
+    """From frames with the delays that a file gives them. 0 plays means forever."""
     images, delays = zip(*frames, strict=True)
     notes = []
     if 0 in delays:

@@ -11,7 +11,7 @@ _CLOSERS = ("container_end", "scroll_container_end")
 def tidy(text: str, *, minify: bool = False) -> str:
     """One element on each line, or all on one.
 
-    Stray text stays, as part of the name that it spoils, and so does a stray `]`, which ends
+    Stray text stays, as part of the name that it breaks, and so does a stray `]`, which ends
     the header: fixing either would change the picture.
     """
     indent, between = ("", "") if minify else (_INDENT, "\n")

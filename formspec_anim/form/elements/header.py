@@ -61,7 +61,7 @@ class FormspecVersion(Element):
     uncut = True
     version: Annotated[int, Kind("integer", _read_version)]
 
-    def amend(self, header: Header) -> Header:
+    def applied_to(self, header: Header) -> Header:
         return header._replace(version=self.version, real=self.version >= 2)
 
     def place(self, form: Builder) -> None:
@@ -84,7 +84,7 @@ class Size(_HeaderOnly):
     uncut = True
     size: Annotated[FormSize, Kind("form size", _read_size)]
 
-    def amend(self, header: Header) -> Header:
+    def applied_to(self, header: Header) -> Header:
         return header._replace(size=self.size[:2], fixed=self.size.fixed)
 
 
@@ -94,7 +94,7 @@ class FormPosition(_HeaderOnly):
     names = ("position",)
     position: Position
 
-    def amend(self, header: Header) -> Header:
+    def applied_to(self, header: Header) -> Header:
         return header._replace(position=self.position)
 
 
@@ -104,7 +104,7 @@ class Anchor(_HeaderOnly):
     names = ("anchor",)
     anchor: Position
 
-    def amend(self, header: Header) -> Header:
+    def applied_to(self, header: Header) -> Header:
         return header._replace(anchor=self.anchor)
 
 
@@ -115,7 +115,7 @@ class Padding(_HeaderOnly):
     since = Since(5)
     padding: Position
 
-    def amend(self, header: Header) -> Header:
+    def applied_to(self, header: Header) -> Header:
         return header._replace(padding=self.padding)
 
 
@@ -125,7 +125,7 @@ class NoPrepend(_HeaderOnly):
     names = ("no_prepend",)
     uncut = True
 
-    def amend(self, header: Header) -> Header:
+    def applied_to(self, header: Header) -> Header:
         return header._replace(prepend=False)
 
 
@@ -137,7 +137,7 @@ class RealCoordinates(Element):
     uncut = True
     real: Flag
 
-    def amend(self, header: Header) -> Header:
+    def applied_to(self, header: Header) -> Header:
         return header._replace(real=self.real)
 
     def place(self, form: Builder) -> None:

@@ -181,7 +181,7 @@ class Bar(Widget):
     def scrolled(self, state: State, notches: int) -> State | None:
         if self.range_in(state) is None:
             return None
-        step = -self.step if self.horizontal else self.step  # sic: as the client does
+        step = -self.step if self.horizontal else self.step  # odd, but the client does this
         return state.with_value(self.key, self.position(state) + notches * step)
 
     def stroke(self, view: View, key: Keystroke) -> State | None:

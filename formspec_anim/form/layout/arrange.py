@@ -93,12 +93,12 @@ def read_header(elements: Sequence[Element]) -> tuple[Header, int]:
     header, index = Header(), 0
     for first in elements[:1]:
         if first.node.name == "formspec_version" and not isinstance(first, Skipped):
-            header, index = first.amend(header), 1
+            header, index = first.applied_to(header), 1
     for names in HEADER_ORDER:
         while index < len(elements) and elements[index].node.name in names:
             if isinstance(elements[index], TooNew):
                 return header, index
-            header = elements[index].amend(header)
+            header = elements[index].applied_to(header)
             index += 1
     return header, index
 

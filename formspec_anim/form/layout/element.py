@@ -8,7 +8,7 @@ from formspec_anim.syntax.tree import Node
 
 
 class Element(Typed):
-    def amend(self, header: Header) -> Header:
+    def applied_to(self, header: Header) -> Header:
         """What the element does where it stands in the form's header."""
         return header
 

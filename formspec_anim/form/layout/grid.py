@@ -93,7 +93,9 @@ class Grid(NamedTuple):
     def dropdown(self, pos: Pair, size: Pair) -> Rect:
         if self.real:
             return self.image(pos, size)
-        width = trunc(f32(size[0] * self.units.spacing[1]))  # sic: the vertical spacing
+        width = trunc(
+            f32(size[0] * self.units.spacing[1])
+        )  # the client really uses the vertical spacing
         return Rect.at(self.point(pos), (width, 2 * self.units.half_button))
 
     def checkbox(self, pos: Pair) -> Point:

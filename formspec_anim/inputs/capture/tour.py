@@ -44,13 +44,13 @@ class Miss(NamedTuple):
     reason: str
 
 
-class Haul(NamedTuple):
+class Captured(NamedTuple):
     written: list[Path]
     missed: list[Miss]
     failure: str = ""  # a mod has hung or stopped the server; the other forms are written
 
 
-def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True) -> Haul:
+def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True) -> Captured:
     """Unless it `is_portable`, the scenes name the media and the Lua where they are."""
     if out.exists() and not out.is_dir():
         raise FormspecError(f"cannot write into {out}: it is not a folder")
@@ -67,7 +67,7 @@ def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True
         if plan.duration and len(shots) == 1:
             reason = f"the form never changed in {plan.duration / 1000:g} s"
             tour.missed[written[-1].name] = f"{reason}; --put can give a machine work to do"
-    return Haul(written, [Miss(*each) for each in tour.missed.items()], tour.failure)
+    return Captured(written, [Miss(*each) for each in tour.missed.items()], tour.failure)
 
 
 def _scope(session: Session, plan: Plan) -> Scope:

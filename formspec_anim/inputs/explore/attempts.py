@@ -111,8 +111,8 @@ def _way_to(form: OpenForm, view: View, views: Sequence[View]) -> _Way | None:
         position = bar.position(area.widget.scroll_to_middle(area, view.rect))
         scrolling = [Line(f"scroll {word(bar.name)} {position}", "scroll", bar.name)]
     name = widget.name or widget.label
-    namesakes = sum(name in (each.widget.name, each.widget.label) for each in views)
-    for text in name, *(f"{name}#{number + 1}" for number in range(namesakes)):
+    same_name = sum(name in (each.widget.name, each.widget.label) for each in views)
+    for text in name, *(f"{name}#{number + 1}" for number in range(same_name)):
         with suppress(FormspecError):
             if form.find(text, type(widget)).widget is widget:
                 return _Way(tuple(scrolling), word(text))

@@ -30,7 +30,7 @@ class _Fit(NamedTuple):
 class Matcher:
     def __init__(self, templates: Iterable[Template]) -> None:
         self._patterns = list(map(patterns_of, templates))
-        # By the text of an element that is wholly known, or else by its name.
+        # By the text of an element that is fully known, or else by its name.
         self._index: dict[str, list[tuple[int, int]]] = defaultdict(list)
         for number, patterns in enumerate(self._patterns):
             for position, pattern in enumerate(patterns):

@@ -38,7 +38,7 @@ class Table(Box):
 
 
 class Unknown(Box):
-    """Its name, such as `core.formspec_escape`, is how the engine's functions are told."""
+    """Its name, such as `core.formspec_escape`, is how the engine's functions are recognised."""
 
     __slots__ = ("is_fields", "is_number", "name", "outside")
 
@@ -60,7 +60,7 @@ class Text:
 
     @property
     def plain(self) -> str | None:
-        """The string, if it is wholly known."""
+        """The string, if it is fully known."""
         text = ""
         for part in self.parts:
             if not isinstance(part, Known):

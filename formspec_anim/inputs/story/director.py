@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from formspec_anim.base.diagnostics import Diagnostic, abridged, locate, visible
+from formspec_anim.base.diagnostics import Diagnostic, locate, shortened, visible
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Finding, Span
 from formspec_anim.base.limits import FRAMES
@@ -41,7 +41,7 @@ class Acted(NamedTuple):
                 "a story moves its own pointer: leave out --pointer, --hover, --pressed"
             )
         if errors := [each for each in self.diagnostics if each.severity == "error"]:
-            raise FormspecError("\n".join(abridged(errors, _placed)))
+            raise FormspecError("\n".join(shortened(errors, _placed)))
 
 
 def _placed(error: Diagnostic) -> str:
@@ -89,9 +89,9 @@ class _Director:
         self.snapshots: dict[Path, Shot] = {}
 
     def act(self) -> list[Finding]:
-        needy = [step for step in self._steps if step.verb != "pointer"]
-        if not needy or not (needy[0].verb == "show" or needy[0].faulty):
-            span = needy[0].span if needy else Span(0, 0)
+        need_a_form = [step for step in self._steps if step.verb != "pointer"]
+        if not need_a_form or not (need_a_form[0].verb == "show" or need_a_form[0].faulty):
+            span = need_a_form[0].span if need_a_form else Span(0, 0)
             message = (
                 "a story starts with `show FILE`, or with `chat`, `open`, `use` or `inventory`"
             )

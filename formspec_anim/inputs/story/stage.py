@@ -28,7 +28,7 @@ _NO_FORM = Source("formspec_version[3]size[4,3]no_prepend[]bgcolor[;neither]", "
 
 
 class Shot(NamedTuple):
-    """All that decides a frame, but for the form's own animations."""
+    """All that decides a frame, except for the form's own animations."""
 
     start: int
     duration: int
@@ -89,7 +89,7 @@ class Stage:
     def show(self, timed: TimedForm, library: Library, *, keep: bool) -> None:
         """With `keep`, the inputs stay and all animations play on."""
         if self.showing:
-            survivors = resend.kept if keep else resend.afresh
+            survivors = resend.kept if keep else resend.reopened
             self.open.receive(timed.source, timed.environment, survivors)
         else:
             self.open_anew(timed)

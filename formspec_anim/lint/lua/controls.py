@@ -104,7 +104,7 @@ class Controls:
             translated = (each for each in entries if each.startswith(("\x1b(T", "\x1bT")))
             if text not in entries and text in map(strip_escapes, translated):
                 message = (
-                    f"the dropdown `{field}` sends its entry with the marks of translation, "
+                    f"the dropdown `{field}` sends its entry with hidden translation marks, "
                     f'so it never equals "{text}"'
                 )
                 advice = "end the dropdown[] with `;true`, and compare the entry's number"

@@ -68,7 +68,7 @@ class _Chooser:
 
 
 def _only(form: Filled, fresh: set[Span]) -> ReadForm:
-    """Debris is told by the element before it, and a table by its columns."""
+    """Stray text is judged by the element before it, and a table by its columns."""
     kept = set(fresh)
     for before, span in pairwise(form.elements if fresh else ()):
         if form.text[span.start : span.end].partition("[")[0] not in SHAPES:

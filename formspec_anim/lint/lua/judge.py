@@ -71,7 +71,7 @@ class Judge:
         lint = self._lint._replace(select=codes, ignore=())
         environment.client.budget.renew()
         try:
-            told = diagnose(lay_out(source, environment), lint) if codes else []
+            reported = diagnose(lay_out(source, environment), lint) if codes else []
         except LimitError:
             return None
-        return [each._finding for each in told if each._finding]
+        return [each._finding for each in reported if each._finding]

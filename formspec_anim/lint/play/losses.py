@@ -128,7 +128,7 @@ class Losses:
             if self._stored.get((holder, key)) == value and value not in stored.values():
                 with suppress(FormspecError):
                     if place := session.place_of(session.ask("writer", key=key)):
-                        self._last = []  # so that it is not told again for the field
+                        self._last = []  # so that it is not reported again for the field
                         message = f"closing the form with Esc destroys `{key}` in {holder}"
                         yield on_line(place, "lost-data", message, _ESC_ADVICE)
                         return

@@ -96,9 +96,9 @@ def merged(read: Sequence[Diagnostic], played: Sequence[Diagnostic]) -> list[Dia
         return identity_of(fault)[:3]
 
     stories = {place(each): each.story for each in played}
-    told = set(map(place, read))
+    reported = set(map(place, read))
     fresh = sorted(
-        (each for each in played if place(each) not in told),
+        (each for each in played if place(each) not in reported),
         key=lambda each: (each.file, each.line, each.column),
     )
     return [*(replace(each, story=stories.get(place(each), each.story)) for each in read), *fresh]

@@ -144,7 +144,7 @@ def missing_bracket(subject: Subject) -> Iterator[Fault]:
 
 
 def _runs(subject: Subject) -> Iterator[list[Element]]:
-    """Each known element that debris follows, with the debris up to its last stray `]`."""
+    """Each known element that stray text follows, with that text up to its last `]`."""
     run: list[Element] = []
     length = 0
     for element in subject.elements:
@@ -176,9 +176,9 @@ def unescaped_bracket(subject: Subject) -> Iterator[Fault]:
     """
     if not any(each.node.body is None and each.node.closed for each in subject.each(Skipped)):
         return
-    for element, *debris in islice(_runs(subject), trial.MOST_TRIED):
-        node, end = element.node, debris[-1].node.end
-        inner = [each.node.end - 1 for each in (element, *debris[:-1])]
+    for element, *leftovers in islice(_runs(subject), trial.MOST_TRIED):
+        node, end = element.node, leftovers[-1].node.end
+        inner = [each.node.end - 1 for each in (element, *leftovers[:-1])]
         start, rest = node.span.start, subject.text[node.end : end]
         joined = edited(
             subject.text[start:end], (trial.insertion(at - start, "\\") for at in inner)
@@ -190,7 +190,11 @@ def unescaped_bracket(subject: Subject) -> Iterator[Fault]:
         opens = re.search(r"(?<![\\^])\[", node.body or "") is not None
         smiles = _EYES.search((node.body or "")[-3:]) is not None
         meant = dropped or opens or smiles or any(map(str.isalnum, rest))
-        if debris[0].node.body is None and trial.affordable(debris[:1]) and _opened(debris[0].node):
+        if (
+            leftovers[0].node.body is None
+            and trial.affordable(leftovers[:1])
+            and _opened(leftovers[0].node)
+        ):
             continue
         if meant and (trial.takes(node, *trial.TEXT_KINDS) or (sound and dropped)):
             effect = "drops it" if dropped else f"skips {shown(rest)}"

@@ -93,9 +93,9 @@ def clipped_text(subject: Subject) -> Iterator[Fault]:
     if it is less than four. Fonts do not grow with the form, so the result depends on --window,
     --gui-scaling, --font-size and --language.
     """
-    told = set[Span]()
+    reported = set[Span]()
     for written in subject.shared(written_in):
-        if written.placed.view.widget.element.node.span in told:
+        if written.placed.view.widget.element.node.span in reported:
             continue
         if sticks_out(subject, written.placed):
             continue
@@ -103,5 +103,5 @@ def clipped_text(subject: Subject) -> Iterator[Fault]:
         if fault is None or fault.severity == "note":
             fault = _cut(written) or _cut_entry(subject, written) or fault
         if fault:
-            told.add(fault.span)
+            reported.add(fault.span)
             yield fault

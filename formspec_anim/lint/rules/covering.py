@@ -75,8 +75,8 @@ def covered(subject: Subject) -> dict[Widget, tuple[Widget, str]]:
                     break
         if kind in IMAGES or (view.widget.solid and not is_text):
             above.add(rect, placed)
-    told = {*found, *(widget for widget, _ in found.values())}
-    return found | {a: (b, "clicks") for a, b in _crossed(subject) if not {a, b} <= told}
+    reported = {*found, *(widget for widget, _ in found.values())}
+    return found | {a: (b, "clicks") for a, b in _crossed(subject) if not {a, b} <= reported}
 
 
 def _crossed(subject: Subject) -> Iterator[tuple[Widget, Widget]]:

@@ -1,4 +1,4 @@
-"""What the renderer's own geometry shows: elements that are cut off or misshapen."""
+"""What the renderer's own geometry shows: elements that are cut off or have a wrong size."""
 
 from collections.abc import Iterator
 

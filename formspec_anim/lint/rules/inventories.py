@@ -73,11 +73,11 @@ def listring_mismatch(subject: Subject) -> Iterator[Fault]:
         beside = [each for each in left_out if each[0] == location]
         if is_misspelling(name, subject.nearest(name, [each[1] for each in beside])):
             continue  # unbound-name tells that
-        namesakes = [each for each in left_out if each[1] == name]
+        same_name = [each for each in left_out if each[1] == name]
         others = any(each[0] == location for each in ringed & lists.keys())
-        if not namesakes and (others or scene.stacks(ring.location, name)):
+        if not same_name and (others or scene.stacks(ring.location, name)):
             continue
-        meant = [lists[each] for each in (*namesakes, *beside)][:1]
+        meant = [lists[each] for each in (*same_name, *beside)][:1]
         advice = "".join(f"did you mean listring[{e.location};{e.list_name}]?" for e in meant)
         message = f"no list[] shows {shown(name)} of {shown(ring.location)}"
         yield Fault(ring.node.span, message, advice, severity=None if meant else "note")

@@ -62,8 +62,8 @@ def _meet(text: Rect, other: Rect) -> bool:
     return shared.width > _FORGIVEN and shared.height * 3 > text.height
 
 
-def _hinders(subject: Subject, text: _Thing, control: _Thing, *, is_above: bool) -> bool:
-    """A label that lies wholly on a control is there on purpose, as its caption."""
+def _is_in_the_way(subject: Subject, text: _Thing, control: _Thing, *, is_above: bool) -> bool:
+    """A label that lies fully on a control is there on purpose, as its caption."""
     view, ink = control.placed.view, text.rect
     if is_control(text.placed) and text.placed.kind != "checkbox":
         return False  # that is for covered-control
@@ -100,8 +100,8 @@ def _clash(subject: Subject, below: _Thing, above: _Thing) -> tuple[_Thing, str]
     if other.line is None:
         if len(text.line.text) == 1 and not text.line.text.isalnum():
             return None  # a badge on a corner
-        hinders = _hinders(subject, text, other, is_above=other is above)
-        return (text, titled(other.placed.view.widget)) if hinders else None
+        is_in_the_way = _is_in_the_way(subject, text, other, is_above=other is above)
+        return (text, titled(other.placed.view.widget)) if is_in_the_way else None
     shift = max(abs(a - b) for a, b in zip(text.rect.corner, other.rect.corner, strict=True))
     if text.line.text == other.line.text and shift <= _FORGIVEN:
         return None  # a shadow, or bold letters
@@ -124,7 +124,7 @@ def overlapping_text(subject: Subject) -> Iterator[Fault]:
     # One word is enough for two elements that lie on each other.
     known = {(a.element, b.element) for a, (b, _) in subject.shared(covered).items()}
     known |= {(b, a) for a, b in known}
-    told = set()
+    reported = set()
     for things in _things(subject):
         for first, second in crossing([each.rect for each in things]):
             a, b = (things[at].placed.view.widget.element for at in (first, second))
@@ -132,8 +132,8 @@ def overlapping_text(subject: Subject) -> Iterator[Fault]:
                 continue
             (placed, _, line), other = clash
             known.add((a, b))
-            if line and (span := placed.view.widget.element.node.span) not in told:
-                told.add(span)
+            if line and (span := placed.view.widget.element.node.span) not in reported:
+                reported.add(span)
                 yield Fault(span, f"{line.title} runs into {other}", "shorten or move one of them")
 
 
@@ -208,7 +208,7 @@ def low_contrast(subject: Subject) -> Iterator[Fault]:
     """
     if not (texts := subject.shared(written_in)):
         return
-    layout, pixels, told = subject.layout, subject.shared(Pixels), set()
+    layout, pixels, reported = subject.layout, subject.shared(Pixels), set()
     clips = [(widget, view.clip) for widget, view in pixels.views.items()]
     world = over(layout.window_color, _WORLD)
     pane = over(layout.form_color, world)
@@ -222,8 +222,8 @@ def low_contrast(subject: Subject) -> Iterator[Fault]:
             if not faint or len(faint) * 2 < len(painted):
                 continue
             behind = over(faint[0], ground)
-            if (pair := (color, *(level // 32 for level in behind))) not in told:
-                told.add(pair)
+            if (pair := (color, *(level // 32 for level in behind))) not in reported:
+                reported.add(pair)
                 yield Fault(
                     widget.element.node.span,
                     f"{shown(text.strip())} is hard to read: it is {_hex(color)} on {_hex(behind)}",

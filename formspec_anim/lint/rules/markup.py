@@ -79,13 +79,13 @@ def malformed_hypertext(subject: Subject) -> Iterator[Fault]:
     word in angle brackets that may be meant as text, such as `<Sam>`, is only a warning.
     """
     for markup in subject.shared(markups_of):
-        refused, told = markup.document.refused, set()
+        refused, reported = markup.document.refused, set()
         closed = {tag.name for _, tag in refused if tag and tag.closing}
         for offset, tag in refused:
             start = re.match(r"</?([A-Za-z]\w*)", markup.text[offset : offset + 40])
-            if not start or (name := start[1]) in told:
+            if not start or (name := start[1]) in reported:
                 continue
-            told.add(name)
+            reported.add(name)
             meant = name in closed or bool(tag and tag.attributes)
             if name not in BUILT_IN_TAGS:
                 if tag is None and name not in closed:

@@ -45,7 +45,7 @@ class Named(NamedTuple):
 
 
 def textures_of(subject: Subject) -> list[Named]:
-    """Every texture that the form names, shown or not, but for the mod dialect's frames."""
+    """Every texture that the form names, shown or not, except for the mod dialect's frames."""
     values = subject.values("texture")
     values += (part for value in subject.values("textures") for part in value.parts())
     values += (
@@ -164,7 +164,7 @@ def missing_texture(subject: Subject) -> Iterator[Fault]:
     folders: from --media, a scene, a project, the mod that holds the file, or textures beside it.
     An impossible name, such as one with a folder or without an extension, is always reported.
     """
-    media, told = subject.layout.client.media, set()
+    media, reported = subject.layout.client.media, set()
     first_uses: dict[str, Named] = {}
     for named in sorted(
         subject.shared(textures_of), key=lambda each: each.value.element.node.start
@@ -172,9 +172,9 @@ def missing_texture(subject: Subject) -> Iterator[Fault]:
         first_uses.setdefault(named.texture, named)
     for named in first_uses.values():
         for name, offset in files_in(named.texture):
-            if name in told or media.find(name):
+            if name in reported or media.find(name):
                 continue
-            told.add(name)
+            reported.add(name)
             possible = SENDABLE_NAME.fullmatch(name) and name.endswith(IMAGE_EXTENSIONS)
             if subject.shared(media_is_known) or not possible or media.find(name.lower()):
                 fault = _fault(named.span_at(offset, len(name)), missing_file(media, name))

@@ -56,8 +56,8 @@ def duplicate_name(subject: Subject) -> Iterator[Fault]:
             break
 
 
-def _shared_tooltips(subject: Subject, name: str, namesakes: list[Element]) -> Iterator[Fault]:
-    buttons = [each for each in namesakes if isinstance(each, ItemImageButton)]
+def _shared_tooltips(subject: Subject, name: str, same_name: list[Element]) -> Iterator[Fault]:
+    buttons = [each for each in same_name if isinstance(each, ItemImageButton)]
     items = [parse_stack(each.item).name for each in buttons]
     if len(set(items)) > 1 and name not in subject.shared(_with_tooltips):
         other = next(item for item in items if item != items[-1])

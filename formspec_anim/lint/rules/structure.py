@@ -190,7 +190,7 @@ def missing_size(subject: Subject) -> Iterator[Fault]:
 
 
 def _unbalanced(subject: Subject) -> set[Element]:
-    """The containers and ends at fault. The client stumbles over their neighbours too."""
+    """The containers and ends at fault. They break their neighbours too."""
     stack: list[Element] = []
     guilty = set()
     for element in (each for each in subject.elements if each.node.name in _CONTAINERS):
@@ -207,16 +207,16 @@ def _unbalanced(subject: Subject) -> set[Element]:
 
 
 def _container_faults(subject: Subject) -> dict[str, list[Fault]]:
-    told = {code: relayed(subject, code) for code in _BALANCE}
-    if not any(told.values()):
-        return told
+    reported = {code: relayed(subject, code) for code in _BALANCE}
+    if not any(reported.values()):
+        return reported
     guilty = _unbalanced(subject)
     kept = {
         code: [f for f in faults if subject.element_at(f.span.start) in guilty]
-        for code, faults in told.items()
+        for code, faults in reported.items()
     }
     dropped = any(each.node.name in _CONTAINERS for each in subject.each(Skipped))
-    return kept if dropped or any(kept.values()) else told
+    return kept if dropped or any(kept.values()) else reported
 
 
 @rule(

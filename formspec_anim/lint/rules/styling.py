@@ -200,11 +200,9 @@ def ineffective_style(subject: Subject) -> Iterator[Fault]:
         name, key, value, facts = setting
         if facts and value.raw and not styles.is_heeded(subject, setting):
             types = styled(key.element)
-            heeded = (
-                each for each, other in styles.PROPERTIES.items() if min(types) in other.types
-            )
+            used = (each for each, other in styles.PROPERTIES.items() if min(types) in other.types)
             message = f"`{name}` does nothing to {min(types)}[]"
-            yield Fault(key.stripped().span, message, f"it heeds {', '.join(heeded)}")
+            yield Fault(key.stripped().span, message, f"it uses {', '.join(used)}")
 
 
 @rule(

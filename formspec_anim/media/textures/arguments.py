@@ -58,7 +58,7 @@ class Arguments(Cursor):
         self._faulty = False
 
     def complain(self, at: Piece, fault: str, help: str = "", level: Severity = "error") -> None:
-        """Only a modifier's first fault is told, as the others mostly follow from it."""
+        """Only a modifier's first fault is reported, as the others mostly follow from it."""
         if not self._faulty:
             self._faulty = True
             message = f"`[{self.modifier.name}` {fault}"

@@ -162,7 +162,7 @@ def _tga(data: bytes, name: str) -> Image.Image:
     kind, depth = data[2], data[16]
     if kind not in (1, 2, 3, 10):
         raise Undecodable("of compressed TGA files, the client reads only those in true colour")
-    # The client heeds the flag for top to bottom, but not the one for right to left.
+    # The client obeys the flag for top to bottom, but not the one for right to left.
     file = TgaImageFile(BytesIO(data[:17] + bytes([data[17] & ~0x10]) + data[18:]))
     _check_size(file, name)
     image = file.convert("RGBA")

@@ -26,7 +26,7 @@ def problems_in(texture: str) -> list[Problem]:
 
 
 def files_in(texture: str) -> list[tuple[str, int]]:
-    """The file names with their offsets, but for text that `problems_in` calls no name at all."""
+    """The file names with their offsets, except text that `problems_in` says is not a name."""
     files = (step for step in _steps(read_recipe(texture)[0]) if step.action == FILE)
     return [(step.values[0], step.offset) for step in files if step.values[1]]
 

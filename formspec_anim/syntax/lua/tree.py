@@ -51,7 +51,7 @@ class Tree:
         return self._spot(node), node.type if node.is_missing else ""
 
     def statements(self, wanted: Callable[[Spot], bool]) -> list[Node]:
-        """Those of the file, but for the calls that are not `wanted`."""
+        """Those of the file, except for the calls that are not `wanted`."""
         raws = _inner(self.root)
         kept = (r for r in raws if r.type != "function_call" or wanted(self._spot(r)))
         return list(map(self.node, kept))

@@ -119,15 +119,15 @@ def command(
         plan = plan._replace(folder=None if game or only or nodes else here)
     elif not (options.game or options.mods):
         raise click.UsageError("there is no mod here: name one with --mod, or a game with --game")
-    haul = capture(output, options, plan)
-    for path in haul.written:
+    captured = capture(output, options, plan)
+    for path in captured.written:
         click.echo(path)
-    for reason in dict.fromkeys(miss.reason for miss in haul.missed):
-        names = ", ".join(miss.name for miss in haul.missed if miss.reason == reason)
+    for reason in dict.fromkeys(miss.reason for miss in captured.missed):
+        names = ", ".join(miss.name for miss in captured.missed if miss.reason == reason)
         click.echo(f"{names}: {reason}", err=True)
-    if haul.failure:
-        raise FormspecError(haul.failure)
-    if not haul.written:
+    if captured.failure:
+        raise FormspecError(captured.failure)
+    if not captured.written:
         raise FormspecError(
             "no form was shown; `record` saves the forms that you open while you play"
         )

@@ -16,14 +16,14 @@ if TYPE_CHECKING:
 
 def draw(make: Callable[[], "Film"], output: Path, options: Options) -> bool:
     """Saves a film and prints its faults. Returns whether one is an error or a warning."""
-    from formspec_anim.base.diagnostics import abridged
+    from formspec_anim.base.diagnostics import shortened
     from formspec_anim.film.pipeline import write_film
     from formspec_anim.lint.report import failing
     from formspec_anim.paint.export.output import output_kind
 
     output_kind(output)  # refuse an unknown type before any work
     film = make()
-    for text in abridged(film.diagnostics, _with_help):
+    for text in shortened(film.diagnostics, _with_help):
         click.echo(text, err=True)
     messages.note(*write_film(film, output, options, messages.progress))
     return bool(failing(film.diagnostics, strict=True))

@@ -93,12 +93,14 @@ def _draw_mod(
         raise FormspecError(f"a mod may have many forms, so -o must name a folder, not {output}")
     options = with_mods_at(mod, options_for(inside := mod / "init.lua", given))
     with TemporaryDirectory(prefix="fsa") as folder:
-        haul = capture(Path(folder), options, Plan(folder=mod), is_portable=False)
-        messages.note(*(f"{miss.name}: {miss.reason}" for miss in haul.missed))
-        targets = {file: output / file.stem for file in haul.written}
+        captured = capture(Path(folder), options, Plan(folder=mod), is_portable=False)
+        messages.note(*(f"{miss.name}: {miss.reason}" for miss in captured.missed))
+        targets = {file: output / file.stem for file in captured.written}
         status = _draw_all(targets, kind, given, strict, inside)
-    if haul.failure or not haul.written:
-        raise FormspecError(haul.failure or f"{mod} showed no form; a story can take further steps")
+    if captured.failure or not captured.written:
+        raise FormspecError(
+            captured.failure or f"{mod} showed no form; a story can take further steps"
+        )
     return status
 
 

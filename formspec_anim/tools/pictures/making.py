@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from formspec_anim.base import files, guard
-from formspec_anim.base.diagnostics import abridged
+from formspec_anim.base.diagnostics import shortened
 from formspec_anim.base.paths import relative
 from formspec_anim.film.film import Film
 from formspec_anim.film.frames import save_film, snapshots_of
@@ -36,7 +36,7 @@ def make(job: Job) -> Outcome:
         for target, _ in targets:
             _check(target)
         written = {target: _write(each, target, job) for target, each in targets}
-    messages = abridged(film.diagnostics, most=_MOST_MESSAGES)
+    messages = shortened(film.diagnostics, most=_MOST_MESSAGES)
     faulty = bool(failing(film.diagnostics, strict=True))
     made = [file for each in written.values() for file in each.files]
     stamp = stamp_of(recipe, set(read), film.client.media, options, made)

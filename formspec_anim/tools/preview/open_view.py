@@ -77,5 +77,5 @@ class OpenView:
 
 
 def at_rest(state: State) -> State:
-    """As the player left it, but for the pointer and what it carries."""
+    """As the player left it, except for the pointer and what it carries."""
     return state._replace(pointer=None, caret=False, carried=None, held=None)

@@ -26,13 +26,13 @@ def of_form(form: Form, shown: Display, lint: LintOptions) -> list[Json]:
         in_prepend = each._finding is not None and each._finding.span.end == 0
         return max(bisect_right(starts, each.offset) - 1, 0) if starts and not in_prepend else None
 
-    told = {(each.code, element(each)) for each in found}
+    reported = {(each.code, element(each)) for each in found}
     faulty = {element(each) for each in found if each.severity == "error"}
     found += [
         each
         for each in locate(media_findings(shown), form.source)
         if each.code in lint.codes and not each.code.startswith("missing-")
-        if (each.code, element(each)) not in told and element(each) not in faulty
+        if (each.code, element(each)) not in reported and element(each) not in faulty
     ]
     return [_entry(each) | {"element": element(each)} for each in found]
 
@@ -53,12 +53,12 @@ def of_story(diagnostics: Iterable[Diagnostic]) -> list[Json]:
 
 
 def ordered(own: Iterable[Json], others: Iterable[Json] = ()) -> list[Json]:
-    """What several forms have in common is told once."""
+    """What several forms have in common is reported once."""
     entries = list(own)
-    told = {(each["code"], each["message"]) for each in entries}
+    reported = {(each["code"], each["message"]) for each in entries}
     for each in others:
-        if (key := (each["code"], each["message"])) not in told:
-            told.add(key)
+        if (key := (each["code"], each["message"])) not in reported:
+            reported.add(key)
             entries.append(each)
     entries.sort(key=lambda each: _WORST_FIRST.index(each["severity"]))
     return entries[:_MOST_DIAGNOSTICS]

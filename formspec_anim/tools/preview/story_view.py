@@ -11,7 +11,7 @@ from formspec_anim.lint.checks import check_story
 from formspec_anim.schedule.changes import periods
 from formspec_anim.tools.preview import problems, timeline
 from formspec_anim.tools.preview.message import Json
-from formspec_anim.tools.preview.view import INERT, NO_FORM, Moment, lint_of, moment_of
+from formspec_anim.tools.preview.view import NO_FORM, NOT_CLICKABLE, Moment, lint_of, moment_of
 
 _REST, _MOST_RESTS = 100, 50  # milliseconds, and shots
 
@@ -41,7 +41,7 @@ class StoryView:
             "diagnostics": problems.of_story(check_story(acted, lint_of(acted.path))),
             "timeline": timeline.timeline_of_shots(timeline.track_of(durations), "story"),
         }
-        self._parts = INERT | {"form": NO_FORM | form}
+        self._parts = NOT_CLICKABLE | {"form": NO_FORM | form}
 
     def moment(self, time: int) -> Moment:
         if not self.options.client_support:

@@ -7,7 +7,7 @@ from formspec_anim.schedule.plan import Playback
 from formspec_anim.tools.preview import describe, timeline
 from formspec_anim.tools.preview.form_view import FormView
 from formspec_anim.tools.preview.message import Json
-from formspec_anim.tools.preview.view import INERT, Moment
+from formspec_anim.tools.preview.view import NOT_CLICKABLE, Moment
 
 
 class TrialView:
@@ -22,7 +22,7 @@ class TrialView:
         times = timeline.timeline_of_trial(performance, self._track.period, element)
         outline = forms.parts(playing=False)["form"] | {"timeline": times}
         boxes = describe.boxes_of(forms.form, forms.form.layout.state)
-        self._parts = INERT | {"form": outline, "boxes": boxes}
+        self._parts = NOT_CLICKABLE | {"form": outline, "boxes": boxes}
 
     def moment(self, time: int) -> Moment:
         if not self.options.client_support:

@@ -30,7 +30,7 @@ NO_FORM: Json = {
 }
 
 
-INERT: Json = {"boxes": {}, "grids": {}, "typing": False, "scrolls": False, "outside": None}
+NOT_CLICKABLE: Json = {"boxes": {}, "grids": {}, "typing": False, "scrolls": False, "outside": None}
 
 
 class Moment(NamedTuple):

@@ -24,7 +24,7 @@ from formspec_anim.tools.preview.picker import edit_library
 from formspec_anim.tools.preview.play.player import PLAY, Player, playable_folder
 from formspec_anim.tools.preview.watch import Watcher, real
 
-_MOST_PAGES = 8  # each holds a window of pixels; one that is dropped starts afresh
+_MOST_PAGES = 8  # each holds a window of pixels; one that is dropped starts again
 
 
 class Workspace:

@@ -46,7 +46,7 @@ class Structure:
         return self._blocks.get(number, range(number, number + 1))
 
     def outermost(self, numbers: Iterable[int]) -> list[range]:
-        """Their blocks in order, but for those that lie inside another."""
+        """Their blocks in order, except for those that lie inside another."""
         blocks: list[range] = []
         for block in sorted(map(self.block, numbers), key=lambda each: each.start):
             if not blocks or block.start >= blocks[-1].stop:

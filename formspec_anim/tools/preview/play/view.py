@@ -11,7 +11,7 @@ from formspec_anim.tools.preview.message import BadRequestError, Json, field
 from formspec_anim.tools.preview.open_view import OpenView
 from formspec_anim.tools.preview.play.game import Game
 from formspec_anim.tools.preview.play.recorder import Recorder
-from formspec_anim.tools.preview.view import INERT, NO_FORM, Moment, lint_of
+from formspec_anim.tools.preview.view import NO_FORM, NOT_CLICKABLE, Moment, lint_of
 
 _LONGEST_WAIT = 1000  # milliseconds
 
@@ -64,7 +64,7 @@ class PlayView(OpenView):
         if game.error:
             parts["error"] = game.error
         if not game.stage.showing:
-            return parts | INERT | {"form": NO_FORM}
+            return parts | NOT_CLICKABLE | {"form": NO_FORM}
         return parts | {"form": self._outline(), **self._sketched()[1], **self._hand_parts()}
 
     def _outline(self) -> Json:
