@@ -1,6 +1,6 @@
 """A form's fixes as edits of the string literals that it is made of."""
 
-from formspec_anim.base.findings import Edit, Span
+from formspec_anim.base.findings import Edit, Finding, Span
 from formspec_anim.lint.lua.filling import Filled
 from formspec_anim.syntax.lua.template import Known, Spot
 
@@ -9,6 +9,15 @@ def in_literals(form: Filled, fix: tuple[Edit, ...], spot: Spot) -> tuple[Edit, 
     """Nothing, unless each edit lies in one literal of the spot's file that is used as written."""
     edits = [_in_literal(form, edit, spot) for edit in fix]
     return () if None in edits else tuple(filter(None, edits))
+
+
+def help_in_lua(form: Filled, finding: Finding) -> str:
+    """The help is about the form's text. Copied between quotes, its backslash would break Lua."""
+    if "\\" not in finding.help:
+        return finding.help
+    leaf, _ = form.leaf_at(min(finding.span.start, len(form.text) - 1))
+    is_quoted = isinstance(leaf, Known) and leaf.spelling == "quoted"
+    return finding.help + "; in this Lua string, double each backslash" * is_quoted
 
 
 def _in_literal(form: Filled, edit: Edit, near: Spot) -> Edit | None:

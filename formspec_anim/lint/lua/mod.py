@@ -14,7 +14,7 @@ from formspec_anim.lint.lua.filling import Filled
 from formspec_anim.lint.lua.forms import ReadForm, forms_of
 from formspec_anim.lint.lua.found import Found, found_at
 from formspec_anim.lint.lua.judge import Judge
-from formspec_anim.lint.lua.literals import in_literals
+from formspec_anim.lint.lua.literals import help_in_lua, in_literals
 from formspec_anim.lint.lua.outside import Escapes
 from formspec_anim.lint.lua.scope import STRUCTURAL, need_of
 from formspec_anim.lint.run import LintOptions
@@ -52,16 +52,17 @@ class ModCheck:
         return found
 
     def _in_forms(self, environment: Environment) -> Iterator[Found]:
-        told = [(form, list(self._judged(form, environment))) for form in self._forms]
-        for (form, *_), findings in told:
+        judged = [(form, list(self._judged(form, environment))) for form in self._forms]
+        for (form, *_), findings in judged:
             for finding in findings:
-                if _is_doubtful(finding, form, told):
+                if _is_doubtful(finding, form, judged):
                     continue
                 spot = form.spot_of(_blamed(finding))
                 fix = in_literals(form, finding.fix, spot)
-                if fix and not _suits_all(fix, spot, told):
+                if fix and not _suits_all(fix, spot, judged):
                     fix = ()
-                finding = finding._replace(span=Span(spot.start, spot.end), fix=fix)
+                advice = help_in_lua(form, finding)
+                finding = finding._replace(span=Span(spot.start, spot.end), help=advice, fix=fix)
                 if not form.is_sent and _TESTS.search(spot.file.path.as_posix()):
                     severity: Severity = "warning" if finding.severity == "error" else "note"
                     finding = finding._replace(severity=severity, fix=())
@@ -87,10 +88,10 @@ class ModCheck:
             yield finding._replace(severity="note") if code in _TUNED_BY_EYE else finding
 
 
-_Told = Sequence[tuple[ReadForm, list[Finding]]]
+_Judged = Sequence[tuple[ReadForm, list[Finding]]]
 
 
-def _is_doubtful(finding: Finding, form: Filled, told: _Told) -> bool:
+def _is_doubtful(finding: Finding, form: Filled, judged: _Judged) -> bool:
     """Choices within one element depend on each other and on its values, in ways we cannot see."""
     element = form.element_at(finding.span.start)
     if RULES[finding.code].category == "layout" or not form.forks_in(element):
@@ -106,16 +107,16 @@ def _is_doubtful(finding: Finding, form: Filled, told: _Told) -> bool:
     return any(
         other.spot_of(span)[:2] == start
         and not any(span.start <= f.span.start < span.end for f in found)
-        for (other, _, _, spans), found in told
+        for (other, _, _, spans), found in judged
         for span in spans
     )
 
 
-def _suits_all(fix: tuple[Edit, ...], spot: Spot, told: _Told) -> bool:
+def _suits_all(fix: tuple[Edit, ...], spot: Spot, judged: _Judged) -> bool:
     """Whether each form that has the literal needs the same fix."""
     return all(
         any(in_literals(form, each.fix, spot) == fix for each in findings)
-        for (form, _, _, spans), findings in told
+        for (form, _, _, spans), findings in judged
         if any(form.has(span, spot.file, fix[0].span.start) for span in spans)
     )
 
