@@ -45,7 +45,7 @@ def _limits() -> str:
 
 
 def commands() -> str:
-    listed: set[str] = set()
+    listed: set[tuple[str, str]] = set()
 
     def sections(group: click.Group, parent: click.Context) -> Iterator[str]:
         for name in group.list_commands(parent):
@@ -57,8 +57,8 @@ def commands() -> str:
             yield f"## {title}\n\n`{call}`: {command.get_short_help_str(200)}\n"
             options = (each for each in command.params if isinstance(each, click.Option))
             records = (record for each in options if (record := each.get_help_record(context)))
-            if new := {flags: text for flags, text in records if flags not in listed}:
-                yield "".join(f"- `{flags}`: {' '.join(new[flags].split())}\n" for flags in new)
+            if new := [record for record in records if record not in listed]:
+                yield "".join(f"- `{flags}`: {' '.join(text.split())}\n" for flags, text in new)
             listed.update(new)
             if isinstance(command, click.Group):
                 yield from sections(command, context)

@@ -169,16 +169,13 @@ def test_a_mod_is_documented_as_its_guide_says(game):
 
 
 def test_forms_are_captured_as_their_guide_says(game):
-    write(
-        "mymod/init.lua",
-        'core.register_node("mymod:oven", {on_construct = function(pos)'
-        ' core.get_meta(pos):set_string("formspec", "size[4,2]") end})',
-    )
+    copy_the_example_mod()
     write("My World/world.mt", "")
     write_recording(
         Path("My World/formspec_anim/a.recording"), [RecordedForm(0, "size[4,2]", {}, "")]
     )
     follow("see-your-form")
+    assert list(Path("pictures").glob("cauldron_handbook.*"))
 
 
 @by_page
