@@ -20,10 +20,12 @@ end
 
 def _cpu_time(*words: object, runs: int = 3) -> float:
     """Both tools exit with 1 when they find something. luacheck may use several cores."""
+    # An installed package has its bytecode, so the first run may write ours.
+    env = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
     times = []
     for _ in range(runs):
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        done = subprocess.run(list(map(str, words)), capture_output=True)
+        done = subprocess.run(list(map(str, words)), capture_output=True, env=env)
         assert done.returncode in (0, 1) and b"Traceback" not in done.stderr, done.stderr
         times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2]))
     return min(times)
