@@ -13,6 +13,7 @@ import pytest
 from in_process import run, texture, write
 from PIL import Image
 
+import formspec_anim
 from formspec_anim.base import paths
 from formspec_anim.base.source import Place
 from formspec_anim.inputs.server import failures, places, process, world
@@ -44,6 +45,13 @@ def test_backslashes_in_a_story_and_a_scene_work_everywhere():
     run("render", write("a.story", "\r\n".join([*story, "wait 1s"])), "-o", "a.gif", "--strict")
     with Image.open("out/a.png") as image:
         assert image.convert("RGBA").getpixel((image.width // 2, image.height // 2)) == RED
+
+
+@pytest.mark.parametrize("ending", ["\\", "\\z"])
+def test_a_lua_string_may_go_on_after_a_crlf(ending):
+    lines = ["-- in C:\\", f'a = "label[1,1;a{ending}', 'b]box[0,0;1,1;gren]"']
+    (fault,) = formspec_anim.check(write("init.lua", "\r\n".join(lines)))
+    assert (fault.line, fault.column) == (3, 15)
 
 
 def test_a_program_in_the_current_folder_is_not_run(monkeypatch):

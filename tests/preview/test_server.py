@@ -86,6 +86,8 @@ def test_a_folder_that_is_made_again_is_watched_again(serve, form):
     tab = Tab(serve(form))
     shutil.rmtree(form.parent)
     tab.until(lambda: tab.parts["error"])
+    if form.parent.exists():
+        pytest.skip("this system keeps a deleted folder for as long as it is watched")
     form.parent.mkdir()
     for color, wanted in ("#00ff00", GREEN), ("#0000ff", BLUE):
         form.write_text(box(color))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim.base.filetypes import LUA, files_under
+from formspec_anim.base.paths import relative
 from formspec_anim.media.mods import is_modpack, mod_of, mods_under, name_and_needs
 
 
@@ -37,7 +38,7 @@ def mods_of(files: Iterable[Path]) -> list[Mod]:
         # An old mod has no mod.conf, and its subfolder may have an init.lua too.
         while not _is_other_mod(mod) and (outer := mod_of(mod)) and outer in mod.parents[:2]:
             mod = outer
-        return mod if parent.is_absolute() else Path(os.path.relpath(mod))
+        return mod if parent.is_absolute() else relative(mod)
 
     mods: dict[Path, Mod] = {}
     for file in files:

@@ -36,6 +36,7 @@ class Tree:
         text = " " + file.text[1:] if file.text.startswith("\ufeff") else file.text
         if not text.isascii():
             text = re.sub(r"[^\0-\x7f]", "_", text)
+        text = text.replace("\\\r\n", "\\\n ")  # the parser refuses CRLF after a backslash
         self.root = _parser().parse(re.sub(r"\r(?!\n)", "\n", text).encode()).root_node
 
     def error(self) -> tuple[Spot, str] | None:
