@@ -14,7 +14,6 @@ from formspec_anim.media.folders import (
     LOCALE_EXTENSIONS,
     Index,
     ShallowFolder,
-    files_under,
     holds_mods,
     index_of,
     is_game,
@@ -82,7 +81,7 @@ class Media:
         mods = [at for at, folder in enumerate(self.folders, 1) if holds_mods(folder)]
         games = [(textures_of_game(folder), False) for folder in self.folders if is_game(folder)]
         layers[max(mods, default=0) : max(mods, default=0)] = games
-        return [(files_under(base, depth=0), True), *layers]
+        return [(index_of(ShallowFolder(base)), True), *layers]
 
     @cached_property
     def overrides(self) -> Overrides:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from importlib import import_module
 
 from formspec_anim.base import limits
@@ -63,13 +64,17 @@ def read(
     return tuple(_Reader(version, release).read(text, anchor, 0))
 
 
+# All forms of a game have the same prepend.
+_parsed_again = lru_cache(maxsize=4)(parse_nodes)
+
+
 class _Reader:
     def __init__(self, version: int, release: Since) -> None:
         self._version, self._release = version, release
         self._count = self._unknown = 0
 
     def read(self, text: str, anchor: Span | None, depth: int) -> Iterator[Element]:
-        for node in parse_nodes(text):
+        for node in (_parsed_again if anchor else parse_nodes)(text):
             self._count += 1
             element = self._element(node._replace(anchor=anchor) if anchor else node)
             if isinstance(element, header.FormspecVersion):
