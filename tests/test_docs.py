@@ -43,7 +43,8 @@ def workshop(tmp_path, monkeypatch):
     """A folder with what the guides take their reader to have."""
     (folder := tmp_path / "cauldron").mkdir()
     monkeypatch.chdir(folder)
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
     for name in "oven.formspec", "forms/oven.formspec":
         write(name, "formspec_version[6]\nsize[4,2]\nbutton[0.5,0.5;3,1;start;Start]\n")
     write(
@@ -79,7 +80,8 @@ def follow(name):
             subprocess.run([sys.executable, "-m", "pytest", *words], check=True)
         for session in text.split("$ formspec-anim ")[1:] if language == "console" else ():
             line, _, printed = session.partition("\n")
-            assert run(*shlex.split(line), status=int("error[" in printed)).output == printed
+            output = run(*shlex.split(line), status=int("error[" in printed)).output
+            assert output.replace(os.sep, "/") == printed.replace(os.sep, "/")
 
 
 @pytest.mark.parametrize(
@@ -151,14 +153,13 @@ def server():
 
 
 @pytest.fixture
-def game(workshop, server):
+def game(workshop, server, link):
     try:
         found = places.find_game(Path("minetest_game"))
     except FormspecError:
         pytest.skip("needs Minetest Game (Debian: minetest-server)")
-    for link in Path(".game"), Path.home() / ".minetest/games/minetest_game":
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(found)
+    for name in ".game", Path.home() / ".minetest/games/minetest_game":
+        link(name, found)
 
 
 def test_a_mod_is_documented_as_its_guide_says(game):
