@@ -1,4 +1,4 @@
-"""Measures formspec_anim and its peers in one run, and prints the table of docs/performance.md.
+"""Measures us and other tools in one run. Prints the table of docs/reference/performance.md.
 
     python benchmarks/run.py [GROUP ...]
 

@@ -41,7 +41,7 @@ class Form:
 
 
 class Player:
-    """A player on a throw-away server, with a method for each step. Made by `play`."""
+    """A player on a temporary server, with a method for each step. Made by `play`."""
 
     def __init__(self, file: Path | None, options: Mapping[str, Any]) -> None:
         self._options, self._lint = settings_for(file, options)

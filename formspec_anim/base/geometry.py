@@ -12,7 +12,7 @@ Size = tuple[int, int]
 
 _pack, _unpack = struct.Struct("f").pack, struct.Struct("f").unpack
 INT_MIN = -(2**31)
-# Rectangles are the hottest code there is: this spares a call, as `if` spares `min` and `max`.
+# Rectangles are the hottest code there is: this saves a call, as `if` saves `min` and `max`.
 _new = tuple.__new__
 
 

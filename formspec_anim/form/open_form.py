@@ -27,7 +27,7 @@ from formspec_anim.form.texts import visible_texts
 from formspec_anim.media.scene.scene import Scene
 
 Stacks = Mapping[Address, str]
-# What outlasts a new form: one of the functions in resend.py.
+# What is kept when a new form comes: one of the functions in resend.py.
 Survivors = Callable[[State, Layout, Layout], State]
 
 _KEY_OF = {"\n": "enter", "\t": "tab", "\b": "backspace", " ": "space"}
@@ -44,7 +44,7 @@ class OpenForm:
 
     def __init__(self, source: Source, environment: Environment, *, served: bool = False) -> None:
         self.served = served
-        self.time = 0  # milliseconds since the form was sent; its owner keeps this up
+        self.time = 0  # milliseconds since the form was sent; its owner updates this
         self.stacks: Stacks = {}  # those that differ from the scene's
         self.form = self._lay_out(source, environment)
         self.state = self.layout.state
@@ -71,7 +71,7 @@ class OpenForm:
 
     @property
     def follows_a_drag(self) -> bool:
-        """Whether the way that the held pointer takes only shows, and changes no outcome."""
+        """Whether the path of a drag is only for show, and does not change the result."""
         view = view_of(views_of(self.layout, self.state), self.state.held)
         held = view and view.widget
         return isinstance(held, ModelBox | EditBox) or (isinstance(held, Bar) and not self.served)
@@ -95,7 +95,7 @@ class OpenForm:
     # From the server
 
     def open_unnamed(self) -> None:
-        """The inventory and a node's form have no name, so the client takes them for resent."""
+        """The inventory and a node's form have no name, so the client treats them as sent again."""
         focus = first_focus(self.layout.widgets, self.layout.input_rules, resent=True)
         self.state = self.state.with_focus(focus)
 

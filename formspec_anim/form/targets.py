@@ -31,7 +31,7 @@ class _Target(NamedTuple):
 
     @property
     def effect(self) -> object:
-        """The same for targets that a click on makes the client send the same."""
+        """A key that is equal for targets whose clicks send the same fields."""
         widget = self.view.widget
         if isinstance(widget, PushButton):
             return widget.name, widget.value, widget.kind

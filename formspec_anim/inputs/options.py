@@ -138,7 +138,7 @@ OPTIONS: Mapping[str, Option] = {
 
 
 def checked(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that a caller has given. None is as good as not given."""
+    """The options that a caller has given. None counts as not given."""
     for name, value in given.items():
         if name not in OPTIONS:
             raise FormspecError(f"`{name}` is not an option{did_you_mean(name, OPTIONS)}")

@@ -45,7 +45,7 @@ class Origins:
     def __init__(self, form: str, mods: Sequence[Path], sent: tuple[Path, int]) -> None:
         """Each of `mods` is a mod's folder, or a Lua file, which stands for its mod if it has one.
 
-        `sent` is the file and the line that answer for what no literal explains.
+        `sent` is the file and the line to report for text that comes from no literal.
         """
         self._form, self._mods, self._sent = form, mods, sent
 

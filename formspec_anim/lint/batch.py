@@ -215,7 +215,7 @@ class Batch:
 
 
 def _merged(found: list[Diagnostic]) -> list[Diagnostic]:
-    """A file that a mod lacks is one fault, however often it is named, and so is a habit."""
+    """A missing file is one fault, however often it is named. So is one mistake that repeats."""
 
     def key(each: Diagnostic) -> object:
         if RULES[each.code].category == "media":

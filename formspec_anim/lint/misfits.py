@@ -1,4 +1,4 @@
-"""Numbers, colours, flags and words that the client reads as something else than was meant."""
+"""Numbers, colours, flags and words that the client reads differently from what was meant."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""A quick test that a form has no error, which spares `render` the loading of the rules.
+"""A quick test that a form has no error, so that `render` need not load the rules.
 
 It knows no faults, only what is surely right. Whatever it does not know is left to the rules.
 """

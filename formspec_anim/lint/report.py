@@ -109,7 +109,7 @@ def _annotated_file(name: str) -> str:
 
 
 def failure_annotation(message: str, level: str) -> str:
-    """For what is no diagnostic, such as a Lua error. It goes on the line that it names."""
+    """For a failure that is not a diagnostic, such as a Lua error. It goes on the line it names."""
     named = re.search(
         r"^(.+?\.(?:lua|story|formspec|recording|toml)):(\d+)",
         message.rpartition("cannot be run: ")[2],

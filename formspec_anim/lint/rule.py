@@ -17,7 +17,7 @@ class Fault(NamedTuple):
     message: str
     help: str = ""
     edits: tuple[Edit, ...] = ()  # the most likely fix
-    certain: bool = True  # only then is the fix offered as a fix
+    certain: bool = True  # only then does --fix make it
     severity: Severity | None = None  # where it is not the rule's own
 
 

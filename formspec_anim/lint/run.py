@@ -72,7 +72,7 @@ def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> l
         for each, fault in causes.values()
         if each in rules and not made.isdisjoint(fault.edits)
     ]
-    # Where an element would lie after a mere guess is not worth a word.
+    # Where an element would lie after a guessed fix is not worth reporting.
     guessed = {start for start, (_, fault) in causes.items() if not fault.certain}
     return reported + [
         each
@@ -85,7 +85,7 @@ def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> l
 def _causes(subject: Subject, rules: Collection[Rule]) -> dict[int, tuple[Rule, Fault]]:
     """By the start of the element that each explains."""
     causes: dict[int, tuple[Rule, Fault]] = {}
-    # A mere suspicion that the user does not want to hear of must not change the other findings.
+    # An uncertain cause that the user ignores must not change the other findings.
     for each in (each for each in _CAUSES if each.severity == "error" or each in rules):
         for fault in each.faults(subject):
             causes.setdefault(subject.element_at(fault.span.start).node.start, (each, fault))
@@ -95,7 +95,7 @@ def _causes(subject: Subject, rules: Collection[Rule]) -> dict[int, tuple[Rule, 
 def _unexplained(
     subject: Subject, rules: Iterable[Rule], explained: Collection[int]
 ) -> list[Finding]:
-    """Of an element that the client misreads, the place and the media are not worth a word."""
+    """Of an element that the client misreads, the place and the media are not worth reporting."""
     found = [
         (each.category, each.finding(fault), subject.element_at(fault.span.start).node.start)
         for each in rules

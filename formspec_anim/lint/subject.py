@@ -1,4 +1,4 @@
-"""A form under examination, with the indexes that rules share. Each is built when first used."""
+"""The form being checked, with the indexes that rules share. Each is built when first used."""
 
 import re
 from bisect import bisect_right

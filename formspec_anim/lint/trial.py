@@ -54,7 +54,7 @@ def is_read(text: str, faulty: Callable[[Element], bool] = lambda _: False) -> b
     return not any(isinstance(e, Skipped) or has_slipped(e) or faulty(e) for e in elements)
 
 
-def is_sound(text: str) -> bool:
+def is_valid(text: str) -> bool:
     return is_read(text, _has_bad_value)
 
 
@@ -64,10 +64,10 @@ def _has_bad_value(element: Element) -> bool:
 
 
 def fixes(node: Node, *edits: Edit) -> bool:
-    """Whether some edits, in order, make an element sound."""
+    """Whether some edits, in order, make an element valid."""
     start = node.span.start
     inner = (Edit(Span(span.start - start, span.end - start), text) for span, text in edits)
-    return is_sound(edited(node.text, inner))
+    return is_valid(edited(node.text, inner))
 
 
 def suspects(subject: Subject) -> dict[Element, None]:

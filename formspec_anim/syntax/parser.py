@@ -14,7 +14,7 @@ _CONTAINER = re.compile(r"(?:^|\])\s*(?:scroll_)?container(_end)?\s*\[")
 
 
 class _Nodes:
-    """Builds nodes while Lark parses, which spares a tree and a walk over it."""
+    """Builds nodes while Lark parses, which saves a tree and a walk over it."""
 
     def start(self, nodes: list[Node]) -> tuple[Node, ...]:
         return tuple(nodes)

@@ -38,7 +38,7 @@ def tables_file(name: str = "formspec") -> Path | None:
 
 
 def _seal(grammar: str, tables: bytes) -> bytes:
-    """Tells tables that are damaged, or another grammar's, before they are trusted."""
+    """Detects tables that are damaged, or another grammar's, before they are trusted."""
     return zlib.crc32(tables, zlib.crc32(grammar.encode())).to_bytes(4)
 
 

@@ -1,6 +1,6 @@
 """A form that was pasted from Lua or from a log, with that language's quotes and escapes on it.
 
-Each sign that is taken for a paste is one that no working formspec has.
+It counts as pasted only if it has something that no working formspec has.
 """
 
 import re
@@ -21,7 +21,7 @@ _JOINING = {"..", ",", ";", "(", ")", "{", "}", "table.concat"}
 
 
 def unpasted(text: str, name: str) -> str | None:
-    """The form that `text` spells, or None if it is a formspec as it stands."""
+    """The form that `text` spells, or None if it already is a plain formspec."""
     plain = text.lstrip()
     if plain.startswith("```") and plain.rstrip().endswith("\n```"):
         inner = plain.rstrip().removesuffix("```").partition("\n")[2]

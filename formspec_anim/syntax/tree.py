@@ -13,7 +13,7 @@ class Node(NamedTuple):
     head: str
     body: str | None
     closed: bool
-    # Set where the node is not in the user's text: the span that answers for it.
+    # Set where the node is not in the user's text: the span to report in its place.
     anchor: Span | None = None
 
     @property

@@ -1,6 +1,6 @@
 """A GIF's frames as a browser shows them.
 
-Pillow's own reader ends without a word where a file is cut between frames, and it paints the
+Pillow's own reader stops silently where a file is cut between frames, and it paints the
 background colour where browsers leave a pixel clear. So it only unpacks each frame's pixels.
 """
 

@@ -60,7 +60,7 @@ def usage(name: str, shape: type[Element]) -> str:
 def read(
     text: str, anchor: Span | None = None, version: int = 1, release: Since = NEWEST
 ) -> tuple[Element, ...]:
-    """`anchor` answers for text that is not the user's own, such as a prepend."""
+    """`anchor` is the place to report for text that is not the user's own, such as a prepend."""
     return tuple(_Reader(version, release).read(text, anchor, 0))
 
 

@@ -22,7 +22,7 @@ _WRITTEN_ORDER_SINCE = 3
 
 
 class Placement(NamedTuple):
-    """An element of the form's body, with what was in force where it stood."""
+    """An element of the form's body, with the settings that apply at its place."""
 
     element: Element
     grid: Grid

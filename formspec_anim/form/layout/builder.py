@@ -1,4 +1,4 @@
-"""What an element sees and changes while it takes its place in the form."""
+"""What an element sees and changes while it is placed in the form."""
 
 from collections import Counter
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""All that the player's hand has done to a form."""
+"""All that the player's mouse and keys have done to a form."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeVar, cast
@@ -7,7 +7,7 @@ from formspec_anim.base.geometry import Point, Size
 from formspec_anim.form.messages import Address
 from formspec_anim.media.scene.items import ItemStack
 
-# A widget's class, its name, and its place among those with the same two. A key outlives changes
+# A widget's class, its name, and its place among those with the same two. A key survives changes
 # elsewhere in the form, so a state carries over to the next frame's formspec.
 Key = tuple[str, str, int]
 MouseButton = Literal["left", "right", "middle"]

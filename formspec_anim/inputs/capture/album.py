@@ -119,7 +119,7 @@ def _content(served: ServedForm) -> tuple[str, str]:
 
 
 def _words(form: OpenForm) -> frozenset[str]:
-    """Those that are no data: not what rows and fields hold, and no numbers."""
+    """The fixed words: not what rows and fields hold, and no numbers."""
     words = set()
     for widget in in_written_order(form.layout.widgets):
         if isinstance(widget, PageBox) or not is_control(widget):

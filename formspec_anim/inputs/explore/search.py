@@ -229,7 +229,7 @@ class Search:
         return bool(served and scope.users_of(scope.mod_of(served.sender)))
 
     def _go_to(self, page: Page) -> bool:
-        """From here if it can; else in a tidied world; else on a new server."""
+        """Goes on from here if it can. Otherwise it resets the world, or starts a new server."""
         visitor = self.visitor
         if self._walk_to(page):
             return True

@@ -37,7 +37,7 @@ class Visitor:
         self.watcher: Watcher | None = None
         self.steps = 0
         self.entrance = JOIN
-        self.trail: list[Line] = []  # the shortest story to this moment, at a guess
+        self.trail: list[Line] = []  # probably the shortest story to this moment
         self.history: list[Line] = []  # all that was done on this server
         self._ours: dict[str, bool] = {}
         self._is_stopped = False

@@ -1,4 +1,4 @@
-"""Reading formspec-anim.toml. docs/project.md states the format."""
+"""Reading formspec-anim.toml. docs/reference/project-file.md states the format."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -122,7 +122,7 @@ def _options_in(table: Mapping[str, Any], path: Path, prefix: str) -> dict[str, 
 
 
 def _named(path: Path, name: str) -> Path:
-    """A bare name that is no folder of the project is the name of something installed."""
+    """A bare name that is not a folder of the project is the name of something installed."""
     joined = _joined(path, name)
     return joined if os.path.exists(joined) or {*name} & {*"/\\~"} else Path(name)  # noqa: PTH110
 

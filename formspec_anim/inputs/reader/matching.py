@@ -9,7 +9,7 @@ from formspec_anim.syntax.lua.template import Known, Leaf, Template
 from formspec_anim.syntax.parser import parse_nodes
 
 _MOST_FITS = 200_000  # for one form
-_LOYALTY = 8  # characters that the template which has made most of the form has in hand
+_LOYALTY = 8  # a head start, in characters, for the template that has made most of the form
 
 
 class Piece(NamedTuple):

@@ -33,7 +33,7 @@ def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = 
     """The files to be `verified` are parsed even if they show no sign of a form."""
     survey = Survey()
     in_order = sorted(files, key=lambda file: (file.path.name != "init.lua", file.path))
-    # With no element in the mod, its handlers have nothing to be held against.
+    # With no element in the mod, its handlers have nothing to be compared with.
     wanted = [*filter(survey.marks, in_order)] if any(map(has_elements, files)) else []
     trees = [Tree(file) for file in wanted if not file.is_wide]
     parsed = set(wanted)

@@ -47,7 +47,7 @@ class Statements(Expressions):
     def _fold_local(self, node: Node, scope: Scope) -> bool:
         names = node[2]
         for name, (value, _) in zip(names, self._spread(node, scope), strict=False):
-            # Whatever has made an `S` or an `F`, custom says what it does.
+            # Whatever has made an `S` or an `F`, its name says what it does.
             if (
                 isinstance(value, Unknown)
                 and name in ("S", "FS", "F")

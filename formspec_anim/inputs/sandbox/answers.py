@@ -1,4 +1,4 @@
-"""Reads what the subprocess says. The Lua file can forge it, so nothing is taken on trust."""
+"""Reads what the subprocess says. The Lua file can forge it, so nothing is trusted."""
 
 import json
 from pathlib import Path

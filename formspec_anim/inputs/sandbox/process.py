@@ -109,7 +109,7 @@ def run(
             "player": player_for(client),
             "protocol_versions": PROTOCOL_VERSIONS,
             "interpreters": INTERPRETERS,
-            # By custom, a mod's init.lua has made a global table of the mod's name.
+            # Usually, a mod's init.lua has made a global table of the mod's name.
             "namespace": mod is not None and path.name != "init.lua",
             "return_line": source.count("\n", 0, returns[-1]) + 1 if returns else 1,
             "call": call,

@@ -1,1 +1,1 @@
-"""A throw-away Luanti server on loopback, and a player that joins it."""
+"""A temporary Luanti server on loopback, and a player that joins it."""

@@ -127,7 +127,7 @@ class Session:
         return dict(self.ask("lists"))
 
     def leave_form(self) -> None:
-        """Closes it without a word to its mod."""
+        """Closes it without telling its mod."""
         self._link.tell("close")
         self.ask("look")
 

@@ -1,1 +1,1 @@
-"""Stories: a script is read (script.py) and acted (director.py)."""
+"""Stories: a script is read (script.py) and run (director.py)."""

@@ -1,4 +1,4 @@
-"""Acts a whole story without drawing anything, and so finds all of its faults."""
+"""Runs a whole story without drawing anything, and so finds all of its faults."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -49,7 +49,7 @@ def _placed(error: Diagnostic) -> str:
 
 
 def act(story: Path, options: Options, load: LoadForms) -> Acted:
-    """Acts as much as can be acted, and skips the faulty steps."""
+    """Runs as many steps as it can, and skips the faulty steps."""
     source = read_source(story)
     steps, findings = read_steps(source.text)
     files: dict[Span, Forms] = {}

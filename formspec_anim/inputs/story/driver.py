@@ -67,7 +67,7 @@ class Driver:
 
     @property
     def session(self) -> Session:
-        """For what is no step: the list of nodes and commands, or the form's name."""
+        """For requests that are not steps: the list of nodes and commands, or the form's name."""
         return self.served.session
 
     @property

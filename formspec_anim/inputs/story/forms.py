@@ -81,7 +81,7 @@ def forms_for(step: Step, story: Path, options: Options, load: LoadForms) -> For
 
 
 def _lasting(forms: list[TimedForm], total: int) -> Iterator[TimedForm]:
-    """Cut short, or with the last form drawn out."""
+    """Shortened, or with the last form shown for longer."""
     for timed in forms:
         if timed is forms[-1] or timed.duration >= total:
             yield timed._replace(duration=total)

@@ -110,7 +110,7 @@ def target(text: str) -> str:
 
 
 def read_steps(text: str) -> tuple[list[Step], list[Finding]]:
-    """Every step, and why those that are marked faulty are."""
+    """Every step, and the reason for each one that is marked faulty."""
     steps, faults = [], []
     for line in re.finditer(r"[^\s].*", text):
         if line[0].startswith("#"):

@@ -45,7 +45,7 @@ class Judge:
         found = self._in_text(Source(text), ("element",), environment)
         if not found or all(each.code not in STRUCTURAL for each in found):
             return found or []
-        # What is right from some version on is no fault where the version is not known.
+        # What is right from some version on is not a fault where the version is not known.
         later = self._in_text(Source(_NEWEST + text), ("element",), environment) or []
         places = {(each.code, each.span.start - len(_NEWEST)) for each in later}
         return [each for each in found if (each.code, each.span.start) in places]

@@ -30,7 +30,7 @@ _TESTS = re.compile(r"(?:^|[/._])(?:unit_?)?(?:test|spec)s?(?:/[^/]*|_\w+)?\.lua
 
 class ModCheck:
     def __init__(self, reading: Reading, lint: LintOptions, may_lack: Callable[[str], bool]):
-        """`may_lack` tells the names of media that a mod which is not at hand may bring."""
+        """`may_lack` tells the names of media that a mod which is not available may bring."""
         self._reading, self._may_lack = reading, may_lack
         self._codes, self._forms = lint.codes, forms_of(reading)
         self._judge = Judge(self._forms, lint)
@@ -97,7 +97,7 @@ def _is_doubtful(finding: Finding, form: Filled, judged: _Judged) -> bool:
     if RULES[finding.code].category == "layout" or not form.forks_in(element):
         return False
     if finding.code not in STRUCTURAL - {"bad-number"}:
-        # A slip in the very words of a choice is one whenever they are chosen.
+        # A mistake in a choice's own text is a mistake whenever that text is chosen.
         before = form.forks_in(Span(element.start, finding.span.start + 1))
         if form.forks_in(Span(element.start, form.text.find("[", element.start) + 1)):
             return True
@@ -122,7 +122,7 @@ def _suits_all(fix: tuple[Edit, ...], spot: Spot, judged: _Judged) -> bool:
 
 
 def _blamed(finding: Finding) -> Span:
-    """A missing bracket is missed where its element ends, which may be lines before the next."""
+    """A missing bracket is reported where its element ends, which may be lines before the next."""
     if finding.code == "missing-bracket" and "swallows" in finding.message:
         return Span(finding.span.start - 1, finding.span.start)
     return finding.span

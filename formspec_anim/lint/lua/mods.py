@@ -60,13 +60,13 @@ def media_folders(mods: Sequence[Mod], paths: Sequence[Path]) -> list[Path]:
 
 
 def needs_in(folders: Iterable[Path]) -> dict[str, set[str]]:
-    """The mods at hand, each with those that it depends on."""
+    """The available mods, each with those that it depends on."""
     mods = (Path(os.path.abspath(mod)) for folder in folders for mod in mods_under(folder))  # noqa: PTH100
     return {name: needs - {""} for name, needs in map(name_and_needs, mods)}
 
 
 def absent_media(mod: str, needs: dict[str, set[str]]) -> Callable[[str], bool]:
-    """Tells the names that a dependency which is not at hand may bring."""
+    """Recognises the names that a dependency which is not available may bring."""
     if not mod:
         return lambda name: False
     reached, pending = set[str](), [mod]
@@ -75,6 +75,6 @@ def absent_media(mod: str, needs: dict[str, set[str]]) -> Callable[[str], bool]:
         reached |= fresh
         pending += fresh
     absent = reached - needs.keys()
-    # By custom, a file's name starts with that of its mod.
+    # Usually, a file's name starts with that of its mod.
     has_prefix = not any(each.startswith(f"{mod}_") for each in absent)
     return lambda name: bool(absent) and not (has_prefix and name.startswith(f"{mod}_"))

@@ -27,7 +27,7 @@ from formspec_anim.syntax.lua.tree import Tree
 
 @contextmanager
 def _without_collecting() -> Iterator[None]:
-    """Reading makes many small objects that all stay, and Python would look them over often."""
+    """Reading makes many small objects that all stay, so garbage collection only wastes time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.lint.lua.branches import ROUNDS
 from formspec_anim.lint.subject import kinds_of
-from formspec_anim.lint.trial import is_sound
+from formspec_anim.lint.trial import is_valid
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.lua.template import Hole
 
@@ -43,11 +43,11 @@ def mark_of(hole: Hole) -> str:
 
 @lru_cache(maxsize=4096)
 def stand_ins(name: str, body: str) -> Filling | None:
-    """None if the element is sound only when a hole holds several parameters."""
+    """None if the element is valid only when a hole holds several parameters."""
     raws = split(body, ";")
     tries = [_filling(raws, kinds) for kinds in _signatures(name, len(raws))]
-    if sound := next((each for each in tries if is_sound(_text(name, raws, each))), None):
-        return sound
+    if valid := next((each for each in tries if is_valid(_text(name, raws, each))), None):
+        return valid
     if any(_is_sound_wider(name, raws, at) for at, raw in enumerate(raws[:16]) if ANY in raw):
         return None
     return tries[0] if tries else _filling(raws, [_guessed_kind(raw) for raw in raws])
@@ -92,7 +92,7 @@ def _text(name: str, raws: Sequence[str], filling: Filling) -> str:
 
 
 def _is_sound_wider(name: str, raws: list[str], at: int) -> bool:
-    """Whether it is sound if the hole in one parameter brings some more, or nothing at all."""
+    """Whether it is valid if the hole in one parameter brings some more, or nothing at all."""
     before, _, after = raws[at].partition(ANY)
     others = [raw.replace(ANY, "") if raw.strip(ANY) else raw for raw in raws]
     ways = [others]
@@ -101,7 +101,7 @@ def _is_sound_wider(name: str, raws: list[str], at: int) -> bool:
             inner = [before + left, *[ANY] * extra, right + after]
             ways += ([*rest[:at], *inner, *rest[at + 1 :]] for rest in (raws, _widened(raws, at)))
     return any(
-        is_sound(_text(name, way, _filling(way, kinds)))
+        is_valid(_text(name, way, _filling(way, kinds)))
         for way in map(list, dict.fromkeys(map(tuple, ways)))
         for kinds in _signatures(name, len(way))
         if not any(kind == "name" and "," in raw for raw, kind in zip(way, kinds, strict=True))

@@ -78,7 +78,7 @@ class Judge:
         if is_new and not is_spoilt(text):
             self._shapes[shape] += 1
             visitor.steps += _STEPS_TO_CHECK * visitor.weight
-            # What the rules say of our own text is no fault of the mod.
+            # A fault in the text that we typed is not the mod's fault.
             typed = [each.node for each in form.elements if AWKWARD.search(each.node.text)]
             found += (
                 each

@@ -69,7 +69,7 @@ def trailing_backslash(subject: Subject) -> Iterator[Fault]:
         ends = [start for start, _ in _swallowed(node)] + [len(body)] * (not node.closed)
         for head in (body[:end].rstrip() for end in ends):
             tail = body[len(head) :] + "]" * node.closed
-            if _ends_in_escaped_bracket(head) and trial.is_sound(
+            if _ends_in_escaped_bracket(head) and trial.is_valid(
                 f"{node.name}[{head[:-1]}\\]{tail}"
             ):
                 # After a `[`, the `\]` may be its partner, and the element's own `]` missing.
@@ -119,13 +119,13 @@ def missing_bracket(subject: Subject) -> Iterator[Fault]:
         guesses = []
         for start, name in _swallowed(node):
             head, tail = body[:start].rstrip(), body[start:]
-            sound = trial.is_sound(f"{node.name}[{head}]") + trial.is_sound(f"{tail}]")
-            if (sound == 2 and "\\]" not in tail) or (
-                sound and element in subject.shared(trial.suspects)
+            valid = trial.is_valid(f"{node.name}[{head}]") + trial.is_valid(f"{tail}]")
+            if (valid == 2 and "\\]" not in tail) or (
+                valid and element in subject.shared(trial.suspects)
             ):
                 # A wrong colour or number in the swallowed element leaves no doubt about the `]`.
-                certain = trial.is_sound(f"{node.name}[{head}]") and trial.is_read(f"{tail}]")
-                guesses.append((sound, node.body_span(len(head), 0).start, name, certain))
+                certain = trial.is_valid(f"{node.name}[{head}]") and trial.is_read(f"{tail}]")
+                guesses.append((valid, node.body_span(len(head), 0).start, name, certain))
         if guesses:
             _, at, name, certain = max(guesses, key=lambda guess: guess[0])
             message = f"{node.name}[] is missing its `]`, so it swallows the {name}[] after it"
@@ -183,8 +183,8 @@ def unescaped_bracket(subject: Subject) -> Iterator[Fault]:
         joined = edited(
             subject.text[start:end], (trial.insertion(at - start, "\\") for at in inner)
         )
-        sound, dropped = (
-            trial.is_sound(joined),
+        valid, dropped = (
+            trial.is_valid(joined),
             isinstance(element, Skipped) or trial.has_slipped(element),
         )
         opens = re.search(r"(?<![\\^])\[", node.body or "") is not None
@@ -196,12 +196,12 @@ def unescaped_bracket(subject: Subject) -> Iterator[Fault]:
             and _opened(leftovers[0].node)
         ):
             continue
-        if meant and (trial.takes(node, *trial.TEXT_KINDS) or (sound and dropped)):
+        if meant and (trial.takes(node, *trial.TEXT_KINDS) or (valid and dropped)):
             effect = "drops it" if dropped else f"skips {shown(rest)}"
             yield Fault(
                 Span(inner[0], inner[0] + 1),
                 f"this `]` ends {node.name}[] early, so the client {effect}",
                 "write `\\]` in text, as core.formspec_escape() does",
                 tuple(trial.insertion(at, "\\") for at in inner),
-                sound and opens,
+                valid and opens,
             )

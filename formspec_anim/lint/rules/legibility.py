@@ -1,4 +1,4 @@
-"""Text that is hard to read, for what lies over it or behind it."""
+"""Text that is hard to read, because of what is over it or behind it."""
 
 import math
 from collections.abc import Iterator
@@ -91,7 +91,7 @@ def _is_in_the_way(subject: Subject, text: _Thing, control: _Thing, *, is_above:
 
 
 def _clash(subject: Subject, below: _Thing, above: _Thing) -> tuple[_Thing, str] | None:
-    """The text that suffers, and what it runs into."""
+    """The text that is hard to read, and what it overlaps."""
     if below.placed.view.widget.element is above.placed.view.widget.element:
         return None
     text, other = (below, above) if below.line else (above, below)

@@ -33,7 +33,7 @@ def _content(subject: Subject) -> dict[Widget, Rect]:
             parts[widget] = rect.inset(min(spare, rect.width // 2), min(spare, rect.height // 2))
         elif widget in texts and (inks := [ink for _, ink in texts[widget].seen()]):
             parts[widget] = Rect(*inks[0].corner, max(ink.right for ink in inks), inks[-1].bottom)
-        elif placed.kind in IMAGES:  # it may be a backdrop that is larger than need be
+        elif placed.kind in IMAGES:  # it may be a backdrop that is larger than needed
             parts[widget] = rect.inset(rect.width // 2, rect.height // 2)
     return parts
 

@@ -54,7 +54,7 @@ def decimal_comma(subject: Subject) -> Iterator[Fault]:
             for kind, raw in zip(kinds_of(shape), raws, strict=False):
                 if kind in _NUMBERS_IN and (ways := _points(node, offset, raw, _NUMBERS_IN[kind])):
                     choices.append(ways)
-                    # Four numbers may be X,Y,W,H, and who writes one point would write both.
+                    # Four numbers may be X,Y,W,H, and one decimal point makes a second likely.
                     boxed = raw.count(",") == 3 and not trial.takes(node, "size")
                     certain &= len(ways) == 1 and not (boxed or "." in raw or kind == "integer")
                 offset += len(raw) + 1
@@ -71,7 +71,7 @@ def decimal_comma(subject: Subject) -> Iterator[Fault]:
 
 
 def _swaps(node: Node) -> list[tuple[Edit, ...]]:
-    """The changes of one separator for another that make an element sound."""
+    """The changes of one separator for another that make an element valid."""
     body, start = node.body or "", node.body_span(0, 0).start
     guesses: list[tuple[Edit, ...]] = []
     box = re.match(r"[-\d.]+(,)[-\d.]+;[-\d.]+(,)[-\d.]+;", body)
@@ -126,7 +126,7 @@ def wrong_separator(subject: Subject) -> Iterator[Fault]:
 
 
 def _rejoinings(element: Element) -> list[tuple[Edit, ...]]:
-    """The ways to make an element sound by escaping `;` in one text, the likeliest last."""
+    """The ways to make an element valid by escaping `;` in one text, the likeliest last."""
     node, found = element.node, []
     raws, signs = split(node.body or "", ";"), list(trial.bare(node, ";"))
     for shape in SHAPES[node.name]:

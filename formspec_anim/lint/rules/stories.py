@@ -1,4 +1,4 @@
-"""Storyboards, whose faults are found by acting them, and captured forms."""
+"""Stories, whose faults are found by running them, and captured forms."""
 
 from collections.abc import Iterator
 

@@ -166,7 +166,7 @@ def containers_are_broken(subject: Subject) -> bool:
 
 
 def header_is_broken(subject: Subject) -> bool:
-    """Then nothing is where its author meant it to be, and the layout is not worth a word."""
+    """Then nothing is where its author meant it to be, and the layout is not worth reporting."""
     names = {each.node.name for each in subject.each(Skipped)}
     faults = subject.reported.get("header-order", ())
     names |= {subject.element_at(f.span.start).node.name for f in faults if f.severity == "error"}

@@ -1,4 +1,4 @@
-"""Texts and lists of entries that show something else than was meant."""
+"""Texts and lists of entries that show something other than what was meant."""
 
 import re
 from collections.abc import Iterator
@@ -122,7 +122,7 @@ def unescaped_comma(subject: Subject) -> Iterator[Fault]:
             columns = len(subject.shared(column_types).get(element, PLAIN))
             cells = len(value.parts())
             if cells % columns == 0 and (cells - len(commas)) % columns:
-                continue  # the rows are full as they stand
+                continue  # the rows are already full
             noun = "cell" if isinstance(element, Table) else "entry"
             edits = tuple(insertion(comma.start, "\\") for comma in commas)
             advice = f"write `\\,` inside one {noun}, {_ESCAPE_HELP}"

@@ -187,7 +187,7 @@ def newer_than_client(subject: Subject) -> Iterator[Fault]:
     for span, title, since, _ in subject.shared(_features):
         element = subject.element_at(span.start)
         if since.minor > subject.client and element not in reported:
-            if span == element.node.name_span:  # then its parts are no news
+            if span == element.node.name_span:  # then its parts need no report of their own
                 reported.add(element)
             message = f"{title} needs Luanti 5.{since.minor}, so 5.{subject.client} cannot show it"
             yield Fault(span, message)

@@ -45,7 +45,7 @@ def _check_size(file: Image.Image, name: str) -> None:
 
 
 def png_chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """The type and whole bytes of each sound chunk. A damaged optional one is skipped."""
+    """The type and whole bytes of each valid chunk. A damaged optional one is skipped."""
     at, kind = len(arguments.PNG_SIGNATURE), b""
     while kind != b"IEND":
         length, kind = int.from_bytes(data[at : at + 4]), data[at + 4 : at + 8]

@@ -75,7 +75,7 @@ class _Recent:
         return made
 
 
-# Sound textures outlive a rendering, and serve the next one whose files have the same bytes.
+# Valid textures outlive a rendering, and serve the next one whose files have the same bytes.
 _EARLIER = _Recent()
 
 

@@ -34,7 +34,7 @@ def files_in(texture: str) -> list[tuple[str, int]]:
 def lost_escapes(written: str) -> list[Problem]:
     """Each `\\^` that was meant for a modifier's argument, but that the formspec uses up.
 
-    What is left is a sound texture, so this takes it as the form spells it. Offsets are into that.
+    What is left is a valid texture, so this takes it as the form spells it. Offsets are into that.
     """
     if "\\^" not in written:
         return []

@@ -18,7 +18,7 @@ class LuaFile:
     def __init__(self, path: Path, data: bytes | None = None) -> None:
         data = read_bytes(path) if data is None else data
         self.path = path
-        # Lua reads bytes, so an old comment in Latin-1 is no fault.
+        # Lua reads bytes, so an old comment in Latin-1 is allowed.
         self.text = data.decode(errors="surrogateescape")
         self.is_wide = not encoding_of(data).startswith("utf-8")
 

@@ -129,7 +129,7 @@ class Tree:
         if operator != "..":
             kind = "logic" if operator in ("and", "or") else "binary"
             return kind, spot, operator, self.node(left), self.node(right)
-        operands = [left]  # a chain may be any length, and is no nesting to its author
+        operands = [left]  # a chain may be any length, and its author does not see it as nesting
         while right.type == "binary_expression" and (more := _sides(right))[1] == "..":
             operands.append(more[0])
             right = more[2]

@@ -64,7 +64,7 @@ def cli() -> None:
 
 
 def _unwind_on_signals() -> None:
-    """Python dies of these on the spot, which would leave a draft behind, or a server running."""
+    """These signals end Python at once, which would leave a draft behind, or a server running."""
     for name in "SIGTERM", "SIGHUP":
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             with suppress(ValueError):  # not in the main thread

@@ -113,7 +113,7 @@ def command(
     given = {"game": game, "mods": mods, "server": server, "settings": texts, "timeout": timeout}
     options = options_for(Path(FILE_NAME), {key: value for key, value in given.items() if value})
     plan = Plan(only, nodes, give, put, duration or 0, steps)
-    # Who names a game and no mod may well mean the game alone, or all of it.
+    # A user who names a game and no mod may mean the game alone, or all of it.
     if not mods and is_playable(here := Path()) and (game is None or fits_in_game(here, options)):
         options = with_mods_at(here, options)
         plan = plan._replace(folder=None if game or only or nodes else here)

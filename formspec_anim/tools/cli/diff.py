@@ -65,7 +65,7 @@ def _of_files(
 
     if output:
         output_kind(output)  # refuse an unknown type before any work
-    # A form is drawn in the format of the picture that it is held against.
+    # A form is drawn in the format of the picture that it is compared with.
     ending = next(filter(_DRAWABLE.__contains__, map(ending_of, paths)), None)
     ending = ending or (".png" if "time" in given else ".apng")
 

@@ -114,7 +114,7 @@ def _change(old: _Item, new: _Item) -> Change:
 
 
 def _from_to(old: str, new: str) -> str:
-    """Long values are shown from just before the place where they part."""
+    """Long values are shown from just before the place where they differ."""
     if max(len(old), len(new)) > _LONGEST and (start := len(commonprefix([old, new])) - 20) > 0:  # noqa: RUF071
         old, new = f"...{old[start:]}", f"...{new[start:]}"
     return f'from "{_short(old)}" to "{_short(new)}"'

@@ -69,7 +69,7 @@ def _attempt(job: Job) -> Outcome:
         return make(job)
     except FormspecError as error:
         return Outcome(job.output, error=str(error))
-    except Exception as error:  # a fault of ours must not cost the other pictures either
+    except Exception as error:  # a fault of ours must not stop the other pictures either
         return Outcome(job.output, error=f"unexpected {type(error).__name__}: {error}")
 
 

@@ -98,7 +98,7 @@ def stamp_of(
     return Stamp(recipe, digests, _homes(map(_whole, read)), folders, found, locales, [], False)
 
 
-def _is_sound(stamp: Stamp, output: Path) -> bool:
+def _is_valid(stamp: Stamp, output: Path) -> bool:
     """In the parts that no comparison with the files would show to be damaged."""
     texts = isinstance(stamp.messages, list) and all(type(each) is str for each in stamp.messages)
     made = "%" in output.name or _whole(output) in stamp.files
@@ -131,7 +131,7 @@ class Stamps:
             if (
                 stamp
                 and stamp.recipe == recipe
-                and _is_sound(stamp, output)
+                and _is_valid(stamp, output)
                 and self._holds(stamp, options)
             ):
                 return stamp

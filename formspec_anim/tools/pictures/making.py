@@ -46,7 +46,7 @@ def make(job: Job) -> Outcome:
 
 
 def _check(output: Path) -> None:
-    """A read-only picture is no fault while it is up to date."""
+    """A read-only picture is fine while it is up to date."""
     guard.check(output, writing=False)
 
 
