@@ -16,10 +16,10 @@ from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of, files_under
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.project.config import settings_for, without_excluded
+from formspec_anim.inputs.project.config import Projects
 from formspec_anim.inputs.reading import STDIN
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.lint.checks import check_input
+from formspec_anim.lint.checks import check_input, check_unplayed
 from formspec_anim.lint.players import ALL, for_each_player, languages_of
 from formspec_anim.lint.report import counted
 from formspec_anim.lint.run import LintOptions
@@ -40,7 +40,8 @@ class Batch:
     languages: Sequence[str] = ()
     fix: bool = False
     awkward_text: bool = False
-    run: bool = True  # a Lua file that is named is run, if it can be
+    run: bool = True  # a Lua file that is named is run, if it can be, and a story is played
+    play_stories: bool = False  # also those that are only found in a folder
 
     found: list[Diagnostic] = field(default_factory=list)
     checked: int = 0
@@ -48,6 +49,7 @@ class Batch:
     # One unusable file does not hide the faults of the others.
     failures: dict[str, FormspecError] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)
+    _projects: Projects = field(default_factory=Projects)
 
     def diagnostics_of(self, path: Path) -> list[Diagnostic]:
         """Raises the first failure."""
@@ -60,7 +62,7 @@ class Batch:
         files: list[Path] = []
         for path in paths:
             with self._noting():
-                files += without_excluded(self._files_at(path))
+                files += self._projects.without_excluded(self._files_at(path))
         return list(dict.fromkeys(files))
 
     @walking_once()
@@ -77,7 +79,7 @@ class Batch:
         for file in sorted(files, key=lambda file: ending_of(file) == STORY):
             if ending_of(file) != LUA:
                 with self._noting():
-                    self._check_file(file)
+                    self._check_file(file, self.play_stories or (self.run and file in paths))
 
     def play(self, path: Path, steps: int, progress: Callable[[int], None]) -> None:
         """Adds what playing the mod at `path` finds."""
@@ -92,7 +94,7 @@ class Batch:
             options, lint = self._settings(path if ending_of(path) == LUA else path / "init.lua")
             languages = [each for each in self.languages if each != ALL]
             found = without_silenced(for_each_player(check, options, self.windows, languages))
-            kept = set(without_excluded([Path(each.file) for each in found]))
+            kept = set(self._projects.without_excluded([Path(each.file) for each in found]))
             self.found = merged(self.found, [each for each in found if Path(each.file) in kept])
 
     def _files_at(self, path: Path) -> list[Path]:
@@ -107,7 +109,7 @@ class Batch:
         return found
 
     def _unreadable(self, error: OSError) -> None:
-        if without_excluded([Path(error.filename)]):
+        if self._projects.without_excluded([Path(error.filename)]):
             self._fail(FormspecError(f"cannot read {error.filename}: {error.strerror}"))
 
     def _fail(self, *errors: FormspecError) -> None:
@@ -121,7 +123,7 @@ class Batch:
             self._fail(error)
 
     def _settings(self, file: Path) -> tuple[Options, LintOptions]:
-        options, settings = settings_for(file, self.given)
+        options, settings = self._projects.settings_for(file, self.given)
         return options, LintOptions(**{**settings, **self.rules}, fixes=file != STDIN)
 
     def _languages(self, options: Options, media: Media) -> list[str]:
@@ -158,13 +160,17 @@ class Batch:
         )
         return [replace(each, file=name) for each in found]
 
-    def _check_file(self, file: Path) -> None:
+    def _check_file(self, file: Path, may_play: bool) -> None:
         options, lint = self._settings(file)
         if self.fix and file != STDIN and ending_of(file) not in (*NOT_PLAIN, STORY):
             from formspec_anim.lint.fixing import fix_file
 
             self.fixed += fix_file(file, options, lint)
-        fresh = self._in_file(file, options, lint)
+        fresh = None if may_play or ending_of(file) != STORY else check_unplayed(file, lint)
+        if fresh is None:
+            fresh = self._in_file(file, options, lint)
+        else:
+            self.notes["stories that need the server are only read; --play also plays them"] = None
         if ending_of(file) == STORY:
             reported = set(map(_identity, self.found))
             fresh = [each for each in without_silenced(fresh) if _identity(each) not in reported]

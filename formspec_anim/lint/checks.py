@@ -13,6 +13,7 @@ from formspec_anim.inputs.capture.origin import with_captured_origin
 from formspec_anim.inputs.forms import Forms
 from formspec_anim.inputs.load import load
 from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.reading import read_source
 from formspec_anim.lint.run import LintOptions, diagnose
 
 if TYPE_CHECKING:
@@ -35,6 +36,16 @@ def check_story(acted: Acted, lint: LintOptions) -> list[Diagnostic]:
     codes = lint.codes
     own = [each for each in acted.diagnostics if each.code in codes]
     return own + _check_forms(acted.shown, lint._replace(fixes=False))
+
+
+def check_unplayed(story: Path, lint: LintOptions) -> list[Diagnostic] | None:
+    """The faults that show without a server. None if the story needs no server."""
+    from formspec_anim.inputs.story.script import needs_server, read_steps
+
+    steps, findings = read_steps((source := read_source(story)).text)
+    if not needs_server(steps):
+        return None
+    return [each for each in locate(findings, source) if each.code in lint.codes]
 
 
 def _check_forms(files: Iterable[Forms], lint: LintOptions) -> list[Diagnostic]:

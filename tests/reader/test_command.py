@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from in_process import write
 
 from formspec_anim.inputs.capture.export import export
 from formspec_anim.media.scene.recording import RecordedForm, write_recording
@@ -182,3 +183,13 @@ def test_a_recorded_form_is_placed_in_the_mod_that_sent_it(mod, tmp_path):
     write_recording(tmp_path / "a.recording", [shot])
     (fault,) = found("a.recording")
     assert (Path(fault["file"]), fault["line"], fault["column"]) == (Path("demo/init.lua"), 2, 18)
+
+
+@pytest.mark.parametrize("words", [["m"], ["m/a.story", "--no-run"]])
+def test_a_story_that_needs_a_server_is_only_read(words):
+    write("m/init.lua", "error('this must not run')")
+    write("m/a.story", 'chat "/hello"\nclick ok\n')
+    result = run("check", *words, "--server", "absent")
+    assert (result.exit_code, "only read" in result.stderr) == (0, True)
+    write("m/a.story", 'chat "/hello"\nclik ok\n')
+    assert [each["code"] for each in found(*words, "--server", "absent")] == ["bad-step"]

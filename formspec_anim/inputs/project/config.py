@@ -33,46 +33,59 @@ def find_config(start: Path | None) -> Path | None:
     return None
 
 
-def _project_of(file: Path | None) -> Project | None:
-    if (path := find_config(file)) is None:
+class Projects:
+    """The project files of one run. Each is read once."""
+
+    def __init__(self) -> None:
+        self._load = cache(_load)
+
+    def settings_for(
+        self, file: Path | None, given: Mapping[str, Any]
+    ) -> tuple[Options, Mapping[str, Any]]:
+        """What the user gave, over the defaults of the file's project, and its [lint] table."""
+        given, project = checked(given), self._load(find_config(file))
+        return (project.options(given), project.lint) if project else (Options(**given), {})
+
+    def without_excluded(self, paths: Iterable[Path]) -> list[Path]:
+        config_in = cache(find_config)
+        return [
+            path
+            for path in paths
+            if path == STDIN or not _is_excluded(path, self._load(config_in(path.parent)))
+        ]
+
+
+def _load(path: Path | None) -> Project | None:
+    if path is None:
         return None
     from formspec_anim.inputs.project.project import load_project
 
     return load_project(path)
 
 
-def options_for(file: Path | None, given: Mapping[str, Any]) -> Options:
-    """What the user gave, over the defaults of the file's project."""
-    return settings_for(file, given)[0]
+def _is_excluded(path: Path, project: Project | None) -> bool:
+    """A pattern with no `/` is for a file or a folder of that name at any depth."""
+    if project is None or not project.exclude:
+        return False
+    parts = relative(path, project.path.parent).parts
+    starts = ["/".join(parts[: end + 1]) for end in range(len(parts))]
+    patterns = (slashed(each).rstrip("/") for each in project.exclude)
+    return any(
+        fnmatchcase(name, pattern.removeprefix("./").lstrip("/"))
+        for pattern in patterns
+        for name in (starts if "/" in pattern else parts)
+    )
 
 
 def settings_for(file: Path | None, given: Mapping[str, Any]) -> tuple[Options, Mapping[str, Any]]:
-    """`options_for` and `lint_settings_for`, from one reading of the project's file."""
-    given, project = checked(given), _project_of(file)
-    return (project.options(given), project.lint) if project else (Options(**given), {})
+    return Projects().settings_for(file, given)
 
 
-def without_excluded(paths: Iterable[Path]) -> list[Path]:
-    """A pattern with no `/` is for a file or a folder of that name at any depth."""
-    config_in, load = cache(find_config), cache(_project_of)
-
-    def is_excluded(path: Path) -> bool:
-        project = None if path == STDIN else load(config_in(path.parent))
-        if project is None or not project.exclude:
-            return False
-        parts = relative(path, project.path.parent).parts
-        starts = ["/".join(parts[: end + 1]) for end in range(len(parts))]
-        patterns = (slashed(each).rstrip("/") for each in project.exclude)
-        return any(
-            fnmatchcase(name, pattern.removeprefix("./").lstrip("/"))
-            for pattern in patterns
-            for name in (starts if "/" in pattern else parts)
-        )
-
-    return [path for path in paths if not is_excluded(path)]
+def options_for(file: Path | None, given: Mapping[str, Any]) -> Options:
+    return settings_for(file, given)[0]
 
 
 def lint_settings_for(file: Path | None) -> Mapping[str, Any]:
     """Those of `select`, `ignore` (lists of strings) and `client` (a string) that are set."""
-    project = _project_of(file)
+    project = _load(find_config(file))
     return project.lint if project else {}

@@ -17,7 +17,13 @@ from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.reading import read_source
 from formspec_anim.inputs.story import forms
 from formspec_anim.inputs.story.driver import Driver, playing
-from formspec_anim.inputs.story.script import SERVED, Step, StepError, blaming, read_steps
+from formspec_anim.inputs.story.script import (
+    Step,
+    StepError,
+    blaming,
+    needs_server,
+    read_steps,
+)
 from formspec_anim.inputs.story.stage import Shot, Stage
 from formspec_anim.inputs.story.trace import write_trace
 from formspec_anim.schedule.plan import STILL_DURATION
@@ -61,7 +67,7 @@ def act(story: Path, options: Options, load: LoadForms) -> Acted:
             except StepError as error:
                 findings.append(error.finding)
     media = forms.media_of(story, (each.forms[0] for each in files.values()), options)
-    served = any(step.verb in SERVED for step in steps)
+    served = needs_server(steps)
     if served and not findings:
         with playing(story, options, filmed=True, media=media) as driver:
             director = _Director(story, steps, files, driver)

@@ -109,6 +109,10 @@ def target(text: str) -> str:
     return text if _POINT.fullmatch(text) else quoted(text)
 
 
+def needs_server(steps: list[Step]) -> bool:
+    return any(step.verb in SERVED for step in steps)
+
+
 def read_steps(text: str) -> tuple[list[Step], list[Finding]]:
     """Every step, and the reason for each one that is marked faulty."""
     steps, faults = [], []

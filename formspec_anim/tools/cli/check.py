@@ -39,7 +39,7 @@ from formspec_anim.tools.cli.plain import expanded
 @click.option("--fix", is_flag=True, help="Fix .formspec and .lua files where that is certain.")
 @click.option("--strict", is_flag=True, help="Exit 1 if there is an error or a warning.")
 @click.option("--awkward-text", is_flag=True, help="Send `; ] , \\` through a Lua file's inputs.")
-@click.option("--no-run", is_flag=True, help="Only read the Lua files that are named.")
+@click.option("--no-run", is_flag=True, help="Only read the Lua files and stories that are named.")
 @click.option("--play", is_flag=True, help="Also play each mod on the server, and try its forms.")
 @shared.steps_option("How long --play may search.")
 @click.option(
@@ -71,7 +71,7 @@ def command(paths: tuple[Path, ...], style: str, strict: bool, no_run: bool, **v
     play, steps = values.pop("play"), values.pop("steps")
     given = shared.given_options(values)
     rules = {name: given.pop(name) for name in given.keys() & {"select", "ignore", "client"}}
-    batch = Batch(given, rules, **own, run=not no_run)
+    batch = Batch(given, rules, **own, run=not no_run, play_stories=play)
     named = [each for path in paths for each in expanded(path)]
     files = batch.files_of(named)
     if batch.awkward_text and LUA not in map(ending_of, files):
