@@ -204,3 +204,30 @@ def test_a_key_button_sends_what_is_pressed_next(act, symbol, caption):
     assert act(player) == ([{"k": symbol}] if symbol else [])
     assert caption in player.form.texts()
     assert player.click("go") == [{"go": "Go"}]
+
+
+def test_tab_skips_a_read_only_text_area():
+    player = Player("field[0,0;3,1;a;;]textarea[0,2;3,1;;;Fixed]button[0,4;2,1;go;Go]")
+    player.keys("tab")
+    assert player.focus == "go"
+
+
+def test_tab_goes_from_an_open_list_to_the_first_element():
+    player = Player("button[0,0;2,1;first;]dropdown[0,2;2,1;d;a,b;1]button[0,6;2,1;last;]")
+    player.click("d")
+    player.keys("tab")
+    assert (player.focus, player.form.state.open) == ("first", None)
+
+
+def test_the_wheel_scrolls_an_open_list_and_leaves_the_marked_entry():
+    player = Player("dropdown[0,0;3,1;d;a,b,c,d,e,f,g,h;1]")
+    _, second = player.form.find("d").widget.reveal(player.form.find("d"), 1)
+    player.click("d")
+    player.wheel(second, 4)
+    assert player.keys("enter") == [{"d": "b"}]
+
+
+def test_a_field_keeps_the_line_breaks_that_are_pasted():
+    player = Player("textarea[0,0;3,2;body;;a\nb]field[0,3;3,1;line;;x]button[0,5;2,1;go;Go]")
+    player.keys("ctrl+a ctrl+c tab ctrl+v")
+    assert player.click("go")[0]["line"] == "xa\nb"

@@ -78,6 +78,9 @@ class ComboBox(Chooser):
     def _in_list(self, view: View, point: Point) -> bool:
         return view.state.open == self.key and self._list(view).holds(point)
 
+    def focus_box(self, view: View) -> Rect:
+        return self._list(view) if view.state.open == self.key else view.clip
+
     def holds(self, view: View, point: Point) -> bool:
         return super().holds(view, point) or self._in_list(view, point)
 

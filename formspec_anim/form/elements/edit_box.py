@@ -53,6 +53,9 @@ class EditBox(Widget):
     def can_be_given_focus(self) -> bool:
         return self.writable
 
+    def is_tab_stop(self, state: State) -> bool:
+        return self.writable
+
     def text_in(self, state: State) -> str:
         return state.value(self.key, Contents(self.text, 0, 0)).text
 
@@ -88,7 +91,8 @@ class EditBox(Widget):
 
     def _clipboard(self, view: View, draft: Draft, letter: str) -> State:
         if letter == "v":
-            return self.keyed(view, view.state.clipboard) or view.state
+            pasted = view.state.clipboard if self.writable else ""  # with its line breaks
+            return self._showing(view, draft.inserted(pasted)) if pasted else view.state
         if self.secret or not draft.selected:
             return view.state
         cuts = letter == "x" and self.writable
@@ -137,7 +141,7 @@ class EditBox(Widget):
         lines, frame = self._lines(draft.text), self._frame(view.rect, view.state)
         number, column = lines.locate(draft.cursor)
         line, font = lines.texts[number], self._font
-        x = self._indent(frame, line) + font.width(line[:column])
+        x = self._indent(frame, line) + font.measure(line[:column])[0]
         scroll = self._contents(view).scroll if font.width(line) >= frame.width else 0
         scroll = x if x < scroll else max(scroll, x + font.width(CARET) - frame.width)
         return view.with_value(Contents(draft.text, draft.cursor, scroll))._replace(

@@ -66,9 +66,10 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
             view.widget.draw(view, pen(view, view.clip))
     boxed = len(sheet.ops) if earlier else 0
     for view in views if state.outlined else ():
-        if view.focused and view.widget.is_tab_stop(state) and not (state.open or view.clip.empty):
-            for inset in 0, 1:
-                pen(view, view.clip).frame(view.clip.inset(inset, inset), WHITE)
+        if view.focused and view.widget.is_tab_stop(state):
+            box = view.widget.focus_box(view)
+            for inset in () if box.empty else (0, 1):
+                pen(view, box).frame(box.inset(inset, inset), WHITE)
     for view, tip in tooltips(layout, views):
         tip(view, pen(view, window))
     for view in views:

@@ -43,7 +43,7 @@ def wheel(layout: Layout, state: State, notches: int) -> State | None:
         return None
     for view in (first, *around(views, first)):
         if (scrolled := view.widget.wheel(view, notches)) is not None:
-            return move(layout, scrolled, state.pointer) if state.pointer else scrolled
+            return scrolled
     return first.widget.spare_wheel(first, notches)
 
 
@@ -88,8 +88,11 @@ def tab(layout: Layout, state: State, *, back: bool) -> State:
     now = view_of(views, state.focus)
     now = now and view_of(views, (now.widget.part_of or now.widget).key)
     keys = [view.widget.key for view in stops]
-    place = keys.index(now.widget.key) + 1 if now and now.widget.key in keys else 0
+    # A dropdown's open list comes after all else.
+    place = (
+        keys.index(now.widget.key) + 1 if now and now.widget.key in keys and not state.open else 0
+    )
     view = stops[place % len(stops)]
     for outermost in list(around(views, view))[-1:]:
         state = outermost.widget.scroll_to_middle(outermost, view.rect)
-    return state.with_focus(view.widget.key)
+    return state.with_focus(view.widget.key)._replace(open=None)

@@ -92,6 +92,10 @@ class Widget:
     def is_tab_stop(self, state: State) -> bool:
         return bool(self.role)
 
+    def focus_box(self, view: View) -> Rect:
+        """What is outlined after a Tab."""
+        return view.clip
+
     def field(self, state: State, time: int) -> str | None:
         """What it adds to each set of fields that the form sends."""
         return None
