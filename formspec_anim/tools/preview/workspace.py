@@ -21,7 +21,7 @@ from formspec_anim.tools.preview.loading import Loader
 from formspec_anim.tools.preview.message import Json, NotListedError, field
 from formspec_anim.tools.preview.page import Page, Reply
 from formspec_anim.tools.preview.picker import edit_library
-from formspec_anim.tools.preview.play.player import PLAY, Player, playable_folder
+from formspec_anim.tools.preview.play.played_mod import PLAY, PlayedMod, playable_folder
 from formspec_anim.tools.preview.watch import Watcher, real
 
 _MOST_PAGES = 8  # each holds a window of pixels; one that is dropped starts again
@@ -45,7 +45,7 @@ class Workspace:
         self._listing = Listing({} if self._is_folder else {root.name: root}, Inputs())
         self._relist = self._is_folder
         played = playable_folder(root)
-        self._player = Player(played, self._watcher) if played else None
+        self._played_mod = PlayedMod(played, self._watcher) if played else None
         self._listed()
 
     def close(self) -> None:
@@ -53,9 +53,9 @@ class Workspace:
             self._closed = True
             self._news.notify_all()
         self._watcher.close()
-        if self._player:
+        if self._played_mod:
             with self._renderer:
-                self._player.close()
+                self._played_mod.close()
 
     def wait(self, seen: int, timeout: float) -> int | None:
         """The number of changes so far, as soon as it is not `seen`. None once we are closed."""
@@ -69,7 +69,7 @@ class Workspace:
             files = [*self._listing.files]
             listed = files if self._is_folder or files[1:] else []
             place: Json = {"root": real(self._folder).name, "file": name, "files": listed}
-            place["playable"] = bool(self._player)
+            place["playable"] = bool(self._played_mod)
             return page.sync(message, self._given, {"place": place})
 
     def download(self, message: Json) -> tuple[bytes, list[str]]:
@@ -95,9 +95,9 @@ class Workspace:
 
     def play(self, message: Json) -> str:
         with self._renderer:
-            if not self._player:
+            if not self._played_mod:
                 raise FormspecError("there is no mod here to play")
-            return self._player.act(message)
+            return self._played_mod.act(message)
 
     def new_form(self, message: Json) -> str:
         """In the previewed folder, or beside the previewed file. Returns its name."""
@@ -124,13 +124,13 @@ class Workspace:
         files, key = self._listed().files, field(message, "page", str)
         name = field(message, "file", str, "") or self._first(files)
         page = self._pages.get(key)
-        if name == PLAY and self._player:
-            if page is None or page.loader is not self._player:
-                page = Page(self._player, self._histories[Path(PLAY)])
+        if name == PLAY and self._played_mod:
+            if page is None or page.loader is not self._played_mod:
+                page = Page(self._played_mod, self._histories[Path(PLAY)])
         # An open file stays open while it is missing, as it is in the middle of some saves.
         elif (
             page is None
-            or page.loader is self._player
+            or page.loader is self._played_mod
             or page.loader.path != files.get(name, self._folder / name)
         ):
             if name not in files:
@@ -144,12 +144,16 @@ class Workspace:
 
     def _first(self, files: Collection[str]) -> str:
         """A mod is played if the options say how, or if it has no file to show."""
-        if self._player and self._is_folder and (not files or self._player.asked_for(self._given)):
+        if (
+            self._played_mod
+            and self._is_folder
+            and (not files or self._played_mod.asked_for(self._given))
+        ):
             return PLAY
         return min(files, key=_is_program, default="")
 
     def _notice(self, paths: set[Path]) -> None:
-        followers = {self._player, *(page.loader for page in self._pages.values())}
+        followers = {self._played_mod, *(page.loader for page in self._pages.values())}
         concerned = [each.notice(paths) for each in followers if each]
         if relist := any(map(self._listing.inputs.concern, paths)):
             self._relist = True

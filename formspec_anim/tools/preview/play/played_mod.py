@@ -35,7 +35,7 @@ def playable_folder(root: Path) -> Path | None:
     return root if is_mod(root) or is_modpack(root) or is_game else mod_of(root)
 
 
-class Player(Follower):
+class PlayedMod(Follower):
     """All pages of a preview share it, and so its one server."""
 
     show: PlayView | None
