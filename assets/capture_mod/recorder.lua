@@ -1,6 +1,6 @@
 -- Records the forms that real players have on their screens.
 local need = ...
-local origins, tape = need("origins"), need("tape")
+local origins, recording = need("origins"), need("recording")
 
 local recorder = {}
 
@@ -13,13 +13,13 @@ local REACH = 10
 local screens = {}
 
 local function screen_of(name)
-	screens[name] = screens[name] or {inventory = tape.new("inventory"), still_for = 0}
+	screens[name] = screens[name] or {inventory = recording.new("inventory"), still_for = 0}
 	return screens[name]
 end
 
 local function sample_shown(player, screen)
 	if screen.shown then
-		screen.shown.tape:sample(screen.shown.formspec, player)
+		screen.shown.recording:sample(screen.shown.formspec, player)
 	end
 	screen.resent = false
 end
@@ -41,7 +41,7 @@ local function on_show(name, formname, formspec)
 		return
 	end
 	if not same then
-		screen.shown = {formname = formname, tape = tape.new(formname == "" and "form" or formname)}
+		screen.shown = {formname = formname, recording = recording.new(formname == "" and "form" or formname)}
 	end
 	-- Sampled in the next step: the mod may yet fill the form's inventories.
 	screen.shown.formspec, screen.resent = formspec, true
@@ -54,7 +54,7 @@ local function on_fields(player, formname, fields)
 		screen.shown = not fields.quit and screen.shown or nil
 	elseif formname == "" then
 		screen.inventory:sample(player:get_inventory_formspec(), player)
-		screen.inventory = fields.quit and tape.new("inventory") or screen.inventory
+		screen.inventory = fields.quit and recording.new("inventory") or screen.inventory
 	end
 end
 
@@ -80,8 +80,8 @@ local function sample_node(player, screen, elapsed)
 	end
 	local meta = screen.node and core.get_meta(pos)
 	if meta and meta:contains("formspec") then
-		screen.node.tape = screen.node.tape or tape.new(core.get_node(pos).name)
-		screen.node.tape:sample(meta:get_string("formspec"), player, meta)
+		screen.node.recording = screen.node.recording or recording.new(core.get_node(pos).name)
+		screen.node.recording:sample(meta:get_string("formspec"), player, meta)
 	end
 end
 

@@ -3,7 +3,7 @@ local need = ...
 local clock, errors, json, plan = need("clock"), need("errors"), need("json"), need("plan")
 local scene, stage, view = need("scene"), need("stage"), need("view")
 
-local requests = setmetatable({}, {__index = need("survey")})
+local requests = setmetatable({}, {__index = need("search")})
 
 local function player()
 	return core.get_player_by_name(plan.player)

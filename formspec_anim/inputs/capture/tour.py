@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError, did_you_mean
-from formspec_anim.inputs.capture.album import Album
 from formspec_anim.inputs.capture.export import Folder
+from formspec_anim.inputs.capture.kept_forms import KeptForms
 from formspec_anim.inputs.explore import STEPS
 from formspec_anim.inputs.explore.attempts import CLICKS, WORDS, Attempt
 from formspec_anim.inputs.explore.entrances import (
@@ -62,7 +62,7 @@ def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True
             tour.failure = str(error)
     folder = Folder(out, visitor.session.setup.media, visitor.scope.loaded, is_portable)
     written = []
-    for name, shots in sorted(tour.album.forms.items()):
+    for name, shots in sorted(tour.kept.forms.items()):
         written += folder.save(name, shots, timed=plan.duration > 0)
         if plan.duration and len(shots) == 1:
             reason = f"the form never changed in {plan.duration / 1000:g} s"
@@ -86,7 +86,7 @@ def _is_plain(attempt: Attempt) -> bool:
 
 class _Tour:
     def __init__(self, visitor: Visitor, plan: Plan) -> None:
-        self.album, self.missed, self.failure = Album(visitor), dict[str, str](), ""
+        self.kept, self.missed, self.failure = KeptForms(visitor), dict[str, str](), ""
         self._visitor, self._plan = visitor, plan
         self._named: set[str] = set()  # by --node, and with no `*`
         self._search = Search(visitor, on_form=self._on_form)
@@ -142,7 +142,7 @@ class _Tour:
     def _on_form(self, attempt: Attempt | None) -> None:
         entrance = self._visitor.entrance
         is_named = entrance.name in self._named and entrance.name not in self._search.opened
-        self.album.consider(attempt, always=is_named)
+        self.kept.consider(attempt, always=is_named)
 
     def _note_silent(self, chosen: Sequence[Registered]) -> None:
         for each in chosen:
@@ -165,15 +165,15 @@ class _Tour:
                     self.missed.setdefault(entrance.name, str(error))
         visitor.play(entrance.again)
         start = visitor.session.time
-        shots, end = [self.album.shot()] if visitor.served else [], start + self._plan.duration
+        shots, end = [self.kept.shot()] if visitor.served else [], start + self._plan.duration
         while visitor.session.time < end and visitor.wait_for_change(end):
             if not (visitor.served or shots) and entrance.kind == "node":
                 visitor.play(entrance.again)  # it may have got its form by now
             if visitor.served:
-                shot = self.album.shot(visitor.session.time - start)
+                shot = self.kept.shot(visitor.session.time - start)
                 shots += [shot] * (not shots or shot[1:3] != shots[-1][1:3])
                 limits.FRAMES.enforce(len(shots), f"the recording of {entrance.name}")
         if shots:
-            self.album.add(entrance.name, [s._replace(time=s.time - shots[0].time) for s in shots])
+            self.kept.add(entrance.name, [s._replace(time=s.time - shots[0].time) for s in shots])
         elif entrance.name in self._named:
             self.missed.setdefault(entrance.name, "it showed no form")

@@ -3,10 +3,10 @@ local need = ...
 local json, origins, scene = need("json"), need("origins"), need("scene")
 
 local world = core.get_worldpath()
-local folder_of_tapes = world .. "/formspec_anim"
-local tape = {}
-local Tape = {}
-Tape.__index = Tape
+local folder_of_recordings = world .. "/formspec_anim"
+local recording = {}
+local Recording = {}
+Recording.__index = Recording
 
 -- A longer recording goes on in a new file, so that each stays within the renderer's limits.
 local MOST_SHOTS, MOST_BYTES = 2000, 12 * 2 ^ 20
@@ -69,12 +69,12 @@ local numbers = {}
 
 local function new_file(name)
 	name = name:gsub("[^%w_-]", "_"):sub(1, 80)
-	core.mkdir(folder_of_tapes)
+	core.mkdir(folder_of_recordings)
 	local path, taken
 	repeat
 		numbers[name] = (numbers[name] or 0) + 1
 		local suffix = numbers[name] > 1 and "_" .. numbers[name] or ""
-		path = ("%s/%s%s.recording"):format(folder_of_tapes, name, suffix)
+		path = ("%s/%s%s.recording"):format(folder_of_recordings, name, suffix)
 		taken = io.open(path, "rb")
 	until not (taken and taken:close())
 	return path
@@ -100,7 +100,7 @@ local function append(path, line)
 	end
 end
 
-function Tape:write(shot)
+function Recording:write(shot)
 	if not self.path or self.shots == MOST_SHOTS or self.bytes + #shot.content > MOST_BYTES then
 		header = header or json.encode({
 			format = "formspec-anim recording", version = 1, scene = {media = media_folders()},
@@ -117,7 +117,7 @@ end
 local first_shots = {}
 
 -- Adds a shot, if the form or its scene has changed.
-function Tape:sample(formspec, player, meta)
+function Recording:sample(formspec, player, meta)
 	if formspec == "" then
 		return
 	end
@@ -147,8 +147,8 @@ function Tape:sample(formspec, player, meta)
 end
 
 -- A recording that would only repeat an earlier one's first shot is not written.
-function tape.new(name)
-	return setmetatable({name = name}, Tape)
+function recording.new(name)
+	return setmetatable({name = name}, Recording)
 end
 
-return tape
+return recording

@@ -21,7 +21,7 @@ _MOST_TURNS = 8  # pages behind one control that differ only in their words
 _LONGEST_NAME, _LONGEST_LABEL = 80, 24
 
 
-class Album:
+class KeptForms:
     def __init__(self, visitor: Visitor) -> None:
         self.forms: dict[str, list[RecordedForm]] = {}
         self._visitor = visitor

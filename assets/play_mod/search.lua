@@ -3,7 +3,7 @@ local need = ...
 local json, origins, plan = need("json"), need("origins"), need("plan")
 local errors, stage, view = need("errors"), need("stage"), need("view")
 
-local survey = {}
+local search = {}
 local OWN_NAME = core.get_current_modname()
 local SPOT = vector.new(8, 8, 8)
 local engine_commands = table.copy(core.registered_chatcommands)
@@ -41,7 +41,7 @@ local function watch_writes(meta)
 	end
 end
 
-function survey.begin_search()
+function search.begin_search()
 	local who = player()
 	searching = true
 	core.register_on_player_hpchange(function(_, change) return math.max(change, 0) end, true)
@@ -53,7 +53,7 @@ function survey.begin_search()
 end
 
 -- Undoes what can be undone. False if only a new server will do.
-function survey.tidy()
+function search.tidy()
 	local who = player()
 	view.close()
 	stage.remove(who, vector.new(SPOT))
@@ -76,10 +76,10 @@ function survey.tidy()
 end
 
 -- Puts a stack in the first free slot of a node's list. Returns the reason if it cannot.
-function survey.stock(request)
+function search.stock(request)
 	local inventory, stack = core.get_meta(SPOT):get_inventory(), ItemStack(request.item)
 	if not stack:is_known() then
-		return {unknown = stack:get_name(), kind = "item", choices = survey.item_names()}
+		return {unknown = stack:get_name(), kind = "item", choices = search.item_names()}
 	end
 	local def = core.registered_nodes[core.get_node(SPOT).name]
 	for index, held in ipairs(inventory:get_list(request.list) or {}) do
@@ -97,7 +97,7 @@ function survey.stock(request)
 end
 
 -- The metadata of the node, the held item and the player, and the mods' storage.
-function survey.stored(request)
+function search.stored(request)
 	local metas = {
 		["the node's metadata"] = core.get_meta(SPOT), ["the player's metadata"] = player():get_meta(),
 		["the item's metadata"] = player():get_wielded_item():get_meta(),
@@ -115,7 +115,7 @@ function survey.stored(request)
 end
 
 -- "mod/file.lua:line" of the last code that wrote a key of any metadata.
-function survey.writer(request)
+function search.writer(request)
 	return writers[request.key] or ""
 end
 
@@ -136,11 +136,11 @@ local function functions_of(def)
 	return found
 end
 
-function survey.inventory_setters()
+function search.inventory_setters()
 	return json.keys(origins.inventory_setters)
 end
 
-function survey.item_names()
+function search.item_names()
 	local names = json.array()
 	for _, name in ipairs(json.keys(core.registered_items)) do
 		local mod = name:match("^(.+):")
@@ -164,9 +164,9 @@ local function abms_by_node()
 	return found
 end
 
-function survey.registered()
+function search.registered()
 	local entries, abms = json.array(), abms_by_node()
-	for _, name in ipairs(survey.item_names()) do
+	for _, name in ipairs(search.item_names()) do
 		local def = core.registered_items[name]
 		local hidden = core.get_item_group(name, "not_in_creative_inventory") ~= 0
 		local abm, functions = abms[name], functions_of(def)
@@ -188,4 +188,4 @@ function survey.registered()
 	return {entries = entries, aliases = core.registered_aliases}
 end
 
-return survey
+return search
