@@ -74,16 +74,17 @@ def temporary_world() -> Iterator[Path]:
     """The server's home, settings and log will be in the folder that holds it."""
     folder = tempfile.TemporaryDirectory(prefix="fsa", ignore_cleanup_errors=True)
     home = Path(folder.name)
-    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("janitor.py")), str(home)]
+    script = Path(__file__).with_name("remove_folder.py")
+    command = [sys.executable, "-I", "-S", str(script), str(home)]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=DEVNULL, stderr=DEVNULL, **children.APART
-    ) as janitor:
+    ) as remover:
         try:
             yield (home / "w").resolve()  # short, since Lua cuts long paths in its messages
         finally:
             folder.cleanup()
             if not home.exists():  # otherwise a file is still open on Windows, and it tries again
-                janitor.kill()
+                remover.kill()
 
 
 @contextmanager
