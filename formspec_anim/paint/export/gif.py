@@ -13,7 +13,7 @@ from formspec_anim.paint.export.changes import Change, Patch, find_changes, whol
 from formspec_anim.paint.export.gif_blocks import BlockEncoder, color_table
 from formspec_anim.paint.export.gif_timing import Delays
 from formspec_anim.paint.export.memo import Memo
-from formspec_anim.paint.export.spool import Spool
+from formspec_anim.paint.export.saved_changes import SavedChanges
 from formspec_anim.paint.export.stream import FrameStream
 
 _LONGEST_SIDE = 0xFFFF
@@ -44,9 +44,9 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
         return hard
 
     frames = source.read(_LONGEST_SIDE, share=_FIRST_PASS)
-    with Spool() as spool:
+    with SavedChanges() as saved:
         changes = delays.fit(find_changes(frames, source.keep_repeats, harden))
-        survey = _survey(changes, spool, source.colors)
+        survey = _survey(changes, saved, source.colors)
         encoder = BlockEncoder(survey.table, source.scale, survey.has_holes)
         width, height = (side * source.scale for side in survey.size)
         flags = 0xF0 | encoder.global_bits - 1
@@ -54,9 +54,9 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
         file.write(color_table(survey.table.colors, encoder.global_bits))
         if source.loop:
             file.write(_LOOP_FOREVER)
-        for done, data in enumerate(_frames(spool, survey.size, encoder), 1):
+        for done, data in enumerate(_frames(saved, survey.size, encoder), 1):
             file.write(data)
-            source.report_share(1 - (1 - _FIRST_PASS) * (1 - done / len(spool)))
+            source.report_share(1 - (1 - _FIRST_PASS) * (1 - done / len(saved)))
     file.write(b";")
 
     losses = []
@@ -72,7 +72,7 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
     return [f"{loss}; .webp and .apng are exact" for loss in losses]
 
 
-def _survey(changes: Iterable[Change], spool: Spool, most_colors: int) -> _Survey:
+def _survey(changes: Iterable[Change], saved: SavedChanges, most_colors: int) -> _Survey:
     histogram = palette.Histogram()
     known: Memo[frozenset[palette.Pixel]] = Memo(_COLORS_ROOM, lambda colors: 100 * len(colors))
 
@@ -92,12 +92,12 @@ def _survey(changes: Iterable[Change], spool: Spool, most_colors: int) -> _Surve
     first_colors = colors_in(first)
     has_holes = palette.CLEAR in first_colors
     each_fits = len(first_colors) <= 256
-    spool.add(first)
+    saved.add(first)
     for change in changes:
         colors = colors_in(change)
         has_holes = has_holes or palette.CLEAR in colors
         each_fits = each_fits and len(colors) < 256
-        spool.add(change)
+        saved.add(change)
 
     if len(histogram.counts) <= most_colors:
         chosen = palette.Palette(histogram.counts.keys() - {palette.CLEAR})

@@ -75,7 +75,7 @@ class Palette:
         """The image in a table of only the colours that it needs."""
         found = None
         if "numpy" in sys.modules and image.width * image.height > _FEW_PIXELS:
-            from formspec_anim.paint.export.runs import Colors
+            from formspec_anim.paint.export.run_lengths import Colors
 
             found = Colors(image)
         shown = self._shown(found.distinct if found else list(count_colors(image)))

@@ -10,7 +10,7 @@ from PIL import Image
 from formspec_anim.paint.export.changes import PATCH_ROOM, Change, Patch
 
 
-class Spool(ExitStack):
+class SavedChanges(ExitStack):
     """The first patches stay in memory. The rest go to a file that is gone when this closes."""
 
     def __init__(self) -> None:
@@ -49,13 +49,13 @@ class Spool(ExitStack):
         return self.enter_context(TemporaryFile())
 
     def _written(self, image: Image.Image) -> Callable[[], Image.Image]:
-        from formspec_anim.paint.export.runs import packed
+        from formspec_anim.paint.export.run_lengths import packed
 
         start = self._file.tell()
         return partial(self._read, start, self._file.write(packed(image)), image.mode, image.size)
 
     def _read(self, start: int, length: int, mode: str, size: tuple[int, int]) -> Image.Image:
-        from formspec_anim.paint.export.runs import unpacked
+        from formspec_anim.paint.export.run_lengths import unpacked
 
         self._file.seek(start)
         return unpacked(self._file.read(length), mode, size)
