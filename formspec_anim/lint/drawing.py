@@ -4,7 +4,7 @@ from formspec_anim.base.diagnostics import Diagnostic, locate
 from formspec_anim.base.findings import Finding
 from formspec_anim.form.form import Form
 from formspec_anim.form.layout.display import Display, media_findings
-from formspec_anim.lint.plain import surely_has_no_error
+from formspec_anim.lint.quick_check import surely_has_no_error
 
 
 def drawing_diagnostics(form: Form, shown: Display) -> list[Diagnostic]:

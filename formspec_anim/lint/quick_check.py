@@ -61,7 +61,7 @@ _SURELY_RIGHT: dict[str, Callable[[str], object]] = {
 }
 
 
-def _is_plain(element: Element) -> bool:
+def _is_surely_right(element: Element) -> bool:
     node, parameters = element.node, element.parameters
     if node.body is None:  # white space; the layout has reported all other stray text
         return True
@@ -83,6 +83,6 @@ def surely_has_no_error(form: Form) -> bool:
     lists = 0
     for element in form.elements:
         lists += isinstance(element, InventoryList)
-        if (lists < 2 and isinstance(element, LastListsRing)) or not _is_plain(element):
+        if (lists < 2 and isinstance(element, LastListsRing)) or not _is_surely_right(element):
             return False
     return True

@@ -12,7 +12,7 @@ from formspec_anim.base.source import Source
 from formspec_anim.form.form import lay_out
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.options import Options
-from formspec_anim.lint.plain import surely_has_no_error
+from formspec_anim.lint.quick_check import surely_has_no_error
 from formspec_anim.lint.run import TEXT_ERRORS, findings_in
 from formspec_anim.lint.subject import Subject
 
@@ -44,5 +44,5 @@ def test_rendering_a_sound_form_loads_no_rule(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "formspec_anim", "render", "a.formspec"]
     done = subprocess.run([*command, "-o", "a.png"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0
-    assert "lint.plain" in done.stderr
+    assert "lint.quick_check" in done.stderr
     assert "lint.rule" not in done.stderr
