@@ -6,10 +6,10 @@ from formspec_anim.base.findings import Span
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.elements.dropdown import ComboBox
 from formspec_anim.form.elements.scrollbar import Bar
-from formspec_anim.lint.lines import Line, Written, written_in
 from formspec_anim.lint.placed import FAR, sticks_out, worst_cut
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject
+from formspec_anim.lint.text_lines import TextLine, WidgetText, widget_texts
 from formspec_anim.media.textures.pieces import shown
 
 _ROWS = ("table", "textlist")
@@ -18,7 +18,7 @@ _FORGIVEN = 2  # pixels
 _ADVICE = "shorten or move it, or make more room"
 
 
-def _room(written: Written, line: Line) -> Rect:
+def _room(written: WidgetText, line: TextLine) -> Rect:
     """What cuts a line off within its own widget. What scrolling brings into sight is not cut."""
     view, _, kind, is_text = written.placed
     left, top, right, bottom = view.rect
@@ -33,7 +33,7 @@ def _room(written: Written, line: Line) -> Rect:
     return room
 
 
-def _cut(written: Written) -> Fault | None:
+def _cut(written: WidgetText) -> Fault | None:
     view, within, kind, is_text = written.placed
     for line in written.lines:
         room, ink = _room(written, line), line.ink
@@ -53,7 +53,7 @@ def _cut(written: Written) -> Fault | None:
     return None
 
 
-def _cut_entry(subject: Subject, written: Written) -> Fault | None:
+def _cut_entry(subject: Subject, written: WidgetText) -> Fault | None:
     """The entries of a dropdown that are not selected."""
     if not isinstance(widget := written.placed.view.widget, ComboBox):
         return None
@@ -65,7 +65,7 @@ def _cut_entry(subject: Subject, written: Written) -> Fault | None:
     return Fault(widget.element.node.span, message, _ADVICE)
 
 
-def _cramped(written: Written) -> Fault | None:
+def _cramped(written: WidgetText) -> Fault | None:
     """A text to read, whose box is so low that it was not meant to scroll."""
     view, _, kind, is_text = written.placed
     bar, typed = view.widget.scrollbar, kind == "textarea" and view.widget.name
@@ -94,7 +94,7 @@ def clipped_text(subject: Subject) -> Iterator[Fault]:
     --gui-scaling, --font-size and --language.
     """
     reported = set[Span]()
-    for written in subject.shared(written_in):
+    for written in subject.shared(widget_texts):
         if written.placed.view.widget.element.node.span in reported:
             continue
         if sticks_out(subject, written.placed):

@@ -11,7 +11,6 @@ from formspec_anim.form.elements.header import BackgroundColor
 from formspec_anim.form.elements.inventory import SlotGrid
 from formspec_anim.form.layout.widget import Widget
 from formspec_anim.lint.families import FIELDS, IMAGES
-from formspec_anim.lint.lines import Line, Written, written_in
 from formspec_anim.lint.overlaps import crossing
 from formspec_anim.lint.pixels import Pixels, over
 from formspec_anim.lint.placed import (
@@ -26,6 +25,7 @@ from formspec_anim.lint.placed import (
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.rules.covering import covered
 from formspec_anim.lint.subject import Subject, read_value
+from formspec_anim.lint.text_lines import TextLine, WidgetText, widget_texts
 from formspec_anim.media.textures.pieces import shown
 
 _NEXT = "button[3,0.6;1,0.8;next;>]"
@@ -41,12 +41,12 @@ _MOST_BEHIND = 20  # widgets
 class _Thing(NamedTuple):
     placed: Placed
     rect: Rect
-    line: Line | None = None  # else it is a control or an image
+    line: TextLine | None = None  # else it is a control or an image
 
 
 def _things(subject: Subject) -> Iterator[list[_Thing]]:
     """The texts and controls of each layer, from back to front."""
-    texts = {each.placed.view.widget: each for each in subject.shared(written_in)}
+    texts = {each.placed.view.widget: each for each in subject.shared(widget_texts)}
     layers: dict[Rect, list[_Thing]] = {}
     for placed in subject.shared(placed_in) if texts else ():
         things, view = layers.setdefault(layer_of(subject, placed), []), placed.view
@@ -160,7 +160,7 @@ def _is_faint(text: Color, behind: Color) -> bool:
     return ratio < _LEAST_RATIO and math.dist(tint, other_tint) < _LEAST_TINT
 
 
-def _patches(written: Written, pixels: Pixels) -> Iterator[tuple[Color, str, Rect]]:
+def _patches(written: WidgetText, pixels: Pixels) -> Iterator[tuple[Color, str, Rect]]:
     """For each colour of a widget's text: its first words, and where it shows as the form opens."""
     view = written.placed.view
     real = pixels.views[view.widget]
@@ -206,7 +206,7 @@ def low_contrast(subject: Subject) -> Iterator[Fault]:
     this is a note: name the game with --theme. Text over an item, a model or a missing texture is
     skipped.
     """
-    if not (texts := subject.shared(written_in)):
+    if not (texts := subject.shared(widget_texts)):
         return
     layout, pixels, reported = subject.layout, subject.shared(Pixels), set()
     clips = [(widget, view.clip) for widget, view in pixels.views.items()]

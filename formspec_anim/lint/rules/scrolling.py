@@ -9,10 +9,10 @@ from formspec_anim.form.elements.containers import ScrollArea, ScrollContainer
 from formspec_anim.form.elements.scrollbar import Bar, Range, Scrollbar
 from formspec_anim.form.layout.widget import View, Widget
 from formspec_anim.lint.families import IMAGES
-from formspec_anim.lint.lines import written_in
 from formspec_anim.lint.placed import is_control, placed_in, titled
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, value_of
+from formspec_anim.lint.text_lines import widget_texts
 
 _ROWS = (
     "scrollbaroptions[max=%d]scrollbar[7.2,1;0.4,3;vertical;bar;%d]"
@@ -22,7 +22,7 @@ _ROWS = (
 
 def _content(subject: Subject) -> dict[Widget, Rect]:
     """Of each widget, the part that a player must be able to see."""
-    texts = {each.placed.view.widget: each for each in subject.shared(written_in)}
+    texts = {each.placed.view.widget: each for each in subject.shared(widget_texts)}
     parts = {}
     for placed in subject.shared(placed_in):
         widget, rect = placed.view.widget, placed.view.rect

@@ -20,7 +20,7 @@ _EVERYWHERE = Rect(-FAR, -FAR, FAR, FAR)
 _MOST_HEIGHT = 4000
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     box: TextBox
     start: int  # in the box's text
     text: str  # without the spaces at its ends
@@ -43,11 +43,11 @@ class Line(NamedTuple):
             left = right
 
 
-class Written(NamedTuple):
+class WidgetText(NamedTuple):
     placed: Placed
-    lines: list[Line]
+    lines: list[TextLine]
 
-    def seen(self) -> Iterator[tuple[Line, Rect]]:
+    def seen(self) -> Iterator[tuple[TextLine, Rect]]:
         """Each line that shows in its widget, with the part of its ink that does."""
         clip = self.placed.view.clip
         for line in self.lines:
@@ -55,7 +55,7 @@ class Written(NamedTuple):
                 yield line, ink
 
 
-def _lines_of(box: TextBox) -> Iterator[Line]:
+def _lines_of(box: TextBox) -> Iterator[TextLine]:
     font, (left, top), start = box.font, box.corner, 0
     spare = font.line_height // 4
     for line in LINE_BREAK.split(box.text, _MOST_HEIGHT):
@@ -64,11 +64,11 @@ def _lines_of(box: TextBox) -> Iterator[Line]:
             indent = len(line) - len(line.lstrip())
             x = left + font.width(line[:indent])
             ink = Rect(x, top + spare, x + font.width(text), top + font.line_height - spare)
-            yield Line(box, start + indent, text, ink)
+            yield TextLine(box, start + indent, text, ink)
         start, top = start + len(line), top + font.line_height
 
 
-def written_in(subject: Subject) -> list[Written]:
+def widget_texts(subject: Subject) -> list[WidgetText]:
     """Each of the form's own widgets that has text, from back to front."""
     found = []
     for placed in subject.shared(placed_in):
@@ -83,5 +83,5 @@ def written_in(subject: Subject) -> list[Written]:
         sheet = Sheet(measuring=True)
         view.widget.draw(view, Pen(subject.layout.client, sheet, element, clip))
         if lines := [line for box in sheet.texts for line in _lines_of(box)]:
-            found.append(Written(placed, lines))
+            found.append(WidgetText(placed, lines))
     return found
