@@ -10,7 +10,7 @@ from formspec_anim.lint.rule import CATEGORIES, Rule
 _FAMILIES = (
     "brackets animation separators parameters structure texts values markup styling "
     "names versions geometry clipping covering legibility backgrounds scrolling inventories "
-    "keyboard media stories playing lua"
+    "keyboard textures meshes media stories playing lua"
 )
 RULES = {
     value.code: value

@@ -17,7 +17,7 @@ def drawing_diagnostics(form: Form, shown: Display) -> list[Diagnostic]:
 
 
 def _with_errors(form: Form, media: list[Finding]) -> list[Finding]:
-    from formspec_anim.lint.rules.media import frames_advice
+    from formspec_anim.lint.rules.textures import frames_advice
     from formspec_anim.lint.run import TEXT_ERRORS, findings_in
     from formspec_anim.lint.subject import Subject
 

@@ -15,7 +15,7 @@ from formspec_anim.form.elements.model import Model
 from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.rules.markup import markups_of
-from formspec_anim.lint.rules.media import frames_of, textures_of
+from formspec_anim.lint.rules.textures import frames_of, textures_of
 from formspec_anim.lint.styles import selectors_of, settings_of
 from formspec_anim.lint.subject import Subject, Value, value_of
 from formspec_anim.syntax import releases
