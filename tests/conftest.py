@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.inputs.server import places
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -25,3 +28,19 @@ def link():
             pytest.skip("this system makes no links")
 
     return make
+
+
+@pytest.fixture(scope="session")
+def server():
+    try:
+        return places.find_server()
+    except FormspecError:
+        pytest.skip("no Luanti server is installed (Debian: minetest-server)")
+
+
+@pytest.fixture(scope="session")
+def minetest_game(server):
+    try:
+        return places.find_game(Path("minetest_game"))
+    except FormspecError:
+        pytest.skip("Minetest Game is not installed (Debian: minetest-data)")

@@ -145,14 +145,6 @@ def test_the_preview_starts_as_its_guide_says(workshop, monkeypatch):
 
 
 @pytest.fixture
-def server():
-    try:
-        places.find_server()
-    except FormspecError:
-        pytest.skip("needs a server (Debian: minetest-server)")
-
-
-@pytest.fixture
 def game(workshop, server, link):
     try:
         found = places.find_game(Path("minetest_game"))

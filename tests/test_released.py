@@ -1,5 +1,6 @@
 """What a release offered still works. Never edit a folder in released/: add one for a release."""
 
+import inspect
 import shutil
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from PIL import Image
 
 import formspec_anim
 from formspec_anim.form.elements.registry import BUILT_IN, SHAPES
-from formspec_anim.inputs.options import Options
+from formspec_anim.inputs.options import OPTIONS
+from formspec_anim.inputs.story import script
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.tools.cli import cli
 
@@ -31,7 +33,14 @@ def surface():
 
     yield from commands(cli, ["command"])
     yield "api names " + " ".join(formspec_anim.__all__)
-    yield "api options " + " ".join(name for name in Options._fields if name != "beneath")
+    yield "api options " + " ".join(OPTIONS)
+    for name, member in vars(formspec_anim.Player).items():
+        if not name.startswith("_"):
+            arguments = inspect.signature(member).parameters if callable(member) else ()
+            yield " ".join(["api player", name, *arguments])
+    yield "api form " + " ".join([*formspec_anim.Form.__annotations__, "elements"])
+    for name, verb in script._VERBS.items():
+        yield " ".join(["step", name, *(f"{option}=" for option in verb.options)])
     yield "rule codes " + " ".join(sorted(RULES))
     for name in sorted(BUILT_IN):
         parameters = (each.name for shape in SHAPES[name] for each in shape.parameters)
@@ -79,3 +88,24 @@ def test_a_project_file_of_0_1_0(first):
     assert {each.code for each in formspec_anim.check(first / "oven.formspec")} == {
         "newer-than-client"
     }
+
+
+@pytest.fixture
+def second(tmp_path):
+    return shutil.copytree(RELEASED / "0.2.0/lamp", tmp_path / "lamp")
+
+
+def test_a_captured_scene_of_0_2_0(second):
+    form = second / "forms/lamp_lamp.formspec"
+    assert formspec_anim.render(form).getpixel((5, 5)) == NAVY
+    assert formspec_anim.check(form) == []
+    with (second / "init.lua").open("a") as lua:
+        lua.write("-- changed\n")
+    assert [each.code for each in formspec_anim.check(form)] == ["stale-capture"]
+
+
+def test_a_played_story_and_a_project_file_of_0_2_0(second, server):
+    assert CliRunner().invoke(cli, ["build", str(second), "--strict"]).exit_code == 0
+    assert Image.open(second / "lamp.gif").width == 200
+    assert Image.open(second / "red.png").convert("RGBA").getpixel((5, 5)) == RED
+    assert Image.open(second / "old.png").width == 6 * 43 // 2  # a unit had 43 pixels in 5.6

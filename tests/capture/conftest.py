@@ -4,25 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.server import places
-
-
-@pytest.fixture(scope="session")
-def server():
-    try:
-        return places.find_server()
-    except FormspecError:
-        pytest.skip("no Luanti server is installed (Debian: minetest-server)")
-
-
-@pytest.fixture(scope="session")
-def minetest_game(server):
-    try:
-        return places.find_game(Path("minetest_game"))
-    except FormspecError:
-        pytest.skip("Minetest Game is not installed (Debian: minetest-data)")
-
 
 @pytest.fixture(scope="session")
 def empty_game(tmp_path_factory):
