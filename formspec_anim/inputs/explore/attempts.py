@@ -37,7 +37,7 @@ from formspec_anim.inputs.story.script import quoted
 
 # The levels of the search.
 CLICKS, WORDS, AWKWARD_TEXTS, PAIRS, ODD_TEXTS = 1, 2, 3, 4, 5
-_ODD = ("", "7", "-1", "%[(", "0", "0.5", "NaN", " ")
+_ODD = ("", "7", "-1", "[%(", "0", "0.5", "NaN", " ")
 _MOST_OF_A_KIND, _MOST_TABS, _MOST_BOXES = 6, 16, 8
 _SENDS = re.compile(
     r"(?i)save|ok|send|set|add|apply|search|go\b|find|create|submit|done|name|accept|confirm|proceed"

@@ -40,7 +40,7 @@ class Visitor:
         self.trail: list[Line] = []  # probably the shortest story to this moment
         self.history: list[Line] = []  # all that was done on this server
         self._ours: dict[str, bool] = {}
-        self._is_stopped = False
+        self._is_stopped, self._visit_start = False, 0
         try:
             self._start()
             self.scope = scope_of(self.session)
@@ -77,6 +77,11 @@ class Visitor:
         return self._ours[served.text]
 
     @property
+    def visit(self) -> Story:
+        """All that was done since it came to this entrance."""
+        return tuple(self.history[self._visit_start :])
+
+    @property
     def weight(self) -> int:
         return 1 + (len(self.served.text) // _CHARACTERS_A_STEP if self.served else 0)
 
@@ -98,6 +103,8 @@ class Visitor:
             self.restart()
         elif entrance.kind == "node" and entrance == self.entrance:
             self.history.append(Line(f"place {word(entrance.name)}", "open"))  # the same, nearly
+        if entrance != self.entrance:
+            self._visit_start = len(self.history)
         self.entrance, self.trail = entrance, []
 
     def leave(self) -> None:
@@ -144,7 +151,7 @@ class Visitor:
 
     def _start(self) -> None:
         self._driver = self._server.enter_context(playing(None, self._options))
-        self._is_stopped, self.history, self.trail = False, [], []
+        self._is_stopped, self.history, self.trail, self._visit_start = False, [], [], 0
         for item in self._gifts:
             self.session.give(item)
         self._driver.served.follow()

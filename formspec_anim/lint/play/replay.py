@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from formspec_anim.base.diagnostics import Diagnostic
@@ -23,6 +23,7 @@ class Case:
     entrance: Entrance
     ways: list[Story]  # to the form, the shortest first
     guesses: list[Story]  # for when it needs what was done before
+    later: list[Story] = field(default_factory=list)  # on which it has shown again
     story: Story | None = None  # once one has worked
 
 
@@ -36,7 +37,7 @@ def guesses_for(
         causes = [each for each in (*episodes, *savings) if f"zq{typed[1]}]" in str(each)]
         pasts[:0] = causes[-1:], causes[-12:]
     joined = [(*(line for each in past for line in (*each, ESCAPE)), *trail) for past in pasts]
-    stories = dict.fromkeys([*joined, tuple(visitor.history)])
+    stories = dict.fromkeys([*joined[:-2], visitor.visit, *joined[-2:], tuple(visitor.history)])
     return [each for each in stories if len(each) <= _LONGEST]
 
 
@@ -56,7 +57,7 @@ class Replayer:
         for case in cases:
             self._shorten(case, until)
         for number, case in enumerate(each for each in cases if each.story is None):
-            for guess in case.guesses:
+            for guess in *case.guesses[:1], *reversed(case.later), *case.guesses[1:]:
                 if case.story is None and self._visitor.steps < until:
                     self._replay(guess, case.entrance)
             # Such a story is of little use until it has been shortened.

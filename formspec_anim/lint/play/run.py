@@ -22,6 +22,7 @@ from formspec_anim.lint.run import LintOptions
 
 # Shares of the budget.
 _FOR_ENTRANCES, _FOR_REPLAYS = 0.5, 0.5
+_LATER_WAYS = 3
 
 
 class Played(NamedTuple):
@@ -38,9 +39,14 @@ def play_mod(
         cases: dict[Identity, Case] = {}
 
         def note(fault: Diagnostic) -> None:
-            if (identity := identity_of(fault)) not in cases:
+            trail = tuple(visitor.trail)
+            if not (case := cases.get(identity := identity_of(fault))):
                 guesses = guesses_for(fault, visitor, search.episodes, judge.savings)
-                cases[identity] = Case(fault, visitor.entrance, search.shortcuts(), guesses)
+                cases[identity] = Case(
+                    fault, visitor.entrance, search.navigator.shortcuts(), guesses
+                )
+            elif case.entrance == visitor.entrance and trail not in (*case.ways, *case.later):
+                case.later = [*case.later, trail][-_LATER_WAYS:]
 
         registered, _ = visitor.registered()
         ours = [each for each in registered if each.mod in visitor.scope.names]
@@ -56,7 +62,7 @@ def play_mod(
         search.enter_all((each for each in entrances if each.is_odd), steps)
         search.explore(steps)
         used = visitor.steps
-        Replayer(visitor, judge, cases).confirm(used + int(steps * _FOR_REPLAYS))
+        Replayer(visitor, judge, cases).confirm(max(used, steps) + int(steps * _FOR_REPLAYS))
     found = [
         replace(
             case.fault,

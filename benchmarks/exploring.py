@@ -1,0 +1,22 @@
+"""The search for forms, on Minetest Game and Debian's mods."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from timing import COMMAND, Row, ms, process_time
+
+GAME = "--game", "minetest_game"
+MODS = Path("/usr/share/games/minetest/mods")
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    (story := folder / "start.story").write_text("inventory\n")
+    start = process_time(COMMAND, "check", story, *GAME, runs=3)
+    works = {"capture: Minetest Game": (0, "capture", "-o", folder / "forms")}
+    for name, status in ("unified_inventory", 0), ("protector", 1):
+        works[f"check --play: {name}"] = status, "check", "--play", MODS / name
+    for work, (status, *words) in works.items():
+        ours = process_time(COMMAND, *words, *GAME, runs=1, status=status)
+        yield Row(
+            work, ms(ours), f"a story of one step: {ms(start)}", f"{ours / start:.0f}x the time"
+        )
