@@ -6,8 +6,13 @@ local errors, stage, view = need("errors"), need("stage"), need("view")
 local search = {}
 local OWN_NAME = core.get_current_modname()
 local SPOT = vector.new(8, 8, 8)
-local engine_commands = table.copy(core.registered_chatcommands)
 local searching, at_start, storages, writers = false, nil, {}, {}
+
+-- By name and by function, since a mod may offer one under another name.
+local engine_commands = {}
+for name, def in pairs(core.registered_chatcommands) do
+	engine_commands[name], engine_commands[def.func] = true, true
+end
 
 local function player()
 	return core.get_player_by_name(plan.player)
@@ -179,7 +184,7 @@ function search.registered()
 	end
 	for _, name in ipairs(json.keys(core.registered_chatcommands)) do
 		local def = core.registered_chatcommands[name]
-		entries[#entries + 1] = not engine_commands[name] and {
+		entries[#entries + 1] = not (engine_commands[name] or engine_commands[def.func]) and {
 			kind = "command", name = name, mod = def.mod_origin or "",
 			params = core.get_translated_string("en", tostring(def.params or "")),
 			functions = functions_of(def),

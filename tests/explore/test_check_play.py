@@ -37,6 +37,7 @@ core.register_chatcommand("leave", {func = function(name)
 	core.kick_player(name)
 	core.request_shutdown()
 end})
+core.register_chatcommand("halp", {func = core.registered_chatcommands.help.func})
 core.register_on_player_receive_fields(function(player, formname, fields)
 	local name = player:get_player_name()
 	if fields.more then
