@@ -176,6 +176,12 @@ def live(folder: Path) -> Iterator[Row]:
     return rows(folder, FURNACE)
 
 
+def exploring(folder: Path) -> Iterator[Row]:
+    from exploring import rows
+
+    return rows(folder)
+
+
 def playing(folder: Path) -> Iterator[Row]:
     from playing import rows
 
@@ -183,7 +189,19 @@ def playing(folder: Path) -> Iterator[Row]:
 
 
 def main(names: list[str]) -> None:
-    every = stills, animations, long_works, checking, linting, mods, growth, heavy, live, playing
+    every = (
+        stills,
+        animations,
+        long_works,
+        checking,
+        linting,
+        mods,
+        growth,
+        heavy,
+        live,
+        playing,
+        exploring,
+    )
     groups = {group.__name__: group for group in every}
     if not PACKS.is_dir() or not set(names) <= set(groups):
         sys.exit(f"{__doc__}\nGroups: {', '.join(groups)}")

@@ -137,3 +137,18 @@ def test_each_format_has_the_story(tmp_path, style, story):
 def test_a_form_s_file_cannot_be_played(tmp_path):
     (tmp_path / "a.formspec").write_text("size[1,1]")
     assert "--play needs the folder of a mod" in check(tmp_path / "a.formspec").stderr
+
+
+def test_a_fault_that_reading_finds_too_is_told_once_with_its_story(tmp_path):
+    source = """\
+local function form(name)
+	return "formspec_version[6]size[6,4]label[1,1;" .. ("Hello, " .. name .. "!") .. "]"
+		.. "field[1,2;4,1;who;;]"
+end
+core.register_chatcommand("hi", {func = function(n) core.show_formspec(n, "hi", form("")) end})
+core.register_on_player_receive_fields(function(player, _, fields)
+	if fields.who then core.show_formspec(player:get_player_name(), "hi", form(fields.who)) end
+end)"""
+    (fault,) = json.loads(check(mod_with(tmp_path / "hi", source), "--format", "json").stdout)
+    assert (fault["code"], fault["line"]) == ("missing-escape", 2)
+    assert fault["story"].endswith("key enter\n")

@@ -39,5 +39,10 @@ def is_spoilt(form: str) -> bool:
     return any("" in match.groups() for match in AWKWARD.finditer(form))
 
 
+def tamed(form: str) -> str:
+    """As long as the form, with letters for each awkward text, so that its elements are whole."""
+    return re.sub(r"(?i)zq\d+(?:[\\\];,<>]*z){1,6}", lambda found: "z" * len(found[0]), form)
+
+
 def word(text: str) -> str:
     return text if re.fullmatch(r"[A-Za-z_][\w:]*", text, re.ASCII) else quoted(text)

@@ -11,6 +11,7 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.source import Place, Source
 from formspec_anim.form.form import Form
+from formspec_anim.inputs.explore.lines import tamed
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.origins import Origins
 from formspec_anim.inputs.server.failures import shortest
@@ -53,7 +54,7 @@ class Scope:
         if others and len(self.names) <= _SMALL_MODPACK:  # its mods build forms for each other
             others = [*dict.fromkeys([*others, *self.names])]
         folders = [shortest(self.loaded[each]) for each in others if each != sent_by]
-        origin = Origins(served.text, [file, *folders], (file, sender.line))
+        origin = Origins(tamed(served.text), [file, *folders], (file, sender.line))
         return form.source._replace(origin=origin)
 
     def written_place(self, form: Form, served: ServedForm) -> Place | None:
