@@ -114,7 +114,7 @@ class Widget:
         return state.open, state.carried, state.values
 
     def tooltip(self, view: View) -> Draw | None:
-        """What a hovered widget shows of its own accord."""
+        """What a hovered widget shows by itself."""
         return None
 
     def draw_above(self, view: View, pen: Pen) -> None:
@@ -176,7 +176,7 @@ class Widget:
 
 
 class Drawing(Widget):
-    """A widget that is only a look."""
+    """A widget that only draws."""
 
     def __init__(self, element: Typed, rect: Rect, draw: Draw, name: str = "", **more: Any) -> None:
         super().__init__(element, rect, name, **more)
@@ -200,7 +200,7 @@ class Chooser(Widget):
 
 
 class TipArea(Drawing):
-    """Unseen, but while the pointer is in it, it draws a tooltip over the form."""
+    """Invisible, but while the pointer is in it, it draws a tooltip over the form."""
 
     # A plain tooltip gives way to any other; a rich one shows as well.
     rich: bool = False
