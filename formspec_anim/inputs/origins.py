@@ -15,7 +15,7 @@ from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.paths import relative
 from formspec_anim.base.source import Place
-from formspec_anim.media.mods import mod_of, name_and_needs
+from formspec_anim.media.mods import mod_of, name_of
 
 if TYPE_CHECKING:
     from formspec_anim.inputs.reader.matching import Matcher, Piece
@@ -106,7 +106,7 @@ def _contents(given: Path) -> _Contents:
     mod = given if os.path.isdir(given) else mod_of(given)  # noqa: PTH112  # never raises
     if mod and mod != given and not given.is_absolute():
         mod = relative(mod)
-    name = name_and_needs(mod)[0] if mod else ""
+    name = name_of(mod) if mod else ""
     paths = files_under(mod, [LUA]) if mod else []
     return name, tuple(_readable(paths if mod == given or given in paths else [given]))
 

@@ -14,7 +14,7 @@ from formspec_anim.inputs.environment import environment_for, scene_for
 from formspec_anim.inputs.forms import Forms, TimedForm
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.origins import Origins
-from formspec_anim.media.mods import mods_under, name_and_needs
+from formspec_anim.media.mods import by_name, mods_under
 from formspec_anim.media.scene.recording import RecordedForm, read_recording
 from formspec_anim.media.scene.scene import scene_from
 from formspec_anim.schedule.plan import STILL_DURATION
@@ -28,7 +28,7 @@ def recording_forms(path: Path, options: Options) -> Forms:
     ]
     forms = _timed(recorded, sources, 0, path, options)
     folders = forms[0].environment.client.media.folders if any(r.origin for r in recorded) else ()
-    mods = {name_and_needs(mod)[0]: mod for folder in folders for mod in mods_under(folder)}
+    mods = by_name(mod for folder in folders for mod in mods_under(folder))
     for index, (each, source) in enumerate(zip(recorded, sources, strict=True)):
         # The mod that has sent the form is often among its media.
         sender = re.fullmatch(r"([^/]+)/(?!.*\.\.)(\w[^:]*\.lua):(\d{1,9})", each.origin)

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
-from formspec_anim.media.mods import is_mod, is_modpack, load_order, mods_in, settings_of
+from formspec_anim.media.mods import is_game, is_mod, is_modpack, load_order, mods_in, settings_of
 
 IMAGE_EXTENSIONS = (".png", ".jpg", ".tga")
 MESH_EXTENSIONS = (".b3d", ".obj", ".x", ".gltf", ".glb")
@@ -92,7 +92,7 @@ def _walk(
                 pending.append((entry.path, level + 1))
 
 
-def files_under(
+def _media_under(
     root: str | Path, depth: float = float("inf"), budget: float = float("inf")
 ) -> Index:
     return {entry.name: entry.path for entry in reversed(list(_walk(root, depth, budget)))}
@@ -103,7 +103,7 @@ def _sent_from(folders: Sequence[str | Path]) -> Index:
     return {
         name: path
         for folder in folders
-        for name, path in files_under(folder).items()
+        for name, path in _media_under(folder).items()
         if SENDABLE_NAME.fullmatch(name)
     }
 
@@ -116,23 +116,20 @@ def is_texture_pack(folder: Path) -> bool:
     return os.path.isfile(folder / "texture_pack.conf")  # noqa: PTH113  # never raises
 
 
-def is_game(folder: Path) -> bool:
-    return not isinstance(folder, ShallowFolder) and settings_of(folder / "game.conf") is not None
-
-
-def holds_mods(folder: Path) -> bool:
-    return is_game(folder) or is_modpack(folder) or is_mod(folder)
+def _is_whole_game(folder: Path) -> bool:
+    return not isinstance(folder, ShallowFolder) and is_game(folder)
 
 
 @_once
-def textures_of_game(game: Path) -> Index:
-    return _sent_from([game / "textures"])
+def textures_of_game(folder: Path) -> Index:
+    """Empty unless it is a game."""
+    return _sent_from([folder / "textures"]) if _is_whole_game(folder) else {}
 
 
 @_once
 def override_files(folder: Path) -> list[Path]:
     """Those of a texture pack or a game."""
-    if is_game(folder):
+    if _is_whole_game(folder):
         folder /= "textures"
     elif not is_texture_pack(folder):
         return []
@@ -144,9 +141,9 @@ def override_files(folder: Path) -> list[Path]:
 def index_of(folder: Path) -> Index:
     """A game's own textures are not among them: see `textures_of_game`."""
     if isinstance(folder, ShallowFolder):
-        return files_under(folder, depth=0)
+        return _media_under(folder, depth=0)
     if is_texture_pack(folder):
-        return files_under(folder)
+        return _media_under(folder)
     if (game := settings_of(folder / "game.conf")) is not None:
         mods = load_order(mods_in(folder / "mods"), game.get("first_mod"), game.get("last_mod"))
         return _sent_from(_folders_of(mods))
@@ -155,5 +152,5 @@ def index_of(folder: Path) -> Index:
     if is_mod(folder):
         return _sent_from(_folders_of([folder]))
     # A folder of mods, such as a server's `mods`, has no file that marks it.
-    loose = files_under(folder, _PLAIN_DEPTH, _PLAIN_ENTRIES)
+    loose = _media_under(folder, _PLAIN_DEPTH, _PLAIN_ENTRIES)
     return loose | _sent_from(_folders_of(load_order(mods_in(folder))))

@@ -14,14 +14,12 @@ from formspec_anim.media.folders import (
     LOCALE_EXTENSIONS,
     Index,
     ShallowFolder,
-    holds_mods,
     index_of,
-    is_game,
     is_texture_pack,
     override_files,
     textures_of_game,
 )
-from formspec_anim.media.mods import mod_of
+from formspec_anim.media.mods import holds_mods, mod_of
 from formspec_anim.media.overrides import Overrides, read_overrides
 
 _BASE_PACK = "textures/base/pack"
@@ -79,7 +77,7 @@ class Media:
         layers = [(index_of(folder), is_texture_pack(folder)) for folder in self.folders]
         # A game's own textures win over those of every mod, however late it is named.
         mods = [at for at, folder in enumerate(self.folders, 1) if holds_mods(folder)]
-        games = [(textures_of_game(folder), False) for folder in self.folders if is_game(folder)]
+        games = [(textures_of_game(folder), False) for folder in self.folders]
         layers[max(mods, default=0) : max(mods, default=0)] = games
         return [(index_of(ShallowFolder(base)), True), *layers]
 

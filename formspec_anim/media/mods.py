@@ -1,7 +1,8 @@
-"""Telling mods from modpacks, and the order in which the engine loads them."""
+"""Telling mods, modpacks and games apart, and the order in which the engine loads them."""
 
 import os
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -16,6 +17,15 @@ def is_modpack(folder: Path) -> bool:
 
 def is_mod(folder: Path) -> bool:
     return _holds(folder, "mod.conf", "init.lua")
+
+
+def is_game(folder: Path) -> bool:
+    return _holds(folder, "game.conf")
+
+
+def holds_mods(folder: Path) -> bool:
+    """Whether it is a mod, a modpack or a game."""
+    return is_mod(folder) or is_modpack(folder) or is_game(folder)
 
 
 def mod_of(file: Path) -> Path | None:
@@ -77,11 +87,28 @@ def mods_under(folder: Path) -> list[Path]:
     return [folder] if is_mod(folder) else mods_in(folder) + mods_in(folder / "mods")
 
 
-def name_and_needs(mod: Path) -> tuple[str, set[str]]:
+def name_of(mod: Path) -> str:
+    folder = Path(os.path.abspath(mod))  # noqa: PTH100  # `.` has a name too
+    return (settings_of(mod / "mod.conf") or {}).get("name", folder.name)
+
+
+def by_name(mods: Iterable[Path]) -> dict[str, Path]:
+    return {name_of(mod): mod for mod in mods}
+
+
+def needs_of(mod: Path, *, optional: bool = True) -> set[str]:
+    """The names of the mods that it depends on. Without `optional`, only those it must have."""
     settings = settings_of(mod / "mod.conf") or {}
-    lists = [settings[key] for key in ("depends", "optional_depends") if key in settings]
-    needs = ",".join(lists).split(",") if lists else _lines_of(mod / "depends.txt") or []
-    return settings.get("name", mod.name), {need.strip().rstrip("?") for need in needs}
+    if settings.keys() & {"depends", "optional_depends"}:
+        names = settings.get("depends", "").split(",")
+        names += (f"{each.strip()}?" for each in settings.get("optional_depends", "").split(","))
+    else:
+        names = [line.strip() for line in _lines_of(mod / "depends.txt") or ()]
+    return {each.strip().rstrip("?") for each in names if optional or each[-1:] != "?"} - {""}
+
+
+def name_and_needs(mod: Path) -> tuple[str, set[str]]:
+    return name_of(mod), needs_of(mod)
 
 
 def load_order(mods: list[Path], first: str | None = None, last: str | None = None) -> list[Path]:
@@ -91,8 +118,8 @@ def load_order(mods: list[Path], first: str | None = None, last: str | None = No
     """
     folders, needs = {}, {}
     for mod in mods:
-        name, needed = name_and_needs(mod)
-        folders[name], needs[name] = mod, needed
+        name = name_of(mod)
+        folders[name], needs[name] = mod, needs_of(mod)
     waiting = {name: needs[name] for name in sorted(folders, key=str.lower)}
     for pinned in (first, last):
         waiting.pop(pinned or "", None)

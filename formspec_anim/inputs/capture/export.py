@@ -8,7 +8,7 @@ from formspec_anim.base import files
 from formspec_anim.base.guard import real_path
 from formspec_anim.base.source import Place
 from formspec_anim.inputs.portable import Portable
-from formspec_anim.media.mods import is_mod, mods_in, name_and_needs
+from formspec_anim.media.mods import by_name, is_mod, mods_in
 from formspec_anim.media.scene import recording
 from formspec_anim.media.scene.recording import RecordedForm
 from formspec_anim.media.scene.schema import validate
@@ -70,7 +70,7 @@ def export(source: Path, out: Path, *, warn: Callable[[str], None] | None = None
         if (media := tuple(source / folder for folder in recorded)) not in folders:
             mods = [*filter(is_mod, media), *mods_in(source.parent / "worldmods")]
             mods += (mod for folder in media for mod in mods_in(folder / "mods"))
-            folders[media] = Folder(out, media, {name_and_needs(mod)[0]: mod for mod in mods})
+            folders[media] = Folder(out, media, by_name(mods))
         # The server may still be appending to the original.
         written += folders[media].save(path.stem, shots, copy=real_path(out) != real_path(source))
     return written

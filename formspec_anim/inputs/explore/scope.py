@@ -17,7 +17,13 @@ from formspec_anim.inputs.origins import Origins
 from formspec_anim.inputs.server.failures import shortest
 from formspec_anim.inputs.server.session import ServedForm
 from formspec_anim.inputs.server.setup import game_and_mods
-from formspec_anim.media.mods import is_modpack, mod_of, mods_in, name_and_needs, settings_of
+from formspec_anim.media.mods import (
+    by_name,
+    holds_mods,
+    mod_of,
+    mods_in,
+    needs_of,
+)
 from formspec_anim.syntax.lua.file import LuaFile
 
 _SMALL_MODPACK = 10
@@ -86,9 +92,7 @@ class Scope:
 
 def is_playable(folder: Path) -> bool:
     """Whether it is a game or a modpack, or lies in a mod."""
-    return bool(
-        mod_of(folder / "_") or is_modpack(folder) or settings_of(folder / "game.conf") is not None
-    )
+    return holds_mods(folder) or mod_of(folder / "_") is not None
 
 
 def with_mods_at(path: Path, options: Options) -> Options:
@@ -104,9 +108,7 @@ def fits_in_game(folder: Path, options: Options) -> bool:
     if not (mod := mod_of(folder / "_")):
         return False
     game, mods = game_and_mods(None, options)
-    there = {name_and_needs(each)[0] for each in (*mods_in(game / "mods"), *mods)}
-    optional = (settings_of(mod / "mod.conf") or {}).get("optional_depends", "").split(",")
-    return name_and_needs(mod)[1] <= {"", *there, *map(str.strip, optional)}
+    return needs_of(mod, optional=False) <= by_name([*mods_in(game / "mods"), *mods]).keys()
 
 
 def scope_at(path: Path, loaded: Mapping[str, Path]) -> Scope:

@@ -1,6 +1,6 @@
 """What to play: the server, the game, the mods and the settings that the options ask for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,15 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import files_under
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.server import places
-from formspec_anim.media.mods import is_modpack, mod_of, mods_in, name_and_needs, settings_of
+from formspec_anim.media.mods import (
+    by_name,
+    is_game,
+    is_modpack,
+    mod_of,
+    mods_in,
+    name_of,
+    needs_of,
+)
 
 _CODE = (".lua", ".conf", ".txt")
 
@@ -24,21 +32,19 @@ class Setup(NamedTuple):
 
     @property
     def media(self) -> tuple[Path, ...]:
-        """A game's own textures win over any mod's."""
-        over = [self.game / "textures"] if self.mods and (self.game / "textures").is_dir() else []
-        return self.game, *self.mods, *over
+        return self.game, *self.mods
 
     def code_files(self) -> list[Path]:
         """Those that decide what the mods do."""
         return [file for root in (self.game, *self.mods) for file in files_under(root, _CODE)]
 
 
-def _holder(file: Path, marked: str) -> Path | None:
-    return next((each for each in file.resolve().parents if (each / marked).is_file()), None)
+def _holder(file: Path, fits: Callable[[Path], bool]) -> Path | None:
+    return next(filter(fits, file.resolve().parents), None)
 
 
-def _name(mod: Path) -> str:
-    return (settings_of(mod / "mod.conf") or {}).get("name", mod.name)
+def _unpacked(mods: list[Path]) -> list[Path]:
+    return [one for mod in mods for one in (mods_in(mod) if is_modpack(mod) else [mod])]
 
 
 def game_and_mods(file: Path | None, options: Options) -> tuple[Path, tuple[Path, ...]]:
@@ -47,13 +53,12 @@ def game_and_mods(file: Path | None, options: Options) -> tuple[Path, tuple[Path
     if options.game is not None:
         game = places.find_game(Path(options.game), program)
     else:
-        game = (file and _holder(file, "game.conf")) or data_path("assets", "empty_game")
+        game = (file and _holder(file, is_game)) or data_path("assets", "empty_game")
     given = [options.mods] if isinstance(options.mods, str | PathLike) else options.mods
     mods = list(dict.fromkeys(places.find_mod(Path(each), program) for each in given))
-    own = file and (mod_of(file) or next(filter(is_modpack, file.resolve().parents), None))
+    own = file and (mod_of(file) or _holder(file, is_modpack))
     if own and not (own := own.resolve()).is_relative_to(game):
-        each_mod = (one for mod in mods for one in (mods_in(mod) if is_modpack(mod) else [mod]))
-        if own not in mods and _name(own) not in map(_name, each_mod):
+        if own not in mods and name_of(own) not in by_name(_unpacked(mods)):
             mods.append(own)
     return game, (*mods, *_our_mod_if_needed(game, mods))
 
@@ -61,10 +66,10 @@ def game_and_mods(file: Path | None, options: Options) -> tuple[Path, tuple[Path
 def _our_mod_if_needed(game: Path, mods: list[Path]) -> list[Path]:
     """formspec_anim, for mods that depend on it and do not bring it."""
     ours = data_path("assets", "lua_player") / "formspec_anim"
-    given = [one for mod in mods for one in (mods_in(mod) if is_modpack(mod) else [mod])]
-    if not any(ours.name in name_and_needs(mod)[1] for mod in given):
+    given = _unpacked(mods)
+    if not any(ours.name in needs_of(mod) for mod in given):
         return []
-    return [] if ours.name in map(_name, [*given, *mods_in(game / "mods")]) else [ours]
+    return [] if ours.name in by_name([*given, *mods_in(game / "mods")]) else [ours]
 
 
 def setup_for(file: Path | None, options: Options) -> Setup:

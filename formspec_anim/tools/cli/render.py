@@ -14,7 +14,7 @@ from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.project.config import options_for
 from formspec_anim.inputs.reading import STDIN
 from formspec_anim.media.folders import walking_once
-from formspec_anim.media.mods import is_mod, is_modpack
+from formspec_anim.media.mods import holds_mods
 from formspec_anim.paint.export.output import FORMATS
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli import options as shared
@@ -75,8 +75,7 @@ def _names_a_picture(output: Path) -> bool:
 
 
 def _is_mod_without_forms(path: Path) -> bool:
-    is_mods = is_mod(path) or is_modpack(path) or os.path.isfile(path / "game.conf")  # noqa: PTH113
-    return is_mods and not files_under(path, (FORMSPEC, STORY, RECORDING))
+    return holds_mods(path) and not files_under(path, (FORMSPEC, STORY, RECORDING))
 
 
 def _draw_mod(

@@ -1,6 +1,5 @@
 """Keeping a played mod in step with its files: after a save, the same steps on a new server."""
 
-import os
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,7 +12,7 @@ from formspec_anim.inputs.explore.lines import word
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.project.config import find_config, options_for
 from formspec_anim.inputs.story.script import quoted
-from formspec_anim.media.mods import is_mod, is_modpack, mod_of
+from formspec_anim.media.mods import holds_mods, mod_of
 from formspec_anim.tools.preview.editor import starters
 from formspec_anim.tools.preview.editor.places import Places
 from formspec_anim.tools.preview.following import Follower, lua_of, lua_places
@@ -31,8 +30,7 @@ _OURS = ("backdrop", "outline", "full_window", "client_support", "duration", "fp
 
 def playable_folder(root: Path) -> Path | None:
     """The mod, modpack or game that `root` is, or the mod that holds it."""
-    is_game = os.path.isfile(root / "game.conf")  # noqa: PTH113  # never raises
-    return root if is_mod(root) or is_modpack(root) or is_game else mod_of(root)
+    return root if holds_mods(root) else mod_of(root)
 
 
 class PlayedMod(Follower):
