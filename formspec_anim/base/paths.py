@@ -22,6 +22,12 @@ def relative(path: Path, start: Path = Path()) -> Path:
         return path.absolute()
 
 
+def shortest(path: Path) -> Path:
+    """Relative, if it lies under the current folder."""
+    here = Path.cwd().resolve()
+    return path.relative_to(here) if here != here.parent and path.is_relative_to(here) else path
+
+
 def find_program(name: str, folders: Iterable[str | Path] | None = None) -> Path | None:
     """In `folders`, or on the PATH.
 

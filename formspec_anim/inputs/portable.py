@@ -9,12 +9,12 @@ from typing import Any
 
 from formspec_anim.base import files, guard
 from formspec_anim.base.source import Place
+from formspec_anim.media.folders import SENDABLE_NAME
 from formspec_anim.media.library import Media
 from formspec_anim.media.mods import mod_of
 from formspec_anim.media.scene.sender import digest_of
 
 COPIES = "captured_media"
-_NAME = re.compile(r"[A-Za-z0-9_.-]+")
 _TEXT_DOMAIN = re.compile(r"\(T@([\w.-]+)")
 
 
@@ -67,7 +67,7 @@ class Portable:
 
     def _needed(self, text: str) -> list[Path]:
         """Perhaps a few more than it needs: each file whose name is a word of the text."""
-        words = {word for word in _NAME.findall(text.replace("\\n", " ")) if "." in word}
+        words = {word for word in SENDABLE_NAME.findall(text.replace("\\n", " ")) if "." in word}
         found = [path for path in map(self._media.find, sorted(words)) if path]
         if domains := tuple(f"{name}." for name in set(_TEXT_DOMAIN.findall(text))):
             for language in self._media.languages():

@@ -41,13 +41,12 @@ class Folder:
         return written
 
     def _moved(self, shot: RecordedForm, folder: Path) -> RecordedForm:
-        path, _, line = shot.origin.rpartition(":")
-        mod, _, file = path.partition("/")
-        is_known = mod in self._mods and line.isdecimal()
+        mod, file, line = recording.split_origin(shot.origin) or ("", "", 0)
+        is_known = mod in self._mods
         if self._media is not None:
             lua = {"place": f"{file}:{line}", "mod": str(self._mods[mod])} if is_known else {}
             return shot._replace(scene={**shot.scene, "media": self._media, "lua": lua})
-        sender = Place(str(self._mods[mod] / file), int(line), 1) if is_known else None
+        sender = Place(str(self._mods[mod] / file), line, 1) if is_known else None
         return shot._replace(scene=self._portable.scene(shot.scene, shot.formspec, folder, sender))
 
     def _write_still(self, folder: Path, name: str, shot: RecordedForm) -> Path:

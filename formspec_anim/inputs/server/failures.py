@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.paths import slashed
+from formspec_anim.base.paths import shortest, slashed
 from formspec_anim.base.source import Place
 
 
@@ -19,12 +19,6 @@ class ModError(FormspecError):
     def __init__(self, cause: str, place: Place | None) -> None:
         self.cause, self.place = cause, place
         super().__init__(f"{place.file}:{place.line}: {cause}" if place else cause)
-
-
-def shortest(path: Path) -> Path:
-    """Relative, if it lies under the current folder."""
-    here = Path.cwd().resolve()
-    return path.relative_to(here) if here != here.parent and path.is_relative_to(here) else path
 
 
 def plain(message: str, sources: Mapping[Path, Path]) -> str:

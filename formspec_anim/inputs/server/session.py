@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
+from formspec_anim.base.paths import shortest
 from formspec_anim.base.source import Place
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.messages import Closed, Fields, Message, action_text
@@ -13,6 +14,7 @@ from formspec_anim.inputs.server import failures, protocol
 from formspec_anim.inputs.server.link import PLAYER, TICK, Link
 from formspec_anim.inputs.server.protocol import Pose, Position
 from formspec_anim.inputs.server.setup import Setup
+from formspec_anim.media.scene.recording import split_origin
 
 SPOT: Position = (8, 8, 8)  # where nodes go
 _LONGEST_ADVANCE = 5000  # milliseconds, so that a long wait is not taken for a stuck server
@@ -193,11 +195,10 @@ class Session:
 
     def place_of(self, origin: str) -> Place | None:
         """From "mod/file.lua:line"."""
-        path, _, line = origin.rpartition(":")
-        mod, _, file = path.partition("/")
-        if mod not in self.mods or not line.isdecimal():
+        mod, file, line = split_origin(origin) or ("", "", 0)
+        if mod not in self.mods:
             return None
-        return Place(str(failures.shortest(self.mods[mod] / file)), int(line), 1)
+        return Place(str(shortest(self.mods[mod] / file)), line, 1)
 
 
 def _vector(at: Position) -> dict[str, int]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from formspec_anim.base.paths import shortest
 from formspec_anim.base.source import Source
 from formspec_anim.form import resend
 from formspec_anim.form.form import Environment
@@ -13,7 +14,6 @@ from formspec_anim.inputs.environment import scene_for
 from formspec_anim.inputs.forms import Forms, TimedForm
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.origins import Origins
-from formspec_anim.inputs.server.failures import shortest
 from formspec_anim.inputs.server.session import ServedForm, Session
 from formspec_anim.inputs.story.stage import Stage
 from formspec_anim.media.mods import is_mod

@@ -1,6 +1,7 @@
 """NAME.recording: a form over time, as JSON lines. docs/reference/scenes.md states the format."""
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +18,12 @@ class RecordedForm(NamedTuple):
     formspec: str
     scene: Mapping[str, Any]  # as in a scene file; "media" is relative to the recording's folder
     origin: str  # "file.lua:line", or "" if unknown
+
+
+def split_origin(origin: str) -> tuple[str, str, int] | None:
+    """The mod, the file within it and the line, from a server's "mod/file.lua:line"."""
+    match = re.fullmatch(r"([^/]+)/(.+):([0-9]{1,9})", origin)
+    return (match[1], match[2], int(match[3])) if match else None
 
 
 class EmptyRecordingError(FormspecError):
