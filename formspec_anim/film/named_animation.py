@@ -8,9 +8,9 @@ from formspec_anim.base.source import Source
 from formspec_anim.film.film import Film, film_of_tracks
 from formspec_anim.form.form import lay_out
 from formspec_anim.form.layout.display import Display
+from formspec_anim.inputs.animations.animator import Animator, Blend
 from formspec_anim.inputs.animations.performance import Performance, missing_findings
 from formspec_anim.inputs.animations.plain_text import lowered, spot_named, spots_of
-from formspec_anim.inputs.animations.player import Blend, Player
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.showing import show, state_for
@@ -59,12 +59,12 @@ def film_playing(source: Source, element: str, performance: Performance, options
 
 def _timeline(performance: Performance) -> tuple[list[Blend], Track]:
     """Each look from the start to the end, or to where a loop closes after its blend."""
-    (player := Player()).play(performance, 0)
+    (animator := Animator()).play(performance, 0)
     if performance.length is None:
         start, period = performance.main_start, performance.main.period
         end = start + period * max(-((start - performance.blend_in) // period), 1)
     else:
-        end = performance.length + _REST * (player.blend_at(performance.length).own == 1)
-    starts, durations = zip(*periods([player], 0, end), strict=True)
-    blends = [player.blend_at(start) for start in starts]
+        end = performance.length + _REST * (animator.blend_at(performance.length).own == 1)
+    starts, durations = zip(*periods([animator], 0, end), strict=True)
+    blends = [animator.blend_at(start) for start in starts]
     return blends, Track(len(blends), tuple(durations), oneshot=performance.length is not None)

@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 from drawing import LEGACY, REAL, ink, layout_of
 
+from formspec_anim.inputs.animations.animator import Animator
 from formspec_anim.inputs.animations.library import Library
 from formspec_anim.inputs.animations.performance import resolve
 from formspec_anim.inputs.animations.plain_text import emit, lowered, spots_of
-from formspec_anim.inputs.animations.player import Player
 from formspec_anim.inputs.animations.reference import normalize
 
 LIBRARY = Library(Path("animations.toml"), {"wave": normalize("w:2,100").reference})
@@ -19,7 +19,7 @@ def performance(texture="a", **more):
 
 
 def playing(*performances):
-    player = Player()
+    player = Animator()
     for each in performances:
         player.play(each, 0)
     return player

@@ -14,8 +14,8 @@ from formspec_anim.form.layout.element import Element
 from formspec_anim.form.layout.grid import Grid
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.layout.widget import LAST_LAYER, Widget
+from formspec_anim.inputs.animations.animator import Blend
 from formspec_anim.inputs.animations.performance import Performance, Prop
-from formspec_anim.inputs.animations.player import Blend
 from formspec_anim.syntax.escapes import escape
 from formspec_anim.syntax.kinds import Pair
 from formspec_anim.syntax.signature import Typed

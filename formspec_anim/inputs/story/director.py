@@ -135,7 +135,7 @@ class _Director:
         shown = self.shown.get(last.span)
         if (last.verb == "wait" and last.value) or (shown and shown.forms[-1].duration):
             return 0
-        ends = (player.end - self.stage.time for player in self.stage.playing.players.values())
+        ends = (each.end - self.stage.time for each in self.stage.animations.animators.values())
         return max([0, *ends]) + STILL_DURATION
 
     def _attempt(self, step: Step) -> bool:
@@ -159,7 +159,7 @@ class _Director:
                 self._play(step)
             case "stop":
                 spot_named(stage.sent.spots, step.value)
-                stage.playing.players[step.value].stop(stage.time)
+                stage.animations.animators[step.value].stop(stage.time)
             case "snapshot":
                 self.snapshots[self._story.parent / step.value] = stage.shot()
             case _:
@@ -183,9 +183,9 @@ class _Director:
                 given[key] = given.pop(option) / 1000
         with blaming(animation.span):
             normalized = normalize({**expanded(read_value(animation.text)), **given})
-            performance = resolve(normalized.complete(), stage.playing.library)
+            performance = resolve(normalized.complete(), stage.animations.library)
         self._findings += [
             *(Finding("adjusted-value", "note", note, animation.span) for note in normalized.notes),
             *missing_findings(performance, self.client.media, animation.span),
         ]
-        stage.playing.players[name.text].play(performance, stage.time)
+        stage.animations.animators[name.text].play(performance, stage.time)

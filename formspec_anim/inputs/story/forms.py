@@ -12,9 +12,9 @@ from formspec_anim.base.filetypes import STORY, ending_of, scene_beside
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import Environment, Form, lay_out
 from formspec_anim.form.layout.client import Client
+from formspec_anim.inputs.animations.animator import Blend
 from formspec_anim.inputs.animations.library import library_path
 from formspec_anim.inputs.animations.plain_text import Spot, lowered, spots_of
-from formspec_anim.inputs.animations.player import Blend
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.forms import Forms, LoadForms, TimedForm
 from formspec_anim.inputs.options import Options

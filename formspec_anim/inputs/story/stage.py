@@ -16,8 +16,8 @@ from formspec_anim.form.open_form import OpenForm
 from formspec_anim.inputs.animations.library import FILE_NAME, Library
 from formspec_anim.inputs.animations.performance import Performance
 from formspec_anim.inputs.forms import TimedForm
+from formspec_anim.inputs.story.animations import Animations
 from formspec_anim.inputs.story.forms import Blends, SentForm
-from formspec_anim.inputs.story.playing import Playing
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.schedule.track import Track
 
@@ -58,7 +58,7 @@ class Stage:
         self.events: list[dict[str, Any]] = []  # as --trace writes them
         self.shots: list[Shot] = []
         self.time = 0
-        self.playing = Playing(Library(Path(FILE_NAME)))
+        self.animations = Animations(Library(Path(FILE_NAME)))
         self.started: dict[Performance, None] = {}  # by the states of elements
         self.pointer_shown, self.down = True, False
         self.blink_start = 0
@@ -94,9 +94,9 @@ class Stage:
         else:
             self.open_anew(timed)
         if not keep:
-            self.playing, self._under = Playing(library), None
+            self.animations, self._under = Animations(library), None
             self._opened = self.blink_start = self.time
-        self.playing.library = library
+        self.animations.library = library
         self._note("shown", formspec=timed.source.text)
 
     def open_anew(self, timed: TimedForm, *, served: bool = False) -> None:
@@ -138,13 +138,13 @@ class Stage:
             return Shot(time, 0, self._nothing, time, (), state, False, showing=False)
         self._watch_pointer()
         self.started |= dict.fromkeys(
-            self.playing.follow(self.sent, self.open.state, self.down, time)
+            self.animations.follow(self.sent, self.open.state, self.down, time)
         )
         state = self.open.state._replace(
             rested=time >= self._under_since + _TOOLTIP_DELAY,
             caret=_BLINK.frame_at(time - self.blink_start) == 0,
         )
-        blends = self.playing.blends_at(self.sent, time)
+        blends = self.animations.blends_at(self.sent, time)
         return Shot(time, 0, self.sent, self._opened, blends, state, self.pointer_shown)
 
     def _watch_pointer(self) -> None:
@@ -179,7 +179,7 @@ class Stage:
         """A server's stage shows here what has happened."""
 
     def _changes(self) -> Iterator[int | None]:
-        yield from self.playing.changes(self.time)
+        yield from self.animations.changes(self.time)
         yield self._under and self._under_since + _TOOLTIP_DELAY
         if self.open.takes_text:
             yield self.blink_start + (_BLINK.next_change(self.time - self.blink_start) or 0)
@@ -193,5 +193,5 @@ class Stage:
                 yield self._opened + change
 
     def _is_sent_again(self, before: Shot) -> bool:
-        redrawn = self.playing.blends_at(self.sent, self.time) != before.blends
+        redrawn = self.animations.blends_at(self.sent, self.time) != before.blends
         return redrawn or self.time in self._mod_changes(before.start)

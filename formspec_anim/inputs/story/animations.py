@@ -7,19 +7,19 @@ from formspec_anim.form.elements.animated import AnimatedImage
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.layout.widget import View
+from formspec_anim.inputs.animations.animator import Animator
 from formspec_anim.inputs.animations.library import Library
 from formspec_anim.inputs.animations.performance import Performance, resolve
-from formspec_anim.inputs.animations.player import Player
 from formspec_anim.inputs.story.forms import Blends, SentForm
 
 # The first that applies is played.
 _RESERVED = ("pressed", "hovered", "focused", "idle")
 
 
-class Playing:
+class Animations:
     def __init__(self, library: Library) -> None:
         self.library = library
-        self.players: defaultdict[str, Player] = defaultdict(Player)
+        self.animators: defaultdict[str, Animator] = defaultdict(Animator)
         self._activities: dict[str, str | None] = {}
 
     def follow(self, sent: SentForm, state: State, down: bool, time: int) -> Iterator[Performance]:
@@ -32,7 +32,7 @@ class Playing:
             if activity != self._activities.get(name):
                 self._activities[name] = activity
                 performance = resolve({"activity": activity}, self.library) if activity else None
-                self.players[name].set_ambient(performance, time)
+                self.animators[name].set_ambient(performance, time)
                 yield from filter(None, [performance])
 
     def _activity_of(self, name: str, view: View, down: bool) -> str | None:
@@ -49,8 +49,8 @@ class Playing:
         return next((each for each in names if each in self.library.activities), None)
 
     def blends_at(self, sent: SentForm, time: int) -> Blends:
-        blends = ((name, player.blend_at(time)) for name, player in self.players.items())
+        blends = ((name, animator.blend_at(time)) for name, animator in self.animators.items())
         return tuple((name, blend) for name, blend in blends if blend.layers and name in sent.spots)
 
     def changes(self, time: int) -> Iterator[int | None]:
-        return (player.next_change(time) for player in self.players.values())
+        return (animator.next_change(time) for animator in self.animators.values())

@@ -90,7 +90,7 @@ def _switched(plays: list[_Play], new: Performance | None, time: int) -> list[_P
     return [*(play.ended(time + new.blend_in) for play in plays), _started(new, time)]
 
 
-class Player:
+class Animator:
     """Time only goes forward: ask about no time before the last change."""
 
     def __init__(self) -> None:
