@@ -32,7 +32,7 @@ from formspec_anim.inputs.explore.lines import (
     awkward_text,
     word,
 )
-from formspec_anim.inputs.server.link import PLAYER
+from formspec_anim.inputs.server.joined import PLAYER
 from formspec_anim.inputs.story.script import quoted
 
 # The levels of the search.

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from formspec_anim.inputs.explore.lines import WORD, Line, Story, awkward_text, word
 from formspec_anim.inputs.explore.scope import Scope
-from formspec_anim.inputs.server.link import PLAYER
+from formspec_anim.inputs.server.joined import PLAYER
 from formspec_anim.inputs.story.script import quoted
 
 _OPENERS = {"on_construct", "after_place_node", "on_place", "on_rightclick", "on_receive_fields"}

@@ -21,7 +21,7 @@ class ModError(FormspecError):
         super().__init__(f"{place.file}:{place.line}: {cause}" if place else cause)
 
 
-def plain(message: str, sources: Mapping[Path, Path]) -> str:
+def one_line(message: str, sources: Mapping[Path, Path]) -> str:
     """One line, with the user's paths in the place of the temporary world's."""
     message = message.partition("stack traceback:")[0]
 
@@ -43,7 +43,7 @@ def plain(message: str, sources: Mapping[Path, Path]) -> str:
 
 def mod_error(message: str, caller: Place | None, sources: Mapping[Path, Path]) -> ModError:
     """`caller` is the innermost mod's code that was running, which a message may not name."""
-    message = plain(message, sources)
+    message = one_line(message, sources)
     if match := re.fullmatch(r"(.+?\.lua):(\d+): (.*)", message):
         file = Path(match[1])
         if any(file.is_relative_to(source) for source in sources.values()):

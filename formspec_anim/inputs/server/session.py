@@ -11,7 +11,7 @@ from formspec_anim.base.source import Place
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.messages import Closed, Fields, Message, action_text
 from formspec_anim.inputs.server import failures, protocol
-from formspec_anim.inputs.server.link import PLAYER, TICK, Link
+from formspec_anim.inputs.server.joined import PLAYER, TICK, JoinedServer
 from formspec_anim.inputs.server.protocol import Pose, Position
 from formspec_anim.inputs.server.setup import Setup
 from formspec_anim.media.scene.recording import split_origin
@@ -44,14 +44,14 @@ class Session:
         self.events: list[dict[str, Any]] = []  # as --trace writes them
         self.mods: dict[str, Path] = {}  # the user's folder of each mod that is loaded
         self._loaded = {(0, 0, 0)}  # map blocks
-        self._link = Link(setup, client)
-        self.chat_lines = self._link.chat
+        self._server = JoinedServer(setup, client)
+        self.chat_lines = self._server.chat
         try:
-            answer = self._link.ask("begin")
+            answer = self._server.ask("begin")
             self._start = answer["time"]
             for name, path in answer.get("result", {}).get("mods", {}).items():
                 self.mods[name] = Path(path)  # a newer server has followed the link itself
-                for link, source in self._link.sources.items():
+                for link, source in self._server.sources.items():
                     if Path(path).is_relative_to(link):
                         self.mods[name] = source / Path(path).relative_to(link)
             self.chat_lines.clear()
@@ -61,7 +61,7 @@ class Session:
             raise
 
     def close(self) -> None:
-        self._link.close()
+        self._server.close()
 
     def advance(self, until: int) -> int:
         """Lets time pass, but stops when the form changes. Returns the time that is reached."""
@@ -75,7 +75,7 @@ class Session:
         return until
 
     def chat(self, text: str) -> None:
-        self._link.send(protocol.chat(text))
+        self._server.send(protocol.chat(text))
         self.ask("look")
 
     def open_inventory(self) -> None:
@@ -94,7 +94,7 @@ class Session:
         start = self.ask("start_placing", item=node, pos=_vector(at), keep=keep)
         if start:
             pointed = _position(start["under"]), at
-            self._link.send(protocol.click(protocol.PLACE, _pose(start), pointed))
+            self._server.send(protocol.click(protocol.PLACE, _pose(start), pointed))
             self.ask("finish_placing", item=node, pos=_vector(at))
 
     def open(self, at: Position, *, click: bool = True) -> None:
@@ -103,7 +103,7 @@ class Session:
         if click and found["node"] == "air":
             raise FormspecError("there is no node at {},{},{}; name one to place it".format(*at))
         if click and found["clickable"]:
-            self._link.send(protocol.click(protocol.PLACE, _pose(found), _front_of(at)))
+            self._server.send(protocol.click(protocol.PLACE, _pose(found), _front_of(at)))
             self.ask("look")
 
     def use(self, item: str, button: str, at: Position | None) -> None:
@@ -117,7 +117,7 @@ class Session:
             pointed = (SPOT[0], SPOT[1] - 1, SPOT[2]), SPOT
         right = protocol.PLACE if pointed else protocol.USE_SECONDARY
         action = protocol.USE if button == "left" else right
-        self._link.send(protocol.click(action, _pose(held), pointed))
+        self._server.send(protocol.click(action, _pose(held), pointed))
         self.ask("look")
 
     def lua(self, code: str) -> Any:
@@ -130,7 +130,7 @@ class Session:
 
     def leave_form(self) -> None:
         """Closes it without telling its mod."""
-        self._link.tell("close")
+        self._server.tell("close")
         self.ask("look")
 
     def send(self, messages: Iterable[Message]) -> None:
@@ -138,15 +138,15 @@ class Session:
         form, messages = self.form, list(messages)
         assert form is not None
         if any(isinstance(message, Closed) for message in messages):
-            self._link.tell("close")  # first, since the mod may answer with another form
+            self._server.tell("close")  # first, since the mod may answer with another form
         for message in messages:
             if isinstance(message, Fields):
                 self._note("sent", form=form.name, fields=dict(message.fields))
-                self._link.send(protocol.fields(form.name, form.node, message.fields))
+                self._server.send(protocol.fields(form.name, form.node, message.fields))
             elif not isinstance(message, Closed):
                 text = action_text(message, lambda location: _located(location, form.context))
                 self._note("moved", action=text.strip())
-                self._link.send(protocol.inventory_action(text))
+                self._server.send(protocol.inventory_action(text))
         self.ask("look")
 
     def _load(self, at: Position) -> None:
@@ -160,7 +160,7 @@ class Session:
     def ask(self, kind: str, **details: Any) -> Any:
         """Any request of assets/play_mod."""
         heard = len(self.chat_lines)
-        answer = self._link.ask(kind, **details)
+        answer = self._server.ask(kind, **details)
         for line in self.chat_lines[heard:]:
             self._note("chat", text=line)
         result = self._read(answer)
@@ -183,7 +183,7 @@ class Session:
         self.forms_shown += len(shown)
         for error in answer["errors"][:1]:
             caller = self.place_of(error["place"])
-            raise failures.mod_error(error["message"], caller, self._link.sources)
+            raise failures.mod_error(error["message"], caller, self._server.sources)
         return answer.get("result")
 
     def _served(self, form: dict[str, Any]) -> ServedForm:

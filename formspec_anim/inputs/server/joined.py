@@ -51,7 +51,7 @@ def _warm_up(client: Client) -> None:
     _ = client.font, client.textures
 
 
-class Link:
+class JoinedServer:
     def __init__(self, setup: Setup, client: Client) -> None:
         self.chat: list[str] = []  # the lines that the player has been sent
         self._timeout, self._channel = setup.timeout, secrets.token_hex(16)
@@ -127,7 +127,7 @@ class Link:
 
     def _crash(self, when: str) -> ServerError:
         failures.require_dependencies(self._world)
-        cause = failures.plain(failures.cause_of_stop(self._world), self.sources)
+        cause = failures.one_line(failures.cause_of_stop(self._world), self.sources)
         return ServerError(f"the server stopped{when}: {cause}")
 
     def _next(self, kind: int, meanwhile: Callable[[], None] = lambda: None) -> bytes:
@@ -145,7 +145,7 @@ class Link:
                 with suppress(TimeoutExpired):  # a crash also sends the player away
                     self._process.wait(1)
                     raise self._crash("")
-                reason = failures.plain(protocol.read_denial(message), self.sources)
+                reason = failures.one_line(protocol.read_denial(message), self.sources)
                 raise ServerError(f"the server disconnected the player: {reason}")
             found[:] = [message]
             return got == kind
