@@ -58,8 +58,8 @@ def game_and_mods(file: Path | None, options: Options) -> tuple[Path, tuple[Path
     mods = list(dict.fromkeys(places.find_mod(Path(each), program) for each in given))
     own = file and (mod_of(file) or _holder(file, is_modpack))
     if own and not (own := own.resolve()).is_relative_to(game):
-        if own not in mods and name_of(own) not in by_name(_unpacked(mods)):
-            mods.append(own)
+        is_given = own in mods or name_of(own) in by_name(_unpacked(mods))
+        mods += [] if is_given else [own]
     return game, (*mods, *_our_mod_if_needed(game, mods))
 
 
