@@ -216,7 +216,7 @@ def test_check_finds_the_faults_of_the_script_and_of_its_forms(story):
     assert checked("a.story", "--ignore", "bad-step", status=0) == form
 
 
-def test_fix_mends_a_folders_forms_and_never_a_story(story):
+def test_fix_changes_a_folders_forms_and_never_a_story(story):
     path = story("wait 1s", "label[1,1;Rest; then sail]")
     before = path.read_bytes()
     assert checked("--fix", ".", status=0) == []
