@@ -91,7 +91,7 @@ def _draw_mod(
     if _names_a_picture(output) or output == STDIN:
         raise FormspecError(f"a mod may have many forms, so -o must name a folder, not {output}")
     options = with_mods_at(mod, options_for(inside := mod / "init.lua", given))
-    with TemporaryDirectory(prefix="fsa") as folder:
+    with TemporaryDirectory(prefix="fsa", ignore_cleanup_errors=True) as folder:
         captured = capture(Path(folder), options, Plan(folder=mod), is_portable=False)
         messages.note(*(f"{miss.name}: {miss.reason}" for miss in captured.missed))
         targets = {file: output / file.stem for file in captured.written}
