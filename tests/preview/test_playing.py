@@ -89,3 +89,11 @@ def test_a_played_form_is_edited_in_its_lua(tab, toy):
     assert "Heard" in sources(tab)
     tab.call("/play", action="open", kind="inventory", name="")
     assert "Lua" in tab.edit("delete", "list", status=422)
+
+
+def test_a_mod_opens_on_something_that_can_be_edited(serve, toy):
+    (toy / "a.story").write_text('chat "/toy"\n')
+    assert Tab(serve(toy)).parts["place"]["file"] == "init.lua"
+    (toy / "init.lua").rename(toy / "forms.lua")
+    (toy / "init.lua").write_text('dofile(core.get_modpath("toy") .. "/forms.lua")')
+    assert Tab(serve(toy)).parts["place"]["file"] == ":play"

@@ -10,7 +10,7 @@ from typing import Any
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
-from formspec_anim.base.filetypes import FORMSPEC
+from formspec_anim.base.filetypes import FORMSPEC, LUA
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.project.config import options_for
 from formspec_anim.tools.preview import downloads, questions
@@ -21,7 +21,7 @@ from formspec_anim.tools.preview.loading import Loader
 from formspec_anim.tools.preview.message import Json, NotListedError, field
 from formspec_anim.tools.preview.page import Page, Reply
 from formspec_anim.tools.preview.picker import edit_library
-from formspec_anim.tools.preview.play.played_mod import PLAY, PlayedMod, playable_folder
+from formspec_anim.tools.preview.play.played_mod import PLAY, PlayedMod, has_server, playable_folder
 from formspec_anim.tools.preview.watch import Watcher, real
 
 _MOST_PAGES = 8  # each holds a window of pixels; one that is dropped starts again
@@ -143,14 +143,13 @@ class Workspace:
         return name, page
 
     def _first(self, files: Collection[str]) -> str:
-        """A mod is played if the options say how, or if it has no file to show."""
-        if (
-            self._played_mod
-            and self._is_folder
-            and (not files or self._played_mod.asked_for(self._given))
-        ):
-            return PLAY
-        return min(files, key=_is_program, default="")
+        """What can be edited comes first. A mod's other Lua files seldom run without init.lua."""
+        first, mod = min(files, key=_rank, default=""), self._played_mod
+        if not (mod and self._is_folder):
+            return first
+        stands_alone = _rank(first) == 0 or first == "init.lua"
+        plays = not files or mod.asked_for(self._given) or (not stands_alone and has_server())
+        return PLAY if plays else first
 
     def _notice(self, paths: set[Path]) -> None:
         followers = {self._played_mod, *(page.loader for page in self._pages.values())}
@@ -163,6 +162,6 @@ class Workspace:
                 self._news.notify_all()
 
 
-def _is_program(name: str) -> bool:
-    """A folder opens on a plain form if it has one."""
-    return not name.lower().endswith(FORMSPEC)
+def _rank(name: str) -> int:
+    lower = name.lower()
+    return [lower.endswith(FORMSPEC), lower == "init.lua", lower.endswith(LUA), True].index(True)

@@ -11,6 +11,7 @@ from formspec_anim.form.form import Form
 from formspec_anim.inputs.explore.lines import word
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.project.config import find_config, options_for
+from formspec_anim.inputs.server.places import find_server
 from formspec_anim.inputs.story.script import quoted
 from formspec_anim.media.mods import holds_mods, mod_of
 from formspec_anim.tools.preview.editor import starters
@@ -31,6 +32,13 @@ _OURS = ("backdrop", "outline", "full_window", "client_support", "duration", "fp
 def playable_folder(root: Path) -> Path | None:
     """The mod, modpack or game that `root` is, or the mod that holds it."""
     return root if holds_mods(root) else mod_of(root)
+
+
+def has_server() -> bool:
+    try:
+        return bool(find_server())
+    except FormspecError:
+        return False
 
 
 class PlayedMod(Follower):
