@@ -32,6 +32,9 @@ SELECTOR_LISTS_SINCE, ANY_SELECTOR_SINCE = Since(2), Since(3)
 MODIFIERS_SINCE = _by_name({5: "png", 8: "colorizehsl contrast fill hardlight hsl overlay screen"})
 MOD_FONTS_SINCE = Since(11)
 GLTF_SINCE, FRACTIONAL_FRAMES_SINCE = Since(10), Since(13)
+WINDOW_SINCE, TOUCH_SINCE = Since(7), Since(9)  # the client tells the server of them
+# The protocol of 5.0.0, 5.1.0 and so on. Mods tell a client's age by it.
+PROTOCOLS = (37, 38, 39, 39, 39, 40, 41, 42, 43, 44, 46, 47, 48, 49, 50, 51, 52, 53)
 
 
 def read_release(text: object) -> Since:

@@ -6,21 +6,18 @@ from formspec_anim.base.geometry import f32
 from formspec_anim.form.layout.header import preferred_slot
 from formspec_anim.form.layout.window import read_window
 from formspec_anim.inputs.options import Options
-from formspec_anim.syntax.releases import NEWEST, read_release
+from formspec_anim.syntax.releases import NEWEST, PROTOCOLS, TOUCH_SINCE, WINDOW_SINCE, read_release
 
-_WINDOW_SINCE, _TOUCH_SINCE = 7, 9
-_PROTOCOLS = (37, 38, 39, 39, 39, 40, 41, 42, 43, 44, 46, 47, 48, 49, 50, 51, 52, 53)
-PROTOCOL_VERSIONS = {f"5.{minor}.0": each for minor, each in enumerate(_PROTOCOLS)} | {"5.9.1": 45}
+PROTOCOL_VERSIONS = {f"5.{minor}.0": each for minor, each in enumerate(PROTOCOLS)} | {"5.9.1": 45}
 
 
 def player_for(options: Options) -> dict[str, Any]:
     named = options.client or options.checked_client
     release = min(read_release(named), NEWEST) if named else NEWEST
-    minor = release.minor
     information = {
         "lang_code": options.language or "",
         "formspec_version": release.version,
-        "protocol_version": _PROTOCOLS[minor],
+        "protocol_version": PROTOCOLS[release.minor],
     }
     width, height, density = read_window(options.window)
     scaling = f32(options.gui_scaling)
@@ -30,6 +27,6 @@ def player_for(options: Options) -> dict[str, Any]:
         "max_formspec_size": {"x": f32(width / slot), "y": f32(height / slot)},
         "real_gui_scaling": f32(scaling * density),
         "real_hud_scaling": density,
-        "touch_controls": str(options.window).lower() == "phone" and minor >= _TOUCH_SINCE,
+        "touch_controls": str(options.window).lower() == "phone" and release >= TOUCH_SINCE,
     }
-    return {"information": information, "window": window if minor >= _WINDOW_SINCE else None}
+    return {"information": information, "window": window if release >= WINDOW_SINCE else None}

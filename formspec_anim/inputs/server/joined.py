@@ -18,6 +18,7 @@ from formspec_anim.inputs.server.connection import Connection
 from formspec_anim.inputs.server.failures import ServerError
 from formspec_anim.inputs.server.setup import Setup
 from formspec_anim.inputs.server.world import copy_files, create_world
+from formspec_anim.syntax.releases import WINDOW_SINCE
 
 PLAYER = "player"
 TICK = 50  # milliseconds of the story's time in one step of the server
@@ -167,6 +168,6 @@ class JoinedServer:
         self.send(protocol.ready(client.release))
         size = client.window.width, client.window.height
         slot = preferred_slot(size, client.gui_scaling, client.scale, client.release)
-        if client.release >= protocol.WINDOW_SINCE:
+        if client.release >= WINDOW_SINCE:
             self.send(protocol.window(size, client.scale, client.scale / client.gui_scaling, slot))
         self.send(protocol.join_channel(self._channel))

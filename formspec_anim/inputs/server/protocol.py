@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.syntax.releases import PROTOCOLS
 from formspec_anim.syntax.signature import Since
 
 Position = tuple[int, int, int]
@@ -15,9 +16,6 @@ HELLO, ACCEPTED, DENIED, CHAT, MEDIA_LIST, CHANNEL_MESSAGE = 0x02, 0x03, 0x0A, 0
 PLACE, USE, USE_SECONDARY = 3, 4, 5
 
 _MAP_FORMAT = 29
-# The newest protocol of 5.0, 5.1 and so on. Mods tell a client's age by it.
-_PROTOCOLS = (37, 38, 39, 39, 39, 40, 41, 42, 43, 45, 46, 47, 48, 49, 50, 51, 52, 53)
-WINDOW_SINCE = Since(7)
 _UNITS = 1000  # of a position, in one node
 
 
@@ -50,8 +48,8 @@ def kind_of(message: bytes) -> int:
 
 
 def introduce(name: str, release: Since) -> bytes:
-    newest = _PROTOCOLS[: release.minor + 1][-1]
-    return struct.pack(">HBHHH", 0x02, _MAP_FORMAT, 0, _PROTOCOLS[0], newest) + _short(name)
+    newest = PROTOCOLS[: release.minor + 1][-1]
+    return struct.pack(">HBHHH", 0x02, _MAP_FORMAT, 0, PROTOCOLS[0], newest) + _short(name)
 
 
 def register() -> bytes:
