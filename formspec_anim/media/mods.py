@@ -89,7 +89,7 @@ def mods_under(folder: Path) -> list[Path]:
 
 def name_of(mod: Path) -> str:
     folder = Path(os.path.abspath(mod))  # noqa: PTH100  # `.` has a name too
-    return (settings_of(mod / "mod.conf") or {}).get("name", folder.name)
+    return (settings_of(mod / "mod.conf") or {}).get("name") or folder.name
 
 
 def by_name(mods: Iterable[Path]) -> dict[str, Path]:

@@ -14,11 +14,12 @@ from formspec_anim.base import children, files, limits
 from formspec_anim.base.color import NAMED
 from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError, LimitError, did_you_mean
+from formspec_anim.base.paths import relative
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.sandbox.answers import Answer, read_answer
 from formspec_anim.inputs.sandbox.errors import PLAY, LuaError, explained, place_of
 from formspec_anim.inputs.sandbox.player import PROTOCOL_VERSIONS, player_for
-from formspec_anim.media.mods import mod_of, settings_of
+from formspec_anim.media.mods import mod_of, name_of
 from formspec_anim.media.scene.recording import RecordedForm
 
 INTERPRETERS = ("luajit21", "lua51")  # the first that lupa has
@@ -79,7 +80,7 @@ def _mod_folder(path: Path) -> Path | None:
     """Relative if the file's path is, so that messages name all files alike."""
     if (mod := mod_of(path)) is None or path.is_absolute():
         return mod
-    return Path(os.path.relpath(mod))
+    return relative(mod)
 
 
 def run(
@@ -103,7 +104,7 @@ def run(
         path,
         {
             "source": source,
-            "mod": (settings_of(folder / "mod.conf") or {}).get("name") or folder.resolve().name,
+            "mod": name_of(folder),
             "folder": str(folder),
             "loose": mod is None,
             "player": player_for(client),
