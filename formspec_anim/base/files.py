@@ -33,6 +33,21 @@ def encoding_of(data: bytes) -> str:
     return "utf-8"
 
 
+def exact_encoding_of(data: bytes) -> str:
+    """For writing the text back: it has the file's byte order, and keeps a mark as a character."""
+    encoding = encoding_of(data).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        return encoding + ("-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be")
+    return encoding
+
+
+def line_end_of(text: str) -> str:
+    """The one that most of its lines have."""
+    if 2 * text.count("\r\n") > text.count("\n"):
+        return "\r\n"
+    return "\r" if "\r" in text and "\n" not in text else "\n"
+
+
 def decode(data: bytes, name: str) -> str:
     """The text of a file, with `\\n` for its line ends."""
     limits.INPUT_BYTES.enforce(len(data), name)
@@ -140,16 +155,9 @@ def write_text(path: Path, text: str, kind: guard.FileKind | None = None) -> Non
 def rewrite_text(path: Path, text: str) -> None:
     """Replace a file's text, keeping its encoding, its byte order mark and its line ends."""
     old = read_bytes(path)
-    encoding = encoding_of(old)
-    mark = next((mark for mark, _ in _MARKS if old.startswith(mark)), b"")
-    if mark:  # Python would write the machine's byte order, not the file's
-        order = "" if mark == codecs.BOM_UTF8 else "-le" if mark[0] == 0xFF else "-be"
-        encoding = encoding.removesuffix("-sig") + order
-    was = old.decode(encoding, errors="replace")
-    line_end = "\r" if "\r" in was and "\n" not in was else "\n"
-    if 2 * was.count("\r\n") > was.count("\n"):
-        line_end = "\r\n"
-    new = mark + text.replace("\n", line_end).encode(encoding)
+    was = old.decode(encoding := exact_encoding_of(old), errors="replace")
+    mark = "\ufeff" * was.startswith("\ufeff")
+    new = (mark + text.replace("\n", line_end_of(was))).encode(encoding)
     if decode(new, str(path)) != text:
         raise FormspecError(f"{path} was not changed: its mixed line ends cannot be kept")
     with replacing(path, editing=True) as file:

@@ -1,6 +1,5 @@
 """Writing edits to files, and taking them back. Only the edited bytes change."""
 
-import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 from formspec_anim.base import disk, guard
 from formspec_anim.base.edits import edited
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.files import encoding_of, read_bytes, replacing
+from formspec_anim.base.files import exact_encoding_of, line_end_of, read_bytes, replacing
 from formspec_anim.base.findings import Edit, Span
 
 Contents = Mapping[Path, bytes]
@@ -28,15 +27,10 @@ class ConflictError(FormspecError):
 
 def spliced(data: bytes, edits: Sequence[Edit]) -> bytes:
     """The edits count in the text that `files.decode` gives: with no mark, and `\\n` for ends."""
-    encoding = encoding_of(data).removesuffix("-sig")
-    if encoding in ("utf-16", "utf-32"):  # so that the mark is read as a character, and stays
-        encoding += "-le" if data.startswith(codecs.BOM_LE) else "-be"
-    text = data.decode(encoding)
+    text = data.decode(encoding := exact_encoding_of(data))
     mark = text.startswith("\ufeff")
     pairs = [match.start() - mark - n for n, match in enumerate(re.finditer("\r\n", text))]
-    line_end = "\r" if "\r" in text and "\n" not in text else "\n"
-    if 2 * len(pairs) > text.count("\n"):
-        line_end = "\r\n"
+    line_end = line_end_of(text)
     moved = (
         Edit(
             Span(*(mark + at + bisect_left(pairs, at) for at in span)), new.replace("\n", line_end)
