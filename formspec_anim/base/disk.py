@@ -79,6 +79,15 @@ def _overwrite(draft: Path, target: Path) -> None:
 
 
 @contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A file that Windows will not let go of is left behind, and is no reason to fail."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(prefix="formspec-anim-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
+@contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Others wait while the block reads, changes and writes `path`. It leaves no file there."""
     try:

@@ -7,12 +7,12 @@ from contextlib import suppress
 from itertools import chain
 from math import ceil, gcd
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from PIL import Image
 
 from formspec_anim.base import children, limits
+from formspec_anim.base.disk import scratch_folder
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.paths import find_program
 from formspec_anim.paint.export.pixels import enlarged, is_opaque
@@ -54,13 +54,13 @@ def write_video(kind: str, file: BinaryIO, source: FrameStream) -> list[str]:
         f"-v error -f rawvideo -pix_fmt {given} -s {width}x{height} -framerate {source.rate:.6f} "
         f"-i - {_CODECS[kind]} {_SHARED} -pix_fmt {stored} video.{kind}"
     )
-    with TemporaryDirectory(prefix="formspec-anim-", ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         _run(
             [str(ffmpeg), *words.split()],
             _ticks(chain([first], frames), source, mode),
-            Path(scratch),
+            scratch,
         )
-        with Path(scratch, f"video.{kind}").open("rb") as video:
+        with scratch / f"video.{kind}".open("rb") as video:
             shutil.copyfileobj(video, file)
     return ["MP4 has no transparent pixels, so they are black; .webm keeps them"] * (
         clear and kind == "mp4"

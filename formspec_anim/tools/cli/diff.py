@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
 
 from formspec_anim.base import files, guard
+from formspec_anim.base.disk import scratch_folder
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import ending_of
 from formspec_anim.base.terminal import print_data
@@ -49,11 +49,11 @@ def command(paths: Sequence[Path], output: Path | None, rev: str | None, **value
         raise click.UsageError("give two files, OLD and NEW, or --rev")
     if rev is not None and (len(paths) > 1 or given):
         raise click.UsageError("--rev takes its files and their options from formspec-anim.toml")
-    with TemporaryDirectory(prefix="formspec-anim-", ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         if rev is None:
-            differs = _of_files(paths, output, given, Path(scratch))
+            differs = _of_files(paths, output, given, scratch)
         else:
-            differs = _of_revision(paths[0] if paths else Path(), rev, output, Path(scratch))
+            differs = _of_revision(paths[0] if paths else Path(), rev, output, scratch)
     raise SystemExit(int(differs))
 
 

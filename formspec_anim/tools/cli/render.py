@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from formspec_anim.base.disk import scratch_folder
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, RECORDING, STORY, ending_of, files_under
 from formspec_anim.inputs.options import Options
@@ -81,8 +82,6 @@ def _is_mod_without_forms(path: Path) -> bool:
 def _draw_mod(
     mod: Path, output: Path, kind: str | None, given: Mapping[str, Any], strict: bool
 ) -> int:
-    from tempfile import TemporaryDirectory
-
     from formspec_anim.inputs.capture.tour import Plan, capture
     from formspec_anim.inputs.explore.scope import with_mods_at
 
@@ -91,8 +90,8 @@ def _draw_mod(
     if _names_a_picture(output) or output == STDIN:
         raise FormspecError(f"a mod may have many forms, so -o must name a folder, not {output}")
     options = with_mods_at(mod, options_for(inside := mod / "init.lua", given))
-    with TemporaryDirectory(prefix="fsa", ignore_cleanup_errors=True) as folder:
-        captured = capture(Path(folder), options, Plan(folder=mod), is_portable=False)
+    with scratch_folder() as folder:
+        captured = capture(folder, options, Plan(folder=mod), is_portable=False)
         messages.note(*(f"{miss.name}: {miss.reason}" for miss in captured.missed))
         targets = {file: output / file.stem for file in captured.written}
         status = _draw_all(targets, kind, given, strict, inside)

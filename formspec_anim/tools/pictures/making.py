@@ -1,11 +1,11 @@
 """Drawing one of a project's pictures, and comparing it with the file that is there."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from formspec_anim.base import files, guard
 from formspec_anim.base.diagnostics import shortened
+from formspec_anim.base.disk import scratch_folder
 from formspec_anim.base.paths import relative
 from formspec_anim.film.film import Film
 from formspec_anim.film.frames import save_film, snapshots_of
@@ -52,9 +52,9 @@ def _check(output: Path) -> None:
 
 def _write(film: Film, output: Path, job: Job) -> _Written:
     """A file that already shows the picture is left alone, so that git sees no change."""
-    with TemporaryDirectory(prefix="formspec-anim-", ignore_cleanup_errors=True) as scratch:
-        notes = save_film(film, draft := Path(scratch, output.name), job.options)
-        drafts = sorted(Path(scratch).iterdir())
+    with scratch_folder() as scratch:
+        notes = save_film(film, draft := scratch / output.name, job.options)
+        drafts = sorted(scratch.iterdir())
         made = [output.with_name(each.name) for each in drafts]
         for each in made:
             if each.name != MANIFEST:

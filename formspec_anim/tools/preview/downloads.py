@@ -1,8 +1,6 @@
 """What the page's Export menu gives."""
 
-import tempfile
-from pathlib import Path
-
+from formspec_anim.base.disk import scratch_folder
 from formspec_anim.film.frames import save_film
 from formspec_anim.tools.preview.message import BadRequestError, Json, field
 from formspec_anim.tools.preview.view import PageView
@@ -15,6 +13,6 @@ def picture_of(view: PageView, message: Json) -> tuple[bytes, list[str]]:
     if (kind := field(message, "kind", str)) not in _KINDS:
         raise BadRequestError(f"a download is one of {', '.join(_KINDS)}")
     options = view.options._replace(time=max(field(message, "time", int, 0), 0))
-    with tempfile.TemporaryDirectory() as folder:
-        notes = save_film(view.film(), file := Path(folder, f"form.{kind}"), options)
+    with scratch_folder() as folder:
+        notes = save_film(view.film(), file := folder / f"form.{kind}", options)
         return file.read_bytes(), notes
