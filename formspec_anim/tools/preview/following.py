@@ -8,24 +8,25 @@ from typing import Any
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import LUA, files_under
+from formspec_anim.base.guard import real_path
 from formspec_anim.form.form import Form
 from formspec_anim.inputs.origins import Origins
 from formspec_anim.tools.preview.editor.places import Places
 from formspec_anim.tools.preview.editor.saving import Contents
 from formspec_anim.tools.preview.inputs import Inputs, spellings
 from formspec_anim.tools.preview.view import PageView
-from formspec_anim.tools.preview.watch import Watcher, real
+from formspec_anim.tools.preview.watch import Watcher
 
 
 class Follower:
-    """Holds the last good show, and what is wrong now."""
+    """Holds the last good view, and what is wrong now."""
 
     def __init__(self, path: Path, watcher: Watcher, endings: tuple[str, ...] = ()) -> None:
         """A file with one of the `endings` matters if it changes in a watched folder."""
         self.path, self._watcher = path, watcher
-        self.show: PageView | None = None
+        self.view: PageView | None = None
         self.error = ""
-        self.read: Contents = {}  # the files that may be edited, as the show was made from them
+        self.read: Contents = {}  # the files that may be edited, as the view was made from them
         self.functions: list[str] = []  # that the page may ask to call
         inputs = Inputs().plus([path])
         self._inputs = inputs._replace(endings=inputs.endings + endings)
@@ -64,9 +65,9 @@ class Follower:
 def lua_of(folder: Path) -> dict[Path, bytes]:
     """By their real paths. A link that leads out of the folder is left out."""
     read = {}
-    for path in map(real, files_under(folder, [LUA])):
+    for path in map(real_path, files_under(folder, [LUA])):
         with suppress(FormspecError):
-            if path.is_relative_to(real(folder)):
+            if path.is_relative_to(real_path(folder)):
                 read[path] = read_bytes(path)
     return read
 

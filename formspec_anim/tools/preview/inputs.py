@@ -8,8 +8,9 @@ from typing import NamedTuple
 from formspec_anim.base import filetypes
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
+from formspec_anim.base.guard import real_path
 from formspec_anim.media.folders import MEDIA_EXTENSIONS, OVERRIDES, ShallowFolder
-from formspec_anim.tools.preview.watch import real, walk
+from formspec_anim.tools.preview.watch import walk
 
 # A file with one of these endings may matter merely by appearing.
 _SUPPORT = (*MEDIA_EXTENSIONS, OVERRIDES, ".json", ".toml", ".conf")
@@ -27,7 +28,7 @@ class Inputs(NamedTuple):
         folders = {path.parent for path in paths}
         for tree in trees:
             inside = [tree] if isinstance(tree, ShallowFolder) else dict(walk(tree))
-            folders.update(map(real, inside))
+            folders.update(map(real_path, inside))
         return self._replace(files=self.files | paths, folders=self.folders | folders)
 
     @staticmethod
@@ -47,7 +48,7 @@ class Inputs(NamedTuple):
 
 def spellings(file: Path) -> set[Path]:
     """A link changes when it is replaced, and when its target is."""
-    return {real(file.parent) / file.name, real(file)}
+    return {real_path(file.parent) / file.name, real_path(file)}
 
 
 class Listing(NamedTuple):
@@ -63,7 +64,9 @@ def listing_of(root: Path) -> Listing:
         if folder == root or not filetypes.holds_recorded_forms(folder):
             paths = filter(_is_form, (folder / name for name in names))
             files |= {path.relative_to(root).as_posix(): path for path in paths}
-    return Listing(files, Inputs(folders=frozenset(map(real, folders)), endings=filetypes.ENDINGS))
+    return Listing(
+        files, Inputs(folders=frozenset(map(real_path, folders)), endings=filetypes.ENDINGS)
+    )
 
 
 def _is_form(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Keeping a page's show in step with its file."""
+"""Keeping a page's view in step with its file."""
 
 import time
 from collections.abc import Mapping
@@ -8,6 +8,7 @@ from typing import Any
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of
+from formspec_anim.base.guard import real_path
 from formspec_anim.form.form import Environment, Form
 from formspec_anim.inputs.animations.library import library_path
 from formspec_anim.inputs.forms import Forms
@@ -24,7 +25,7 @@ from formspec_anim.tools.preview.functions import functions_in, given_for
 from formspec_anim.tools.preview.inputs import spellings
 from formspec_anim.tools.preview.story_view import StoryView
 from formspec_anim.tools.preview.view import PageView
-from formspec_anim.tools.preview.watch import Watcher, real
+from formspec_anim.tools.preview.watch import Watcher
 
 
 class Loader(Follower):
@@ -46,7 +47,7 @@ class Loader(Follower):
         self._asked, began, kept = (settings, take), time.time(), self._environment
         files, trees = [*filter(None, [find_config(self.path), library_path(self.path)])], []
         try:
-            read, lua = {real(self.path): (data := read_bytes(self.path))}, ""
+            read, lua = {real_path(self.path): (data := read_bytes(self.path))}, ""
             if ending_of(self.path) == LUA:  # it may load the other files of its mod
                 lua = data.decode(errors="replace")
                 read = (lua_of(mod) if (mod := mod_of(self.path)) else {}) | read
@@ -57,11 +58,11 @@ class Loader(Follower):
                 files += story_inputs(self.path)
             if isinstance(options.scene, str | Path):
                 files.append(Path(options.scene))
-            show = self._load(options, take)
+            view = self._load(options, take)
             if kept is None:
-                trees = [*show.client.media.folders]
-                files += show.client.media.used
-            self._replace(show)
+                trees = [*view.client.media.folders]
+                files += view.client.media.used
+            self._replace(view)
             self.read = read
         except FormspecError as error:
             self.error, self._environment = str(error), None
@@ -78,7 +79,7 @@ class Loader(Follower):
             )
         if ending_of(self.path) in NOT_PLAIN:
             raise FormspecError("a recording cannot be edited")
-        return PlainPlaces(real(self.path), self.read)
+        return PlainPlaces(real_path(self.path), self.read)
 
     def _load(self, options: Options, take: int) -> PageView:
         loaded = load(self.path, options, self._environment)
@@ -87,13 +88,13 @@ class Loader(Follower):
         self._environment = loaded.forms[0].environment if loaded.plain else None
         return FormView(self.path, loaded, options, take)
 
-    def _replace(self, show: PageView) -> None:
-        if isinstance(show, FormView) and isinstance(self.show, FormView):
+    def _replace(self, view: PageView) -> None:
+        if isinstance(view, FormView) and isinstance(self.view, FormView):
             # A form that was cut short from the start is drawn as the client would draw it.
-            if (fault := _cut_short(show.form)) and not _cut_short(self.show.form):
+            if (fault := _cut_short(view.form)) and not _cut_short(self.view.form):
                 raise FormspecError(fault)
-            show.take_over(self.show)
-        self.show, self.error = show, ""
+            view.take_over(self.view)
+        self.view, self.error = view, ""
 
 
 def _cut_short(form: Form) -> str:

@@ -76,14 +76,14 @@ class Page:
         if field(message, "serial", int, 0) != self._serial:  # a reply was lost
             self._sent, self._canvas = {}, None
         self.loader.refresh(given, settings_in(message), field(message, "take", int, -1))
-        show, reply = self.loader.show, Reply({}, [])
-        parts = {**common, "shown": show is not None, "error": self.loader.error, "draft": None}
+        view, reply = self.loader.view, Reply({}, [])
+        parts = {**common, "shown": view is not None, "error": self.loader.error, "draft": None}
         parts["functions"] = self.loader.functions
-        if show is None:
+        if view is None:
             parts |= {"form": NO_FORM, "things": [], "log": [], "closed": False}
         else:
             try:
-                reply = self._draw(show, message, parts)
+                reply = self._draw(view, message, parts)
             except BadRequestError:
                 raise
             except FormspecError as error:
@@ -93,57 +93,57 @@ class Page:
         self._serial += 1
         return Reply({**reply.header, "serial": self._serial, "parts": news}, reply.pixels)
 
-    def _draw(self, show: PageView, message: Json, parts: Json) -> Reply:
-        show.client.budget.renew()  # it is for one picture, and a page asks for any number
+    def _draw(self, view: PageView, message: Json, parts: Json) -> Reply:
+        view.client.budget.renew()  # it is for one picture, and a page asks for any number
         if "picker" in message:
-            picker = self._picker_for(show)
+            picker = self._picker_for(view)
             look, trial = picker.look(Pick.of(field(message, "picker", dict)))
             parts |= {"library": picker.listing, "look": look}
-            show = trial or show
-        self._showing = show
+            view = trial or view
+        self._showing = view
         for event in field(message, "events", list, []):
-            if isinstance(show, OpenView):
-                show.react(checked(event, dict, "event"))
-        dragged = self.editing.draft(show, message) or show
+            if isinstance(view, OpenView):
+                view.react(checked(event, dict, "event"))
+        dragged = self.editing.draft(view, message) or view
         time = max(field(message, "time", int, 0), 0)
         reply = self._frames(dragged, time, field(message, "end", int, 0))
         parts |= dragged.parts(playing=field(message, "playing", bool, False))
         parts["error"] = self.loader.error or parts["error"]
-        parts |= self.editing.parts(show, message) | {"setup": self._setup_of(show)}
+        parts |= self.editing.parts(view, message) | {"setup": self._setup_of(view)}
         return reply
 
     def _lacks(self, name: str, part: object) -> bool:
         return name not in self._sent or not (self._sent[name] is part or self._sent[name] == part)
 
-    def _picker_for(self, show: PageView) -> Picker:
-        if self._picker is None or self._picker.show is not show:
-            self._picker = Picker(self.loader.path, show)
+    def _picker_for(self, view: PageView) -> Picker:
+        if self._picker is None or self._picker.view is not view:
+            self._picker = Picker(self.loader.path, view)
         return self._picker
 
-    def _setup_of(self, show: PageView) -> Json:
-        if self._setup[0] is not show.options:
-            settings = {name: getattr(show.options, name) for name in SETTINGS}
-            setup: Json = {"settings": settings, "languages": show.client.media.languages()}
-            setup |= {"backdrop": backdrop_of(show.options), "clients": _CLIENTS}
-            self._setup = show.options, setup
+    def _setup_of(self, view: PageView) -> Json:
+        if self._setup[0] is not view.options:
+            settings = {name: getattr(view.options, name) for name in SETTINGS}
+            setup: Json = {"settings": settings, "languages": view.client.media.languages()}
+            setup |= {"backdrop": backdrop_of(view.options), "clients": _CLIENTS}
+            self._setup = view.options, setup
         return self._setup[1]
 
-    def _frames(self, show: PageView, start: int, end: int) -> Reply:
+    def _frames(self, view: PageView, start: int, end: int) -> Reply:
         """The frame at `start`, and as many of those before `end` as are quickly made."""
         frames, pixels = [], []
         time, deadline = start, monotonic() + _BATCH_SECONDS
         while True:
-            ops, until = show.moment(time)
-            image, patches = self._paint(show, ops)
+            ops, until = view.moment(time)
+            image, patches = self._paint(view, ops)
             frames.append({"time": time, "until": until, "patches": patches})
             pixels += [image.crop(rect).tobytes() for rect in patches]
             if until is None or until >= end or monotonic() > deadline:
                 return Reply({"size": image.size, "frames": frames}, pixels)
             time = until
 
-    def _paint(self, show: PageView, ops: Sequence[Op]) -> tuple[Image, Sequence[Rect]]:
+    def _paint(self, view: PageView, ops: Sequence[Op]) -> tuple[Image, Sequence[Rect]]:
         """The whole window, so that a tooltip outside the form does not move the picture."""
-        client, backdrop = show.client, backdrop_of(show.options)
+        client, backdrop = view.client, backdrop_of(view.options)
         if self._canvas and self._canvas[0] == (client, backdrop):
             return self._canvas[1].image, self._canvas[1].show(ops)
         canvas = Canvas(Painter(client.textures, client.window.size), ops, client.window, backdrop)

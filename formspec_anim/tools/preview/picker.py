@@ -43,18 +43,18 @@ class Pick(NamedTuple):
 
 
 class Picker:
-    """For one show. A change to the library or the media makes a new show, and a new picker."""
+    """For one view. A change to the library or the media makes a new view, and a new picker."""
 
-    def __init__(self, file: Path, show: PageView) -> None:
-        self.show = show
+    def __init__(self, file: Path, view: PageView) -> None:
+        self.view = view
         self._library, error = Library(library_path(file)), ""
         try:
             self._library = load_library(self._library.path)
         except FormspecError as fault:
             error = str(fault)
         self._spots, numbers = {}, {}
-        if isinstance(show, FormView):
-            self._spots, numbers = spots_of(show.form.layout), numbers_of(show.form)
+        if isinstance(view, FormView):
+            self._spots, numbers = spots_of(view.form.layout), numbers_of(view.form)
         likeliest = sorted(self._spots.items(), key=lambda each: _unlikeliness(each[1]))
         self.listing: Json = {
             "path": str(self._library.path),
@@ -75,7 +75,7 @@ class Picker:
         return self._last[1:]
 
     def _entries(self) -> list[Json]:
-        library, client = self._library, self.show.client
+        library, client = self._library, self.view.client
         named = [(name, name, "activity") for name in library.activities] + [
             (name, SEQUENCE * (name in library.activities) + name, "sequence")
             for name in library.sequences
@@ -89,18 +89,18 @@ class Picker:
         return entries
 
     def _look(self, pick: Pick) -> tuple[Json, TrialView | None]:
-        normalized, show = normalize(pick.value), self.show
+        normalized, view = normalize(pick.value), self.view
         performance = resolve(normalized.complete(), self._library)
         spot, clip = self._spots.get(pick.element), performance.main.clip
         text, notes = emit(performance, spot.pos, spot.size) if spot else emit(performance)
         frames = range(min(clip.frames, _MOST_THUMBNAILS))
-        look = _facts(performance, show.client) | {
+        look = _facts(performance, view.client) | {
             "text": text,
             "notes": [*normalized.notes, *notes],
-            "thumbnails": [thumbnail(show.client, clip.texture_of(frame)) for frame in frames],
+            "thumbnails": [thumbnail(view.client, clip.texture_of(frame)) for frame in frames],
         }
-        if pick.trying and spot and isinstance(show, FormView):
-            return look, TrialView(show, pick.element, performance)
+        if pick.trying and spot and isinstance(view, FormView):
+            return look, TrialView(view, pick.element, performance)
         return look, None
 
 

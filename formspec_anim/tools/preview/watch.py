@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.guard import real_path
 from formspec_anim.media.folders import entries_of
 
 _MOST_FOLDERS = 3_000
@@ -20,13 +21,9 @@ _QUIET_MS = 10  # so long without a change ends a save
 _CLOCK_SLACK = 0.02  # seconds by which a file's time may lag behind the clock
 
 
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
-
-
 def walk(root: Path) -> Iterator[tuple[Path, list[str]]]:
     """Each folder with the names of its files, the shallow ones first. A huge tree is cut short."""
-    pending, seen, budget = deque([root]), {real(root)}, _MOST_ENTRIES
+    pending, seen, budget = deque([root]), {real_path(root)}, _MOST_ENTRIES
     while pending and budget > 0:
         folder, names = pending.popleft(), []
         for entry in entries_of(folder):
@@ -36,7 +33,7 @@ def walk(root: Path) -> Iterator[tuple[Path, list[str]]]:
             with suppress(OSError):  # a link to itself
                 if entry.is_file():
                     names.append(entry.name)
-                elif entry.is_dir() and (target := real(Path(entry))) not in seen:
+                elif entry.is_dir() and (target := real_path(Path(entry))) not in seen:
                     seen.add(target)
                     if len(seen) <= _MOST_FOLDERS:
                         pending.append(Path(entry))

@@ -11,6 +11,7 @@ from typing import Any
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import FORMSPEC, LUA
+from formspec_anim.base.guard import real_path
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.project.config import options_for
 from formspec_anim.tools.preview import downloads, questions
@@ -22,7 +23,7 @@ from formspec_anim.tools.preview.message import Json, NotListedError, field
 from formspec_anim.tools.preview.page import Page, Reply
 from formspec_anim.tools.preview.picker import edit_library
 from formspec_anim.tools.preview.play.played_mod import PLAY, PlayedMod, has_server, playable_folder
-from formspec_anim.tools.preview.watch import Watcher, real
+from formspec_anim.tools.preview.watch import Watcher
 
 _MOST_PAGES = 8  # each holds a window of pixels; one that is dropped starts again
 
@@ -68,7 +69,7 @@ class Workspace:
             name, page = self._page(message)
             files = [*self._listing.files]
             listed = files if self._is_folder or files[1:] else []
-            place: Json = {"root": real(self._folder).name, "file": name, "files": listed}
+            place: Json = {"root": real_path(self._folder).name, "file": name, "files": listed}
             place["playable"] = bool(self._played_mod)
             return page.sync(message, self._given, {"place": place})
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from formspec_anim.base.diagnostics import visible
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
+from formspec_anim.base.guard import real_path
 from formspec_anim.inputs.explore.entrances import Registered
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.server.failures import ModError, ServerError
 from formspec_anim.inputs.story.driver import playing
 from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.tools.preview.message import Json
-from formspec_anim.tools.preview.watch import real
 
 _MOST_LOGGED = 60
 _LONGEST_VALUE = 300
@@ -29,7 +29,7 @@ class Game:
         self._logged = len(self.session.events)
         self.things: list[Json] = []
         with self.catching():
-            self.things = self._things(real(folder))
+            self.things = self._things(real_path(folder))
 
     def close(self) -> None:
         self.running = False
@@ -79,7 +79,9 @@ class Game:
 
     def _things(self, folder: Path) -> list[Json]:
         """What may open a form. `own` marks those of the previewed folder."""
-        own = {name for name, mod in self.session.mods.items() if real(mod).is_relative_to(folder)}
+        own = {
+            name for name, mod in self.session.mods.items() if real_path(mod).is_relative_to(folder)
+        }
         found = [Registered(**each) for each in self.session.ask("registered")["entries"]]
         # What has no code of its own is most likely only something to be given.
         found.sort(key=lambda it: (it.mod not in own, not it.functions, it.hidden, it.kind))

@@ -44,7 +44,7 @@ def has_server() -> bool:
 class PlayedMod(Follower):
     """All pages of a preview share it, and so its one server."""
 
-    show: PlayView | None
+    view: PlayView | None
 
     def __init__(self, folder: Path, watcher: Watcher) -> None:
         super().__init__(folder / "init.lua", watcher, endings=(LUA, FORMSPEC, ".txt"))
@@ -65,8 +65,8 @@ class PlayedMod(Follower):
             if restarts:
                 self._asked, self.error = asked, ""
                 trees += self._restart(options_for(self.path, {**given, **settings}))
-            elif self.show and settings != self._settings:
-                self.show.set_options(options_for(self.path, {**given, **settings}))
+            elif self.view and settings != self._settings:
+                self.view.set_options(options_for(self.path, {**given, **settings}))
         except FormspecError as error:
             self.error = str(error)
         self._settings = settings
@@ -83,17 +83,17 @@ class PlayedMod(Follower):
 
     def _changes(self) -> set[Path]:
         """The trace is written when a server stops, and must not stop the next."""
-        trace = self.show and self.show.options.trace
+        trace = self.view and self.view.options.trace
         return super()._changes() - (spellings(Path(trace)) if trace else set())
 
     def places_of(self, form: Form) -> Places:
-        if not (self.show and self.show.game.stage.showing):
+        if not (self.view and self.view.game.stage.showing):
             raise FormspecError("no form is open")
         return lua_places(form, self.read)
 
     def close(self) -> None:
-        if self.show:
-            self.show.game.close()
+        if self.view:
+            self.view.game.close()
 
     def act(self, message: Json) -> str:
         match field(message, "action", str):
@@ -125,7 +125,7 @@ class PlayedMod(Follower):
         self._recorder.steps, self._unplayed = steps[:done], (done, steps[done:])
         if game.stage.showing:
             game.stage.open.leave()
-        self.show, self.read = PlayView(self._folder, game, self._recorder, options), read
+        self.view, self.read = PlayView(self._folder, game, self._recorder, options), read
         return game.session.setup.mods
 
     def _open(self, kind: str, name: str) -> None:
@@ -138,13 +138,13 @@ class PlayedMod(Follower):
         }
         if kind not in tries:
             raise BadRequestError(f"`{kind}` cannot be opened")
-        if not self.show or not (game := self.show.game).running:
+        if not self.view or not (game := self.view.game).running:
             raise FormspecError("the server is not running; fix the error, or start over")
         game.error = ""
         try:
             self._recorder.add(_first_that_works(game, tries[kind]))
         finally:
-            self.show.follow()
+            self.view.follow()
         if not (game.stage.showing or game.error or kind == "give"):
             raise FormspecError(f"`{name}` has opened no form")
 
