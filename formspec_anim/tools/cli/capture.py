@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.project.config import FILE_NAME, options_for
-from formspec_anim.tools.cli.options import PATH, steps_option
+from formspec_anim.inputs.project.config import FILE_NAME, find_config, options_for
+from formspec_anim.tools.cli.options import PATH, given_options, steps_option
 
 
 def _pairs(
@@ -106,11 +106,15 @@ def command(
     """
     from formspec_anim.inputs.capture.tour import Plan, capture
     from formspec_anim.inputs.explore.scope import fits_in_game, is_playable, with_mods_at
+    from formspec_anim.inputs.project.project import load_project
 
     if (put or duration) and not nodes:
         raise click.UsageError("--put and --duration need --node, to say which node")
     texts = [f"{key}={value}" for key, value in settings]
     given = {"game": game, "mods": mods, "server": server, "settings": texts, "timeout": timeout}
+    defaults = load_project(config).defaults if (config := find_config(Path(FILE_NAME))) else {}
+    if "timeout" in defaults and not given_options({"timeout": timeout}):
+        del given["timeout"]
     options = options_for(Path(FILE_NAME), {key: value for key, value in given.items() if value})
     plan = Plan(only, nodes, give, put, duration or 0, steps)
     # A user who names a game and no mod may mean the game alone, or all of it.
