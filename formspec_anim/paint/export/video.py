@@ -60,7 +60,7 @@ def write_video(kind: str, file: BinaryIO, source: FrameStream) -> list[str]:
             _ticks(chain([first], frames), source, mode),
             scratch,
         )
-        with scratch / f"video.{kind}".open("rb") as video:
+        with (scratch / f"video.{kind}").open("rb") as video:
             shutil.copyfileobj(video, file)
     return ["MP4 has no transparent pixels, so they are black; .webm keeps them"] * (
         clear and kind == "mp4"
