@@ -231,3 +231,11 @@ def test_a_field_keeps_the_line_breaks_that_are_pasted():
     player = Player("textarea[0,0;3,2;body;;a\nb]field[0,3;3,1;line;;x]button[0,5;2,1;go;Go]")
     player.keys("ctrl+a ctrl+c tab ctrl+v")
     assert player.click("go")[0]["line"] == "xa\nb"
+
+
+def test_the_outline_of_an_open_dropdown_goes_round_its_list():
+    player = Player("button[0,6;2,1;go;Go]dropdown[0,0;3,1;d;a,b,c;1]")
+    player.keys("tab space")
+    view = player.form.find("d")
+    box = view.widget.focus_box(view)
+    assert (box.corner, box.size) == ((view.rect.left, view.rect.bottom), (view.rect.width, 69))
