@@ -18,13 +18,14 @@ from formspec_anim.inputs.explore.entrances import (
     entrances_of,
     opening_of,
 )
-from formspec_anim.inputs.explore.lines import Line, word
 from formspec_anim.inputs.explore.scope import Scope, scope_at
 from formspec_anim.inputs.explore.search import Search
+from formspec_anim.inputs.explore.story_lines import Line
 from formspec_anim.inputs.explore.visitor import Visitor, is_hang
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.server.failures import ModError, ServerError
 from formspec_anim.inputs.server.session import Session
+from formspec_anim.inputs.story.script import as_word
 
 
 class Plan(NamedTuple):
@@ -156,7 +157,7 @@ class _Tour:
     def _record(self, entrance: Entrance) -> None:
         visitor = self._visitor
         visitor.begin(entrance)
-        if entrance.kind == "node" and visitor.run(Line(f"place {word(entrance.name)}", "open")):
+        if entrance.kind == "node" and visitor.run(Line(f"place {as_word(entrance.name)}", "open")):
             for name, item in self._plan.put:
                 try:
                     if refusal := visitor.session.ask("stock", list=name, item=item):

@@ -21,7 +21,7 @@ from formspec_anim.form.layout.widget import View
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.form.slots import slot_named
 from formspec_anim.inputs.explore.controls import is_control, key_of
-from formspec_anim.inputs.explore.lines import (
+from formspec_anim.inputs.explore.story_lines import (
     ENTER,
     ESCAPE,
     REOPEN,
@@ -30,10 +30,9 @@ from formspec_anim.inputs.explore.lines import (
     Line,
     Story,
     awkward_text,
-    word,
 )
 from formspec_anim.inputs.server.joined import PLAYER
-from formspec_anim.inputs.story.script import quoted
+from formspec_anim.inputs.story.script import as_word, quoted
 
 # The levels of the search.
 CLICKS, WORDS, AWKWARD_TEXTS, PAIRS, ODD_TEXTS = 1, 2, 3, 4, 5
@@ -109,13 +108,13 @@ def _way_to(form: OpenForm, view: View, views: Sequence[View]) -> _Way | None:
         if not area or not isinstance(bar := area.widget.scrollbar, Bar) or not bar.name:
             return None
         position = bar.position(area.widget.scroll_to_middle(area, view.rect))
-        scrolling = [Line(f"scroll {word(bar.name)} {position}", "scroll", bar.name)]
+        scrolling = [Line(f"scroll {as_word(bar.name)} {position}", "scroll", bar.name)]
     name = widget.name or widget.label
     same_name = sum(name in (each.widget.name, each.widget.label) for each in views)
     for text in name, *(f"{name}#{number + 1}" for number in range(same_name)):
         with suppress(FormspecError):
             if form.find(text, type(widget)).widget is widget:
-                return _Way(tuple(scrolling), word(text))
+                return _Way(tuple(scrolling), as_word(text))
     return None
 
 
@@ -146,7 +145,7 @@ def _steps_on(view: View, target: str) -> Iterator[tuple[str, Kind, str]]:
     elif isinstance(widget, PageBox):
         links = widget.links(view)
         for link in map(links.__getitem__, _some(len(links))):
-            yield f"click {word(link.name or link.text)}", "link", link.text
+            yield f"click {as_word(link.name or link.text)}", "link", link.text
     elif isinstance(widget, Tabs):
         for index, entry in enumerate(widget.entries[:_MOST_TABS]):
             yield f"select {target} {index + 1}", "tab", entry

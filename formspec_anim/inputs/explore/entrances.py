@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from formspec_anim.inputs.explore.lines import WORD, Line, Story, awkward_text, word
 from formspec_anim.inputs.explore.scope import Scope
+from formspec_anim.inputs.explore.story_lines import WORD, Line, Story, awkward_text
 from formspec_anim.inputs.server.joined import PLAYER
-from formspec_anim.inputs.story.script import quoted
+from formspec_anim.inputs.story.script import as_word, quoted
 
 _OPENERS = {"on_construct", "after_place_node", "on_place", "on_rightclick", "on_receive_fields"}
 _OPENERS |= {"abm", "can_dig", "allow_metadata_inventory_put", "on_metadata_inventory_put"}
@@ -78,11 +78,11 @@ def replaced_inventory(mod: str) -> Entrance:
 
 
 def opening_of(node: Registered) -> Entrance:
-    first, handler = _opening(f"open {word(node.name)}"), node.written_at("on_receive_fields")
+    first, handler = _opening(f"open {as_word(node.name)}"), node.written_at("on_receive_fields")
     # Old mods set a node's form only in an ABM, and `open` waits too little for most.
     if node.interval > 1 and node.functions.keys().isdisjoint({"on_construct", "on_rightclick"}):
         wait = Line(f"wait {min(math.ceil(node.interval), _LONGEST_WAIT)}s", "wait")
-        first = (*_opening(f"place {word(node.name)}"), wait, *_opening("open"))
+        first = (*_opening(f"place {as_word(node.name)}"), wait, *_opening("open"))
     family = f"open {node.mod} {node.written_at(*sorted(node.functions))}"
     return Entrance(
         "node", node.name, first, _opening("open"), node.mod, node.hidden, family, handler
@@ -90,7 +90,7 @@ def opening_of(node: Registered) -> Entrance:
 
 
 def _of_item(item: Registered) -> Iterator[Entrance]:
-    has, name, ways = item.functions.keys(), word(item.name), []
+    has, name, ways = item.functions.keys(), as_word(item.name), []
     if item.kind == "node" and has & _OPENERS:
         yield opening_of(item)
         ways += [("place", "")] * bool(has & {"after_place_node", "on_place"})

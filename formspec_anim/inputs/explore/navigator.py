@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 
 from formspec_anim.inputs.explore.attempts import CLICKS, Attempt, attempts_on
 from formspec_anim.inputs.explore.controls import Shape, shape_of
-from formspec_anim.inputs.explore.lines import Story, is_spoilt
 from formspec_anim.inputs.explore.pages import Page
+from formspec_anim.inputs.explore.story_lines import Story, is_spoilt
 from formspec_anim.inputs.explore.visitor import Visitor
 
 _MOST_HOPS = 8

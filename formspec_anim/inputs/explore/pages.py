@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from formspec_anim.inputs.explore.attempts import Attempt
 from formspec_anim.inputs.explore.controls import Shape
 from formspec_anim.inputs.explore.entrances import Entrance
-from formspec_anim.inputs.explore.lines import Story
+from formspec_anim.inputs.explore.story_lines import Story
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.paths import shortest
 from formspec_anim.base.source import Place, Source
 from formspec_anim.form.form import Form
-from formspec_anim.inputs.explore.lines import tamed
+from formspec_anim.inputs.explore.story_lines import tamed
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.origins import Origins
 from formspec_anim.inputs.server.session import ServedForm

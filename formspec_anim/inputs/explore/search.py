@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from formspec_anim.inputs.explore.attempts import CLICKS, Attempt
 from formspec_anim.inputs.explore.entrances import INVENTORY, JOIN, Entrance, replaced_inventory
-from formspec_anim.inputs.explore.lines import (
+from formspec_anim.inputs.explore.navigator import Navigator
+from formspec_anim.inputs.explore.pages import Page
+from formspec_anim.inputs.explore.story_lines import (
     AWKWARD,
     ESCAPE,
     PAUSE,
@@ -14,8 +16,6 @@ from formspec_anim.inputs.explore.lines import (
     Line,
     Story,
 )
-from formspec_anim.inputs.explore.navigator import Navigator
-from formspec_anim.inputs.explore.pages import Page
 from formspec_anim.inputs.explore.visitor import Visitor
 
 # What has been tried on another page of the same form comes this many levels later each time.

@@ -7,12 +7,13 @@ from typing import Protocol
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.inputs.explore.entrances import JOIN, Entrance, Registered
-from formspec_anim.inputs.explore.lines import ESCAPE, Line, Story, word
 from formspec_anim.inputs.explore.scope import Scope
+from formspec_anim.inputs.explore.story_lines import ESCAPE, Line, Story
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.server.failures import ModError, ServerError
 from formspec_anim.inputs.server.session import ServedForm, Session
 from formspec_anim.inputs.story.driver import playing
+from formspec_anim.inputs.story.script import as_word
 
 # What is slow counts as several steps, so that a budget stands for about the same time on any mod.
 _CHARACTERS_A_STEP = 2500
@@ -102,7 +103,7 @@ class Visitor:
         if entrance.kind == "join" or self._is_stopped or not self._tidy():
             self.restart()
         elif entrance.kind == "node" and entrance == self.entrance:
-            self.history.append(Line(f"place {word(entrance.name)}", "open"))  # the same, nearly
+            self.history.append(Line(f"place {as_word(entrance.name)}", "open"))  # the same, nearly
         if entrance != self.entrance:
             self._visit_start = len(self.history)
         self.entrance, self.trail = entrance, []

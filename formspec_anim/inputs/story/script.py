@@ -104,6 +104,11 @@ def quoted(text: str) -> str:
     return '"' + "".join(spelled.get(char, char) for char in text) + '"'
 
 
+def as_word(text: str) -> str:
+    """As one word of a step, with quotes only where it needs them."""
+    return text if re.fullmatch(r"[A-Za-z_][\w:]*", text, re.ASCII) else quoted(text)
+
+
 def target(text: str) -> str:
     """As a step's target: a slot, a place or a pixel stays as it is."""
     return text if _POINT.fullmatch(text) else quoted(text)

@@ -9,7 +9,7 @@ from formspec_anim.base.findings import Span
 from formspec_anim.base.source import Place
 from formspec_anim.form.form import Form
 from formspec_anim.inputs.explore.controls import Shape, shape_of
-from formspec_anim.inputs.explore.lines import AWKWARD, Line, Story, is_spoilt
+from formspec_anim.inputs.explore.story_lines import AWKWARD, Line, Story, is_spoilt
 from formspec_anim.inputs.explore.visitor import Visitor
 from formspec_anim.inputs.server.failures import ModError, ServerError
 from formspec_anim.lint.play.losses import Losses

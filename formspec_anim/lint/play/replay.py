@@ -7,7 +7,7 @@ from itertools import islice
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.inputs.explore.entrances import Entrance
-from formspec_anim.inputs.explore.lines import AWKWARD, ESCAPE, Line, Story
+from formspec_anim.inputs.explore.story_lines import AWKWARD, ESCAPE, Line, Story
 from formspec_anim.inputs.explore.visitor import Visitor
 from formspec_anim.lint.play.judge import Judge
 from formspec_anim.lint.play.seen import Identity, identity_of

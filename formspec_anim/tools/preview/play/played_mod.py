@@ -8,11 +8,10 @@ from typing import Any
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, LUA, STORY
 from formspec_anim.form.form import Form
-from formspec_anim.inputs.explore.lines import word
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.project.config import find_config, options_for
 from formspec_anim.inputs.server.places import find_server
-from formspec_anim.inputs.story.script import quoted
+from formspec_anim.inputs.story.script import as_word, quoted
 from formspec_anim.media.mods import holds_mods, mod_of
 from formspec_anim.tools.preview.editor import starters
 from formspec_anim.tools.preview.editor.places import Places
@@ -132,8 +131,8 @@ class PlayedMod(Follower):
         tries = {
             "inventory": ["inventory"],
             "command": [f"chat {quoted(name)}"],
-            "node": [f"open {word(name)}"],
-            "item": [f"use {word(name)}", f"use {word(name)} button=right"],
+            "node": [f"open {as_word(name)}"],
+            "item": [f"use {as_word(name)}", f"use {as_word(name)} button=right"],
             "give": [f"give {quoted(f'{name} 99')}", f"give {quoted(name)}"],
         }
         if kind not in tries:

@@ -21,8 +21,7 @@ from formspec_anim.form.layout.widget import Chooser, Widget
 from formspec_anim.form.messages import Fields, Message
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.form.slots import slot_named, slot_under_pointer
-from formspec_anim.inputs.explore.lines import word
-from formspec_anim.inputs.story.script import quoted
+from formspec_anim.inputs.story.script import as_word, quoted
 from formspec_anim.tools.preview.editor.numbers import spelled
 from formspec_anim.tools.preview.editor.sketch import unit_of
 from formspec_anim.tools.preview.hand import button_of, notches_of
@@ -97,7 +96,7 @@ class Recorder:
         )
         moved = math.dist(form.state.pointer or press.point, press.point) > _STILL
         if view and isinstance(bar := view.widget, Bar) and bar.name:
-            self.add(f"scroll {word(bar.name)} {bar.position(form.state)}")
+            self.add(f"scroll {as_word(bar.name)} {bar.position(form.state)}")
         elif moved and target_of(form) != press.target:
             self.add(f"press {press.target}{press.options}")
             self.steps += [f"hover {target_of(form)}", "release"]
@@ -107,9 +106,9 @@ class Recorder:
     def _clicked(self, press: _Press) -> None:
         step, widget = f"click {press.target}{press.options}", press.widget
         if isinstance(widget, PageBox) and self._answer.startswith("action:"):
-            step = f"click {word(self._answer.removeprefix('action:'))}"
+            step = f"click {as_word(self._answer.removeprefix('action:'))}"
         elif isinstance(widget, Chooser) and (entry := _entry(widget, self._answer)):
-            step = f"select {word(widget.name)} {entry}"
+            step = f"select {as_word(widget.name)} {entry}"
         earlier = [index for index, each in enumerate(self.steps) if not each.startswith("wait ")]
         if press.double and earlier and self.steps[earlier[-1]] == step:
             self.steps[earlier[-1]] += " double=true"
@@ -122,7 +121,7 @@ class Recorder:
         if not (isinstance(box, EditBox) and box.name):
             self.add(f"key {name}" if name else f"write {quoted(event['keys'])}")
             return
-        start = f"type {word(box.name)} "
+        start = f"type {as_word(box.name)} "
         step = f"{start}{quoted(box.text_in(form.state))} clear=true"
         if self._typing == start:
             self.steps[-1] = step
@@ -147,7 +146,7 @@ def target_of(form: OpenForm) -> str:
         for text in name, *(f"{name}#{number}" for number in range(1, _MOST_NAMESAKES)):
             with suppress(FormspecError):
                 if form.find(text).widget is under.widget:
-                    return word(text)
+                    return as_word(text)
     pointer, origin = state.pointer or (0, 0), layout.grid.point((0, 0))
     places = zip(pointer, layout.rect.corner, origin, unit_of(layout.grid), strict=True)
     return ",".join(spelled(round((at - form - zero) / unit, 2)) for at, form, zero, unit in places)

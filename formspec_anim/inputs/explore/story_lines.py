@@ -4,8 +4,6 @@ import re
 from typing import Literal, NamedTuple
 from zlib import crc32
 
-from formspec_anim.inputs.story.script import quoted
-
 Kind = Literal[
     "open", "close", "type", "enter", "wait", "slot",
     "button", "toggle", "tick", "choice", "row", "tab", "link", "scroll",
@@ -42,7 +40,3 @@ def is_spoilt(form: str) -> bool:
 def tamed(form: str) -> str:
     """As long as the form, with letters for each awkward text, so that its elements are whole."""
     return re.sub(r"(?i)zq\d+(?:[\\\];,<>]*z){1,6}", lambda found: "z" * len(found[0]), form)
-
-
-def word(text: str) -> str:
-    return text if re.fullmatch(r"[A-Za-z_][\w:]*", text, re.ASCII) else quoted(text)
