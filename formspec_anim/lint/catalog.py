@@ -18,6 +18,8 @@ RULES = {
     for value in vars(import_module(f"{__package__}.rules.{family}")).values()
     if isinstance(value, Rule)
 }
+# Only notes in a mod, whose author has moved the elements until they looked right in the game.
+TUNED_BY_EYE = {"legacy-height"}
 
 
 def rule_named(code: str) -> Rule:

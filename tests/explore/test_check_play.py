@@ -152,3 +152,13 @@ end)"""
     (fault,) = json.loads(check(mod_with(tmp_path / "hi", source), "--format", "json").stdout)
     assert (fault["code"], fault["line"]) == ("missing-escape", 2)
     assert fault["story"].endswith("key enter\n")
+
+
+def test_a_height_that_was_tuned_by_eye_is_only_a_note(tmp_path):
+    form = '"size[5,4]button[1,0.5;3," .. #name / 2 .. ";go;Go]"'
+    show = f"core.show_formspec(name, 'old', {form})"
+    mod = mod_with(
+        tmp_path / "old", f"core.register_chatcommand('old', {{func = function(name) {show} end}})"
+    )
+    found = json.loads(check(mod, "--format", "json").stdout)
+    assert [(each["code"], each["severity"]) for each in found] == [("legacy-height", "note")]

@@ -8,7 +8,7 @@ from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.findings import Edit, Finding, Severity, Span
 from formspec_anim.form.form import Environment
 from formspec_anim.inputs.reader.mod import Reading
-from formspec_anim.lint.catalog import RULES
+from formspec_anim.lint.catalog import RULES, TUNED_BY_EYE
 from formspec_anim.lint.lua.controls import Controls
 from formspec_anim.lint.lua.filling import Filled
 from formspec_anim.lint.lua.forms import ReadForm, forms_of
@@ -22,8 +22,6 @@ from formspec_anim.syntax.lua.template import Spot
 
 _MISSING_MEDIA = "missing-texture", "missing-mesh", "missing-frame"
 _FOLDERS = re.compile(r"(?<=is not in ).*(?= or the base textures)")
-# Their authors have moved the elements until they looked right.
-_TUNED_BY_EYE = {"legacy-height"}
 # Tests spell forms that are never shown, and wrong ones on purpose.
 _TESTS = re.compile(r"(?:^|[/._])(?:unit_?)?(?:test|spec)s?(?:/[^/]*|_\w+)?\.lua$")
 
@@ -85,7 +83,7 @@ class ModCheck:
                 if len(environment.client.media.folders) > 2:
                     message = _FOLDERS.sub("any of the mods", finding.message)
                     finding = finding._replace(message=message)
-            yield finding._replace(severity="note") if code in _TUNED_BY_EYE else finding
+            yield finding._replace(severity="note") if code in TUNED_BY_EYE else finding
 
 
 _Judged = Sequence[tuple[ReadForm, list[Finding]]]

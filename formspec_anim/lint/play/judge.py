@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.findings import Span
@@ -12,6 +13,7 @@ from formspec_anim.inputs.explore.controls import Shape, shape_of
 from formspec_anim.inputs.explore.story_lines import AWKWARD, Line, Story, is_spoilt
 from formspec_anim.inputs.explore.visitor import Visitor
 from formspec_anim.inputs.server.failures import ModError, ServerError
+from formspec_anim.lint.catalog import TUNED_BY_EYE
 from formspec_anim.lint.play.losses import Losses
 from formspec_anim.lint.play.seen import in_form, on_line
 from formspec_anim.lint.run import LintOptions, diagnose
@@ -81,7 +83,7 @@ class Judge:
             # A fault in the text that we typed is not the mod's fault.
             typed = [each.node for each in form.elements if AWKWARD.search(each.node.text)]
             found += (
-                each
+                replace(each, severity="note") if each.code in TUNED_BY_EYE else each
                 for each in filter(self._is_in_our_part, diagnose(form, self._lint))
                 if not AWKWARD.search(each.message)
                 and not any(node.start <= each.offset < node.end for node in typed)
