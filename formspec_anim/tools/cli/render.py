@@ -55,7 +55,7 @@ def command(
 
     given = shared.given_options(values)
     if play or all(map(_is_mod_without_forms, files)):
-        raise SystemExit(max(_draw_mod(mod, output, kind, given, strict) for mod in files))
+        raise SystemExit(_draw_mods(files, output, kind, given, strict))
     found = dict(_found(files))
     several = len(files) > 1 or list(found) != [files[0]]
     like_folder = os.path.isdir(output) or not (output.suffix or output == STDIN)  # noqa: PTH112
@@ -77,6 +77,20 @@ def _names_a_picture(output: Path) -> bool:
 
 def _is_mod_without_forms(path: Path) -> bool:
     return holds_mods(path) and not files_under(path, (FORMSPEC, STORY, RECORDING))
+
+
+def _draw_mods(
+    mods: Sequence[Path], output: Path, kind: str | None, given: Mapping[str, Any], strict: bool
+) -> int:
+    """Returns the exit status. One that fails does not stop the others."""
+    status = 0
+    for mod in mods:
+        try:
+            status = max(status, _draw_mod(mod, output, kind, given, strict))
+        except FormspecError as error:
+            messages.error(f"{mod}: {error}" if mods[1:] and str(mod) not in str(error) else error)
+            status = 2
+    return status
 
 
 def _draw_mod(

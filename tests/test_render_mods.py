@@ -1,0 +1,24 @@
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from formspec_anim.inputs.capture import tour
+from formspec_anim.tools.cli import cli
+
+
+def test_a_mod_with_no_form_does_not_stop_the_others(tmp_path, monkeypatch):
+    def capture(out, options, plan, *, is_portable):
+        if plan.folder.name == "ores":
+            return tour.Captured([], [])
+        (out / "oven.formspec").write_text("size[2,2]")
+        return tour.Captured([out / "oven.formspec"], [])
+
+    monkeypatch.setattr(tour, "capture", capture)
+    monkeypatch.chdir(tmp_path)
+    for mod in "ores", "oven":
+        Path(mod).mkdir()
+        Path(mod, "init.lua").touch()
+    result = CliRunner().invoke(cli, ["render", "ores", "oven", "-o", "out"])
+    assert result.exit_code == 2
+    assert "ores showed no form" in result.output
+    assert Path("out/oven.png").is_file()
