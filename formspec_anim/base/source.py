@@ -25,3 +25,9 @@ class Source(NamedTuple):
     # A node's metadata holds it, it is the player's inventory, or core.show_formspec() sent it.
     shown_as: Literal["node", "inventory", "named"] | None = None
     title: str = ""  # tells it from the other forms of its file
+
+    def own_place(self, offset: int) -> Place:
+        """In `text` itself, whatever its origin."""
+        text = self.text
+        line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+        return Place(self.name, line, column, text, offset)

@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from formspec_anim.base.diagnostics import locate
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.findings import Finding
 from formspec_anim.base.source import Source
 from formspec_anim.film.film import film_of
 from formspec_anim.film.frames import still_of
@@ -79,7 +77,7 @@ def to_engine(source: Source, environment: Environment, *, strip_files: bool = F
 
 
 def _place(animation: ModAnimation, source: Source) -> str:
-    [at] = locate([Finding("", "error", "", animation.node.span)], source)
+    at = source.own_place(animation.node.span.start)
     return f"{at.file}:{at.line}:{at.column}"
 
 

@@ -18,8 +18,6 @@ def with_captured_origin(source: Source, scene: Scene) -> Source:
     def place(offset: int) -> Place:
         if os.path.isdir(mod) and origins.written(offset, offset + 1):  # noqa: PTH112
             return origins(offset)
-        text = source.text
-        line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
-        return Place(source.name, line, column, text, offset)
+        return source.own_place(offset)
 
     return source._replace(origin=place)

@@ -99,11 +99,11 @@ class Loader(Follower):
 
 def _cut_short(form: Form) -> str:
     """Why the text looks half saved or half typed, if it does."""
-    text, name = form.source.text, form.source.name
+    name = form.source.name
     last = next((each.node for each in reversed(form.elements) if each.node.text), None)
     if last is None:
         return f"{name} is empty"
     if last.closed:
         return ""
-    line = text.count("\n", 0, last.span.start) + 1
+    line = form.source.own_place(last.span.start).line
     return f"{name}:{line}: the form ends in the middle of `{last.text.strip()[:40]}`"
