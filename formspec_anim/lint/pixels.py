@@ -9,7 +9,7 @@ from formspec_anim.form.layout.pen import Pen, Sheet
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.layout.widget import View, Widget
 from formspec_anim.lint.subject import Subject
-from formspec_anim.media.textures.syntax import files_in
+from formspec_anim.media.textures.syntax import has_files
 from formspec_anim.paint.ops import Fill, Gradient, Op, Picture
 
 _SAMPLES = 8
@@ -38,9 +38,9 @@ class Pixels:
     def _draw(self, widget: Widget) -> list[Op] | None:
         view, sheet, client = self.views[widget], Sheet(measuring=True), self._client
         widget.draw(view, Pen(client, sheet, widget.element, view.clip))
-        names = (name for texture in sheet.textures for name, _ in files_in(texture))
+        found = (has_files(client.media, texture) for texture in sheet.textures)
         ops = [op for op in sheet.ops if isinstance(op, Fill | Gradient | Picture)]
-        if len(ops) < len(sheet.ops) or not all(map(client.media.find, names)):
+        if len(ops) < len(sheet.ops) or not all(found):
             return None
         return [
             Fill(op.bounds, _mean(op.corners)) if isinstance(op, Gradient) else op for op in ops

@@ -11,7 +11,7 @@ from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
 from formspec_anim.lint.rules.media import WITH_MEDIA, media_is_known
 from formspec_anim.lint.subject import Subject, read_value, value_of
 from formspec_anim.media.textures.pieces import shown
-from formspec_anim.media.textures.syntax import files_in
+from formspec_anim.media.textures.syntax import has_files
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.tree import Node
 
@@ -106,8 +106,8 @@ def uneven_strip(subject: Subject) -> Iterator[Fault]:
     """
     client = subject.layout.client
     for each in subject.each(AnimatedImage):
-        count, files = each.frame_count, files_in(each.texture)
-        if count < 2 or not all(client.media.find(name) for name, _ in files):
+        count = each.frame_count
+        if count < 2 or not has_files(client.media, each.texture):
             continue
         image, problems = client.textures.get(each.texture)
         if image is None or problems:

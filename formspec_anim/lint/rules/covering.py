@@ -20,7 +20,7 @@ from formspec_anim.lint.placed import (
 )
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, read_value
-from formspec_anim.media.textures.syntax import files_in
+from formspec_anim.media.textures.syntax import has_files
 
 _NOTES = "textarea[0.5,0.5;7,4;notes;;]"
 _SHADE = "box[0.5,0.5;7,4;#102030]"
@@ -31,7 +31,7 @@ _PAINTS = (*IMAGES, "box")
 def _is_clear(subject: Subject, cover: Widget) -> bool:
     """Such an image is there for its name, as a place for an animation to play on."""
     client, texture = subject.layout.client, read_value(cover.element, "texture")
-    if not texture or not all(client.media.find(name) for name, _ in files_in(texture)):
+    if not texture or not has_files(client.media, texture):
         return False
     image = client.textures.get(texture).image
     return image is not None and image.getbbox() is None

@@ -56,6 +56,10 @@ def lost_escapes(written: str) -> list[Problem]:
     ]
 
 
+def has_files(media: Media, texture: str) -> bool:
+    return all(media.find(name) for name, _ in files_in(texture))
+
+
 def missing_file(media: Media, name: str) -> Problem:
     places = [str(folder) for folder in media.folders]
     searched = f"{', '.join(places)} or the base textures" if places else "the base textures"
