@@ -18,7 +18,7 @@ modules.plan = plan
 core.request_http_api = core.request_http_api or function() end
 
 local json, errors, clock = need("json"), need("errors"), need("clock")
-local view, stage, requests = need("view"), need("stage"), need("requests")
+local view, ground, requests = need("view"), need("ground"), need("requests")
 need("origins").name_loaded_strings()
 local channel = core.mod_channel_join(plan.channel)
 
@@ -41,7 +41,7 @@ core.register_on_modchannel_message(function(name, _, message)
 	end
 	local request = core.parse_json(message)
 	if request.kind == "load" then
-		return stage.load(vector.new(request.pos), answer)
+		return ground.load(vector.new(request.pos), answer)
 	end
 	local result = errors.call(requests[request.kind], request)
 	if not request.quiet then
@@ -64,11 +64,11 @@ function clock.on_engine_step()
 		need("origins").watch_nodes()
 	elseif steps == 2 then
 		-- The map generator starts at the end of the first step, and breaks mods if it finds work.
-		stage.load(stage.PLAYER_POS, function() loaded = true end)
+		ground.load(ground.PLAYER_POS, function() loaded = true end)
 	elseif loaded and not announced then
 		-- By now a server that could not have its port has stopped.
 		announced = true
-		stage.build()
+		ground.build()
 		-- Mods finish loading with `core.after`, and count on that before anyone joins.
 		for _ = 1, 1000 / plan.tick do
 			clock.tick()

@@ -1,7 +1,7 @@
 -- What formspec-anim can ask for. Each function gets the request, and returns the result.
 local need = ...
 local clock, errors, json, plan = need("clock"), need("errors"), need("json"), need("plan")
-local scene, stage, view = need("scene"), need("stage"), need("view")
+local scene, ground, view = need("scene"), need("ground"), need("view")
 
 local requests = setmetatable({}, {__index = need("search")})
 
@@ -29,10 +29,10 @@ function requests.begin()
 	math.randomseed(1)
 	-- Mods finish setting a player up a moment after the join, and some move the player.
 	for _ = 1, 1000 / plan.tick do
-		stage.stand(player(), stage.PLAYER_POS)
+		ground.stand(player(), ground.PLAYER_POS)
 		clock.tick()
 	end
-	stage.stand(player(), stage.PLAYER_POS)
+	ground.stand(player(), ground.PLAYER_POS)
 	local mods = {}
 	for _, name in ipairs(core.get_modnames()) do
 		mods[name] = core.get_modpath(name)
@@ -75,18 +75,18 @@ function requests.start_placing(request)
 	if fault or request.keep and core.get_node(pos).name == stack:get_name() then
 		return fault or {}
 	end
-	stage.approach(who, pos)
-	stage.remove(who, pos)
+	ground.approach(who, pos)
+	ground.remove(who, pos)
 	set_aside = who:get_inventory():get_stack("main", 1)
 	who:get_inventory():set_stack("main", 1, stack)
-	return {pose = pose(), under = stage.support(pos)}
+	return {pose = pose(), under = ground.support(pos)}
 end
 
 function requests.finish_placing(request)
 	local pos = vector.new(request.pos)
 	player():get_inventory():set_stack("main", 1, set_aside)
 	if core.get_node(pos).name == "air" and not errors.any() then
-		stage.force(player(), pos, ItemStack(request.item))
+		ground.force(player(), pos, ItemStack(request.item))
 	end
 end
 
@@ -94,7 +94,7 @@ end
 function requests.open(request)
 	local pos = vector.new(request.pos)
 	local name = core.get_node(pos).name
-	stage.approach(player(), pos)
+	ground.approach(player(), pos)
 	view.open_node(pos)
 	local def = core.registered_nodes[name] or {}
 	return {node = name, pose = pose(), clickable = def.on_rightclick ~= nil}
@@ -119,7 +119,7 @@ function requests.wield(request)
 		inventory:add_item("main", held)
 	end
 	if request.pos then
-		stage.approach(player(), vector.new(request.pos))
+		ground.approach(player(), vector.new(request.pos))
 	end
 	local def = stack:get_definition()
 	local only_places = rawget(def, "on_place") ~= nil and not rawget(def, "on_secondary_use")

@@ -1,7 +1,7 @@
 -- The requests of the search for forms, which `capture` and `check --play` make.
 local need = ...
 local json, origins, plan = need("json"), need("origins"), need("plan")
-local errors, stage, view = need("errors"), need("stage"), need("view")
+local errors, ground, view = need("errors"), need("ground"), need("view")
 
 local search = {}
 local OWN_NAME = core.get_current_modname()
@@ -61,8 +61,8 @@ end
 function search.tidy()
 	local who = player()
 	view.close()
-	stage.remove(who, vector.new(SPOT))
-	stage.build()
+	ground.remove(who, vector.new(SPOT))
+	ground.build()
 	for _, pos in ipairs(core.find_nodes_with_meta(vector.new(0, 0, 0), vector.new(15, 15, 15))) do
 		core.get_meta(pos):from_table(nil)
 		core.get_node_timer(pos):stop()
@@ -75,7 +75,7 @@ function search.tidy()
 	end
 	who:get_inventory():set_lists(at_start.lists)
 	core.set_player_privs(plan.player, table.copy(at_start.privs))
-	stage.stand(who, stage.PLAYER_POS)
+	ground.stand(who, ground.PLAYER_POS)
 	view.close()
 	return who:get_hp() > 0
 end

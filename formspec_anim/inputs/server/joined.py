@@ -34,7 +34,7 @@ _SETTINGS = {
     "enable_mod_channels": "true",
     "static_spawnpoint": "8,7.5,5",
     "abm_interval": "1000000",
-    "dedicated_server_step": "0.005",  # setting the stage takes several steps
+    "dedicated_server_step": "0.005",  # building the floor takes several steps
     "disable_anticheat": "true",
     "anticheat_flags": "nodigging,nointeraction,nomovement",
     "chat_message_limit_per_10sec": "1000000",

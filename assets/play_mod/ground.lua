@@ -2,14 +2,14 @@
 local need = ...
 local blocks = need("blocks")
 
-local stage = {PLAYER_POS = vector.new(8, 7.5, 5)}
+local ground = {PLAYER_POS = vector.new(8, 7.5, 5)}
 local FLOOR = core.get_current_modname() .. ":floor"
 local REACH = 4
 
 core.register_node(FLOOR, {groups = {not_in_creative_inventory = 1, solid = 1, opaque = 1}})
 
 -- Calls `done` once the map around `pos` exists.
-function stage.load(pos, done)
+function ground.load(pos, done)
 	local low, high = vector.subtract(pos, 16), vector.add(pos, 16)
 	core.emerge_area(low, high, function(_, _, remaining)
 		if remaining == 0 then
@@ -19,7 +19,7 @@ function stage.load(pos, done)
 end
 
 -- One whole map block: air, with a floor across it.
-function stage.build()
+function ground.build()
 	local low, high = vector.new(0, 0, 0), vector.new(15, 15, 15)
 	local map = core.get_voxel_manip(low, high)
 	local area = VoxelArea:new({MinEdge = low, MaxEdge = high})
@@ -33,20 +33,20 @@ function stage.build()
 	blocks.note(low)
 end
 
-function stage.stand(player, pos)
+function ground.stand(player, pos)
 	player:set_pos(pos)
 	player:set_look_horizontal(0)
 	player:set_look_vertical(0)
 end
 
-function stage.approach(player, pos)
+function ground.approach(player, pos)
 	if vector.distance(vector.offset(player:get_pos(), 0, 1.5, 0), pos) > REACH + 2 then
-		stage.stand(player, vector.offset(pos, 0, -0.5, -3))
+		ground.stand(player, vector.offset(pos, 0, -0.5, -3))
 	end
 end
 
 -- As if dug, so that its mod forgets what it knew of this position.
-function stage.remove(player, pos)
+function ground.remove(player, pos)
 	local node, data = core.get_node(pos), core.get_meta(pos):to_table()
 	if node.name == "air" then
 		return
@@ -60,20 +60,20 @@ function stage.remove(player, pos)
 end
 
 -- What to point at so that a node goes to `pos`: the node below, unless it would take the click.
-function stage.support(pos)
+function ground.support(pos)
 	local below = vector.offset(pos, 0, -1, 0)
 	local def = core.registered_nodes[core.get_node(below).name]
 	return def and not def.buildable_to and not def.on_rightclick and below or pos
 end
 
 -- For a node that refuses its place, as a plant does that wants soil.
-function stage.force(player, pos, item)
+function ground.force(player, pos, item)
 	local def = item:get_definition()
 	core.set_node(pos, {name = item:get_name()})
 	if def.after_place_node then
-		local pointed = {type = "node", under = stage.support(pos), above = vector.new(pos)}
+		local pointed = {type = "node", under = ground.support(pos), above = vector.new(pos)}
 		def.after_place_node(vector.new(pos), player, item, pointed)
 	end
 end
 
-return stage
+return ground
