@@ -26,10 +26,13 @@ def find_config(start: Path | None) -> Path | None:
     """The nearest formspec-anim.toml at or above a file or a folder."""
     if start is None or start == STDIN:
         return None
-    whole = Path(os.path.abspath(start))  # noqa: PTH100  # drops `..`, keeps links
-    for folder in (whole, *whole.parents):
-        if os.path.isfile(found := folder / FILE_NAME):  # noqa: PTH113  # never raises
+    # Strings, since a game asks for each of its hundreds of folders.
+    folder, name = os.path.abspath(start), "."  # noqa: PTH100  # drops `..`, keeps links
+    while name:
+        if os.path.isfile(f"{folder.rstrip(os.sep)}{os.sep}{FILE_NAME}"):  # noqa: PTH113  # never raises
+            found = Path(folder, FILE_NAME)
             return found if start.is_absolute() else relative(found)
+        folder, name = os.path.split(folder)
     return None
 
 

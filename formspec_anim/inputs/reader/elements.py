@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from formspec_anim.syntax.lua.template import Choice, Hole, Known, Leaf, Loop, Template, leaves_of
 
+HOLE = "\0"  # stands for one in the text of a pattern
 _END = re.compile(r"\\[\s\S]|\]")
 _MOST_WAYS = 24  # of writing one element
 
@@ -19,6 +20,10 @@ class Pattern(NamedTuple):
     @property
     def is_gap(self) -> bool:
         return isinstance(self.pieces[0], Hole)
+
+    @property
+    def text(self) -> str:
+        return "".join(each.text if isinstance(each, Known) else HOLE for each in self.pieces)
 
     def fit(self, text: str) -> list[tuple[int, int, Leaf]] | None:
         """Where each piece lies in an element's text, or None if it cannot have made that."""

@@ -93,7 +93,7 @@ class Expressions:
 
     def _stored(self, box: Box, key: str | float, spot: Spot) -> Value:
         value = box.slots[key]
-        if box.born < self.loaded_at and not isinstance(value, Box | Function):
+        if box.born < self.loaded_at and not isinstance(value, (Box, Function)):
             changing = self.survey.variables if isinstance(box, Scope) else self.survey.keys
             if key in changing(spot.file) and not _is_markup(value):
                 return blurred([value], str(key))

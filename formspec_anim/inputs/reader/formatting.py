@@ -93,7 +93,7 @@ class Formatting:
         def change(leaf: Leaf) -> Leaf:
             if isinstance(leaf, Hole):
                 return replace(leaf, is_translated=True)
-            return replace(leaf, spelling="changed") if leaf.is_string else leaf
+            return Known(leaf.text, leaf.spot, "changed", leaf.offsets) if leaf.is_string else leaf
 
         message = self._texts.changed(self._text(given[0]), change, spot)
         start = sign(f"\x1b(T@{domain})" if domain else "\x1bT")

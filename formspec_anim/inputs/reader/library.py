@@ -26,18 +26,14 @@ from formspec_anim.inputs.reader.values import (
     listed,
     outsides_of,
 )
-from formspec_anim.syntax.lua.template import (
-    Hole,
-    Outside,
-    Spot,
-    leaves_of,
-)
+from formspec_anim.syntax.lua.template import Hole, Outside, Spot, leaves_of
 
 # By the last word of their names, since mods often keep them where we do not look.
 _ESCAPERS = re.compile(r"F|FE|E|f?s?_?esc|\w*(?<!hypertext_)escape\w*", re.IGNORECASE)
 _TRANSLATORS = re.compile(r"[A-Z]?S|_|gettext|translat(?:e|or)")
 _KEEPING = {"sub", "lower", "upper", "trim", "wrap_text", "strip_colors", "get_translated_string"}
-_NUMERIC = re.compile(r"math\.\w+|tonumber|.*\b(?:get_(?:int|float|count|size|width|wear)|len)")
+_NUMERIC = re.compile(r"math\.\w+|tonumber")
+_COUNTING = {"get_int", "get_float", "get_count", "get_size", "get_width", "get_wear", "len"}
 _MATH: dict[str, Callable[..., float]] = {
     **{"math.floor": math.floor, "math.ceil": math.ceil, "math.abs": abs},
     **{"math.min": min, "math.max": max, "tonumber": float},
@@ -63,12 +59,12 @@ class Library(Formatting):
             return self._translated(function.domain, given, spot)
         name = function.name if isinstance(function, Unknown) else ""
         word = name.rpartition(".")[2]
-        if (known := getattr(self, f"_lua_{word}", None)) and (done := known(given, spot)):
+        if (known := _FUNCTIONS.get(word)) and (done := known(self, given, spot)):
             return done
         if word in _SENDERS:
             place, shown = _SENDERS[word]
             self._send(given[place].value, shown)
-        elif _NUMERIC.fullmatch(name):
+        elif word in _COUNTING or _NUMERIC.fullmatch(name):
             return _calculated(name, [each.value for each in arguments])
         elif word in _KEEPING:
             kept = (each for item in arguments for each in self._outsides(item.value))
@@ -160,6 +156,9 @@ class Library(Formatting):
         return Unknown("description", Outside("description"))
 
     _lua_get_short_description = _lua_get_description
+
+
+_FUNCTIONS = {name[5:]: getattr(Library, name) for name in dir(Library) if name[:5] == "_lua_"}
 
 
 def _calculated(name: str, values: Sequence[Value]) -> Value:

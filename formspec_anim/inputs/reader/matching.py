@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from formspec_anim.inputs.reader.elements import Pattern, patterns_of
+from formspec_anim.inputs.reader.elements import HOLE, Pattern, patterns_of
 from formspec_anim.syntax.lua.template import Known, Leaf, Template
 from formspec_anim.syntax.parser import parse_nodes
 
@@ -34,8 +34,8 @@ class Matcher:
         self._index: dict[str, list[tuple[int, int]]] = defaultdict(list)
         for number, patterns in enumerate(self._patterns):
             for position, pattern in enumerate(patterns):
-                text = "".join(p.text if isinstance(p, Known) else "\0" for p in pattern.pieces)
-                key = text.partition("[")[0] + "[" if "\0" in text else text
+                text = pattern.text
+                key = text.partition("[")[0] + "[" if HOLE in text else text
                 self._index[key].append((number, position))
 
     def pieces_of(self, form: str) -> list[Piece]:

@@ -36,12 +36,17 @@ class Statements(Expressions):
         self._rounds = 1
 
     def run(self, block: Sequence[Node], scope: Scope) -> bool:
-        return any(self.value(node, scope) is True and node[0] in _STATEMENTS for node in block)
+        for node in block:  # noqa: SIM110  # quicker than a generator
+            if self.value(node, scope) is True and node[0] in _STATEMENTS:
+                return True
+        return False
 
     def _spread(self, statement: Node, scope: Scope) -> list[Item]:
         """A value for each target of an assignment."""
         _, spot, targets, nodes = statement
-        items, is_open = self.values(nodes, scope), nodes and nodes[-1][0] in _MANY_VALUES
+        if len(items := self.values(nodes, scope)) >= len(targets):
+            return items
+        is_open = nodes and nodes[-1][0] in _MANY_VALUES
         return items + [Item(Unknown() if is_open else None, spot) for _ in targets[len(items) :]]
 
     def _fold_local(self, node: Node, scope: Scope) -> bool:

@@ -41,7 +41,8 @@ def _marks(file: LuaFile) -> list[int]:
 
 def _variables(file: LuaFile) -> set[str]:
     """Those that may be assigned after the file has loaded."""
-    return {name.strip() for names in _VARIABLES.findall(file.text) for name in names.split(",")}
+    lines = "\n".join(line[: line.rfind("=") + 1] for line in file.text.split("\n") if "=" in line)
+    return {name.strip() for names in _VARIABLES.findall(lines) for name in names.split(",")}
 
 
 def _keys(file: LuaFile) -> set[str]:

@@ -4,19 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
-from fnmatch import fnmatchcase
 from functools import cached_property
 
 from formspec_anim.form.elements.registry import SHAPES
-from formspec_anim.inputs.reader.elements import patterns_of
+from formspec_anim.inputs.reader.elements import HOLE, patterns_of
 from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.families import FIELDS
 from formspec_anim.lint.lua.found import Found, found_at
 from formspec_anim.media.text.styled import strip_escapes
 from formspec_anim.syntax.escapes import split, unescape
-from formspec_anim.syntax.lua.template import Known
 
-_HOLE = "\0"
 _FROM_THE_CLIENT = {"quit", "try_quit", "key_enter", "key_enter_field", "key_up", "key_down"}
 _MOST_SUGGESTIONS = 100
 
@@ -29,7 +26,7 @@ class Controls:
     def _named(self) -> dict[str, list[tuple[str, list[str]]]]:
         """Each name, which may have holes, with the kinds and parameters of its elements."""
         texts = dict.fromkeys(
-            "".join(piece.text if isinstance(piece, Known) else _HOLE for piece in pattern.pieces)
+            pattern.text
             for template in self._reading.templates
             for pattern in patterns_of(template)
         )
@@ -72,14 +69,14 @@ class Controls:
                     yield found_at(spot, "unknown-field", message, advice)
 
     def _may_send(self, field: str) -> bool:
-        return any(
-            fnmatchcase(field, name.replace(_HOLE, "*")) and not _is_any_name(name)
+        return field in self._named or any(
+            HOLE in name and not _is_any_name(name) and _may_become(name, field)
             for name in self._named
         )
 
     def _meant(self, field: str, read: set[str]) -> str:
         """A name that no handler reads is the likelier one."""
-        names = {name.lower(): name for name in self._named if name and _HOLE not in name}
+        names = {name.lower(): name for name in self._named if name and HOLE not in name}
         close = [names[word] for word in get_close_matches(field.lower(), names, 3, 0.75)]
         return min(close, key=read.__contains__, default="")
 
@@ -111,5 +108,16 @@ class Controls:
                 yield found_at(spot, "translated-dropdown", message, advice)
 
 
+def _may_become(name: str, field: str) -> bool:
+    """Whether some texts in the holes of a name make it the field's."""
+    first, *middle, last = name.split(HOLE)
+    at = len(first)
+    for piece in middle:
+        if (found := field.find(piece, at)) < 0:
+            return False
+        at = found + len(piece)
+    return field.startswith(first) and field[at:].endswith(last)
+
+
 def _is_any_name(name: str) -> bool:
-    return _HOLE in name and not name.strip(_HOLE + "_")
+    return HOLE in name and not name.strip(HOLE + "_")

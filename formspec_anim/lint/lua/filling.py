@@ -12,13 +12,12 @@ from formspec_anim.base.findings import Span
 from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.inputs.reader.facts import Shown
 from formspec_anim.lint.lua.branches import ROUNDS
-from formspec_anim.lint.lua.stand_ins import LOOP, MARKS, mark_of, stand_ins
+from formspec_anim.lint.lua.stand_ins import LOOP, MARK, MARKS, mark_of, stand_ins
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.syntax.lua.template import Hole, Known, Leaf, Spot
 
 _NODE = re.compile(r"((?:[^\[\]\\]++|\\[^\[]?+)*+)(?:\[((?:[^\]\\]++|\\[\s\S]?+)*+))?(\]?)")
-_MARK = re.compile(f"[{MARKS}]")
 _LAST_MARK = re.compile(f"(?s).*[{MARKS}]")
 # A hole that may have ended its element, since another one starts after it.
 _ENDING_HOLE = re.compile(rf"[{MARKS[:2]}][{MARKS}\s]*+(?=([a-z_9]+)\[)")
@@ -44,7 +43,7 @@ class Filled:
             elif isinstance(leaf, Hole) or leaf.text:
                 self._leaves.append(leaf)
         texts = [
-            _MARK.sub("?", each.text) if isinstance(each, Known) else mark_of(each)
+            MARK.sub("?", each.text) if isinstance(each, Known) else mark_of(each)
             for each in self._leaves
         ]
         self._marked, self._starts = "".join(texts), [*accumulate(map(len, texts), initial=0)]
@@ -107,7 +106,7 @@ class Filled:
             ends = (m for m in _ENDING_HOLE.finditer(body or "") if m[1] in SHAPES)
             if end := next(ends, None):
                 at, close = node.start(2) + end.end(), ""
-            is_cut = not close and (not self.is_sent or end or _MARK.search(body or ""))
+            is_cut = not close and (not self.is_sent or end or MARK.search(body or ""))
             is_element = body is not None and _looks_like_element(name, body)
             if is_cut and is_element and name not in SHAPES:  # misspelt, however it goes on
                 is_cut, body, close = False, (body or "").partition(";")[0], "]"
@@ -121,7 +120,7 @@ class Filled:
     def _element(self, start: int, head: str, body: str | None, close: str) -> bool:
         """Adds it, unless its holes leave too much open."""
         first, name = self._length + len(head) - len(head.lstrip()), head.strip()
-        if body is None or not _MARK.search(body):
+        if body is None or not MARK.search(body):
             self._add(head + ("" if body is None else f"[{body}") + close, start)
         elif (parameters := stand_ins(name, body)) is None:
             return False
@@ -137,7 +136,7 @@ class Filled:
         return True
 
     def _parameter(self, raw: str, at: int, name: str, kind: str, values: Sequence[str]) -> None:
-        start, marks = self._length, [mark.start() for mark in _MARK.finditer(raw)]
+        start, marks = self._length, [mark.start() for mark in MARK.finditer(raw)]
         if isinstance(values, str):
             self._add(values, at + marks[0], True)
         else:

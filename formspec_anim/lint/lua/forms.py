@@ -11,7 +11,7 @@ from formspec_anim.inputs.reader.facts import Shown
 from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.lua.branches import branches_of, identity_of
 from formspec_anim.lint.lua.filling import Filled
-from formspec_anim.lint.lua.scope import Need, known_of
+from formspec_anim.lint.lua.scope import Need, known_of, may_be_header
 from formspec_anim.syntax.lua.template import Spot, Template, leaves_of
 
 _MOST_LAID_OUT = 6  # templates that one literal starts
@@ -37,9 +37,12 @@ class _Chooser:
         self._starts: Counter[Spot] = Counter()
 
     def forms(self, template: Template, shown: Shown | None) -> Iterator[ReadForm]:
-        leaves = set(map(identity_of, leaves_of(template)))
-        is_old, start = leaves <= self._seen, None
-        self._seen |= leaves
+        leaves = list(leaves_of(template))
+        identities = set(map(identity_of, leaves))
+        is_old, start = identities <= self._seen, None
+        if is_old and not shown and not any(map(may_be_header, leaves)):
+            return
+        self._seen |= identities
         for branch in branches_of(template):
             filled = Filled(branch.leaves, shown)
             known = known_of(filled, branch.is_possible)

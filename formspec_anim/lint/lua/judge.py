@@ -57,7 +57,7 @@ class Judge:
             texts = self._fragments[start : start + _BATCH]
             found = self._in_text(Source(_NEWEST + "".join(texts)), ("element",), environment)
             # A broken element may hide the faults of its neighbours.
-            if found is None or any(each.severity == "error" for each in found):
+            if found is None or any(each.code in STRUCTURAL for each in found):
                 suspects.update(texts)
             ends = [*accumulate(map(len, texts[:-1]), initial=len(_NEWEST))][1:]
             suspects.update(texts[bisect_right(ends, each.span.start)] for each in found or ())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.paths import relative
+from formspec_anim.media.folders import is_game
 from formspec_anim.media.mods import is_modpack, mod_of, mods_under, name_and_needs
 
 
@@ -45,10 +46,6 @@ def mods_of(files: Iterable[Path]) -> list[Mod]:
         folder = folder_of(file.parent)
         mods.setdefault(folder or file, Mod(folder, [])).chosen.append(file)
     return list(mods.values())
-
-
-def is_game(folder: Path) -> bool:
-    return os.path.isfile(folder / "game.conf")  # noqa: PTH113  # never raises
 
 
 def media_folders(mods: Sequence[Mod], paths: Sequence[Path]) -> list[Path]:

@@ -15,10 +15,11 @@ from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.reader.mod import read_mod
 from formspec_anim.inputs.reader.survey import has_elements
 from formspec_anim.lint.lua.mod import ModCheck
-from formspec_anim.lint.lua.mods import Mod, absent_media, is_game, media_folders, mods_of, needs_in
+from formspec_anim.lint.lua.mods import Mod, absent_media, media_folders, mods_of, needs_in
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lint.safe_fixes import edits_of
+from formspec_anim.media.folders import is_game
 from formspec_anim.media.library import default_folders
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.syntax.lua.file import LuaFile
@@ -68,7 +69,8 @@ class ReadMod:
     ) -> None:
         self.failures: list[FormspecError] = []
         self._chosen: dict[str, LuaFile] = {}
-        files, chosen, name = [], set(mod.chosen), mod.name
+        self._check: ModCheck | None = None
+        files, chosen = [], set(mod.chosen)
         for path in mod.files:
             try:
                 files.append(file := LuaFile(path))
@@ -77,14 +79,16 @@ class ReadMod:
             except FormspecError as error:
                 self.failures += [error] * (path in chosen)
         # Most mods of a game have no form, and are not worth the time to parse.
-        is_skipped = in_game and not any(map(has_elements, files))
+        if in_game and not any(map(has_elements, files)):
+            return
         with _without_collecting():
-            reading = read_mod(files, name, () if is_skipped else self._chosen.values())
+            reading = read_mod(files, name := mod.name, self._chosen.values())
             self._check = ModCheck(reading, lint, absent_media(name, needs))
 
     def diagnostics(self, environment: Environment) -> list[Diagnostic]:
-        found = (each for each in self._check.diagnostics(environment) if each.file in self._chosen)
-        return sorted(found, key=lambda each: (each.file, each.offset))
+        found = self._check.diagnostics(environment) if self._check else []
+        chosen = (each for each in found if each.file in self._chosen)
+        return sorted(chosen, key=lambda each: (each.file, each.offset))
 
     def fix(self, found: Sequence[Diagnostic]) -> int:
         """Makes the fixes of these diagnostics, and returns their number."""

@@ -6,6 +6,7 @@ from typing import Literal
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.lua.filling import Filled
 from formspec_anim.lint.lua.stand_ins import PAIRS
+from formspec_anim.syntax.lua.template import Known, Leaf
 
 Need = Literal["element", "order", "whole", "layout", "whole layout"]
 
@@ -35,6 +36,10 @@ _HEADER = re.compile(r"\s*(?:formspec_version|size|invsize)\[")
 
 def need_of(code: str) -> Need:
     return _BY_CODE.get(code) or _BY_CATEGORY.get(RULES[code].category, "element")
+
+
+def may_be_header(leaf: Leaf) -> bool:
+    return isinstance(leaf, Known) and ("size" in leaf.text or "formspec_version" in leaf.text)
 
 
 def known_of(form: Filled, is_possible: bool) -> tuple[Need, ...]:

@@ -15,7 +15,7 @@ from formspec_anim.syntax.lua.template import Hole
 # parameter; one number or entry; or more of what stands before it.
 MARKS = "\ue000\ue001\ue002\ue003"
 ANY, PARAMETER, WORD, LOOP = list(MARKS)
-_MARK = re.compile(f"[{MARKS}]")
+MARK = re.compile(f"[{MARKS}]")
 _ONE_TEXT = re.compile(r"(?i).*(?:label|text|title|desc\w*|name|caption|message|msg|tip)(?:\(\))?")
 _NUMBERS = re.compile(rf"[-\d.{MARKS} ]*,[-\d.,{MARKS} ]*")
 PAIRS = ("position", "size", "counts", "form size")
@@ -69,7 +69,7 @@ def _filling(raws: Sequence[str], kinds: Sequence[str]) -> Filling:
 
 
 def _values(raw: str, kind: str) -> Sequence[str]:
-    marks = _MARK.findall(raw)
+    marks = MARK.findall(raw)
     if not marks:
         return ()
     if kind in PAIRS or kind == "numbers":
@@ -86,7 +86,7 @@ def _values(raw: str, kind: str) -> Sequence[str]:
 def _text(name: str, raws: Sequence[str], filling: Filling) -> str:
     texts = []
     for raw, (_, values) in zip(raws, filling, strict=True):
-        pieces = zip(_MARK.split(raw), [*values, ""], strict=False)
+        pieces = zip(MARK.split(raw), [*values, ""], strict=False)
         texts.append(values if isinstance(values, str) else "".join(map("".join, pieces)))
     return f"{name}[{';'.join(texts)}]"
 

@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple
 from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.syntax.lua_strings import BadEscapeError, unescaped
 
-_ESCAPES = re.compile(r"(?:\\(?:\d{1,3}|x\w\w|u\{\w*\}|z\s*|\r\n?|[\s\S]))+")
 _ESCAPE = re.compile(r"\\(?:\d{1,3}|x\w\w|u\{\w*\}|z\s*|\r\n?|[\s\S])")
+_ESCAPES = re.compile(f"(?:{_ESCAPE.pattern})+")
 _LINE_END = re.compile(r"\r\n?")
 
 # Characters of a "quoted" or a "long" string; the same once Lua has "changed" them, as by escaping;

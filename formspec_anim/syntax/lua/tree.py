@@ -21,6 +21,7 @@ Node = tuple[Any, ...]
 
 _DEEPEST = 60
 _CONSTANTS = {"nil": None, "true": True, "false": False}
+_new = tuple.__new__  # makes a named tuple in half the time
 
 
 @cache
@@ -62,23 +63,24 @@ class Tree:
 
     def node(self, raw: Raw | None) -> Node:
         assert raw is not None
-        spot, kind = Spot(self.file, raw.start_byte, raw.end_byte), raw.type
+        start, end, kind = raw.start_byte, raw.end_byte, raw.type
+        spot = _new(Spot, (self.file, start, end))
         if kind == "identifier":
-            return "name", spot, self._text[spot.start : spot.end]
+            return "name", spot, self._text[start:end]
         if kind in _CONSTANTS:
             return "constant", spot, _CONSTANTS[kind]
-        convert = getattr(self, f"_{kind}", None)
+        convert = _CONVERTERS.get(kind)
         if convert is None or self._depth == _DEEPEST:
             return "unknown", spot
         self._depth += 1
         try:
-            converted: Node = convert(raw, spot)
+            converted: Node = convert(self, raw, spot)
         finally:
             self._depth -= 1
         return converted
 
     def _spot(self, raw: Raw) -> Spot:
-        return Spot(self.file, raw.start_byte, raw.end_byte)
+        return _new(Spot, (self.file, raw.start_byte, raw.end_byte))
 
     def _source(self, raw: Raw | None) -> str:
         return self._text[raw.start_byte : raw.end_byte] if raw else ""
@@ -114,7 +116,8 @@ class Tree:
 
     def _bracket_index_expression(self, raw: Raw, spot: Spot) -> Node:
         table, key = raw.child_by_field_name("table"), raw.child_by_field_name("field")
-        if "".join(self._source(key).split()) == f"#{self._source(table)}+1":
+        words = self._source(key)
+        if words[0] == "#" and "".join(words.split()) == f"#{self._source(table)}+1":
             return "end_of", spot, self.node(table)
         return "index", spot, self.node(table), self.node(key)
 
@@ -209,6 +212,9 @@ class Tree:
         return "loop", spot, "each", self._names(first), self.block(rest[0]), body, assigned
 
     _while_statement = _repeat_statement = _for_statement
+
+
+_CONVERTERS = {name[1:]: method for name, method in vars(Tree).items() if name[0] == "_"}
 
 
 class Body:

@@ -1,5 +1,6 @@
 """`formspec-anim check`."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -17,6 +18,10 @@ from formspec_anim.lint.report import FORMATS, counted, failing, failure_annotat
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli import options as shared
 from formspec_anim.tools.cli.plain import expanded
+
+# Reading much Lua leaves many small objects. To free them takes an eighth of the time, and the
+# process is about to end.
+_MANY_FILES, _MOST_UNCOLLECTED = 100, 2_000_000
 
 
 @click.command("check", short_help="Find the faults in forms and mods, and name their causes.")
@@ -80,6 +85,8 @@ def command(paths: tuple[Path, ...], style: str, strict: bool, no_run: bool, **v
     mods = [each for each in named if ending_of(each) == LUA or os.path.isdir(each)]  # noqa: PTH112
     if play and not mods:
         raise FormspecError("--play needs the folder of a mod, a modpack or a game")
+    if sum(ending_of(file) == LUA for file in files) > _MANY_FILES:
+        gc.set_threshold(_MOST_UNCOLLECTED)
     batch.check(files, named)
     for mod in mods if play else ():
         try:
