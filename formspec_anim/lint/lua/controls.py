@@ -16,6 +16,12 @@ from formspec_anim.syntax.escapes import split, unescape
 
 _FROM_THE_CLIENT = {"quit", "try_quit", "key_enter", "key_enter_field", "key_up", "key_down"}
 _MOST_SUGGESTIONS = 100
+# What stands before a name and after it: in a string, in an assignment, and in a hypertext's tag.
+_SPELLINGS = [
+    (re.compile(r"""(?<=[;"'\[])(?<!fields\[.)"""), re.compile("""[;"']""")),
+    (re.compile(r"(?<=fields\.)"), re.compile(r"\s*=(?!=)")),
+    (re.compile("(?<=name=)"), re.compile(r"\b")),
+]
 
 
 class Controls:
@@ -82,12 +88,12 @@ class Controls:
 
     def _is_spelt(self, field: str) -> bool:
         """Whether a string or a table of the mod has the name, and so may give it to an element."""
-        word = re.escape(field)
-        spelt = re.compile(
-            rf"""{word}(?:(?<=[;"'\[]{word})(?<!fields\[.{word})[;"']"""
-            rf"""|(?<=fields\.{word})\s*=(?!=)|(?<=name={word})\b)"""
+        return any(
+            before.match(text, start) and after.match(text, start + len(field))
+            for text in (file.text for file in self._reading.files)
+            for start in _places_of(field, text)
+            for before, after in _SPELLINGS
         )
-        return any(spelt.search(file.text) for file in self._reading.files)
 
     def translated_dropdowns(self) -> Iterator[Found]:
         for field, text, spot in self._reading.facts.comparisons:
@@ -106,6 +112,12 @@ class Controls:
                 )
                 advice = "end the dropdown[] with `;true`, and compare the entry's number"
                 yield found_at(spot, "translated-dropdown", message, advice)
+
+
+def _places_of(word: str, text: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(word, at + 1)) >= 0:
+        yield at
 
 
 def _may_become(name: str, field: str) -> bool:

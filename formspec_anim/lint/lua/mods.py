@@ -8,8 +8,14 @@ from typing import NamedTuple
 
 from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.paths import relative
-from formspec_anim.media.folders import is_game
-from formspec_anim.media.mods import is_modpack, mod_of, mods_under, name_and_needs
+from formspec_anim.media.mods import (
+    is_game,
+    is_modpack,
+    mod_of,
+    mods_under,
+    name_and_needs,
+    name_of,
+)
 
 
 class Mod(NamedTuple):
@@ -18,7 +24,7 @@ class Mod(NamedTuple):
 
     @property
     def name(self) -> str:
-        return name_and_needs(Path(os.path.abspath(self.folder)))[0] if self.folder else ""  # noqa: PTH100
+        return name_of(self.folder) if self.folder else ""
 
     @property
     def files(self) -> list[Path]:
@@ -58,7 +64,7 @@ def media_folders(mods: Sequence[Mod], paths: Sequence[Path]) -> list[Path]:
 
 def needs_in(folders: Iterable[Path]) -> dict[str, set[str]]:
     """The available mods, each with those that it depends on."""
-    mods = (Path(os.path.abspath(mod)) for folder in folders for mod in mods_under(folder))  # noqa: PTH100
+    mods = (mod for folder in folders for mod in mods_under(folder))
     return {name: needs - {""} for name, needs in map(name_and_needs, mods)}
 
 

@@ -19,8 +19,8 @@ from formspec_anim.lint.lua.mods import Mod, absent_media, media_folders, mods_o
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lint.safe_fixes import edits_of
-from formspec_anim.media.folders import is_game
 from formspec_anim.media.library import default_folders
+from formspec_anim.media.mods import is_game
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.syntax.lua.tree import Tree
