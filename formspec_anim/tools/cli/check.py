@@ -17,7 +17,7 @@ from formspec_anim.lint.batch import Batch
 from formspec_anim.lint.report import FORMATS, counted, failing, failure_annotation, summary
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli import options as shared
-from formspec_anim.tools.cli.plain import expanded
+from formspec_anim.tools.cli.form_files import expanded
 
 # Reading much Lua leaves many small objects. To free them takes an eighth of the time, and the
 # process is about to end.

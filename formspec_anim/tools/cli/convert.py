@@ -18,7 +18,7 @@ from formspec_anim.inputs.reading import STDIN
 from formspec_anim.schedule.plan import Playback
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli import options as shared
-from formspec_anim.tools.cli.plain import read_form
+from formspec_anim.tools.cli.form_files import read_form
 
 if TYPE_CHECKING:
     from formspec_anim.film.rewrite.frames import PlainFrames

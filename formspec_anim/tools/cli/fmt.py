@@ -9,8 +9,8 @@ from formspec_anim.base.filetypes import FORMSPEC, is_captured
 from formspec_anim.base.terminal import print_data
 from formspec_anim.inputs.reading import STDIN
 from formspec_anim.tools.cli import messages
+from formspec_anim.tools.cli.form_files import files_at, read_form
 from formspec_anim.tools.cli.options import PATH
-from formspec_anim.tools.cli.plain import files_at, read_form
 
 
 @click.command("fmt", short_help="Put one element on each line.")

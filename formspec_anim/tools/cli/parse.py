@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from formspec_anim.base.terminal import print_data
+from formspec_anim.tools.cli.form_files import read_form
 from formspec_anim.tools.cli.options import PATH
-from formspec_anim.tools.cli.plain import read_form
 
 
 @click.command("parse", short_help="Print a form's elements as JSON.")

@@ -20,7 +20,7 @@ from formspec_anim.paint.export.output import FORMATS
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli import options as shared
 from formspec_anim.tools.cli.drawing import draw
-from formspec_anim.tools.cli.plain import files_at
+from formspec_anim.tools.cli.form_files import files_at
 
 
 @click.command("render", short_help="Draw a form as a picture or an animation.")

@@ -1,4 +1,4 @@
-"""What the commands that work on a form's own text share."""
+"""The files that a command is given: finding them, and reading a form's own text."""
 
 import glob
 import os
