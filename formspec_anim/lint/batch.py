@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of, files_under
+from formspec_anim.base.words import counted
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.project.config import Projects
@@ -21,7 +22,6 @@ from formspec_anim.inputs.reading import STDIN
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.checks import check_input, check_unplayed
 from formspec_anim.lint.players import ALL, for_each_player, languages_of
-from formspec_anim.lint.report import counted
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lint.silencing import without_silenced
 from formspec_anim.media.folders import walking_once

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from formspec_anim.base.diagnostics import Diagnostic, visible
 from formspec_anim.base.findings import Edit
+from formspec_anim.base.words import counted
 
 # A form is often one long line, so an excerpt is a window on it.
 _WIDTH, _LEAD = 88, 40
@@ -137,10 +138,6 @@ FORMATS: dict[str, Callable[[Sequence[Diagnostic]], str]] = {
     "json": _json,
     "github": lambda diagnostics: "".join(map(_annotation, diagnostics)),
 }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def summary(diagnostics: Sequence[Diagnostic], files: int) -> str:

@@ -8,6 +8,7 @@ from importlib import import_module
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError, nearest
 from formspec_anim.base.findings import Finding, Span
+from formspec_anim.base.words import counted
 from formspec_anim.form.elements import custom, header
 from formspec_anim.form.layout.element import Element, Skipped, TooNew
 from formspec_anim.media.textures.pieces import shown
@@ -144,7 +145,7 @@ class _Reader:
 
 def _wrong_count(node: Node, shapes: list[type[Element]], count: int) -> Finding:
     fewest, most = min(s.counts.start for s in shapes), max(s.counts.stop for s in shapes) - 1
-    has = f"{node.name}[] has {count} parameter{'s' * (count != 1)}"
+    has = f"{node.name}[] has {counted(count, 'parameter')}"
     if count < fewest:
         has += f" and needs {'at least ' * (fewest < most)}{fewest}"
     elif count > most:

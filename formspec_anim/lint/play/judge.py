@@ -14,8 +14,8 @@ from formspec_anim.inputs.explore.story_lines import AWKWARD, Line, Story, is_sp
 from formspec_anim.inputs.explore.visitor import Visitor
 from formspec_anim.inputs.server.failures import ModError, ServerError
 from formspec_anim.lint.catalog import TUNED_BY_EYE
+from formspec_anim.lint.play.faults import in_form, on_line
 from formspec_anim.lint.play.losses import Losses
-from formspec_anim.lint.play.seen import in_form, on_line
 from formspec_anim.lint.run import LintOptions, diagnose
 
 _MOST_OF_A_SHAPE = 4  # forms that the rules are run on

@@ -14,7 +14,7 @@ from formspec_anim.inputs.explore.controls import Shape, boxes_of, shape_of
 from formspec_anim.inputs.explore.story_lines import AWKWARD, WORD, Line
 from formspec_anim.inputs.explore.visitor import Visitor
 from formspec_anim.inputs.server.session import ServedForm
-from formspec_anim.lint.play.seen import in_form, on_line
+from formspec_anim.lint.play.faults import in_form, on_line
 
 _CAUSES: dict[str, tuple[str, Severity]] = {
     "tick": ("a tick in `{}`", "warning"),

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.words import counted
 from formspec_anim.inputs.explore.attempts import WORDS
 from formspec_anim.inputs.explore.entrances import entrances_of
 from formspec_anim.inputs.explore.scope import scope_at, with_mods_at
 from formspec_anim.inputs.explore.search import Coverage, Search
 from formspec_anim.inputs.explore.visitor import Visitor
 from formspec_anim.inputs.options import Options
+from formspec_anim.lint.play.faults import Identity, identity_of
 from formspec_anim.lint.play.judge import Judge
 from formspec_anim.lint.play.replay import Case, Replayer, guesses_for
-from formspec_anim.lint.play.seen import Identity, identity_of
-from formspec_anim.lint.report import counted
 from formspec_anim.lint.run import LintOptions
 
 # Shares of the budget.

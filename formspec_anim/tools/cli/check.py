@@ -11,10 +11,11 @@ import click
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import LUA, ending_of
 from formspec_anim.base.terminal import print_trusted
+from formspec_anim.base.words import counted
 from formspec_anim.inputs.load import unused_options
 from formspec_anim.inputs.project.config import options_for
 from formspec_anim.lint.batch import Batch
-from formspec_anim.lint.report import FORMATS, counted, failing, failure_annotation, summary
+from formspec_anim.lint.report import FORMATS, failing, failure_annotation, summary
 from formspec_anim.tools.cli import messages
 from formspec_anim.tools.cli import options as shared
 from formspec_anim.tools.cli.form_files import expanded

@@ -7,6 +7,7 @@ import click
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import write_text
+from formspec_anim.base.words import counted
 from formspec_anim.inputs.project.config import FILE_NAME
 from formspec_anim.tools.cli.options import PATH
 
@@ -18,7 +19,6 @@ def command(folder: Path) -> None:
 
     An existing file is never replaced.
     """
-    from formspec_anim.lint.report import counted
     from formspec_anim.tools.starter import starter_for
 
     if not folder.is_dir():
