@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 
 from formspec_anim.base.geometry import Rect
-from formspec_anim.paint.export import spool
+from formspec_anim.paint.export import saved_changes
 from formspec_anim.paint.export.output import encode, save
 from formspec_anim.paint.export.stream import Frame, FrameStream
 
@@ -217,7 +217,7 @@ def test_gif_is_the_same_when_changes_wait_on_disk(monkeypatch):
 
     kept = encode("gif", FrameStream(frames, loop=True)).data
     assert len(calls) == 1
-    monkeypatch.setattr(spool, "PATCH_ROOM", 3000)
+    monkeypatch.setattr(saved_changes, "PATCH_ROOM", 3000)
     assert encode("gif", FrameStream(frames, loop=True)).data == kept
     assert len(calls) == 2, "no frame is painted twice"
 
