@@ -155,3 +155,16 @@ def test_the_text_of_a_lua_files_form():
     pytest.importorskip("lupa")
     Path("form.lua").write_text('return "size[" .. 2 * 2 .. ",2]"')
     assert formspec_anim.text_of(Path("form.lua")) == "size[4,2]"
+
+
+def test_no_chat_line_is_dropped_however_fast_they_come(mod):
+    counter = "n = 0 core.register_chatcommand('n', {func = function() n = n + 1 end})"
+    with formspec_anim.play(mods=[mod(counter)]) as player:
+        for _ in range(30):
+            player.chat("/n")
+        assert player.lua("return n") == 30
+
+
+def test_a_mod_that_fails_to_load_without_a_game_is_told_so(mod):
+    with pytest.raises(formspec_anim.FormspecError, match=r"with no --game.*init\.lua:1"):
+        formspec_anim.play(mods=[mod("default.dig_metal()")])

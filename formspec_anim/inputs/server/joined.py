@@ -16,7 +16,7 @@ from formspec_anim.form.layout.header import preferred_slot
 from formspec_anim.inputs.server import failures, process, protocol
 from formspec_anim.inputs.server.connection import Connection
 from formspec_anim.inputs.server.failures import ServerError
-from formspec_anim.inputs.server.setup import Setup
+from formspec_anim.inputs.server.setup import EMPTY_GAME, Setup
 from formspec_anim.inputs.server.world import copy_files, create_world
 from formspec_anim.syntax.releases import WINDOW_SINCE
 
@@ -37,8 +37,7 @@ _SETTINGS = {
     "dedicated_server_step": "0.005",  # building the floor takes several steps
     "disable_anticheat": "true",
     "anticheat_flags": "nodigging,nointeraction,nomovement",
-    "chat_message_limit_per_10sec": "1000000",
-    "chat_message_limit_trigger_kick": "65535",
+    "chat_message_limit_per_10sec": "0",  # any limit allows only five lines in the first second
     "max_simultaneous_block_sends_per_client": "0",
     "active_block_range": "1",
     "server_unload_unused_data_timeout": "1000000",
@@ -65,7 +64,8 @@ class JoinedServer:
                 process.running(setup.program, self._world, setup.settings, _SETTINGS)
             )
             _warm_up(client)
-            self._wait(self._is_ready, " while loading")
+            has_game = setup.game != EMPTY_GAME
+            self._wait(self._is_ready, " while loading" + ("" if has_game else " with no --game"))
             failures.require_dependencies(self._world)
             self._connection = Connection(port)
             stack.callback(self._connection.close)

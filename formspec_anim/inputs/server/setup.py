@@ -21,6 +21,7 @@ from formspec_anim.media.mods import (
 )
 
 _CODE = (".lua", ".conf", ".txt")
+EMPTY_GAME = data_path("assets", "empty_game")
 
 
 class Setup(NamedTuple):
@@ -53,7 +54,7 @@ def game_and_mods(file: Path | None, options: Options) -> tuple[Path, tuple[Path
     if options.game is not None:
         game = places.find_game(Path(options.game), program)
     else:
-        game = (file and _holder(file, is_game)) or data_path("assets", "empty_game")
+        game = (file and _holder(file, is_game)) or EMPTY_GAME
     given = [options.mods] if isinstance(options.mods, str | PathLike) else options.mods
     mods = list(dict.fromkeys(places.find_mod(Path(each), program) for each in given))
     own = file and (mod_of(file) or _holder(file, is_modpack))
