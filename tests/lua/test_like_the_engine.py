@@ -81,7 +81,7 @@ def test_the_options_of_a_check_reach_the_file(script):
     ],
 )
 def test_what_is_lacking_points_to_playing(script, interpreter, source, name):
-    with pytest.raises(FormspecError, match=f":1: .*`{name}` is not available.*story.*--game"):
+    with pytest.raises(FormspecError, match=f":1: .*`{name}` is not available.*--game.*story"):
         run_lua(script(source))
 
 
