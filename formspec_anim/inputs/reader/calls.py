@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
 from formspec_anim.inputs.reader.expressions import COMMAND, HANDLERS
+from formspec_anim.inputs.reader.library import tells_nothing
 from formspec_anim.inputs.reader.memory import blurred
 from formspec_anim.inputs.reader.statements import Statements
 from formspec_anim.inputs.reader.survey import Survey
@@ -77,7 +78,8 @@ class Reader(Statements):
         return self._call(function, [Item(value, owner[1]), *self.values(node[3], scope)], node[1])
 
     def _call(self, function: Value, arguments: list[Item], spot: Spot) -> Value:
-        self.note_tests(*(each.value for each in arguments))
+        if self._testing and not tells_nothing(function):
+            self.note_tests(*(each.value for each in arguments))
         while isinstance(function, Either):  # `core.get_translator and ... or function ...`
             function = function.yes or function.no
         if not isinstance(function, Function):
@@ -126,12 +128,10 @@ class Reader(Statements):
         finally:
             function.is_open, self._depth, self.returns = False, self._depth - 1, outer
             function.cost, self._testing = function.cost + self.steps - start, testing
-        if key and not isinstance(result, Box) and not self._has_effects(mark, result):
+        is_pure = result is not None or not (key and self.memory.has_changed(mark))
+        if key and is_pure and not isinstance(result, Box):
             self._results[key] = result
         return result
-
-    def _has_effects(self, mark: tuple[int, int], result: Value) -> bool:
-        return result is None and self.memory.has_changed(mark)
 
 
 def _any_arguments(function: Function) -> list[Item]:

@@ -216,10 +216,11 @@ class Expressions:
 
     def _note_comparison(self, value: Value, other: Value, spot: Spot) -> None:
         if isinstance(other, Text) and (text := other.plain):
-            self.note_tests(value)
             for outside in outsides_of(value):
-                if outside.kind == "field":
+                if outside.kind == "field":  # its element tells whether it can be anything else
                     self.facts.comparisons[Comparison(outside.name, text, spot)] = None
+                elif self._testing:
+                    outside.is_tested = True
 
     def _fold_logic(self, node: Node, scope: Scope) -> Value:
         _, _, sign, first, second = node

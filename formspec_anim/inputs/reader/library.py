@@ -161,6 +161,12 @@ class Library(Formatting):
 _FUNCTIONS = {name[5:]: getattr(Library, name) for name in dir(Library) if name[:5] == "_lua_"}
 
 
+def tells_nothing(function: Value) -> bool:
+    """Whether a text may have any characters, though a condition passes it to this function."""
+    word = function.name.rpartition(".")[2] if isinstance(function, Unknown) else ""
+    return word in _KEEPING or word in ("len", "type")
+
+
 def _calculated(name: str, values: Sequence[Value]) -> Value:
     if name in _MATH and values and all(isinstance(each, Number) for each in values):
         try:

@@ -50,10 +50,15 @@ class Controls:
     def _has_dropdowns(self) -> bool:
         return any("dropdown[" in file.text for file in self._reading.files)
 
+    def is_text_field(self, name: str) -> bool:
+        return any(kind in FIELDS for kind, _ in self._named.get(name, ()))
+
     def may_be_typed(self, field: str) -> bool:
         """Other controls send only what the form has offered."""
         if field in self._named:
-            return not field or any(kind in FIELDS for kind, _ in self._named[field])
+            return not field or self.is_text_field(field)
+        if any(each.field == field for each in self._reading.facts.comparisons):
+            return False
         # Some mods pass their own messages on in `fields`.
         assigned = re.compile(rf"fields\.{re.escape(field)}\s*=(?!=)")
         return not any(assigned.search(file.text) for file in self._reading.files)

@@ -8,14 +8,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.paths import relative
-from formspec_anim.media.mods import (
-    is_game,
-    is_modpack,
-    mod_of,
-    mods_under,
-    name_and_needs,
-    name_of,
-)
+from formspec_anim.media.mods import is_game, is_modpack, mod_of, mods_under, name_of, needs_of
 
 
 class Mod(NamedTuple):
@@ -65,7 +58,7 @@ def media_folders(mods: Sequence[Mod], paths: Sequence[Path]) -> list[Path]:
 def needs_in(folders: Iterable[Path]) -> dict[str, set[str]]:
     """The available mods, each with those that it depends on."""
     mods = (mod for folder in folders for mod in mods_under(folder))
-    return {name: needs - {""} for name, needs in map(name_and_needs, mods)}
+    return {name_of(mod): needs_of(mod) for mod in mods}
 
 
 def absent_media(mod: str, needs: dict[str, set[str]]) -> Callable[[str], bool]:

@@ -12,11 +12,12 @@ from formspec_anim.lint.lua.filling import Filled
 from formspec_anim.lint.lua.found import Found, found_at
 from formspec_anim.lint.trial import TEXT_KINDS
 from formspec_anim.syntax.lua.file import LuaFile
-from formspec_anim.syntax.lua.template import Hole, Outside
+from formspec_anim.syntax.lua.template import Hole
 
 # A player's name has only letters, digits, `-` and `_`, and a status is the mod's own.
 _HARMLESS_KEY = re.compile(r"(?i)(?:.*_)?(?:(?:owner|placer|player|user)(?:_?name)?|status|state)")
 _COMMON_KEYS = {"name", "text", "title", "label", "description", "value", "type"}
+_NUMBER = re.compile(r"""["']?-?\d|tostring\(""")
 _HARMLESS = re.compile(
     r"""["'][^"']|S\(|-?\d|tostring\(|[\w.]*(?:player_?name|pname)\)|\w+:get_player_name\("""
 )
@@ -40,14 +41,14 @@ class Escapes:
                 )
                 if is_safe or (hole.outside and hole.outside.is_tested):
                     continue
-                origin = (
-                    self._origin(hole.outside, hole.spot.file) if hole.outside else self._kept(hole)
-                )
+                origin = self._origin(hole, is_editable=slot.element in ("field", "textarea"))
                 if origin and (origin.is_typed or slot.kind in TEXT_KINDS):
                     yield _found(hole, origin, slot.element)
 
-    def _origin(self, outside: Outside, file: LuaFile) -> _Origin | None:
+    def _origin(self, hole: Hole, is_editable: bool) -> _Origin | None:
         """None if the text is harmless."""
+        if (outside := hole.outside) is None:
+            return self._kept(hole)
         if outside.kind == "field":
             typed = _Origin(f"the player's text in `fields.{outside.name}`", True)
             return typed if self._controls.may_be_typed(outside.name) else None
@@ -55,7 +56,7 @@ class Escapes:
             return _Origin("the text after the chat command", True)
         if outside.kind == "description":
             return _Origin("an item's description", False)
-        return self._in_metadata(outside.name, file)
+        return self._in_metadata(outside.name, hole.spot.file, is_editable)
 
     def _kept(self, hole: Hole) -> _Origin | None:
         """Tables are told apart only by their keys, so a common key proves nothing."""
@@ -68,7 +69,7 @@ class Escapes:
                 )
         return None
 
-    def _in_metadata(self, key: str, file: LuaFile) -> _Origin | None:
+    def _in_metadata(self, key: str, file: LuaFile, is_editable: bool) -> _Origin | None:
         """The nodes of other files may use the same key for something else."""
         writes = self._writes(key.rstrip("0123456789"))
         near = {file} if file in writes else writes.keys()
@@ -76,7 +77,9 @@ class Escapes:
         if any(not text.is_tested and self._controls.may_be_typed(text.name) for text in stored):
             return _Origin(f"the player's text in the metadata `{key}`", True)
         values = [value for where in near for value in writes[where]]
-        if stored or _HARMLESS_KEY.fullmatch(key) or _are_harmless(values):
+        # A field that is named after the key is there to let a player change it.
+        is_edited = is_editable and self._controls.is_text_field(key)
+        if stored or _HARMLESS_KEY.fullmatch(key) or _are_harmless(values, is_edited):
             return None
         return _Origin(f"the metadata `{key}`" if key else "metadata", False)
 
@@ -91,9 +94,10 @@ class Escapes:
         }
 
 
-def _are_harmless(values: list[str]) -> bool:
+def _are_harmless(values: list[str], is_edited: bool) -> bool:
     """Where a mod stores its own words, such as a status, it seldom stores a player's too."""
-    return any(map(_HARMLESS.match, values)) and not any("fields" in each for each in values)
+    pattern = _NUMBER if is_edited else _HARMLESS
+    return any(map(pattern.match, values)) and not any("fields" in each for each in values)
 
 
 def _found(hole: Hole, origin: _Origin, element: str) -> Found:
