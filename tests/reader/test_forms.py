@@ -211,3 +211,24 @@ def test_rules_know_how_a_form_is_shown(faults):
     form = '"formspec_version[6]size[6,4]set_focus[a]button[1,1;3,1;a;A]button[1,2;3,1;b;B]"'
     assert faults(f'core.show_formspec(name, "f", {form})') == []
     assert faults(f'meta:set_string("formspec", {form})') == [(1, "ignored-focus")]
+
+
+@pytest.mark.parametrize(
+    "branches",
+    [
+        'if demo.mode == "form" then %s end',
+        'if demo.mode == "chat" then say() else %s end',
+        'if demo.mode == "chat" then say() elseif x then %s end',
+    ],
+)
+def test_a_branch_that_a_setting_turns_off_is_checked(faults, branches):
+    show = 'core.show_formspec(name, "f", "size[4,2]labe[1,1;Hi]")'
+    lua = f'demo = {{}}\ndemo.mode = "chat"\nfunction demo.tell(name) {branches % show} end'
+    assert faults(lua) == [(3, "unknown-element")]
+
+
+def test_a_late_branch_on_an_earlier_condition_is_checked(faults):
+    steps = [f'if c{n} then fs = fs .. "box[{n},0;1,1;red]" end' for n in range(15)]
+    late = 'if more then if c0 then fs = fs .. "labe[1,1;Hi]" end end'
+    lua = "\n".join(['function form() local fs = ""', *steps, late, "return fs end"])
+    assert faults(lua) == [(17, "unknown-element")]

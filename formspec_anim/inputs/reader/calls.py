@@ -36,7 +36,6 @@ _LONG = 1500  # characters
 class Reader(Statements):
     def __init__(self, mod: str, survey: Survey) -> None:
         super().__init__(mod, survey)
-        self._depth = 0
         self._results: dict[Hashable, Value] = {}
         self._times_read: dict[Spot, int] = {}
 

@@ -34,6 +34,7 @@ class Statements(Expressions):
         self.returns: list[tuple[Spot, Value]] = []
         self.last_step = 0  # from there on, calls and rounds are no longer followed
         self._rounds = 1
+        self._depth = 0  # of calls within calls
 
     def run(self, block: Sequence[Node], scope: Scope) -> bool:
         for node in block:  # noqa: SIM110  # quicker than a generator
@@ -99,12 +100,15 @@ class Statements(Expressions):
     def _fold_if(self, node: Node, scope: Scope) -> bool:
         ways: list[tuple[Node, Changes | None]] = []
         last = node[3]
-        for condition, body in node[2]:
+        for at, (condition, body) in enumerate(node[2], 1):
             if truth := truth_of(self.tested(condition, scope)):
+                self._read_unreached([*(each for _, each in node[2][at:]), last], scope)
                 last = body
                 break
             if truth is None:
                 ways.append((condition, self._tried(body, scope)))
+            else:
+                self._read_unreached([body], scope)
         if not ways:
             return self.run(last, Scope(scope))
         changes = self._tried(last, scope)
@@ -117,6 +121,15 @@ class Statements(Expressions):
                 changes = self.memory.joined(words, yes, no, condition[1])
         self.memory.redo(changes or {})
         return changes is None
+
+    def _read_unreached(self, blocks: Sequence[Sequence[Node]], scope: Scope) -> None:
+        """A setting may have turned them off. In a call or a round, they are for other values."""
+        for block in filter(None, blocks) if self._depth <= 1 and self._rounds == 1 else ():
+            (file, start, _), end = block[0][1], block[-1][1].end
+            if self.survey.matters(file, start, end):
+                returns = len(self.returns)
+                self._tried(block, scope)
+                del self.returns[returns:]
 
     def _tried(self, block: Sequence[Node], scope: Scope) -> Changes | None:
         """What a block would change, or None if it leaves the function."""

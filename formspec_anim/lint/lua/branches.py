@@ -33,10 +33,10 @@ def branches_of(template: Template) -> Iterator[Branch]:
     else:
         return
     for _ in range(_MOST_MIXED):
-        leaves = _followed(template, {}, seen)
-        if seen.issuperset(identities := list(map(identity_of, leaves))):
+        if (way := _way_to_unseen(template, {}, seen)) is None:
             return
-        seen.update(identities)
+        leaves = _followed(template, way, seen)
+        seen.update(map(identity_of, leaves))
         yield Branch(leaves, False)
 
 
@@ -50,12 +50,29 @@ def identity_of(leaf: Leaf | None) -> Hashable:
 def _singles(parts: Template, path: Picks) -> Iterator[Picks]:
     yield {condition: True for condition, holds in path.items() if holds}
     for part in parts:
-        if isinstance(part, Loop):
-            yield from _singles(part.body, path)
-        elif isinstance(part, Choice):
-            for holds, way in (True, part.yes), (False, part.no):
-                if path.get(part.condition, holds) == holds:
-                    yield from _singles(way, path | {part.condition: holds})
+        if isinstance(part, Choice | Loop):
+            for inner, further in _ways_into(part, path):
+                yield from _singles(inner, further)
+
+
+def _way_to_unseen(parts: Template, path: Picks, seen: set[Hashable]) -> Picks | None:
+    for part in parts:
+        if isinstance(part, Choice | Loop):
+            for inner, further in _ways_into(part, path):
+                if (way := _way_to_unseen(inner, further, seen)) is not None:
+                    return way
+        elif identity_of(part) not in seen:
+            return path
+    return None
+
+
+def _ways_into(part: Choice | Loop, path: Picks) -> Iterator[tuple[Template, Picks]]:
+    if isinstance(part, Loop):
+        yield part.body, path
+        return
+    for holds, way in (True, part.yes), (False, part.no):
+        if path.get(part.condition, holds) == holds:
+            yield way, path | {part.condition: holds}
 
 
 def _followed(parts: Template, picks: Picks, seen: set[Hashable] | None) -> list[Leaf | None]:
