@@ -107,10 +107,6 @@ def needs_of(mod: Path, *, optional: bool = True) -> set[str]:
     return {each.strip().rstrip("?") for each in names if optional or each[-1:] != "?"} - {""}
 
 
-def name_and_needs(mod: Path) -> tuple[str, set[str]]:
-    return name_of(mod), needs_of(mod)
-
-
 def load_order(mods: list[Path], first: str | None = None, last: str | None = None) -> list[Path]:
     """Each mod after those it needs, else against the alphabet.
 
