@@ -162,3 +162,12 @@ def test_a_height_that_was_tuned_by_eye_is_only_a_note(tmp_path):
     )
     found = json.loads(check(mod, "--format", "json").stdout)
     assert [(each["code"], each["severity"]) for each in found] == [("legacy-height", "note")]
+
+
+def test_a_missing_texture_that_is_read_and_played_is_told_once(tmp_path):
+    show = "core.show_formspec(name, 'pic', 'size[2,2]image[0,0;1,1;pic_absent.png]')"
+    command = f"core.register_chatcommand('pic', {{func = function(name) {show} end}})"
+    found = json.loads(check(mod_with(tmp_path / "pic", command), "--format", "json").stdout)
+    assert [(each["code"], each["story"]) for each in found] == [
+        ("missing-texture", 'chat "/pic"\n')
+    ]

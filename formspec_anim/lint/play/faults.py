@@ -1,6 +1,7 @@
 """A fault that playing has met, and its place in the Lua."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,7 +21,8 @@ Identity = tuple[object, ...]
 def identity_of(fault: Diagnostic) -> Identity:
     """The same each time that one mistake in the Lua shows."""
     if RULES[fault.code].category == "media":
-        return fault.code, fault.message.partition(" (and in ")[0]
+        # Reading and playing look in different folders, and say so.
+        return fault.code, re.split(r" is not in | \(and in ", fault.message)[0]
     place = os.path.realpath(fault.file), fault.line, fault.code
     if fault._built and not fault._built.is_exact and fault.code != "missing-escape":
         return *place, without_numbers(fault.message.partition("`")[0])
