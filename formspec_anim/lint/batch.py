@@ -28,7 +28,7 @@ from formspec_anim.media.folders import walking_once
 
 if TYPE_CHECKING:
     from formspec_anim.lint.lua.mods import Mod
-    from formspec_anim.lint.lua.reading import LuaFiles
+    from formspec_anim.lint.lua.reading import ModGroup
     from formspec_anim.media.library import Media
 
 
@@ -69,12 +69,12 @@ class Batch:
     def check(self, files: Sequence[Path], paths: Sequence[Path]) -> None:
         """`paths` are what the user has named."""
         if lua := [file for file in files if ending_of(file) == LUA]:
-            from formspec_anim.lint.lua.reading import LuaFiles
+            from formspec_anim.lint.lua.reading import ModGroup
 
-            shelf = LuaFiles(lua, paths)
-            for mod in shelf.mods:
+            group = ModGroup(lua, paths)
+            for mod in group.mods:
                 with self._noting():
-                    self._check_mod(shelf, mod, [f for f in mod.chosen if self.run and f in paths])
+                    self._check_mod(group, mod, [f for f in mod.chosen if self.run and f in paths])
         # Stories come last, so that they see their forms fixed and need not repeat their faults.
         for file in sorted(files, key=lambda file: ending_of(file) == STORY):
             if ending_of(file) != LUA:
@@ -177,18 +177,19 @@ class Batch:
         self.found += fresh
         self.checked += 1
 
-    def _check_mod(self, shelf: LuaFiles, mod: Mod, to_run: Sequence[Path]) -> None:
+    def _check_mod(self, group: ModGroup, mod: Mod, to_run: Sequence[Path]) -> None:
         options, lint = self._settings(mod.chosen[0])
-        languages = self._languages(options, shelf.environment(mod, options).client.media)
-        read = shelf.read(mod, options, lint)
+        environment = group.environment(mod, options)
+        languages = self._languages(options, environment.client.media)
+        read = group.read(mod, options, lint)
         if self.fix:
-            fixed = read.fix(without_silenced(read.diagnostics(shelf.environment(mod, options))))
+            fixed = read.fix(without_silenced(read.diagnostics(environment)))
             self.fixed += fixed
             self._fail(*read.failures)
-            read = shelf.read(mod, options, lint) if fixed else read
+            read = group.read(mod, options, lint) if fixed else read
         self._fail(*read.failures)
         found = for_each_player(
-            lambda own: read.diagnostics(shelf.environment(mod, own)),
+            lambda own: read.diagnostics(group.environment(mod, own)),
             options,
             self.windows,
             languages,

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from formspec_anim.inputs.reader.expressions import COMMAND, HANDLERS
 from formspec_anim.inputs.reader.library import tells_nothing
-from formspec_anim.inputs.reader.memory import blurred
+from formspec_anim.inputs.reader.memory import unknown_like
 from formspec_anim.inputs.reader.statements import Statements
 from formspec_anim.inputs.reader.survey import Survey
 from formspec_anim.inputs.reader.values import (
@@ -62,7 +62,7 @@ class Reader(Statements):
                 mark, self.last_step = self.memory.mark(), self.steps + _MOST_STEPS
                 with suppress(RecursionError):
                     self._result(function, _any_arguments(function))
-                    self.library.join_loose(self.memory.lists_changed(mark), spot)
+                    self.library.join_unfinished(self.memory.lists_changed(mark), spot)
                     self._read_functions()
                 self.memory.undo(mark)
 
@@ -72,7 +72,7 @@ class Reader(Statements):
     def _fold_method(self, node: Node, scope: Scope) -> Value:
         _, _, owner, (_, spot, name) = node[2]
         value = self.value(owner, scope)
-        is_stored = isinstance(value, Box) and name in value.slots
+        is_stored = isinstance(value, Box) and name in value.contents
         function = self.entry(value, name, spot) if is_stored else Unknown(f".{name}")
         return self._call(function, [Item(value, owner[1]), *self.values(node[3], scope)], node[1])
 
@@ -94,10 +94,10 @@ class Reader(Statements):
             or self._depth == _DEEPEST
             or self.steps > self.last_step
         ):
-            self.library.give_away(arguments, spot)
+            self.library.allow_additions(arguments, spot)
             return Unknown()
         if function.cost > _MOST_COST * (1 if end - start > _LONG else 20):
-            self.library.give_away(arguments, spot)
+            self.library.allow_additions(arguments, spot)
             arguments = [Item(_general(value), at) for value, at in arguments]
         return self._result(function, arguments)
 
@@ -112,10 +112,10 @@ class Reader(Statements):
             return self._results[key]
         mark, scope = self.memory.mark(), Scope(function.scope)
         for at, name in enumerate(names):
-            scope.slots[name] = arguments[at].value if at < len(arguments) else None
+            scope.contents[name] = arguments[at].value if at < len(arguments) else None
         if "..." in names:
-            scope.slots["..."] = rest = Table()
-            rest.slots[ITEMS] = tuple(arguments[len(names) - 1 :])
+            scope.contents["..."] = rest = Table()
+            rest.contents[ITEMS] = tuple(arguments[len(names) - 1 :])
         outer, self.returns, start, testing = self.returns, [], self.steps, self._testing
         function.is_open, self._depth, self._testing = True, self._depth + 1, 0
         try:
@@ -147,12 +147,12 @@ def _any_arguments(function: Function) -> list[Item]:
 def _general(value: Value) -> Value:
     if isinstance(value, Unknown):
         return value
-    return blurred([value]) if isinstance(value, Either | Number | Text) else Unknown()
+    return unknown_like([value]) if isinstance(value, Either | Number | Text) else Unknown()
 
 
 def _kind_of(value: Value) -> Hashable:
     """None for a value of which anything is known that could change the result."""
-    if not isinstance(value, Unknown) or ITEMS in value.slots:
+    if not isinstance(value, Unknown) or ITEMS in value.contents:
         return None
     outside = value.outside
     return value.is_fields, outside and (outside.kind, outside.name, outside.is_tested)

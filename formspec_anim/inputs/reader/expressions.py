@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from formspec_anim.inputs.reader.facts import Comparison, Facts
 from formspec_anim.inputs.reader.library import Library
-from formspec_anim.inputs.reader.memory import Memory, blurred, is_fields, is_number
+from formspec_anim.inputs.reader.memory import Memory, is_fields, is_number, unknown_like
 from formspec_anim.inputs.reader.survey import Survey
 from formspec_anim.inputs.reader.texts import Texts
 from formspec_anim.inputs.reader.values import (
@@ -50,7 +50,7 @@ class Expressions:
         self.memory = Memory(self.texts)
         self.library = Library(self.texts, self.memory, self.facts, mod)
         self.globals = Scope(None)
-        self.globals.slots["minetest"] = self.globals.slots["core"] = Unknown("core")
+        self.globals.contents["minetest"] = self.globals.contents["core"] = Unknown("core")
         self.functions: list[Function] = []  # those that are yet to be read on their own
         self.steps = 0
         # What is older was made when the mod loaded, and any function may have changed it since.
@@ -69,7 +69,7 @@ class Expressions:
     def values(self, nodes: Sequence[Node], scope: Scope) -> list[Item]:
         items = [Item(self.value(node, scope), node[1]) for node in nodes]
         if nodes and nodes[-1][0] == "rest":
-            rest = listed(self._holder("...", scope).slots.get("..."))
+            rest = listed(self._holder("...", scope).contents.get("..."))
             items[-1:] = items[-1:] * 8 if rest is None else rest
         return items
 
@@ -87,16 +87,16 @@ class Expressions:
                 outside.is_tested = True
 
     def _holder(self, name: str, scope: Scope) -> Scope:
-        while name not in scope.slots and scope.outer:
+        while name not in scope.contents and scope.outer:
             scope = scope.outer
         return scope
 
     def _stored(self, box: Box, key: str | float, spot: Spot) -> Value:
-        value = box.slots[key]
+        value = box.contents[key]
         if box.born < self.loaded_at and not isinstance(value, (Box, Function)):
             changing = self.survey.variables if isinstance(box, Scope) else self.survey.keys
             if key in changing(spot.file) and not _is_markup(value):
-                return blurred([value], str(key))
+                return unknown_like([value], str(key))
         return value
 
     def _fold_unknown(self, node: Node, scope: Scope) -> Value:
@@ -116,9 +116,9 @@ class Expressions:
     def _fold_name(self, node: Node, scope: Scope) -> Value:
         name = node[2]
         holder = self._holder(name, scope)
-        if name not in holder.slots:
-            holder.slots[name] = Unknown(name)
-            holder.slots[name].born = 0
+        if name not in holder.contents:
+            holder.contents[name] = Unknown(name)
+            holder.contents[name].born = 0
         return self._stored(holder, name, node[1])
 
     def _fold_function(self, node: Node, scope: Scope) -> Value:
@@ -151,9 +151,9 @@ class Expressions:
                 entries.append(entry)
                 continue
             key, value = self.key(name, scope)[0], self.value(entry, scope)
-            table.slots[key] = value
+            table.contents[key] = value
             self.note_role(value, key)
-        table.slots[ITEMS] = tuple(self.values(entries, scope))
+        table.contents[ITEMS] = tuple(self.values(entries, scope))
         return table
 
     def _fold_index(self, node: Node, scope: Scope) -> Value:
@@ -171,7 +171,7 @@ class Expressions:
             return self.entry(table, key, spot)
         if not isinstance(table, Box):
             return Unknown(f".{key or ''}")
-        if key is not None and key in table.slots:
+        if key is not None and key in table.contents:
             return self._stored(table, key, spot)
         if isinstance(key, float) and 0 < key <= len(items := listed(table) or ()):
             return items[int(key) - 1].value
@@ -183,7 +183,7 @@ class Expressions:
         elif key == "description" and _DEFINITION.fullmatch(table.name):
             inner.outside = Outside("description")
         if key is not None:
-            table.slots[key], inner.born = inner, table.born
+            table.contents[key], inner.born = inner, table.born
         return inner
 
     def _fold_unary(self, node: Node, scope: Scope) -> Value:

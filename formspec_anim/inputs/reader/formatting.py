@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from formspec_anim.inputs.reader.memory import items_of, more
+from formspec_anim.inputs.reader.memory import items_of, more_entries
 from formspec_anim.inputs.reader.texts import LARGEST, Texts
 from formspec_anim.inputs.reader.values import (
     Either,
@@ -151,7 +151,7 @@ class Formatting:
                 first = False
             return texts.join([*pieces, *[Text((Hole(spot),))] * (left <= 0)], spot)
 
-        return joined(items_of(table, spot) or [more(spot)], True)
+        return joined(items_of(table, spot) or [more_entries(spot)], True)
 
 
 def _as_word(value: Value) -> Value:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from formspec_anim.inputs.reader.facts import Facts, Shown
 from formspec_anim.inputs.reader.formatting import Arguments, Formatting
-from formspec_anim.inputs.reader.memory import Memory, more
+from formspec_anim.inputs.reader.memory import Memory, more_entries
 from formspec_anim.inputs.reader.texts import Texts
 from formspec_anim.inputs.reader.values import (
     ITEMS,
@@ -76,19 +76,21 @@ class Library(Formatting):
         elif _TRANSLATORS.fullmatch(word) and arguments:
             return self._translated(self._mod, given, spot)
         elif word not in _LOOKERS:
-            self.give_away(arguments, spot)
+            self.allow_additions(arguments, spot)
         return Unknown(f"{name}()")
 
-    def give_away(self, arguments: Arguments, spot: Spot) -> None:
+    def allow_additions(self, arguments: Arguments, spot: Spot) -> None:
         """A function that is not followed may add to the lists that it gets."""
         for value, _ in arguments:
             if isinstance(value, Table):
-                self._memory.append(value, more(spot), spot)
+                self._memory.append(value, more_entries(spot), spot)
 
-    def join_loose(self, tables: Iterable[Box], spot: Spot) -> None:
+    def join_unfinished(self, tables: Iterable[Box], spot: Spot) -> None:
         """A list that holds half an element is for someone else to pass to `table.concat`."""
         for table in tables:
-            values = (item.value for item in table.slots.get(ITEMS, ()) if isinstance(item, Item))
+            values = (
+                item.value for item in table.contents.get(ITEMS, ()) if isinstance(item, Item)
+            )
             texts = (each.plain for each in values if isinstance(each, Text) and not each.is_used)
             if any(text and text.rfind("[") > text.rfind("]") for text in texts):
                 self._lua_concat([Item(table, spot), *[Item(None, spot)] * 2], spot)
@@ -129,12 +131,12 @@ class Library(Formatting):
             items.insert(int(place) - 1, given[2])
             self._memory.put(table, ITEMS, tuple(items))
         else:
-            self._memory.append(table, more(spot), spot)
+            self._memory.append(table, more_entries(spot), spot)
         return Unknown()
 
     def _lua_remove(self, given: Arguments, spot: Spot) -> Value:
         if isinstance(given[0].value, Table):
-            self._memory.put(given[0].value, ITEMS, (more(spot),))
+            self._memory.put(given[0].value, ITEMS, (more_entries(spot),))
         return Unknown()
 
     _lua_sort = _lua_remove

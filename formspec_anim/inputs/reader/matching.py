@@ -9,7 +9,7 @@ from formspec_anim.syntax.lua.template import Known, Leaf, Template
 from formspec_anim.syntax.parser import parse_nodes
 
 _MOST_FITS = 200_000  # for one form
-_LOYALTY = 8  # a head start, in characters, for the template that has made most of the form
+_HEAD_START = 8  # in characters, for the template that has made most of the form
 
 
 class Piece(NamedTuple):
@@ -65,9 +65,9 @@ class Matcher:
         most, reached, last = max(votes.values(), default=0), dict[int, int](), None
 
         def rank(fit: _Fit) -> tuple[int, int, bool]:
-            loyalty = _LOYALTY * (votes[fit.template] == most)
+            head_start = _HEAD_START * (votes[fit.template] == most)
             is_ahead = fit.position > reached.get(fit.template, -1)
-            return fit.known + loyalty, votes[fit.template], is_ahead
+            return fit.known + head_start, votes[fit.template], is_ahead
 
         for (start, end), fits in elements:
             if not fits:

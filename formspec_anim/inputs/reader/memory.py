@@ -29,13 +29,15 @@ class Memory:
         self._trail: list[tuple[Box, Any, Value]] = []
 
     def put(self, box: Box, key: Any, value: Value) -> None:
-        self._trail.append((box, key, box.slots.get(key, MISSING)))
-        box.slots[key] = value
+        self._trail.append((box, key, box.contents.get(key, MISSING)))
+        box.contents[key] = value
 
     def append(self, table: Value, item: Item | Loop, spot: Spot) -> None:
         if isinstance(table, Table | Unknown):
             items = items_of(table, spot)
-            self.put(table, ITEMS, (*(items if len(items) < LARGEST else [more(spot)]), item))
+            self.put(
+                table, ITEMS, (*(items if len(items) < LARGEST else [more_entries(spot)]), item)
+            )
 
     def mark(self) -> Mark:
         return len(self._trail), now()
@@ -55,11 +57,11 @@ class Memory:
         changes: Changes = {}
         for box, key, old in reversed(self._trail[mark[0] :]):
             if box.born < mark[1]:
-                changes.setdefault((box, key), box.slots.get(key))
+                changes.setdefault((box, key), box.contents.get(key))
                 if old is MISSING:
-                    box.slots.pop(key, None)
+                    box.contents.pop(key, None)
                 else:
-                    box.slots[key] = old
+                    box.contents[key] = old
         del self._trail[mark[0] :]
         return changes
 
@@ -71,7 +73,7 @@ class Memory:
         changes: Changes = {}
         for place in yes | no:
             box, key = place
-            old = items_of(box, spot) if key is ITEMS else box.slots.get(key, MISSING)
+            old = items_of(box, spot) if key is ITEMS else box.contents.get(key, MISSING)
             if old is MISSING:
                 old = Unknown(str(key), Outside("field", key) if is_fields(box) else None)
             one, other = yes.get(place, old), no.get(place, old)
@@ -85,30 +87,30 @@ class Memory:
     def repeat(self, changes: Changes, spot: Spot) -> None:
         """Makes the changes of one round of a loop stand for any number of rounds."""
         for (box, key), new in changes.items():
-            old: Value = items_of(box, spot) if key is ITEMS else box.slots.get(key)
+            old: Value = items_of(box, spot) if key is ITEMS else box.contents.get(key)
             if key is ITEMS:
                 shared = shared_start(old, new)
                 value: Value = *old[:shared], Loop(new[shared:])
             elif isinstance(old, Text) and isinstance(new, Text):
                 value = self._texts.repeated(old, new) or Unknown()
             else:
-                value = blurred([new], str(key))
+                value = unknown_like([new], str(key))
             self.put(box, key, value)
 
 
-def more(spot: Spot) -> Loop:
+def more_entries(spot: Spot) -> Loop:
     """Any number of entries of any kind."""
     return Loop((Item(Unknown(), spot),))
 
 
 def items_of(table: Box, spot: Spot) -> tuple[Any, ...]:
-    if ITEMS not in table.slots:
-        table.slots[ITEMS] = () if isinstance(table, Table) else (more(spot),)
-    items: tuple[Any, ...] = table.slots[ITEMS]
+    if ITEMS not in table.contents:
+        table.contents[ITEMS] = () if isinstance(table, Table) else (more_entries(spot),)
+    items: tuple[Any, ...] = table.contents[ITEMS]
     return items
 
 
-def blurred(values: Iterable[Value], name: str = "") -> Unknown:
+def unknown_like(values: Iterable[Value], name: str = "") -> Unknown:
     """An unknown value that keeps what the given ones have in common."""
     values = list(values)
     outside = next((each for value in values for each in outsides_of(value)), None)

@@ -3,7 +3,13 @@
 from collections.abc import Sequence
 
 from formspec_anim.inputs.reader.expressions import Expressions, condition_of
-from formspec_anim.inputs.reader.memory import Changes, blurred, is_fields, is_number, more
+from formspec_anim.inputs.reader.memory import (
+    Changes,
+    is_fields,
+    is_number,
+    more_entries,
+    unknown_like,
+)
 from formspec_anim.inputs.reader.survey import Survey
 from formspec_anim.inputs.reader.values import (
     ITEMS,
@@ -60,7 +66,7 @@ class Statements(Expressions):
                 and "format" not in value.name
             ):
                 value = Unknown(name)
-            scope.slots[name] = value
+            scope.contents[name] = value
         return False
 
     def _fold_assign(self, node: Node, scope: Scope) -> bool:
@@ -87,7 +93,7 @@ class Statements(Expressions):
         elif is_number(written) and isinstance(item.value, Text | Number | Unknown):
             self.memory.append(table, item, item.spot)  # `n = n + 1; fs[n] = ...`
         elif isinstance(table, Table):
-            self.memory.append(table, more(item.spot), item.spot)
+            self.memory.append(table, more_entries(item.spot), item.spot)
 
     def _fold_return(self, node: Node, scope: Scope) -> bool:
         items = self.values(node[2], scope)
@@ -106,12 +112,12 @@ class Statements(Expressions):
                 last = body
                 break
             if truth is None:
-                ways.append((condition, self._tried(body, scope)))
+                ways.append((condition, self._changes_of(body, scope)))
             else:
                 self._read_unreached([body], scope)
         if not ways:
             return self.run(last, Scope(scope))
-        changes = self._tried(last, scope)
+        changes = self._changes_of(last, scope)
         for condition, own in reversed(ways):
             if own is None or changes is None:
                 changes = changes if own is None else own
@@ -128,10 +134,10 @@ class Statements(Expressions):
             (file, start, _), end = block[0][1], block[-1][1].end
             if self.survey.matters(file, start, end):
                 returns = len(self.returns)
-                self._tried(block, scope)
+                self._changes_of(block, scope)
                 del self.returns[returns:]
 
-    def _tried(self, block: Sequence[Node], scope: Scope) -> Changes | None:
+    def _changes_of(self, block: Sequence[Node], scope: Scope) -> Changes | None:
         """What a block would change, or None if it leaves the function."""
         mark = self.memory.mark()
         has_left = self.run(block, Scope(scope))
@@ -152,8 +158,10 @@ class Statements(Expressions):
                 self._rounds = before
         for name in assigned:
             holder = self._holder(name, scope)
-            if name in holder.slots and not isinstance(holder.slots[name], Text | Box | Function):
-                self.memory.put(holder, name, blurred([holder.slots[name]], name))
+            if name in holder.contents and not isinstance(
+                holder.contents[name], Text | Box | Function
+            ):
+                self.memory.put(holder, name, unknown_like([holder.contents[name]], name))
         counts = kind == "count" or _called(sources[0]) == "ipairs"
         unknown = [Unknown(name, number=counts and not at) for at, name in enumerate(names)]
         mark = self.memory.mark()
@@ -166,7 +174,7 @@ class Statements(Expressions):
         if kind == "each" and _called(sources[0]) in ("ipairs", "pairs") and sources[0][3]:
             table = self.value(sources[0][3][0], scope)
             items = listed(table)
-            if items and (len(table.slots) == 1 or _called(sources[0]) == "ipairs"):
+            if items and (len(table.contents) == 1 or _called(sources[0]) == "ipairs"):
                 return [[Number(float(at)), item.value] for at, item in enumerate(items, 1)]
             return None
         bounds = [item.value for item in self.values(sources, scope)]
@@ -184,5 +192,5 @@ def _called(node: Node) -> str:
 
 def _scope_with(outer: Scope, names: Sequence[str], values: Sequence[Value]) -> Scope:
     scope = Scope(outer)
-    scope.slots.update(dict.fromkeys(names), **dict(zip(names, values, strict=False)))
+    scope.contents.update(dict.fromkeys(names), **dict(zip(names, values, strict=False)))
     return scope

@@ -19,10 +19,10 @@ now = count(1).__next__
 class Box:
     """Anything that an assignment can change. A branch restores only those that are older."""
 
-    __slots__ = ("born", "slots")
+    __slots__ = ("born", "contents")
 
     def __init__(self) -> None:
-        self.slots: dict[Any, Value] = {}
+        self.contents: dict[Any, Value] = {}
         self.born = now()
 
 
@@ -30,7 +30,7 @@ class Scope(Box):
     __slots__ = ("outer",)
 
     def __init__(self, outer: Scope | None) -> None:
-        self.slots, self.born, self.outer = {}, now(), outer
+        self.contents, self.born, self.outer = {}, now(), outer
 
 
 class Table(Box):
@@ -43,7 +43,7 @@ class Unknown(Box):
     __slots__ = ("is_fields", "is_number", "name", "outside")
 
     def __init__(self, name: str = "", outside: Outside | None = None, number: bool = False):
-        self.slots, self.born, self.name = {}, now(), name[-80:]
+        self.contents, self.born, self.name = {}, now(), name[-80:]
         self.outside, self.is_number, self.is_fields = outside, number, False
 
 
@@ -119,5 +119,5 @@ def outsides_of(value: Value) -> list[Outside]:
 
 def listed(table: Value) -> list[Item] | None:
     """The entries of a list whose length is known."""
-    items = table.slots.get(ITEMS, ()) if isinstance(table, Table) else None
+    items = table.contents.get(ITEMS, ()) if isinstance(table, Table) else None
     return None if items is None or any(type(each) is not Item for each in items) else list(items)

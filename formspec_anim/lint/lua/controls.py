@@ -10,7 +10,7 @@ from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.inputs.reader.elements import HOLE, patterns_of
 from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.families import FIELDS
-from formspec_anim.lint.lua.found import Found, found_at
+from formspec_anim.lint.lua.found import LuaFinding, found_at
 from formspec_anim.media.text.styled import strip_escapes
 from formspec_anim.syntax.escapes import split, unescape
 
@@ -63,7 +63,7 @@ class Controls:
         assigned = re.compile(rf"fields\.{re.escape(field)}\s*=(?!=)")
         return not any(assigned.search(file.text) for file in self._reading.files)
 
-    def unknown_fields(self) -> Iterator[Found]:
+    def unknown_fields(self) -> Iterator[LuaFinding]:
         handlers = self._reading.facts.fields_read.values()
         read = {field for handler in handlers for field in handler.values()} - _FROM_THE_CLIENT
         unspelt = sorted(field for field in read if not self._is_spelt(field))
@@ -100,7 +100,7 @@ class Controls:
             for before, after in _SPELLINGS
         )
 
-    def translated_dropdowns(self) -> Iterator[Found]:
+    def translated_dropdowns(self) -> Iterator[LuaFinding]:
         for field, text, spot in self._reading.facts.comparisons:
             elements = self._named.get(field, []) if self._has_dropdowns else []
             entries = [

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -24,7 +24,7 @@ _ENDING_HOLE = re.compile(rf"[{MARKS[:2]}][{MARKS}\s]*+(?=([a-z_9]+)\[)")
 _POSITION = re.compile(rf"\s*(?:[-\d.{MARKS} ]+,[-\d.{MARKS} ]+(?:[;,]|$)|[{MARKS}]+;.*;)")
 
 
-class Slot(NamedTuple):
+class FilledParameter(NamedTuple):
     """A parameter that has holes."""
 
     span: Span
@@ -33,7 +33,7 @@ class Slot(NamedTuple):
     holes: list[Hole]
 
 
-class Filled:
+class FilledForm:
     def __init__(self, leaves: Sequence[Leaf | None], shown: Shown | None) -> None:
         self._leaves: list[Leaf] = []
         self._forks: set[int] = set()  # the leaves before which a choice starts or ends
@@ -50,7 +50,7 @@ class Filled:
         self.shown, self.is_sent = shown, shown is not None
         self.has_gaps = False  # whole elements may be missing
         self.is_form = self.is_sent  # and not some other text with a bracket
-        self.slots: list[Slot] = []
+        self.parameters: list[FilledParameter] = []
         self.elements: list[Span] = []
         self._pieces: list[str] = []
         # Where each piece starts in `text` and in the marked text, and whether it is a stand-in.
@@ -92,14 +92,15 @@ class Filled:
 
     def _read(self) -> None:
         text, at = self._marked, 0
-        is_adrift = not self.is_sent  # an element may have begun where we cannot see
+        may_be_inside = not self.is_sent  # an element may have begun where we cannot see
         while at < len(text):
             node = _NODE.match(text, at)
             assert node is not None
             start, (head, body, close), at = at, node.groups(), node.end()
             if gap := _LAST_MARK.match(head):
                 start, head = start + gap.end(), head[gap.end() :]
-                self.has_gaps, is_adrift = True, is_adrift or gap[0].strip(LOOP + " \t\n") != ""
+                self.has_gaps = True
+                may_be_inside |= gap[0].strip(LOOP + " \t\n") != ""
             name = head.strip()
             if body is None and not (name or close):
                 continue
@@ -110,12 +111,12 @@ class Filled:
             is_element = body is not None and _looks_like_element(name, body)
             if is_cut and is_element and name not in SHAPES:  # misspelt, however it goes on
                 is_cut, body, close = False, (body or "").partition(";")[0], "]"
-            is_trusted = is_element or (name in SHAPES and body is not None) or not is_adrift
+            is_trusted = is_element or (name in SHAPES and body is not None) or not may_be_inside
             if is_trusted and not is_cut and self._element(start, head, body, close):
                 self.is_form |= is_element
-                is_adrift = False
+                may_be_inside = False
             else:
-                self.has_gaps = is_adrift = True
+                self.has_gaps = may_be_inside = True
 
     def _element(self, start: int, head: str, body: str | None, close: str) -> bool:
         """Adds it, unless its holes leave too much open."""
@@ -149,7 +150,7 @@ class Filled:
         if marks:
             leaves = (self._leaves[bisect_right(self._starts, at + mark) - 1] for mark in marks)
             holes = [each for each in leaves if isinstance(each, Hole) and each.name != ROUNDS]
-            self.slots.append(Slot(Span(start, self._length), name, kind, holes))
+            self.parameters.append(FilledParameter(Span(start, self._length), name, kind, holes))
 
     def has(self, span: Span, file: LuaFile, offset: int) -> bool:
         """Whether a literal that has a part in the span lies around an offset of a file."""
@@ -160,11 +161,9 @@ class Filled:
     def element_at(self, offset: int) -> Span:
         return self.elements[bisect_right(self.elements, offset, key=lambda span: span.start) - 1]
 
-    def holes_in(self, span: Span) -> Iterator[Slot]:
-        at = bisect_right(self.slots, span.start - 1, key=lambda slot: slot.span.end)
-        for slot in self.slots[at : at + 20]:
-            if slot.span.start <= span.end:
-                yield slot
+    def parameters_in(self, span: Span) -> list[FilledParameter]:
+        at = bisect_right(self.parameters, span.start - 1, key=lambda parameter: parameter.span.end)
+        return [each for each in self.parameters[at : at + 20] if each.span.start <= span.end]
 
 
 def _looks_like_element(name: str, body: str) -> bool:

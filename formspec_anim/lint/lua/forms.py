@@ -10,7 +10,7 @@ from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.inputs.reader.facts import Shown
 from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.lua.branches import branches_of, identity_of
-from formspec_anim.lint.lua.filling import Filled
+from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.scope import Need, known_of, may_be_header
 from formspec_anim.syntax.lua.template import Spot, Template, leaves_of
 
@@ -18,7 +18,7 @@ _MOST_LAID_OUT = 6  # templates that one literal starts
 
 
 class ReadForm(NamedTuple):
-    filled: Filled
+    filled: FilledForm
     known: tuple[Need, ...]
     text: str  # with white space for the elements that need no second look
     elements: list[Span]  # the others
@@ -44,7 +44,7 @@ class _Chooser:
             return
         self._seen |= identities
         for branch in branches_of(template):
-            filled = Filled(branch.leaves, shown)
+            filled = FilledForm(branch.leaves, shown)
             known = known_of(filled, branch.is_possible)
             if len(known) > 1 and filled.elements and start is None:
                 self._starts[start := filled.spot_of(filled.elements[0])] += 1
@@ -57,10 +57,12 @@ class _Chooser:
             if is_whole and (filled.text, known) not in self._seen:
                 self._seen.add((filled.text, known))
                 yield ReadForm(filled, known, filled.text, filled.elements)
-            elif fresh or any(hole.outside for slot in filled.slots for hole in slot.holes):
+            elif fresh or any(
+                hole.outside for parameter in filled.parameters for hole in parameter.holes
+            ):
                 yield _only(filled, fresh)
 
-    def _fresh(self, form: Filled) -> set[Span]:
+    def _fresh(self, form: FilledForm) -> set[Span]:
         fresh = set()
         for span in form.elements:
             leaf, at = form.leaf_at(span.start)
@@ -70,7 +72,7 @@ class _Chooser:
         return fresh
 
 
-def _only(form: Filled, fresh: set[Span]) -> ReadForm:
+def _only(form: FilledForm, fresh: set[Span]) -> ReadForm:
     """Stray text is judged by the element before it, and a table by its columns."""
     kept = set(fresh)
     for before, span in pairwise(form.elements if fresh else ()):

@@ -9,7 +9,7 @@ from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.syntax.lua.template import Spot
 
 
-class Found(NamedTuple):
+class LuaFinding(NamedTuple):
     file: LuaFile
     finding: Finding
 
@@ -22,6 +22,8 @@ class Found(NamedTuple):
 
 def found_at(
     spot: Spot, code: str, message: str, advice: str = "", severity: Severity | None = None
-) -> Found:
+) -> LuaFinding:
     span = Span(spot.start, spot.end)
-    return Found(spot.file, Finding(code, severity or RULES[code].severity, message, span, advice))
+    return LuaFinding(
+        spot.file, Finding(code, severity or RULES[code].severity, message, span, advice)
+    )

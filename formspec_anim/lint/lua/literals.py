@@ -1,17 +1,17 @@
 """A form's fixes as edits of the string literals that it is made of."""
 
 from formspec_anim.base.findings import Edit, Finding, Span
-from formspec_anim.lint.lua.filling import Filled
+from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.syntax.lua.template import Known, Spot
 
 
-def in_literals(form: Filled, fix: tuple[Edit, ...], spot: Spot) -> tuple[Edit, ...]:
+def in_literals(form: FilledForm, fix: tuple[Edit, ...], spot: Spot) -> tuple[Edit, ...]:
     """Nothing, unless each edit lies in one literal of the spot's file that is used as written."""
     edits = [_in_literal(form, edit, spot) for edit in fix]
     return () if None in edits else tuple(filter(None, edits))
 
 
-def help_in_lua(form: Filled, finding: Finding) -> str:
+def help_in_lua(form: FilledForm, finding: Finding) -> str:
     """The help is about the form's text. Copied between quotes, its backslash would break Lua."""
     if "\\" not in finding.help:
         return finding.help
@@ -20,7 +20,7 @@ def help_in_lua(form: Filled, finding: Finding) -> str:
     return finding.help + "; in this Lua string, double each backslash" * is_quoted
 
 
-def _in_literal(form: Filled, edit: Edit, near: Spot) -> Edit | None:
+def _in_literal(form: FilledForm, edit: Edit, near: Spot) -> Edit | None:
     (start, end), text = edit
     # What is put in belongs to the literal before it, but a backslash to the one after.
     behind = start == end and start > 0 and not text.endswith("\\")

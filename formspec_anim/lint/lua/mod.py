@@ -10,12 +10,12 @@ from formspec_anim.form.form import Environment
 from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.catalog import RULES, TUNED_BY_EYE
 from formspec_anim.lint.lua.controls import Controls
-from formspec_anim.lint.lua.filling import Filled
+from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.forms import ReadForm, forms_of
-from formspec_anim.lint.lua.found import Found, found_at
-from formspec_anim.lint.lua.judge import Judge
+from formspec_anim.lint.lua.found import LuaFinding, found_at
 from formspec_anim.lint.lua.literals import help_in_lua, in_literals
 from formspec_anim.lint.lua.outside import Escapes
+from formspec_anim.lint.lua.rule_runner import RuleRunner
 from formspec_anim.lint.lua.scope import STRUCTURAL, need_of
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.syntax.lua.template import Spot
@@ -31,17 +31,17 @@ class ModCheck:
         """`may_lack` tells the names of media that a mod which is not available may bring."""
         self._reading, self._may_lack = reading, may_lack
         self._codes, self._forms = lint.codes, forms_of(reading)
-        self._judge = Judge(self._forms, lint)
+        self._runner = RuleRunner(self._forms, lint)
 
     def diagnostics(self, environment: Environment) -> list[Diagnostic]:
         found = [*self._own, *self._in_forms(environment)]
-        first: dict[Hashable, Found] = {}
+        first: dict[Hashable, LuaFinding] = {}
         for each in sorted(found, key=lambda each: each.finding.severity != "error"):
             first.setdefault((each.file, each.finding.span.start, each.finding.code), each)
         return [each.diagnostic() for each in first.values() if each.finding.code in self._codes]
 
     @cached_property
-    def _own(self) -> list[Found]:
+    def _own(self) -> list[LuaFinding]:
         reading, controls = self._reading, Controls(self._reading)
         found = [*Escapes(reading, controls).missing_in(each.filled for each in self._forms)]
         found += controls.translated_dropdowns()
@@ -49,33 +49,33 @@ class ModCheck:
         found += _syntax_errors(reading) if reading.broken else controls.unknown_fields()
         return found
 
-    def _in_forms(self, environment: Environment) -> Iterator[Found]:
-        judged = [(form, list(self._judged(form, environment))) for form in self._forms]
-        for (form, *_), findings in judged:
+    def _in_forms(self, environment: Environment) -> Iterator[LuaFinding]:
+        checked = [(form, list(self._findings_in(form, environment))) for form in self._forms]
+        for (form, *_), findings in checked:
             for finding in findings:
-                if _is_doubtful(finding, form, judged):
+                if _is_doubtful(finding, form, checked):
                     continue
                 spot = form.spot_of(_blamed(finding))
                 fix = in_literals(form, finding.fix, spot)
-                if fix and not _suits_all(fix, spot, judged):
+                if fix and not _suits_all(fix, spot, checked):
                     fix = ()
                 advice = help_in_lua(form, finding)
                 finding = finding._replace(span=Span(spot.start, spot.end), help=advice, fix=fix)
                 if not form.is_sent and _TESTS.search(spot.file.path.as_posix()):
                     severity: Severity = "warning" if finding.severity == "error" else "note"
                     finding = finding._replace(severity=severity, fix=())
-                yield Found(spot.file, finding)
+                yield LuaFinding(spot.file, finding)
 
-    def _judged(self, form: ReadForm, environment: Environment) -> Iterator[Finding]:
+    def _findings_in(self, form: ReadForm, environment: Environment) -> Iterator[Finding]:
         filled = form.filled
-        for finding in self._judge.findings(form, environment):
+        for finding in self._runner.findings(form, environment):
             code, span = finding.code, finding.span
             is_of_element = need_of(code) == "element" and RULES[code].category in (
                 "meaning",
                 "animation",
             )
             around = filled.element_at(span.start) if is_of_element else span
-            if code not in STRUCTURAL and any(filled.holes_in(around)):
+            if code not in STRUCTURAL and filled.parameters_in(around):
                 continue
             if code in _MISSING_MEDIA:
                 if self._may_lack(filled.text[span.start : span.end]):
@@ -86,10 +86,10 @@ class ModCheck:
             yield finding._replace(severity="note") if code in TUNED_BY_EYE else finding
 
 
-_Judged = Sequence[tuple[ReadForm, list[Finding]]]
+_Checked = Sequence[tuple[ReadForm, list[Finding]]]
 
 
-def _is_doubtful(finding: Finding, form: Filled, judged: _Judged) -> bool:
+def _is_doubtful(finding: Finding, form: FilledForm, checked: _Checked) -> bool:
     """Choices within one element depend on each other and on its values, in ways we cannot see."""
     element = form.element_at(finding.span.start)
     if RULES[finding.code].category == "layout" or not form.forks_in(element):
@@ -105,16 +105,16 @@ def _is_doubtful(finding: Finding, form: Filled, judged: _Judged) -> bool:
     return any(
         other.spot_of(span)[:2] == start
         and not any(span.start <= f.span.start < span.end for f in found)
-        for (other, _, _, spans), found in judged
+        for (other, _, _, spans), found in checked
         for span in spans
     )
 
 
-def _suits_all(fix: tuple[Edit, ...], spot: Spot, judged: _Judged) -> bool:
+def _suits_all(fix: tuple[Edit, ...], spot: Spot, checked: _Checked) -> bool:
     """Whether each form that has the literal needs the same fix."""
     return all(
         any(in_literals(form, each.fix, spot) == fix for each in findings)
-        for (form, _, _, spans), findings in judged
+        for (form, _, _, spans), findings in checked
         if any(form.has(span, spot.file, fix[0].span.start) for span in spans)
     )
 
@@ -126,7 +126,7 @@ def _blamed(finding: Finding) -> Span:
     return finding.span
 
 
-def _syntax_errors(reading: Reading) -> Iterator[Found]:
+def _syntax_errors(reading: Reading) -> Iterator[LuaFinding]:
     # Some mods have a dialect of their own, which they turn into Lua as they load.
     loads = any(re.search(r"\bloadstring\b", file.text) for file in reading.files)
     for tree in reading.broken:

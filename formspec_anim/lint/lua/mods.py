@@ -22,11 +22,11 @@ class Mod(NamedTuple):
     @property
     def files(self) -> list[Path]:
         """All that are read, since one may hold a part of another's form."""
-        others = files_under(self.folder, [LUA], _is_other_mod) if self.folder else []
+        others = files_under(self.folder, [LUA], _has_mod_conf) if self.folder else []
         return list({os.path.abspath(each): each for each in (*others, *self.chosen)}.values())  # noqa: PTH100
 
 
-def _is_other_mod(folder: Path) -> bool:
+def _has_mod_conf(folder: Path) -> bool:
     return os.path.isfile(folder / "mod.conf")  # noqa: PTH113  # never raises
 
 
@@ -36,7 +36,7 @@ def mods_of(files: Iterable[Path]) -> list[Mod]:
         if (mod := mod_of(parent / "_")) is None:
             return None
         # An old mod has no mod.conf, and its subfolder may have an init.lua too.
-        while not _is_other_mod(mod) and (outer := mod_of(mod)) and outer in mod.parents[:2]:
+        while not _has_mod_conf(mod) and (outer := mod_of(mod)) and outer in mod.parents[:2]:
             mod = outer
         return mod if parent.is_absolute() else relative(mod)
 

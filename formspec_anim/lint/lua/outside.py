@@ -8,8 +8,8 @@ from typing import NamedTuple
 from formspec_anim.base.findings import Severity
 from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.lua.controls import Controls
-from formspec_anim.lint.lua.filling import Filled
-from formspec_anim.lint.lua.found import Found, found_at
+from formspec_anim.lint.lua.filling import FilledForm
+from formspec_anim.lint.lua.found import LuaFinding, found_at
 from formspec_anim.lint.trial import TEXT_KINDS
 from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.syntax.lua.template import Hole
@@ -33,17 +33,17 @@ class Escapes:
         self._reading, self._controls = reading, controls
         self._writes = cache(self._writes_to)
 
-    def missing_in(self, forms: Iterable[Filled]) -> Iterator[Found]:
-        for slot in (slot for form in forms for slot in form.slots):
-            for hole in slot.holes:
+    def missing_in(self, forms: Iterable[FilledForm]) -> Iterator[LuaFinding]:
+        for parameter in (parameter for form in forms for parameter in form.parameters):
+            for hole in parameter.holes:
                 is_safe = hole.is_escaped and (
-                    slot.kind != "hypertext" or hole.is_hypertext_escaped
+                    parameter.kind != "hypertext" or hole.is_hypertext_escaped
                 )
                 if is_safe or (hole.outside and hole.outside.is_tested):
                     continue
-                origin = self._origin(hole, is_editable=slot.element in ("field", "textarea"))
-                if origin and (origin.is_typed or slot.kind in TEXT_KINDS):
-                    yield _found(hole, origin, slot.element)
+                origin = self._origin(hole, is_editable=parameter.element in ("field", "textarea"))
+                if origin and (origin.is_typed or parameter.kind in TEXT_KINDS):
+                    yield _found(hole, origin, parameter.element)
 
     def _origin(self, hole: Hole, is_editable: bool) -> _Origin | None:
         """None if the text is harmless."""
@@ -100,7 +100,7 @@ def _are_harmless(values: list[str], is_edited: bool) -> bool:
     return any(map(pattern.match, values)) and not any("fields" in each for each in values)
 
 
-def _found(hole: Hole, origin: _Origin, element: str) -> Found:
+def _found(hole: Hole, origin: _Origin, element: str) -> LuaFinding:
     if hole.is_escaped:
         message = f"{origin.words} reaches {element}[] with its `<` and `\\` unescaped"
         advice = "pass it through core.hypertext_escape() before core.formspec_escape()"

@@ -38,7 +38,7 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
-class LuaFiles:
+class ModGroup:
     """The mods that are checked together see each other's media."""
 
     def __init__(self, files: Iterable[Path], paths: Sequence[Path] = ()) -> None:

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.lint.lua.filling import Filled
+from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.stand_ins import PAIRS
 from formspec_anim.syntax.lua.template import Known, Leaf
 
@@ -42,12 +42,13 @@ def may_be_header(leaf: Leaf) -> bool:
     return isinstance(leaf, Known) and ("size" in leaf.text or "formspec_version" in leaf.text)
 
 
-def known_of(form: Filled, is_possible: bool) -> tuple[Need, ...]:
+def known_of(form: FilledForm, is_possible: bool) -> tuple[Need, ...]:
     known: list[Need] = ["element"]
     if form.has_gaps or not is_possible or not (form.is_sent or _HEADER.match(form.text)):
         return tuple(known)
-    kinds = {slot.kind for slot in form.slots}
-    if kinds.isdisjoint(_NAMING) and all(slot.element != "formspec_version" for slot in form.slots):
+    kinds = {parameter.kind for parameter in form.parameters}
+    knows_version = all(each.element != "formspec_version" for each in form.parameters)
+    if kinds.isdisjoint(_NAMING) and knows_version:
         known += ["order", "whole"] if form.is_sent else ["order"]
     if kinds.isdisjoint(_PLACING):
         known.append("layout")

@@ -48,7 +48,7 @@ def stand_ins(name: str, body: str) -> Filling | None:
     tries = [_filling(raws, kinds) for kinds in _signatures(name, len(raws))]
     if valid := next((each for each in tries if is_valid(_text(name, raws, each))), None):
         return valid
-    if any(_is_sound_wider(name, raws, at) for at, raw in enumerate(raws[:16]) if ANY in raw):
+    if any(_is_valid_if_wider(name, raws, at) for at, raw in enumerate(raws[:16]) if ANY in raw):
         return None
     return tries[0] if tries else _filling(raws, [_guessed_kind(raw) for raw in raws])
 
@@ -91,7 +91,7 @@ def _text(name: str, raws: Sequence[str], filling: Filling) -> str:
     return f"{name}[{';'.join(texts)}]"
 
 
-def _is_sound_wider(name: str, raws: list[str], at: int) -> bool:
+def _is_valid_if_wider(name: str, raws: list[str], at: int) -> bool:
     """Whether it is valid if the hole in one parameter brings some more, or nothing at all."""
     before, _, after = raws[at].partition(ANY)
     others = [raw.replace(ANY, "") if raw.strip(ANY) else raw for raw in raws]

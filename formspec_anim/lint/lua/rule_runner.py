@@ -17,7 +17,7 @@ _NEWEST = f"formspec_version[{NEWEST_VERSION}]size[20,20]"
 _BATCH = 12  # fragments that are tried as one form
 
 
-class Judge:
+class RuleRunner:
     def __init__(self, forms: Sequence[ReadForm], lint: LintOptions) -> None:
         self._lint, self._codes = lint, lint.codes
         self._fragments = [form.text for form in forms if len(form.known) == 1 and form.elements]
