@@ -1,6 +1,7 @@
 """list[], its colours and rings, and item_image[]."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Annotated
 
 from formspec_anim.base import limits
@@ -11,11 +12,12 @@ from formspec_anim.form.elements.item_icon import description_of, draw_stack
 from formspec_anim.form.elements.tooltips import TooltipColors, plain_tooltip
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
-from formspec_anim.form.layout.pen import Pen
+from formspec_anim.form.layout.pen import Pen, edges_of, fills
 from formspec_anim.form.layout.state import Carried
 from formspec_anim.form.layout.widget import ITEM_LAYER, LIST_LAYER, Draw, Drawing, View, Widget
 from formspec_anim.form.messages import Address
 from formspec_anim.media.scene.items import ItemStack, parse_stack
+from formspec_anim.paint.ops import Fill
 from formspec_anim.syntax.kinds import ColorText, Counts, Extent, Kind, MisfitError, Pair, Position
 
 _Location = Annotated[str, Kind("inventory location", str)]
@@ -129,9 +131,7 @@ class SlotGrid(Widget):
         return Address(self.location, self.element.list_name, self.element.start + index)
 
     def slot(self, view: View, index: int) -> Rect:
-        row, column = divmod(index, self.element.slots[0])
-        x, y = trunc(f32(column * self.pitch[0])), trunc(f32(row * self.pitch[1]))
-        return Rect.at(view.rect.corner, self.slot_size).moved(x, y)
+        return _slot(view.rect, self.slot_size, self.pitch, self.element.slots[0], index)
 
     def _visible(self, view: View) -> Iterator[tuple[int, Rect]]:
         clip = view.clip
@@ -166,16 +166,13 @@ class SlotGrid(Widget):
 
     def draw(self, view: View, pen: Pen) -> None:
         colors, slots, clip = self.form.shared(_Slots), list(self._visible(view)), view.clip
-        hovered = self._hovered(view)
-        # The client clips a slot first and then draws it one row taller, past the clip.
-        free = pen.unclipped()
+        hovered, window = self._hovered(view), pen.client.window
         for index, rect in slots:
-            seen = rect.clipped(clip)
             color = colors.hovered if index == hovered else colors.normal
-            free.fill(seen._replace(top=seen.top - 1), color)
-        for _, rect in slots if colors.border else ():
-            left, top, right, bottom = Rect(rect.left - 1, rect.top - 1, *rect[2:]).clipped(clip)
-            free.frame(Rect(left, top - 1, right + 1, bottom + 1), colors.border or colors.normal)
+            pen.sheet.ops += _ground(rect, clip, window, color)
+        if colors.border:
+            for _, rect in slots:
+                pen.sheet.ops += _border(rect, clip, window, colors.border)
         carried = view.state.carried
         for index, rect in slots[: len(self.stacks)]:
             stack = self._stack(index)
@@ -199,6 +196,27 @@ class SlotGrid(Widget):
         if amount := carried.stack.amount - sum(carried.shares.values()):
             stack = carried.stack._replace(amount=amount)
             draw_stack(pen, Rect.at((x, y), carried.size), stack, self.form.scene)
+
+
+# A story draws the same slots in frame after frame, and a game's forms share most of theirs.
+@lru_cache(maxsize=512)
+def _slot(grid: Rect, size: Size, pitch: Pair, columns: int, index: int) -> Rect:
+    row, column = divmod(index, columns)
+    x, y = trunc(f32(column * pitch[0])), trunc(f32(row * pitch[1]))
+    return Rect.at(grid.corner, size).moved(x, y)
+
+
+@lru_cache(maxsize=512)
+def _ground(slot: Rect, clip: Rect, window: Rect, color: Color) -> tuple[Fill, ...]:
+    """The client clips a slot first and then draws it one row taller, past the clip."""
+    seen = slot.clipped(clip)
+    return fills([seen._replace(top=seen.top - 1)], window, color)
+
+
+@lru_cache(maxsize=512)
+def _border(slot: Rect, clip: Rect, window: Rect, color: Color) -> tuple[Fill, ...]:
+    left, top, right, bottom = Rect(slot.left - 1, slot.top - 1, *slot[2:]).clipped(clip)
+    return fills(edges_of(Rect(left, top - 1, right + 1, bottom + 1)), window, color)
 
 
 def _beside(carried: Carried, address: Address, stack: ItemStack) -> ItemStack:

@@ -61,6 +61,23 @@ class Sheet:
             self.missing_glyphs.setdefault(char, element)
 
 
+def edges_of(rect: Rect) -> tuple[Rect, ...]:
+    """Its outermost pixels."""
+    left, top, right, bottom = rect
+    return (
+        Rect(left, top, right, top + 1),
+        Rect(left, bottom - 1, right, bottom),
+        Rect(left, top + 1, left + 1, bottom - 1),
+        Rect(right - 1, top + 1, right, bottom - 1),
+    )
+
+
+def fills(rects: Iterable[Rect], clip: Rect, color: Color) -> tuple[Fill, ...]:
+    """Those that show."""
+    seen = [rect.clipped(clip) for rect in rects] if color.alpha else ()
+    return tuple([Fill(bounds, color) for bounds in seen if not bounds.empty])
+
+
 class Pen(NamedTuple):
     client: Client
     sheet: Sheet
@@ -85,12 +102,7 @@ class Pen(NamedTuple):
             self.sheet.ops.append(Fill(bounds, color))
 
     def frame(self, rect: Rect, color: Color) -> None:
-        """The outermost pixels of `rect`."""
-        left, top, right, bottom = rect
-        self.fill(Rect(left, top, right, top + 1), color)
-        self.fill(Rect(left, bottom - 1, right, bottom), color)
-        self.fill(Rect(left, top + 1, left + 1, bottom - 1), color)
-        self.fill(Rect(right - 1, top + 1, right, bottom - 1), color)
+        self.sheet.ops += fills(edges_of(rect), self.clip, color)
 
     def gradient(self, rect: Rect, corners: tuple[Color, ...]) -> None:
         """Clipping moves the corners with their colours, as in the client."""

@@ -14,7 +14,7 @@ def enlarged(image: Image.Image, scale: int) -> Image.Image:
 
 
 def is_opaque(image: Image.Image) -> bool:
-    alpha = image.getchannel("A").tobytes()
+    alpha = image.tobytes("raw", "A")
     return alpha == b"\xff" * len(alpha)  # several times as fast as `getextrema`
 
 

@@ -40,7 +40,9 @@ class Colors:
 
     def __init__(self, image: Image.Image) -> None:
         values, self._lengths = _runs(image)
-        distinct, self._which = np.unique(values, return_inverse=True)
+        ordered = np.sort(values)  # `unique` takes several times as long
+        distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+        self._which = distinct.searchsorted(values)
         self.distinct: list[bytes] = distinct.view("V4").tolist()
 
     def replaced(self, numbers: bytes) -> bytes:
