@@ -1,6 +1,7 @@
 """From a film to pixels and files."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -17,8 +18,12 @@ from formspec_anim.inputs.options import Options
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.export.output import VIDEOS, Encoded, Kind, encode, output_kind, save
 from formspec_anim.paint.export.stream import Frame, FrameStream, Progress
+from formspec_anim.paint.ops import Op
 from formspec_anim.paint.painter import Painter
 from formspec_anim.schedule.plan import STILL_DURATION
+
+# Pixels of models, in all frames together. Fewer are drawn before a worker has helped much.
+_WORTH_A_WORKER = 10 * 2**20
 
 
 def area_of(film: Film, options: Options) -> Rect:
@@ -48,10 +53,17 @@ def reel_of(film: Film, options: Options, *, still: bool = False) -> Reel:
 def frames_of(film: Film, reel: Reel, options: Options) -> Iterator[Frame]:
     """Each frame has the same image, painted over."""
     painter, first = Painter(film.client.textures, film.client.window.size), reel.cuts[0]
-    canvas = Canvas(painter, first.ops(), area_of(film, options), backdrop_of(options))
+    ops, later = first.ops(), reel.cuts[1:]
+    moving = sum(pose.pixels_in(len(later)) for pose in painter.lacking(ops))
+    canvas = Canvas(painter, ops, area_of(film, options), backdrop_of(options))
     yield Frame(canvas.image, first.duration)
-    for cut in reel.cuts[1:]:
-        yield Frame(canvas.image, cut.duration, canvas.show(cut.ops()))
+    coming: Iterator[Sequence[Op]] = (cut.ops() for cut in later)
+    if moving > _WORTH_A_WORKER and (os.cpu_count() or 1) > 1:
+        from formspec_anim.paint.ahead import drawn_ahead
+
+        coming = drawn_ahead(coming, painter)
+    for ops, cut in zip(coming, later, strict=True):
+        yield Frame(canvas.image, cut.duration, canvas.show(ops))
 
 
 def still_of(film: Film, options: Options) -> Image.Image:

@@ -2,15 +2,15 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from PIL import Image
 
 from formspec_anim.base import budget
 from formspec_anim.base.color import BLACK, Color
-from formspec_anim.base.geometry import NOWHERE, Rect, Size
+from formspec_anim.base.geometry import Rect, Size
 from formspec_anim.media.textures.store import Textures
 from formspec_anim.paint.ops import Fill, Glyphs, Gradient, Op, Picture, Solid
+from formspec_anim.paint.poses import Pose, Tile, pose_of
 from formspec_anim.paint.stretch import stretch
 from formspec_anim.paint.surface import Stamp, Surface
 
@@ -19,23 +19,19 @@ _SHADOW_ALPHA = 127
 _WORK = {Fill: 0.5, Glyphs: 0.5, Picture: 1, Solid: 1, Gradient: 4}
 
 
-class _Tile(NamedTuple):
-    image: Image.Image
-    place: Rect
-
-
 class _Tiles:
     """Images that were made before. When it is full, those that were not used lately go."""
 
     _MOST_PIXELS = 4 * 2**20
 
     def __init__(self) -> None:
-        self._entries: OrderedDict[object, tuple[_Tile, int, object]] = OrderedDict()
+        self._entries: OrderedDict[object, tuple[Tile, int, object]] = OrderedDict()
         self._pixels = 0
 
-    def get(
-        self, key: object, make: Callable[[], _Tile], source: Image.Image | None = None
-    ) -> _Tile:
+    def __contains__(self, key: object) -> bool:
+        return key in self._entries
+
+    def get(self, key: object, make: Callable[[], Tile], source: Image.Image | None = None) -> Tile:
         """A key may hold the `id` of `source`, which is then kept alive with the entry."""
         if (entry := self._entries.pop(key, None)) is None:
             while self._pixels > self._MOST_PIXELS and self._entries:
@@ -61,11 +57,20 @@ class Painter:
         """Like `paint`, for what an animation comes back to. The image is not the caller's own."""
         seen = _within(ops, area)
         key = seen, area, backdrop
-        return self._repainted.get(key, lambda: _Tile(self.paint(seen, area, backdrop), area)).image
+        return self._repainted.get(key, lambda: Tile(self.paint(seen, area, backdrop), area)).image
 
     def reach(self, op: Op) -> Rect:
         """The part of its bounds that it draws in. A model leaves much of its box empty."""
         return self._figure(op).place if isinstance(op, Solid) else op.bounds
+
+    def lacking(self, ops: Iterable[Op]) -> list[Pose]:
+        """The moving figures that it would have to draw."""
+        poses = dict.fromkeys(pose_of(op) for op in ops if type(op) is Solid and op.frames)
+        return [pose for pose in poses if pose not in self._figures]
+
+    def keep(self, pose: Pose, tile: Tile) -> None:
+        """Takes a figure that was drawn elsewhere."""
+        self._figures.get(pose, lambda: tile)
 
     @budget.one_picture()
     def paint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
@@ -89,37 +94,30 @@ class Painter:
                 surface.blend(tile.place.moved(-area.left, -area.top), tile.image)
         return surface.finished()
 
-    def _tile(self, op: Gradient | Picture | Solid, seen: Rect) -> _Tile | None:
+    def _tile(self, op: Gradient | Picture | Solid, seen: Rect) -> Tile | None:
         if isinstance(op, Gradient):
             from formspec_anim.paint.gradient import shade  # needs numpy
 
-            return _Tile(shade(op, seen), seen)
+            return Tile(shade(op, seen), seen)
         if isinstance(op, Solid):
             image, place = whole = self._figure(op)
             if (part := place.clipped(seen)).empty:
                 return None
             box = part.moved(-place.left, -place.top)
-            return whole if part == place else _Tile(image.crop(box), part)
+            return whole if part == place else Tile(image.crop(box), part)
         (_, rect, look), window = op, self._window
         if (texture := self._textures.get(look.texture).image) is None:
             return None
         return _STRETCHED.get(
             (id(texture), look, rect, seen, window),
-            lambda: _Tile(stretch(texture, look, rect, seen, window), seen),
+            lambda: Tile(stretch(texture, look, rect, seen, window), seen),
             texture,
         )
 
-    def _figure(self, op: Solid) -> _Tile:
-        """All that is visible at once, so that a repaint of a part gives the same pixels."""
-        size, whole = op.rect.size, op.bounds.moved(-op.rect.left, -op.rect.top)
-
-        def draw() -> _Tile:
-            image = op.figure.draw(size, whole, op.frames)
-            drawn = Rect(*image.getbbox() or NOWHERE)
-            return _Tile(image.crop(drawn), drawn)
-
-        image, drawn = self._figures.get((op.figure, op.frames, size, whole), draw)
-        return _Tile(image, drawn.moved(*op.bounds.corner))
+    def _figure(self, op: Solid) -> Tile:
+        pose = pose_of(op)
+        image, drawn = self._figures.get(pose, pose.draw)
+        return Tile(image, drawn.moved(*op.bounds.corner))
 
 
 def _within(ops: Iterable[Op], area: Rect) -> tuple[Op, ...]:

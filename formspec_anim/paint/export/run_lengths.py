@@ -42,7 +42,7 @@ class Colors:
         values, self._lengths = _runs(image)
         ordered = np.sort(values)  # `unique` takes several times as long
         distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
-        self._which = distinct.searchsorted(values)
+        self._which: Array = distinct.searchsorted(values)
         self.distinct: list[bytes] = distinct.view("V4").tolist()
 
     def replaced(self, numbers: bytes) -> bytes:
