@@ -112,7 +112,7 @@ def test_the_first_mod_does_what_its_guide_says(server, tmp_path, monkeypatch):
     (folder := tmp_path / "hello").mkdir()
     monkeypatch.chdir(folder)
     follow("getting-started")
-    assert run("check", ".", "--strict").output.startswith("Found no faults")
+    assert run("check", ".", "--strict").stdout.startswith("Found no faults")
     write("init.lua", Path("init.lua").read_text().replace("core.formspec_escape", ""))
     assert "error[missing-escape]" in run("check", ".", status=1).output
 
