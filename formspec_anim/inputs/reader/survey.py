@@ -9,10 +9,15 @@ from formspec_anim.syntax.lua.file import LuaFile
 # How an element's parameters start, where an index into a table would not. Each pattern starts
 # with a fixed text, which makes it many times quicker to search for.
 _ELEMENT = re.compile(
-    r"""\[(?<=[a-z9]\[)(?:[^\[\]\n"']*[;,]|["']\s*(?:\.\.|,|\)|$)|[%#\]]|[^\[\]\n"']+["']\s*(?:\.\.|,))""",
-    re.MULTILINE,
+    r"""\[(?<=[a-z9]\[)(?:
+        [^\[\]\n"'(]*[;,]  # up to a separator, but not that of a call
+        | [^\[\]\n"']+["']\s*(?:\.\.|,) | ["']\s*(?:\.\.|,|\)|$)  # up to the string's end
+        | [%\]] | \#[0-9a-fA-F]{3,8}\]
+    )""",
+    re.MULTILINE | re.VERBOSE,
 )
-_SIGNS = _ELEMENT, re.compile(r"fields\b"), re.compile("formspec"), re.compile("chatcommand")
+# `[#` is how a helper adds to a list of elements.
+_SIGNS = [_ELEMENT, *map(re.compile, (r"\[#", r"fields\b", "formspec", "chatcommand"))]
 _STARTS = r"(?:^[ \t]+|\b(?:then|do|else)[ \t]+|[;)][ \t]*)"
 _VARIABLES = re.compile(rf"{_STARTS}(\w+(?:[ \t]*,[ \t]*\w+)*)[ \t]*=(?!=)", re.MULTILINE)
 _KEYS = re.compile(r"\.(\w+)[ \t]*=(?!=)")
