@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 from in_process import write
 
+import formspec_anim
 from formspec_anim.inputs.capture.export import export
 from formspec_anim.media.scene.recording import RecordedForm, write_recording
 from formspec_anim.tools.cli import cli
@@ -193,3 +194,10 @@ def test_a_story_that_needs_a_server_is_only_read(words):
     assert (result.exit_code, "only read" in result.stderr) == (0, True)
     write("m/a.story", 'chat "/hello"\nclik ok\n')
     assert [each["code"] for each in found(*words, "--server", "absent")] == ["bad-step"]
+
+
+def test_a_games_mod_with_no_form_has_its_syntax_checked(tmp_path):
+    (mod := tmp_path / "mods" / "ores").mkdir(parents=True)
+    (tmp_path / "game.conf").write_text("title = Demo")
+    (mod / "init.lua").write_text("local ores = {}\nores[#ores + 1] = = 2")
+    assert [(each.line, each.code) for each in formspec_anim.check(tmp_path)] == [(2, "lua-syntax")]

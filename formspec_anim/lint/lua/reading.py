@@ -13,14 +13,12 @@ from formspec_anim.form.form import Environment
 from formspec_anim.inputs.environment import environment_for
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.reader.mod import read_mod
-from formspec_anim.inputs.reader.survey import has_elements
 from formspec_anim.lint.lua.mod import ModCheck
 from formspec_anim.lint.lua.mods import Mod, absent_media, media_folders, mods_of, needs_in
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lint.safe_fixes import edits_of
 from formspec_anim.media.library import default_folders
-from formspec_anim.media.mods import is_game
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.syntax.lua.file import LuaFile
 from formspec_anim.syntax.lua.tree import Tree
@@ -44,7 +42,6 @@ class ModGroup:
     def __init__(self, files: Iterable[Path], paths: Sequence[Path] = ()) -> None:
         self.mods = mods_of(files)
         self._folders = media_folders(self.mods, paths)
-        self._is_game = any(map(is_game, paths))
         self._environments: dict[Hashable, Environment] = {}
         self._needs: dict[Hashable, dict[str, set[str]]] = {}
 
@@ -60,13 +57,11 @@ class ModGroup:
         folders = self.environment(mod, options).client.media.folders
         if folders not in self._needs:
             self._needs[folders] = needs_in(folders)
-        return ReadMod(mod, lint, self._needs[folders], self._is_game)
+        return ReadMod(mod, lint, self._needs[folders])
 
 
 class ReadMod:
-    def __init__(
-        self, mod: Mod, lint: LintOptions, needs: dict[str, set[str]], in_game: bool
-    ) -> None:
+    def __init__(self, mod: Mod, lint: LintOptions, needs: dict[str, set[str]]) -> None:
         self.failures: list[FormspecError] = []
         self._chosen: dict[str, LuaFile] = {}
         self._check: ModCheck | None = None
@@ -78,12 +73,10 @@ class ReadMod:
                     self._chosen[str(path)] = file
             except FormspecError as error:
                 self.failures += [error] * (path in chosen)
-        # Most mods of a game have no form, and are not worth the time to parse.
-        if in_game and not any(map(has_elements, files)):
-            return
         with _without_collecting():
             reading = read_mod(files, name := mod.name, self._chosen.values())
-            self._check = ModCheck(reading, lint, absent_media(name, needs))
+            if reading.templates or reading.broken:  # most mods of a game have neither
+                self._check = ModCheck(reading, lint, absent_media(name, needs))
 
     def diagnostics(self, environment: Environment) -> list[Diagnostic]:
         found = self._check.diagnostics(environment) if self._check else []

@@ -24,7 +24,7 @@ LUA_SYNTAX = Rule(
     """A Lua file has a syntax error, so its mod does not load.
 
     The forms of that file are not checked. A mod that rewrites its own dialect of Lua as it loads
-    gets a note. When a whole game is checked, its mods that have no form are skipped.
+    gets a note.
     """,
     bad='local form = "size[4,2]" "label[0,0;Hi]"',
     good='local form = "size[4,2]" .. "label[0,0;Hi]"',
