@@ -22,6 +22,7 @@ _FAMILIES = (
     "scrollbar tabs tables inventory hypertext tooltips model custom"
 )
 _MOST_NESTED_MACROS = 16
+_SHORT_TEXT = 2**14  # characters
 # Looking for the nearest name is slow, and a form with more unknown names than this is no form.
 _MOST_SUGGESTIONS = 100
 
@@ -65,7 +66,7 @@ def read(
     return tuple(_Reader(version, release).read(text, anchor, 0))
 
 
-# All forms of a game have the same prepend.
+# All forms of a game have the same prepend, and a form is laid out again when its stacks change.
 _parsed_again = lru_cache(maxsize=4)(parse_nodes)
 
 
@@ -75,7 +76,7 @@ class _Reader:
         self._count = self._unknown = 0
 
     def read(self, text: str, anchor: Span | None, depth: int) -> Iterator[Element]:
-        for node in (_parsed_again if anchor else parse_nodes)(text):
+        for node in (_parsed_again if len(text) < _SHORT_TEXT else parse_nodes)(text):
             self._count += 1
             element = self._element(node._replace(anchor=anchor) if anchor else node)
             if isinstance(element, header.FormspecVersion):

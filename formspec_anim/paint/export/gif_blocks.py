@@ -61,11 +61,15 @@ class BlockEncoder:
         places, bits, table = self._choose_table(colors, needs_clear)
         clear_index = places.get(CLEAR)
 
+        def renumbered(patch: Patch, part: Indexed) -> Image.Image:
+            numbers = bytes([places[color] for color in part.colors]).ljust(256, b"\0")
+            return Image.frombytes("L", patch.rect.size, part.indices.translate(numbers))
+
+        pieces = list(map(renumbered, patches, parts))
+
         def compress(masked: bool) -> bytes:
             image = Image.new("L", rect.size, clear_index or 0)
-            for patch, part in zip(patches, parts, strict=True):
-                renumbering = bytes(places[color] for color in part.colors).ljust(256, b"\0")
-                piece = Image.frombytes("L", patch.rect.size, part.indices.translate(renumbering))
+            for patch, piece in zip(patches, pieces, strict=True):
                 mask = patch.mask if masked else None
                 image.paste(piece, patch.rect.moved(-rect.left, -rect.top), mask)
             return enlarged(image, self._scale).tobytes("gif", "L", bits)

@@ -14,7 +14,8 @@ _PIXEL_TYPES = {"RGBA": np.uint32, "L": np.uint8}
 def _runs(image: Image.Image) -> tuple[Array, Array]:
     """Each run's pixel, and its length."""
     pixels: Array = np.frombuffer(image.tobytes(), _PIXEL_TYPES[image.mode])
-    edges = np.ones(len(pixels) + 1, bool)
+    edges = np.empty(len(pixels) + 1, bool)
+    edges[0] = edges[-1] = True
     np.not_equal(pixels[1:], pixels[:-1], out=edges[1:-1])
     starts = np.flatnonzero(edges)
     return pixels[starts[:-1]], starts[1:] - starts[:-1]
@@ -32,7 +33,7 @@ def unpacked(data: bytes, mode: str, size: tuple[int, int]) -> Image.Image:
         np.frombuffer(data, np.uint32, count),
         np.frombuffer(data, kind, -1, 4 * count),
     )
-    return Image.frombytes(mode, size, values.repeat(lengths).tobytes())
+    return Image.frombuffer(mode, size, values.repeat(lengths), "raw", mode, 0, 1)
 
 
 class Colors:
