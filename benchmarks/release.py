@@ -5,16 +5,24 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from timing import COMMAND, FURNACE, PACKS, ROOT, Row, ms, peak_megabytes, process_time
+from PIL import Image, ImageSequence
+from timing import COMMAND, FURNACE, PACKS, ROOT, Row, best, ms, peak_megabytes, process_time
+
+from formspec_anim.base.geometry import Rect
+from formspec_anim.media.library import Media
+from formspec_anim.media.meshes.models import model_figure
+from formspec_anim.media.textures.store import Textures
 
 RELEASE, COMMIT = "0.1.0", "957bfb7"
 PLAYER = (
     "formspec_version[6]size[5,7]"
     "model[0,0;5,7;m;testentities_sam.b3d;testentities_sam.png;0,-150;true;true;168,187;30]"
 )
+_PLAYER_SIZE = 264, 370  # pixels
 _FORMS = 57
 # The shape of VoxeLibre 0.93: its mods, and about how many files of each kind a mod has.
 _MODS, _FILES = 221, (("textures", ".png", 14), ("locale", ".tr", 9), ("sounds", ".ogg", 2))
@@ -49,6 +57,30 @@ def _captured(folder: Path) -> Path:
     return forms
 
 
+def _compressing(gif: Path) -> float:
+    """Pillow's LZW alone, once for the rectangle of each frame."""
+    with Image.open(gif) as image:
+        frames = ImageSequence.Iterator(image)
+        parts = (each.crop(each.dispose_extent).convert("RGB").quantize() for each in frames)
+        return sum(best(partial(part.tobytes, "gif", "P"), 3) for part in parts)
+
+
+def _drawing() -> float:
+    """The model's frames on one core, with no form around them and no file."""
+    figure = model_figure(
+        "testentities_sam.b3d",
+        ["testentities_sam.png"],
+        Textures(Media([PACKS / "models/media"])),
+        rotation=(0, -150),
+        continuous=True,
+        frame_range=(168, 187),
+        frame_speed=30,
+        rate=20,
+    )
+    box = Rect(0, 0, *_PLAYER_SIZE)
+    return sum(best(partial(figure.draw, box.size, box, (n, n)), 3) for n in range(240))
+
+
 def long_works(folder: Path) -> Iterator[Row]:
     release = _unpacked(folder)
 
@@ -62,11 +94,13 @@ def long_works(folder: Path) -> Iterator[Row]:
         return "render", form, "-o", folder / f"a.{ending}", *media
 
     (model := folder / "player.formspec").write_text(PLAYER)
-    player = render(model, "gif", "models")
+    player, demo = render(model, "gif", "models"), release / "assets/demo/still.story"
+    story = render(demo, "gif")
+    stills = {story: render(demo, "png"), player: render(model, "png", "models")}
     # The short works come first, and leave the bytecode that the long ones need.
     for work, words, rounds in (
         ("Furnace to PNG", render(FURNACE, "png", "minetest_game"), 8),
-        ("The demo's story, 11 s, to GIF", render(release / "assets/demo/still.story", "gif"), 3),
+        ("The demo's story, 11 s, to GIF", story, 3),
         (f"`check` on {_FORMS} forms of a big game", ("check", _captured(folder)), 3),
         ("i3's inventory to GIF", render(PACKS / "i3/inventory.formspec", "gif", "i3"), 2),
         ("A turning, walking player model, 12 s, to GIF", player, 2),
@@ -75,6 +109,16 @@ def long_works(folder: Path) -> Iterator[Row]:
         ours, theirs = map(min, zip(*turns, strict=True))
         peer = f"release {RELEASE}: {ms(theirs)}"
         yield Row(f"{work}, whole process", ms(ours), peer, f"{theirs / ours:.1f}x as fast")
+        if words in stills:
+            seconds(ROOT, words, 1)  # the release wrote the file last
+            parts = {
+                "all up to the first frame, as PNG": seconds(ROOT, stills[words], 3),
+                "Pillow's LZW alone": _compressing(folder / "a.gif"),
+            }
+            if words is player:
+                parts["drawing the model, on one core"] = _drawing()
+            for name, part in parts.items():
+                yield Row(f"Of that, {name}", ms(part), f"all: {ms(ours)}", f"{part / ours:.0%}")
     less, more = (peak_megabytes(COMMAND, *player, "--model-fps", rate) for rate in (20, 50))
     work, peer = "That model's memory with 600 frames", f"240 frames: {less:.0f} MB"
     yield Row(work, f"{more:.0f} MB", peer, f"{more / less:.2f}x the memory")

@@ -8,21 +8,8 @@ from formspec_anim.form.layout.state import Key, State
 from formspec_anim.form.layout.widget import View, Widget
 
 
-class _Latest:
-    """Each step of a story asks several questions about the same state."""
-
-    answer: tuple[Layout, State, list[View]] | None = None
-
-
 def views_of(layout: Layout, state: State) -> list[View]:
     """All widgets from back to front, those that are clipped away too."""
-    answer = _Latest.answer
-    if not (answer and answer[0] is layout and answer[1] is state):
-        answer = _Latest.answer = layout, state, _views(layout, state)
-    return answer[2].copy()
-
-
-def _views(layout: Layout, state: State) -> list[View]:
     window = layout.client.window
     views = list(_walk(layout.widgets, state, layout.rect, layout.rect.clipped(window), window))
     if state.open:

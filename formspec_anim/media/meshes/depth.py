@@ -38,7 +38,7 @@ class Nearest:
         keys |= (turns << _COLOR_BITS).repeat(rows.length)
         keys |= colors & 0xFFFFFF
         if not passed.all():
-            pixel, keys = pixel[passed], keys[passed]
+            keys[~passed] = _NOTHING
         np.minimum.at(self._keys, pixel, keys)
 
     def colors(self) -> Array:
