@@ -4,6 +4,7 @@ That takes a process: numpy's steps are too short here for threads to share Pyth
 It only saves time. Whatever it does not deliver, the painter draws itself, with the usual errors.
 """
 
+import os
 import pickle
 import subprocess
 import sys
@@ -14,15 +15,15 @@ from contextlib import ExitStack, suppress
 from typing import IO
 
 from formspec_anim.base import budget, children
-from formspec_anim.base.tuning import tune_process
 from formspec_anim.paint.ops import Op
-from formspec_anim.paint.painter import Painter
-from formspec_anim.paint.poses import Pose, Tile
+from formspec_anim.paint.painter import Painter, Pose, Tile
 
 _FRAMES_AHEAD = 10
 # While the worker has this many frames to do, we draw the next one ourselves.
 _MOST_ASKED = 3
 _PIPE_BYTES = 2**20
+# It needs no threads for its sums, and glibc is to keep one frame's memory for the next.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_TOP_PAD_": str(16 * 2**20)}
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
@@ -63,6 +64,7 @@ class _Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
+                env=os.environ | _ENVIRONMENT,
                 pipesize=_PIPE_BYTES,
             )
         )
@@ -100,7 +102,6 @@ class _Worker:
 
 def serve() -> None:
     """The worker's side. Any error ends it."""
-    tune_process()
     import formspec_anim.media.meshes.models  # noqa: F401 (so that nobody waits for it)
 
     questions, output = pickle.Unpickler(sys.stdin.buffer), sys.stdout.buffer

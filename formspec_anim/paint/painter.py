@@ -2,21 +2,53 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
+from math import prod
+from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image
 
 from formspec_anim.base import budget
 from formspec_anim.base.color import BLACK, Color
-from formspec_anim.base.geometry import Rect, Size
+from formspec_anim.base.geometry import NOWHERE, Rect, Size
 from formspec_anim.media.textures.store import Textures
 from formspec_anim.paint.ops import Fill, Glyphs, Gradient, Op, Picture, Solid
-from formspec_anim.paint.poses import Pose, Tile, pose_of
 from formspec_anim.paint.stretch import stretch
 from formspec_anim.paint.surface import Stamp, Surface
+
+if TYPE_CHECKING:
+    from formspec_anim.media.meshes.figure import Figure
 
 _SHADOW_ALPHA = 127
 # What a pixel of each costs of the budget. Models add their triangles as they are drawn.
 _WORK = {Fill: 0.5, Glyphs: 0.5, Picture: 1, Solid: 1, Gradient: 4}
+
+
+class Tile(NamedTuple):
+    image: Image.Image
+    place: Rect
+
+
+class Pose(NamedTuple):
+    """All that is visible at once, so that a repaint of a part gives the same pixels."""
+
+    figure: "Figure"
+    frames: tuple[int, ...]
+    size: Size
+    visible: Rect
+
+    def pixels_in(self, frames: int) -> int:
+        """The most that its figure takes to draw in so many frames. A short loop repeats."""
+        return self.visible.area * min(frames, prod(track.frames for track in self.figure.tracks))
+
+    def draw(self) -> Tile:
+        """Without its empty margin, and placed from the corner of `visible`."""
+        image = self.figure.draw(self.size, self.visible, self.frames)
+        drawn = Rect(*image.getbbox() or NOWHERE)
+        return Tile(image.crop(drawn), drawn)
+
+
+def _pose_of(op: Solid) -> Pose:
+    return Pose(op.figure, op.frames, op.rect.size, op.bounds.moved(-op.rect.left, -op.rect.top))
 
 
 class _Tiles:
@@ -65,7 +97,7 @@ class Painter:
 
     def lacking(self, ops: Iterable[Op]) -> list[Pose]:
         """The moving figures that it would have to draw."""
-        poses = dict.fromkeys(pose_of(op) for op in ops if type(op) is Solid and op.frames)
+        poses = dict.fromkeys(_pose_of(op) for op in ops if type(op) is Solid and op.frames)
         return [pose for pose in poses if pose not in self._figures]
 
     def keep(self, pose: Pose, tile: Tile) -> None:
@@ -115,7 +147,7 @@ class Painter:
         )
 
     def _figure(self, op: Solid) -> Tile:
-        pose = pose_of(op)
+        pose = _pose_of(op)
         image, drawn = self._figures.get(pose, pose.draw)
         return Tile(image, drawn.moved(*op.bounds.corner))
 
