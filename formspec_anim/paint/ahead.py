@@ -56,7 +56,6 @@ def drawn_ahead(frames: Iterable[Sequence[Op]], painter: Painter) -> Iterator[Se
 class _Worker:
     def __init__(self, stack: ExitStack) -> None:
         """It ends with `stack`."""
-        stack.enter_context(suppress(BrokenPipeError))  # from closing a dead worker's input
         self._reader = stack.enter_context(ThreadPoolExecutor(1))
         child = stack.enter_context(
             children.running(
@@ -71,6 +70,8 @@ class _Worker:
         assert child.stdin
         assert child.stdout
         self._input, self._output = child.stdin, child.stdout
+        stack.callback(self._close_input)
+        stack.callback(child.kill)
         # One pickler for all frames sends each figure only once.
         self._pickler = pickle.Pickler(self._input)
         self._broken = False
@@ -90,6 +91,10 @@ class _Worker:
             return None
         self._asked.append(self._reader.submit(self._answer))
         return self._asked[-1]
+
+    def _close_input(self) -> None:
+        with suppress(OSError):  # the worker is dead: a broken pipe, or on Windows EINVAL
+            self._input.close()
 
     def _answer(self) -> list[Tile]:
         if not self._broken:
