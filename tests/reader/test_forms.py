@@ -232,3 +232,8 @@ def test_a_late_branch_on_an_earlier_condition_is_checked(faults):
     late = 'if more then if c0 then fs = fs .. "labe[1,1;Hi]" end end'
     lua = "\n".join(['function form() local fs = ""', *steps, late, "return fs end"])
     assert faults(lua) == [(17, "unknown-element")]
+
+
+def test_a_misspelt_element_is_found_after_a_value_that_ends_another(faults):
+    lua = 'function form(rest) return "image[1,1;1,1;" .. rest ..\n"labe[1,2;Hi]" end'
+    assert faults(lua) == [(2, "unknown-element")]

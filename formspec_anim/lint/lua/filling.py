@@ -104,7 +104,7 @@ class FilledForm:
             name = head.strip()
             if body is None and not (name or close):
                 continue
-            ends = (m for m in _ENDING_HOLE.finditer(body or "") if m[1] in SHAPES)
+            ends = (m for m in _ENDING_HOLE.finditer(body or "") if _starts_element(m))
             if end := next(ends, None):
                 at, close = node.start(2) + end.end(), ""
             is_cut = not close and (not self.is_sent or end or MARK.search(body or ""))
@@ -164,6 +164,11 @@ class FilledForm:
     def parameters_in(self, span: Span) -> list[FilledParameter]:
         at = bisect_right(self.parameters, span.start - 1, key=lambda parameter: parameter.span.end)
         return [each for each in self.parameters[at : at + 20] if each.span.start <= span.end]
+
+
+def _starts_element(ending: re.Match[str]) -> bool:
+    name = ending[1]
+    return name in SHAPES or _looks_like_element(name, ending.string[ending.end(1) + 1 :])
 
 
 def _looks_like_element(name: str, body: str) -> bool:
