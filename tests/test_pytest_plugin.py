@@ -25,6 +25,7 @@ def test_oven(formspec_snapshot, assert_valid_formspec):
 
 def test_snapshots_are_written_matched_and_compared(pytester, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")  # which pytester expects, also on Windows
 
     def run(color, *flags):
         pytester.makepyfile(test_forms=SUITE % color)

@@ -86,7 +86,7 @@ def test_a_faulty_form_is_drawn_and_fails_only_when_strict(form, tmp_path):
         (["a.formspec", "-o", "old.gif", "--speed", "0"], "--speed"),
         (["a.formspec", "-o", "old.gif", "--gui-scaling", "nan"], "scaling"),
         (["a.formspec", "-o", "old.gif/a.png"], "cannot write"),
-        (["a.formspec", "-o", "textures/dot_%d.png"], "made from textures/dot_1.png"),
+        (["a.formspec", "-o", "textures/dot_%d.png"], f"made from {Path('textures/dot_1.png')}"),
         (["old.gif", "-o", "old.gif"], "made from old.gif"),
         (["a.formspec", "-o", "old.gif", "--fallback-font", "old.gif"], "cannot load the font"),
     ],

@@ -225,5 +225,6 @@ def test_a_starter_has_no_fault_and_its_lua_gives_the_same_form(serve, form, sta
     assert formspec_anim.check(new := form.with_name("new.formspec")) == []
     tab.edit("add", name="label")
     tab.edit("set", "Text", label="text", value='"50%" \\ [é]\nmore')
-    (lua := form.with_name("new.lua")).write_text(tab.call("/ask", about="lua") + "return formspec")
+    code = tab.call("/ask", about="lua") + "return formspec"
+    (lua := form.with_name("new.lua")).write_text(code, "utf-8")
     assert formspec_anim.render(lua).tobytes() == formspec_anim.render(new).tobytes()
