@@ -6,6 +6,7 @@ Needs the reference packs in ../shared, the extra `all`, this repository's git h
 Debian's minetest, minetest-server, xvfb and ffmpeg.
 """
 
+import itertools
 import json
 import math
 import shutil
@@ -14,7 +15,6 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 import peers
@@ -79,7 +79,7 @@ def _animated_furnace(folder: Path, frames: int) -> tuple[Path, int]:
     form.write_text(FURNACE.read_text() + ANIMATIONS)
     shutil.copyfile(FURNACE.with_suffix(".json"), form.with_suffix(".json"))
     animation = formspec_anim.animate(form, media=MEDIA, duration=frames * 50)
-    return form, next(islice(animation, frames, None)).start
+    return form, next(itertools.islice(animation, frames, None)).start
 
 
 def _psnr(file: Path, frames: list[formspec_anim.Frame]) -> float:
@@ -132,7 +132,9 @@ def checking(folder: Path) -> Iterator[Row]:
         yield Row(work, ms(ours), peer, f"{ratio:.1f}x the time")
     text = (PACKS / "i3/inventory.formspec").read_text()
     text = text[: text.rindex("]", 0, 5_000) + 1]
-    small, large = best(partial(read, text), 50), best(partial(read, text * 200))
+    spaces = itertools.count()  # a text that was just read is not parsed again
+    small = best(lambda: read(text + " " * next(spaces)), 50)
+    large = best(lambda: read(text * 200 + " " * next(spaces)))
     yield Row("Parsing 5 KB to typed elements", ms(small), "", "")
     ratio = large / small / 200
     peer = f"5 KB: {ms(small)}"
