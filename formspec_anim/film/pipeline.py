@@ -1,7 +1,7 @@
 """The whole pipeline, from any input to a file."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,9 @@ from formspec_anim.schedule.changes import periods
 if TYPE_CHECKING:
     from formspec_anim.inputs.story.director import Acted
 
+# A form's display, and how to find its faults. A frame that is laid out again needs only the first.
+Displayed = tuple[Display, Callable[[], list[Diagnostic]]]
+
 
 def load_film(given: str | Path, options: Options, progress: Progress | None = None) -> Film:
     """Any input to its forms, each form to a display list, and those to a film."""
@@ -41,7 +44,8 @@ def film_from(
     # The form that was shown last is the one that the player sees.
     *others, last = loaded.forms
     note = f"{given} shows {len(others) + 1} forms, and this is the last; --call can choose another"
-    return film_of(*_displayed(last, options))._replace(notes=[note] if others else [])
+    shown, faults = _displayed(last, options)
+    return film_of(shown, faults())._replace(notes=[note] if others else [])
 
 
 def write_film(
@@ -62,16 +66,16 @@ def write_film(
     return notes
 
 
-def _displayed(timed: TimedForm, options: Options) -> tuple[Display, list[Diagnostic]]:
+def _displayed(timed: TimedForm, options: Options) -> Displayed:
     form = lay_out(timed.source, timed.environment)
     shown = show(form.layout, state_for(form.layout, options), options)
-    return shown, drawing_diagnostics(form, shown)
+    return shown, partial(drawing_diagnostics, form, shown)
 
 
 def film_of_forms(
     forms: list[TimedForm],
     options: Options,
-    displayed: Callable[[TimedForm, Options], tuple[Display, list[Diagnostic]]],
+    displayed: Callable[[TimedForm, Options], Displayed],
     progress: Progress | None = None,
 ) -> Film:
     @lru_cache(maxsize=1)
@@ -87,9 +91,9 @@ def film_of_forms(
     for index, timed in enumerate(forms):
         if timed.duration < 1 and index < len(forms) - 1:
             continue
-        shown, found = displayed(timed, options)
+        shown, faults = displayed(timed, options)
         bounds.append(shown.bounds)
-        for each in found:
+        for each in faults():
             diagnostics.setdefault((each.code, each.message), each)
         # A form that is sent again starts its own animations again.
         times = periods(shown.tracks, 0, max(timed.duration, 1))

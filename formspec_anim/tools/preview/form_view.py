@@ -3,11 +3,9 @@
 from functools import cached_property
 from pathlib import Path
 
-from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.film.film import Film, ops_at
-from formspec_anim.film.pipeline import film_of_forms
+from formspec_anim.film.pipeline import Displayed, film_of_forms
 from formspec_anim.form import resend
-from formspec_anim.form.layout.display import Display
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.inputs.forms import Forms, TimedForm
 from formspec_anim.inputs.options import Options
@@ -58,9 +56,9 @@ class FormView(OpenView):
         return {"form": self._outline, "boxes": {}, **self._boxes, **self._hand_parts()}
 
     def film(self) -> Film:
-        def displayed(timed: TimedForm, options: Options) -> tuple[Display, list[Diagnostic]]:
+        def displayed(timed: TimedForm, options: Options) -> Displayed:
             _carry_over(self.open, each := OpenForm(timed.source, timed.environment), stacks=True)
-            return show(each.layout, at_rest(each.state), options), []
+            return show(each.layout, at_rest(each.state), options), lambda: []
 
         if self._loaded.animated:
             return film_of_forms(self._loaded.forms, self.options, displayed)
