@@ -7,13 +7,8 @@ import sys
 import pytest
 
 import formspec_anim
-from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.server.places import find_server
 
-try:
-    find_server()
-except FormspecError:
-    pytest.skip("no Luanti server is installed (Debian: minetest-server)", allow_module_level=True)
+pytestmark = pytest.mark.usefixtures("server")
 
 # Each fault is on a line of its own, which a comment marks.
 SHOP = """\

@@ -4,9 +4,6 @@ import threading
 import pytest
 from PIL import Image
 
-from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.server import places
-
 COLORS = {1: (255, 0, 0), 2: (0, 255, 0), 3: (0, 0, 255)}
 OFFLINE = (
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
@@ -117,12 +114,8 @@ end})
 
 
 @pytest.fixture
-def toy(tmp_path):
+def toy(tmp_path, server):
     """A mod with a command, an item and a node that open forms."""
-    try:
-        places.find_server()
-    except FormspecError:
-        pytest.skip("no Luanti server is installed (Debian: minetest-server)")
     (mod := tmp_path / "toy").mkdir()
     (mod / "mod.conf").write_text("name = toy\n")
     (mod / "init.lua").write_text(TOY)

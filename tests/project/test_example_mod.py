@@ -6,18 +6,11 @@ from pathlib import Path
 import pytest
 from in_process import run
 
-from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.server import places
-
 MOD = Path(__file__).parents[2].resolve() / "docs" / "example_mod"
 
 
 @pytest.fixture(autouse=True)
-def clone(in_an_empty_folder):
-    try:
-        places.find_server()
-    except FormspecError:
-        pytest.skip("no Luanti server is installed (Debian: minetest-server)")
+def clone(in_an_empty_folder, server):
     shutil.copytree(MOD, "clone", ignore=shutil.ignore_patterns(".*"))
 
 

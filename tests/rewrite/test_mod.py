@@ -9,7 +9,6 @@ from in_process import run, write
 from PIL import Image
 
 import formspec_anim
-from formspec_anim.inputs.server import places
 from formspec_anim.syntax.lua_strings import quoted
 
 HEAD = "formspec_version[6]size[4,4]"
@@ -42,19 +41,15 @@ def mods(tmp_path_factory, media):
 
 
 @pytest.fixture(scope="module")
-def server(mods):
-    try:
-        places.find_server()
-    except formspec_anim.FormspecError:
-        pytest.skip("no Luanti server is installed (Debian: minetest-server)")
+def joined(mods, server):
     with formspec_anim.play(mods=mods, **OPTIONS) as player:
         yield player
 
 
 @pytest.fixture
-def player(server):
-    server.lua('core.settings:remove("formspec_anim.mode") core.get_player_information = art.info')
-    return server
+def player(joined):
+    joined.lua('core.settings:remove("formspec_anim.mode") core.get_player_information = art.info')
+    return joined
 
 
 def show(player, form):
@@ -112,7 +107,7 @@ def test_typed_text_stays_and_the_mod_adds_no_field(player):
 
 
 @pytest.mark.parametrize(("client", "sent"), [("5.0", 8), ("5.1", 8), ("5.2", 1), ("5.6", 1)])
-def test_an_older_client_and_a_mod_that_only_depends_on_ours(server, mods, client, sent):
+def test_an_older_client_and_a_mod_that_only_depends_on_ours(joined, mods, client, sent):
     with formspec_anim.play(mods=mods[1:], client=client, **OPTIONS) as player:
         assert watch(player, mods, HEAD + LOOP, client=client) == sent
 
