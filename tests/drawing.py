@@ -42,10 +42,12 @@ def ink(body, header=REAL, **options):
     return box and (box[0] - x, box[1] - y, box[2] - x, box[3] - y)
 
 
+def form_of(form, **options):
+    return lay_out(Source(form), environment_for(None, Options(**{"media": [MEDIA], **options})))
+
+
 def layout_of(form, **options):
-    return lay_out(
-        Source(form), environment_for(None, Options(**{"media": [MEDIA], **options}))
-    ).layout
+    return form_of(form, **options).layout
 
 
 def boxes(form, **options):

@@ -37,8 +37,7 @@ def film_playing(source: Source, element: str, performance: Performance, options
 
     @lru_cache(maxsize=32)
     def shown(blend: Blend) -> Display:
-        text = lowered(source.text, [(spot, blend)])
-        return show(lay_out(source._replace(text=text), environment).layout, state, options)
+        return show(lowered(form, [(spot, blend)]).layout, state, options)
 
     plain = show(form.layout, state, options)
 

@@ -6,7 +6,7 @@ from formspec_anim.base import limits
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.geometry import union
 from formspec_anim.film.film import Cut, Film, Keeper, film_of_cuts, ops_at
-from formspec_anim.form.layout.display import Display, Drawings
+from formspec_anim.form.layout.display import Display
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.showing import show
 from formspec_anim.inputs.story.director import Acted
@@ -18,8 +18,9 @@ from formspec_anim.paint.ops import Op
 from formspec_anim.schedule.changes import periods
 
 
-def display_of(shot: Shot, options: Options, earlier: Drawings | None = None) -> Display:
-    plain = show(shot.sent.form_with(shot.blends).layout, shot.state, options, earlier)
+def display_of(shot: Shot, options: Options) -> Display:
+    sent = shot.sent
+    plain = show(sent.form_with(shot.blends).layout, shot.state, options, sent.drawings)
     if not (shot.pointer_shown and (tip := shot.state.pointer)):
         return plain
     # Near the form's edge the pointer is cut off; beyond it, the picture grows.
@@ -32,11 +33,11 @@ def story_film(acted: Acted, options: Options, progress: Progress | None = None)
     acted.require_playable(options)
     _, client, filmed, snapshots, _, own = acted
     shots = [*filmed, *snapshots.values()]
-    earlier, keeper = Drawings(), Keeper()
+    keeper = Keeper()
 
     @lru_cache(maxsize=1)
     def shown(index: int) -> Display:
-        return display_of(shots[index], options, earlier)
+        return display_of(shots[index], options)
 
     def ops(index: int, time: int) -> list[Op]:
         return ops_at(shown(index), time)
@@ -48,7 +49,7 @@ def story_film(acted: Acted, options: Options, progress: Progress | None = None)
     for index, shot in enumerate(shots):
         if shot.showing:
             bounds.add(shown(index).bounds)
-        # What plays is checked by the story, and would shift the places in the form's text.
+        # What plays is checked by the story.
         if shot.sent is not sent or not shot.blends:
             sent = shot.sent
             plain = show(sent.form.layout, shot.state, options) if shot.blends else shown(index)

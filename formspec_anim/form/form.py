@@ -1,9 +1,10 @@
 """From a form's text to its layout."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from formspec_anim.base.source import Source
-from formspec_anim.form.elements.registry import read
+from formspec_anim.form.elements.registry import read, replaced
 from formspec_anim.form.layout.arrange import PREPEND_SPAN, Layout, arrange, read_header
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.element import Element
@@ -24,8 +25,18 @@ class Form(NamedTuple):
 
 
 def lay_out(source: Source, environment: Environment) -> Form:
+    return _arranged(source, read(source.text, release=environment.client.release), environment)
+
+
+def with_texts(form: Form, texts: Mapping[Element, str]) -> Form:
+    """With a text in the place of each of these elements. Its source stays the original."""
+    client, scene = form.layout.client, form.layout.scene
+    elements = tuple(replaced(form.elements, texts, client.release))
+    return _arranged(form.source, elements, Environment(client, scene))
+
+
+def _arranged(source: Source, elements: tuple[Element, ...], environment: Environment) -> Form:
     client, scene = environment
     client.budget.next_form()
-    elements = read(source.text, release=client.release)
     prepend = read(scene.prepend, PREPEND_SPAN, read_header(elements)[0].version, client.release)
     return Form(source, elements, arrange(elements, prepend, client, scene))

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -127,23 +128,20 @@ class Painter:
         return surface.finished()
 
     def _tile(self, op: Gradient | Picture | Solid, seen: Rect) -> Tile | None:
+        """It may reach beyond `seen`."""
         if isinstance(op, Gradient):
             from formspec_anim.paint.gradient import shade  # needs numpy
 
             return Tile(shade(op, seen), seen)
         if isinstance(op, Solid):
-            image, place = whole = self._figure(op)
-            if (part := place.clipped(seen)).empty:
-                return None
-            box = part.moved(-place.left, -place.top)
-            return whole if part == place else Tile(image.crop(box), part)
-        (_, rect, look), window = op, self._window
+            return tile if (tile := self._figure(op)).place.overlaps(seen) else None
+        (bounds, rect, look), window = op, self._window
         if (texture := self._textures.get(look.texture).image) is None:
             return None
+        key = id(texture), look, rect, window
+        part = bounds if (key, bounds) in _STRETCHED else seen
         return _STRETCHED.get(
-            (id(texture), look, rect, seen, window),
-            lambda: Tile(stretch(texture, look, rect, seen, window), seen),
-            texture,
+            (key, part), lambda: Tile(stretch(texture, look, rect, part, window), part), texture
         )
 
     def _figure(self, op: Solid) -> Tile:
@@ -159,6 +157,7 @@ def _within(ops: Iterable[Op], area: Rect) -> tuple[Op, ...]:
     return tuple([op for op in near if op.bounds.overlaps(area)])
 
 
+@lru_cache(maxsize=16)
 def _blended(below: Color, above: Color) -> Color:
     pixel = Surface((1, 1), below)
     pixel.fill(Rect(0, 0, 1, 1), above)

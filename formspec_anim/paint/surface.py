@@ -27,10 +27,12 @@ class Surface:
             self.blend(box, Image.new("RGBA", box.size, color))
 
     def blend(self, box: Rect, tile: Image.Image) -> None:
+        """`box` may reach beyond the surface."""
         if self._opaque:
             self._image.im.paste(tile.im, box, tile.im)
         else:  # `paste` blends rightly over opaque pixels only
-            self._image.alpha_composite(tile, box.corner)
+            seen = box.clipped(Rect.at((0, 0), self._image.size))
+            self._image.alpha_composite(tile, seen.corner, seen.moved(-box.left, -box.top))
 
     def stamp(self, box: Rect, stamps: Iterable[Stamp]) -> None:
         """The stamps are placed from the corner of `box`, and clipped to it."""

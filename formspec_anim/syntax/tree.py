@@ -21,6 +21,11 @@ class Node(NamedTuple):
         return self.head.strip(WHITESPACE)
 
     @property
+    def indent(self) -> str:
+        """The white space before it."""
+        return self.head.removesuffix(self.head.lstrip(WHITESPACE))
+
+    @property
     def text(self) -> str:
         """The source without the white space before it."""
         body = "" if self.body is None else f"[{self.body}"
@@ -33,8 +38,7 @@ class Node(NamedTuple):
 
     @property
     def span(self) -> Span:
-        indent = len(self.head) - len(self.head.lstrip(WHITESPACE))
-        return self.anchor or Span(self.start + indent, self.end)
+        return self.anchor or Span(self.start + len(self.indent), self.end)
 
     @property
     def name_span(self) -> Span:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from drawing import LEGACY, REAL, ink, layout_of
+from drawing import LEGACY, REAL, form_of, ink
 
 from formspec_anim.inputs.animations.animator import Animator
 from formspec_anim.inputs.animations.library import Library
@@ -26,8 +26,9 @@ def playing(*performances):
 
 
 def text_at(player, time, body=ICON, name="icon", header=REAL):
-    spot = spots_of(layout_of(header + body))[name]
-    return lowered(header + body, [(spot, player.blend_at(time))]).removeprefix(header)
+    form = form_of(header + body)
+    shown = lowered(form, [(spots_of(form.layout)[name], player.blend_at(time))])
+    return "".join(each.node.text for each in shown.elements).removeprefix(header)
 
 
 def image(texture, pos="1,2"):

@@ -23,6 +23,7 @@ PARTS = [
     "hypertext[8,0;2,3;h;<action name=a>a b\nc</action> d\ne\nf\ng\nh\ni\nj\nk]",
     "scrollbar[9,3;1,2;vertical;s;0]scroll_container[6,3;3,2;s;vertical]button[0,3;1,1;b;]"
     "scroll_container_end[]",
+    "button_key[0,5;2,1;k;KEY_KEY_A]image_button[2,5;1,1;blank.png;i;I]label[3,5.5;a\nb]",
 ]
 LISTS = "list[context;a;0,3;4,2]list[current_player;main;0,6;8,1]listring[]"
 SCENE = {
@@ -56,10 +57,12 @@ def test_random_input(seed):
         lambda: form.wheel(dice.randint(-2, 2), flip()),
         lambda: form.write(dice.choice(["d", "x y", "\b", "\n"])),
     ]
-    earlier = Drawings()
+    earlier = drawn_form = None
     for step in range(400):
         messages = dice.choice(inputs)()
         state = form.state._replace(caret=step % 3 == 0)
+        if form.form is not drawn_form:
+            earlier, drawn_form = Drawings(), form.form
         reused, fresh = display(form.layout, state, earlier), display(form.layout, state)
         assert (*reused[:3], vars(reused.sheet)) == (*fresh[:3], vars(fresh.sheet))
         items -= sum(each.amount for each in messages if isinstance(each, Drop))

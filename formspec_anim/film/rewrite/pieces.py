@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from formspec_anim.base.numbers import WHITESPACE
 from formspec_anim.form.elements.animated import ModAnimation
 from formspec_anim.form.elements.custom import Macro
 from formspec_anim.form.layout.element import Element
@@ -15,7 +14,7 @@ def pieces_of(elements: Iterable[Element]) -> Iterator[Piece]:
     """Custom elements are expanded. All other text is kept as it was written."""
     for element in elements:
         node = element.node
-        yield node.head[: len(node.head) - len(node.head.lstrip(WHITESPACE))]
+        yield node.indent
         if isinstance(element, Macro):
             yield from pieces_of(element.expansion)
         elif isinstance(element, ModAnimation):

@@ -72,6 +72,9 @@ class Strip(Widget):
         look, track = self._frames()
         pen.animation(view.rect, track, lambda frame: look._replace(frame=frame) if track else look)
 
+    def look(self, view: View) -> object:
+        return None
+
     def field(self, state: State, time: int) -> str:
         look, track = self._frames()
         return str((track.frame_at(time) if track else look.frame) + 1)

@@ -57,6 +57,9 @@ class PushButton(Widget):
             font, color = pen.client.fonts.get(style.face), style.color("textcolor", WHITE)
             pen.label(pen.client.styled(caption), content, font, color, ("center", "center"))
 
+    def look(self, view: View) -> object:
+        return view.focused, view.hovered, view.held, self._caption_in(view.state)
+
     def _caption_in(self, state: State) -> str:
         return self.caption
 

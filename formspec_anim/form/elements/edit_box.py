@@ -65,6 +65,10 @@ class EditBox(Widget):
     def texts(self, state: State) -> list[str]:
         return [] if self.secret else [self.text_in(state)]
 
+    def look(self, view: View) -> object:
+        state = view.state
+        return state.values, view.focused and (state.caret, state.marks)
+
     def keyed(self, view: View, keys: str) -> State | None:
         if not self.writable:
             return None

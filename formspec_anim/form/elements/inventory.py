@@ -185,7 +185,7 @@ class SlotGrid(Widget):
             return None
         return plain_tooltip(self.form, description_of(stack, self.form.scene))
 
-    def draw_above(self, view: View, pen: Pen) -> None:
+    def draw_carried(self, view: View, pen: Pen) -> None:
         """The first list draws what the pointer carries, from whichever list that is."""
         carried, window = view.state.carried, pen.client.window
         if not (carried and view.state.pointer) or self is not self.form.shared(_Slots).grids[0]:

@@ -94,6 +94,9 @@ class ModelBox(Drawing):
     def takes_clicks(self) -> bool:
         return self.element.mouse_control
 
+    def look(self, view: View) -> object:
+        return view.value(self.element.first_rotation)
+
     def press(self, view: View) -> State:
         return view.state._replace(grip=view.pointer)
 

@@ -1,7 +1,7 @@
 """Every element by its name, and the reading of text into typed elements."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from importlib import import_module
 
@@ -63,11 +63,32 @@ def read(
     text: str, anchor: Span | None = None, version: int = 1, release: Since = NEWEST
 ) -> tuple[Element, ...]:
     """`anchor` is the place to report for text that is not the user's own, such as a prepend."""
+    # A program's own element may expand to something else each time.
+    repeatable = len(text) < _SHORT_TEXT and len(SHAPES) == len(BUILT_IN)
+    return (_read_again if repeatable else _read)(text, anchor, version, release)
+
+
+def _read(text: str, anchor: Span | None, version: int, release: Since) -> tuple[Element, ...]:
     return tuple(_Reader(version, release).read(text, anchor, 0))
 
 
 # All forms of a game have the same prepend, and a form is laid out again when its stacks change.
-_parsed_again = lru_cache(maxsize=4)(parse_nodes)
+_read_again = lru_cache(maxsize=4)(_read)
+
+
+def replaced(
+    elements: Iterable[Element], texts: Mapping[Element, str], release: Since
+) -> Iterator[Element]:
+    """Reads each text in the place of its element. The others stay the same objects."""
+    reader = _Reader(1, release)
+    for element in elements:
+        node = element.node
+        if element in texts:
+            yield from reader.read(node.indent + texts[element], node.span, 0)
+        elif isinstance(element, header.FormspecVersion):
+            yield reader.typed(node, 0)  # it changes how the rest is read
+        else:
+            yield element
 
 
 class _Reader:
@@ -76,20 +97,22 @@ class _Reader:
         self._count = self._unknown = 0
 
     def read(self, text: str, anchor: Span | None, depth: int) -> Iterator[Element]:
-        for node in (_parsed_again if len(text) < _SHORT_TEXT else parse_nodes)(text):
-            self._count += 1
-            element = self._element(node._replace(anchor=anchor) if anchor else node)
-            if isinstance(element, header.FormspecVersion):
-                self._version = element.version
-                if element.version > self._release.version and self._release < NEWEST:
-                    element = header.FormspecVersion(element.node, [str(self._release.version)])
-            elif isinstance(element, custom.Macro):
-                if depth == _MOST_NESTED_MACROS:
-                    raise FormspecError(f"the custom element {node.name}[] never stops expanding")
-                limits.ELEMENTS.enforce(self._count // 2, "the form with its custom elements")
-                inner = self.read(element.source(), element.node.span, depth + 1)
-                vars(element)["expansion"] = tuple(inner)
-            yield element
+        for node in parse_nodes(text):
+            yield self.typed(node._replace(anchor=anchor) if anchor else node, depth)
+
+    def typed(self, node: Node, depth: int) -> Element:
+        self._count += 1
+        element = self._element(node)
+        if isinstance(element, header.FormspecVersion):
+            self._version = element.version
+            if element.version > self._release.version and self._release < NEWEST:
+                element = header.FormspecVersion(node, [str(self._release.version)])
+        elif isinstance(element, custom.Macro):
+            if depth == _MOST_NESTED_MACROS:
+                raise FormspecError(f"the custom element {node.name}[] never stops expanding")
+            limits.ELEMENTS.enforce(self._count // 2, "the form with its custom elements")
+            vars(element)["expansion"] = tuple(self.read(element.source(), node.span, depth + 1))
+        return element
 
     def _element(self, node: Node) -> Element:
         name = node.name

@@ -148,6 +148,9 @@ class Bar(Widget):
         if slider := self.slider(view):
             slider.draw(pen, view.pointer if view.hovered else None, held=view.held)
 
+    def look(self, view: View) -> object:
+        return self.slider(view), view.hovered and view.pointer, view.held
+
     def holds(self, view: View, point: Point) -> bool:
         return super().holds(view, point) and self.range_in(view.state) is not None
 

@@ -1,6 +1,6 @@
 """A layout in a state to a display list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from formspec_anim.base.color import WHITE
@@ -10,7 +10,7 @@ from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.pen import Pen, Sheet
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.views import hovered, views_of
-from formspec_anim.form.layout.widget import LAST_LAYER, Draw, TipArea, View, Widget
+from formspec_anim.form.layout.widget import LAST_LAYER, Draw, TipArea, View
 from formspec_anim.paint.ops import Animated, Fill, Op
 from formspec_anim.schedule.track import Track
 from formspec_anim.syntax.signature import Typed
@@ -29,22 +29,28 @@ class Display(NamedTuple):
 
 
 class Drawings:
-    """What each widget of the latest layout drew last. Between two frames, few of them change."""
+    """What each widget drew last. Between two frames, few of them change.
+
+    It serves one form in one scene, whatever animations play on that.
+    """
 
     def __init__(self) -> None:
-        self._layout: Layout | None = None
-        self._drawn: dict[Widget, tuple[object, Sheet, Rect]] = {}
+        self._drawn: dict[tuple[Typed, int], tuple[object, Sheet, Rect]] = {}
 
-    def of(self, layout: Layout, view: View) -> tuple[Sheet, Rect]:
-        """What it draws, and the bounds of that."""
-        if layout is not self._layout:
-            self._layout, self._drawn = layout, {}
-        widget = view.widget
-        look = view.rect, view.outer, view.growth, widget.look(view)
-        if (drawn := self._drawn.get(widget)) is None or drawn[0] != look:
-            widget.draw(view, Pen(layout.client, sheet := Sheet(), widget.element, view.clip))
-            drawn = self._drawn[widget] = look, sheet, union([op.bounds for op in sheet.ops])
-        return drawn[1:]
+    def put_down(self, layout: Layout, views: Iterable[View], whole: Sheet) -> list[Rect]:
+        """Returns the bounds of each drawing."""
+        before, now = self._drawn, {}
+        for view in views:
+            widget = view.widget
+            key = widget.element, widget.part
+            look = view.rect, view.outer, view.growth, widget.look(view)
+            if (drawn := before.get(key)) is None or drawn[0] != look:
+                widget.draw(view, Pen(layout.client, sheet := Sheet(), widget.element, view.clip))
+                drawn = look, sheet, union([op.bounds for op in sheet.ops])
+            now[key] = drawn
+            whole.add(drawn[1])
+        self._drawn = now
+        return [box for _, _, box in now.values()]
 
 
 def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Display:
@@ -54,17 +60,11 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
     def pen(view: View, clip: Rect) -> Pen:
         return Pen(layout.client, sheet, view.widget.element, clip)
 
-    boxes = []
-    for view in views:
-        if not (view.widget.noclip or view.rect.overlaps(view.outer)):
-            continue
-        if earlier:
-            part, box = earlier.of(layout, view)
-            sheet.add(part)
-            boxes.append(box)
-        else:
-            view.widget.draw(view, pen(view, view.clip))
-    boxed = len(sheet.ops) if earlier else 0
+    seen = [view for view in views if view.widget.noclip or view.rect.overlaps(view.outer)]
+    boxes = earlier.put_down(layout, seen, sheet) if earlier else []
+    boxed = len(sheet.ops)
+    for view in () if earlier else seen:
+        view.widget.draw(view, pen(view, view.clip))
     for view in views if state.outlined else ():
         if view.focused and view.widget.is_tab_stop(state):
             box = view.widget.focus_box(view)
@@ -72,8 +72,8 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
                 pen(view, box).frame(box.inset(inset, inset), WHITE)
     for view, tip in tooltips(layout, views):
         tip(view, pen(view, window))
-    for view in views:
-        view.widget.draw_above(view, pen(view, window))
+    for view in views if state.carried else ():
+        view.widget.draw_carried(view, pen(view, window))
     form = layout.pane.clipped(window)
     fills = Fill(window, layout.window_color), Fill(form, layout.form_color)
     ops = (*(fill for fill in fills if fill.color.alpha), *sheet.ops)

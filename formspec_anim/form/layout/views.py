@@ -7,9 +7,19 @@ from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.state import Key, State
 from formspec_anim.form.layout.widget import View, Widget
 
+# Each step of a story asks several things of the same views.
+_latest: tuple[Layout, State, list[View]] | None = None
+
 
 def views_of(layout: Layout, state: State) -> list[View]:
-    """All widgets from back to front, those that are clipped away too."""
+    """All widgets from back to front, those that are clipped away too. The list is shared."""
+    global _latest
+    if not (known := _latest) or known[0] is not layout or known[1] != state:
+        known = _latest = layout, state, _views(layout, state)
+    return known[2]
+
+
+def _views(layout: Layout, state: State) -> list[View]:
     window = layout.client.window
     views = list(_walk(layout.widgets, state, layout.rect, layout.rect.clipped(window), window))
     if state.open:
@@ -30,8 +40,9 @@ def _walk(
     window: Rect,
     growth: Size = (0, 0),
 ) -> Iterator[View]:
+    x, y = parent.corner
     for widget in widgets:
-        rect = widget.stretched(widget.rect.moved(*parent.corner), growth)
+        rect = widget.stretched(widget.rect.moved(x, y), growth)
         yield (view := View(widget, state, rect, window if widget.noclip else clip, growth))
         if widget.children:
             content = widget.content(view)

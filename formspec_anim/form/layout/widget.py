@@ -75,6 +75,7 @@ class Widget:
         self.rect = Rect.at(rect.corner, (max(rect.width, 1), max(rect.height, 1)))
         self.key: Key = ("", "", 0)
         self.order = 0  # as written
+        self.part = 0  # among the widgets of its element
         self.label = ""  # what the player would call it
         self.part_of: Widget | None = None
         self.children: list[Widget] = []
@@ -111,17 +112,17 @@ class Widget:
         state = view.state
         if view.hovered or view.held or view.focused:
             return view.hovered, state
-        return state.open, state.carried, state.values
+        return state.open, state.values
 
     def tooltip(self, view: View) -> Draw | None:
         """What a hovered widget shows by itself."""
         return None
 
-    def draw_above(self, view: View, pen: Pen) -> None:
-        """Draws over the whole form, tooltips included."""
+    def draw_carried(self, view: View, pen: Pen) -> None:
+        """Draws the stack at the pointer, over the whole form and its tooltips."""
 
     def holds(self, view: View, point: Point) -> bool:
-        return self.solid and not view.clip.empty and view.clip.holds(point)
+        return self.solid and (clip := view.clip).holds(point) and not clip.empty
 
     def stretched(self, rect: Rect, growth: Size) -> Rect:
         """Scrolling makes a container's content grow, and some widgets follow its far edges."""
@@ -184,6 +185,9 @@ class Drawing(Widget):
 
     def draw(self, view: View, pen: Pen) -> None:
         self._draw(view, pen)
+
+    def look(self, view: View) -> object:
+        return None
 
 
 class Chooser(Widget):

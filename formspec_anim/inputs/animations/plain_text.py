@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from formspec_anim.base.edits import edited
 from formspec_anim.base.errors import FormspecError, did_you_mean
-from formspec_anim.base.findings import Edit
 from formspec_anim.form.elements.animated import AnimatedImage, ModAnimation
 from formspec_anim.form.elements.buttons import ImageButton
 from formspec_anim.form.elements.images import Image, UnscaledImage
+from formspec_anim.form.form import Form, with_texts
 from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.element import Element
 from formspec_anim.form.layout.grid import Grid
@@ -50,14 +49,12 @@ def spot_named(spots: Mapping[str, Spot], name: str) -> Spot:
     return spots[name]
 
 
-def lowered(text: str, blends: Iterable[tuple[Spot, Blend]]) -> str:
-    """The form's text with each spot looking as its blend says."""
-    edits = [
-        Edit(spot.element.node.span, "".join(_elements(spot, blend)))
-        for spot, blend in blends
-        if blend.layers
-    ]
-    return edited(text, sorted(edits))
+def lowered(form: Form, blends: Iterable[tuple[Spot, Blend]]) -> Form:
+    """The form with each of its spots looking as its blend says."""
+    playing = ((spot, blend) for spot, blend in blends if blend.layers)
+    return with_texts(
+        form, {spot.element: "".join(_elements(spot, blend)) for spot, blend in playing}
+    )
 
 
 def rewritten(element: Element, changes: Mapping[int, str]) -> str:

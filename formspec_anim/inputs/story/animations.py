@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from formspec_anim.form.elements.animated import AnimatedImage
-from formspec_anim.form.layout.state import State
-from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.layout.widget import View
 from formspec_anim.inputs.animations.animator import Animator
 from formspec_anim.inputs.animations.library import Library
@@ -22,13 +20,17 @@ class Animations:
         self.animators: defaultdict[str, Animator] = defaultdict(Animator)
         self._activities: dict[str, str | None] = {}
 
-    def follow(self, sent: SentForm, state: State, down: bool, time: int) -> Iterator[Performance]:
+    def follow(
+        self, sent: SentForm, views: list[View], down: bool, time: int
+    ) -> Iterator[Performance]:
         """Starts the reserved activity of each element whose state changed, and yields it."""
-        if not any(name.partition("@")[0] in _RESERVED for name in self.library.activities):
+        named = (name.partition("@") for name in self.library.activities)
+        if not (targets := {target for state, _, target in named if state in _RESERVED}):
             return
-        views = {view.widget.key: view for view in views_of(sent.form.layout, state)}
+        by_key = {view.widget.key: view for view in views}
         for name, spot in sent.spots.items():
-            activity = self._activity_of(name, views[spot.widget.key], down)
+            has_one = name in targets or "" in targets
+            activity = self._activity_of(name, by_key[spot.widget.key], down) if has_one else None
             if activity != self._activities.get(name):
                 self._activities[name] = activity
                 performance = resolve({"activity": activity}, self.library) if activity else None

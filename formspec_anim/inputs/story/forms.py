@@ -12,6 +12,7 @@ from formspec_anim.base.filetypes import STORY, ending_of, scene_beside
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import Environment, Form, lay_out
 from formspec_anim.form.layout.client import Client
+from formspec_anim.form.layout.display import Drawings
 from formspec_anim.inputs.animations.animator import Blend
 from formspec_anim.inputs.animations.library import library_path
 from formspec_anim.inputs.animations.plain_text import Spot, lowered, spots_of
@@ -39,6 +40,10 @@ class SentForm:
     def spots(self) -> Mapping[str, Spot]:
         return _laid_out(self).spots
 
+    @property
+    def drawings(self) -> Drawings:
+        return _laid_out(self).drawings
+
     def form_with(self, blends: Blends) -> Form:
         return _form_with(self, blends) if blends else self.form
 
@@ -46,18 +51,19 @@ class SentForm:
 class _LaidOut(NamedTuple):
     form: Form
     spots: Mapping[str, Spot]
+    drawings: Drawings
 
 
 @lru_cache(maxsize=4)
 def _laid_out(sent: SentForm) -> _LaidOut:
     form = lay_out(sent.source, sent.environment)
-    return _LaidOut(form, spots_of(form.layout))
+    return _LaidOut(form, spots_of(form.layout), Drawings())
 
 
 @lru_cache(maxsize=32)
 def _form_with(sent: SentForm, blends: Blends) -> Form:
-    text = lowered(sent.source.text, [(sent.spots[name], blend) for name, blend in blends])
-    return lay_out(sent.source._replace(text=text), sent.environment)
+    form, spots, _ = _laid_out(sent)
+    return lowered(form, [(spots[name], blend) for name, blend in blends])
 
 
 def forms_for(step: Step, story: Path, options: Options, load: LoadForms) -> Forms:

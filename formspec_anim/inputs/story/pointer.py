@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from functools import cache
-from io import BytesIO
 
 from formspec_anim.base.geometry import Point, Rect
 from formspec_anim.form.layout.client import Client
@@ -39,9 +38,11 @@ _SIZE = max(map(len, _ART)), len(_ART)
 def _look() -> Look:
     from PIL import Image
 
+    from formspec_anim.paint.export.png import still_png
+
     pixels = bytes(value for row in _ART for char in row.ljust(_SIZE[0]) for value in _COLORS[char])
-    Image.frombytes("RGBA", _SIZE, pixels).save(data := BytesIO(), "PNG")
-    return Look(f"[png:{b64encode(data.getvalue()).decode()}")
+    data = still_png(Image.frombytes("RGBA", _SIZE, pixels), 1)
+    return Look(f"[png:{b64encode(data).decode()}")
 
 
 def pointer_op(client: Client, tip: Point) -> Picture:

@@ -11,6 +11,7 @@ from formspec_anim.form.elements.animated import ModAnimation
 from formspec_anim.form.form import Environment, Form
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.state import Key, State
+from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.messages import Address, Fields, Message
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.inputs.animations.library import FILE_NAME, Library
@@ -137,9 +138,8 @@ class Stage:
             state = self._nothing.form.layout.state
             return Shot(time, 0, self._nothing, time, (), state, False, showing=False)
         self._watch_pointer()
-        self.started |= dict.fromkeys(
-            self.animations.follow(self.sent, self.open.state, self.down, time)
-        )
+        views = views_of(self.open.layout, self.open.state)
+        self.started |= dict.fromkeys(self.animations.follow(self.sent, views, self.down, time))
         state = self.open.state._replace(
             rested=time >= self._under_since + _TOOLTIP_DELAY,
             caret=_BLINK.frame_at(time - self.blink_start) == 0,

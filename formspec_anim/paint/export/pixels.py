@@ -4,8 +4,6 @@ from functools import reduce
 
 from PIL import Image, ImageChops
 
-from formspec_anim.media.textures.pixels import ANY
-
 
 def enlarged(image: Image.Image, scale: int) -> Image.Image:
     if scale == 1:
@@ -20,7 +18,8 @@ def is_opaque(image: Image.Image) -> bool:
 
 def nonzero(image: Image.Image) -> Image.Image:
     """A mask of the pixels that have a level above 0 in any channel."""
-    return reduce(ImageChops.lighter, image.split()).point(ANY)
+    highest = reduce(ImageChops.lighter, image.split())
+    return ImageChops.add(highest, highest, scale=1 / 128)  # `point` is slow to set up
 
 
 def fingerprint(image: Image.Image) -> int:
