@@ -32,8 +32,9 @@ class Nearest:
             self._turn = _TURNS
         turns = self._turn - 1 - later
         self._turn = int(turns[-1])
-        np.minimum(depth, _DEPTH_RANGE, out=depth)
-        keys = np.maximum(depth, -_DEPTH_RANGE, out=depth).astype(np.int64)
+        if depth.min() < -_DEPTH_RANGE or depth.max() > _DEPTH_RANGE:
+            depth = depth.clip(-_DEPTH_RANGE, _DEPTH_RANGE)
+        keys = depth.astype(np.int64)
         keys <<= _TURN_BITS + _COLOR_BITS
         keys |= (turns << _COLOR_BITS).repeat(rows.length)
         keys |= colors & 0xFFFFFF

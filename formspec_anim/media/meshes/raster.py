@@ -22,7 +22,7 @@ EVERY_TEXEL, VISIBLE_TEXELS, HALF_OPAQUE_TEXELS = 0, 1, 128
 # A sample exactly between two texels takes the later one, whatever our rounding errors are.
 _TIE = 1e-9
 _SHARED_TRIANGLES, _SHARED_SPANS = 256, 2048
-_BATCH = 2**14  # pixels, so that their values stay in the processor's cache
+_BATCH = 2**15  # pixels, so that their values stay in the processor's cache
 
 
 class Material(NamedTuple):
@@ -61,7 +61,7 @@ def rasterize(
             rows = atlas.in_texels(rows, material, lit=bool(lit))
             for batch in batches(rows.length, _BATCH):
                 _draw(canvas, atlas, rows.part(batch), material[batch])
-    return Image.frombytes("RGBA", (width, height), canvas.colors().data)
+    return Image.frombuffer("RGBA", (width, height), canvas.colors(), "raw", "RGBA", 0, 1)
 
 
 def _draw(canvas: Blended | Nearest, atlas: "_Atlas", rows: Spans, material: Array) -> None:
@@ -76,7 +76,8 @@ def _draw(canvas: Blended | Nearest, atlas: "_Atlas", rows: Spans, material: Arr
     if len(values) > 4:
         atlas.light(colors, values[4], material, lengths)
     along += rows.pixel.repeat(lengths)
-    canvas.draw(rows, along, (values[0] + 0.5).astype(np.int32), colors, passed)
+    values[0] += 0.5
+    canvas.draw(rows, along, values[0].astype(np.int32), colors, passed)
 
 
 def _spans(triangles: Triangles, size: Size, window: Rect) -> Iterable[Spans]:

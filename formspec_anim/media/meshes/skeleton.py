@@ -2,11 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
-from formspec_anim.media.meshes.arrays import Array, unit
+from formspec_anim.media.meshes.arrays import Array
+
+# A pose takes many small sums, which plain numbers do faster than arrays.
+_Vector = list[float]
 
 
 class Keys(NamedTuple):
@@ -16,17 +20,16 @@ class Keys(NamedTuple):
     values: Array
     smooth: bool = True
 
-    def at(self, time: float) -> Array:
-        later = int(np.searchsorted(self.times, time))
-        before: Array = self.values[max(later - 1, 0)]
+    def at(self, time: float) -> _Vector:
+        later = int(self.times.searchsorted(time))
+        before: _Vector = self.values[max(later - 1, 0)].tolist()
         if later in (0, len(self.times)) or not self.smooth:
             return before
-        start, end = self.times[later - 1 : later + 1]
-        share, after = (time - start) / (end - start), self.values[later]
+        start, end = self.times[later - 1 : later + 1].tolist()
+        share, after = (time - start) / (end - start), self.values[later].tolist()
         if len(before) == 4:
             return _slerp(before, after, share)
-        between: Array = before + (after - before) * share
-        return between
+        return [a + (b - a) * share for a, b in zip(before, after, strict=True)]
 
 
 def keyframes(times: Array, values: Array, *, smooth: bool = True) -> Keys | None:
@@ -49,10 +52,10 @@ class Joint(NamedTuple):
         if self.matrix is not None and (frame is None or not any(self.keys)):
             return self.matrix
         translation, rotation, scale = (
-            rest if keys is None or frame is None else keys.at(frame)
+            rest.tolist() if keys is None or frame is None else keys.at(frame)
             for rest, keys in zip(self.rest, self.keys, strict=True)
         )
-        x, y, z, w = unit(rotation).tolist()
+        x, y, z, w = _unit(rotation)
         matrix = np.array(
             [
                 (1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w), 0),
@@ -61,7 +64,7 @@ class Joint(NamedTuple):
                 (*translation, 1),
             ]
         )
-        matrix[:3] *= scale[:, None]
+        matrix[:3] *= np.array(scale)[:, None]
         return matrix
 
 
@@ -89,12 +92,18 @@ def last_frame(joints: Sequence[Joint]) -> float:
     return max([0.0, *(float(keys.times[-1]) for joint in joints for keys in joint.keys if keys)])
 
 
-def _slerp(start: Array, end: Array, share: float) -> Array:
-    cosine = float(start @ end)
+def _unit(quaternion: _Vector) -> _Vector:
+    x, y, z, w = quaternion
+    length = math.sqrt(x * x + y * y + z * z + w * w) or 1
+    return [x / length, y / length, z / length, w / length]
+
+
+def _slerp(start: _Vector, end: _Vector, share: float) -> _Vector:
+    cosine = sum(map(mul, start, end))
     if cosine < 0:
-        start, cosine = -start, -cosine
+        start, cosine = [-each for each in start], -cosine
     weights = 1 - share, share
     if cosine <= 0.999:
         angle = math.acos(cosine)
         weights = math.sin(angle * weights[0]), math.sin(angle * weights[1])
-    return unit(start * weights[0] + end * weights[1])
+    return _unit([a * weights[0] + b * weights[1] for a, b in zip(start, end, strict=True)])
