@@ -1,6 +1,8 @@
 """A picture that follows a changing display list, repainting only what changed."""
 
 from collections.abc import Sequence
+from itertools import compress, count
+from operator import ne
 
 from formspec_anim.base import budget
 from formspec_anim.base.color import Color
@@ -22,10 +24,13 @@ class Canvas:
         """Update `image` in place, and return the rectangles of it that may have changed."""
         area, changed = self._area, []
         differing = [op for op in _differing(self._ops, ops) if op.bounds.overlaps(area)]
+        boxes = dict.fromkeys([op.bounds for op in differing])
         with budget.one_picture():
-            reaches = [self._painter.reach(op) for op in differing]
-        for wide in _merged([op.bounds.clipped(area) for op in differing]):
-            if (rect := union(reach.clipped(wide) for reach in reaches)).empty:
+            reaches = set(map(self._painter.reach, differing))
+        for rect in _merged([box.clipped(area) for box in boxes]):
+            if reaches != boxes.keys():
+                rect = union([reach.clipped(rect) for reach in reaches])
+            if rect.empty:
                 continue
             changed.append(rect.moved(-area.left, -area.top))
             self.image.paste(self._painter.repaint(ops, rect, self._backdrop), changed[-1])
@@ -35,7 +40,7 @@ class Canvas:
 
 def _differing(old: Sequence[Op], new: Sequence[Op]) -> list[Op]:
     if len(old) == len(new):
-        return [op for pair in zip(old, new, strict=True) if pair[0] != pair[1] for op in pair]
+        return [op for at in compress(count(), map(ne, old, new)) for op in (old[at], new[at])]
     shorter = min(len(old), len(new))
     head = next((i for i in range(shorter) if old[i] != new[i]), shorter)
     tail = next((i for i in range(shorter - head) if old[~i] != new[~i]), shorter - head)

@@ -1,7 +1,6 @@
 """Turning whole frames into the pixels that differ from the frame before."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from PIL import Image, ImageChops
@@ -45,34 +44,39 @@ class _Canvas:
         self.whole = Rect.at((0, 0), image.size)
         self._image = image.copy()
         self._prepare = prepare
+        self._opaque = is_opaque(image)  # in all frames so far
         self._patches: Memo[Patch | None] = Memo(PATCH_ROOM, lambda p: p.weight if p else 0)
         # The same few areas change again and again; this saves reading their old pixels.
         self._fingerprints: dict[Rect, int] = {}
 
     def update(self, image: Image.Image, rect: Rect) -> Patch | None:
-        new = image.crop(rect)
-        before = self._fingerprints.get(rect) or fingerprint(self._image.crop(rect))
+        new, old = image.crop(rect), None
+        before = self._fingerprints.get(rect) or fingerprint(old := self._image.crop(rect))
         after = fingerprint(new)
         if before == after:
             return None
         key = (rect, before, after)
-        patch = self._patches.get(key, partial(self._compare, key, rect, new))
+        patch = self._patches.get(key, lambda: self._compare(key, rect, old, new))
         self._image.paste(new, rect)
         intact = [item for item in self._fingerprints.items() if not item[0].overlaps(rect)]
         self._fingerprints = dict([(rect, after), *intact[:_AREAS_REMEMBERED]])
         return patch
 
-    def _compare(self, key: Hashable, rect: Rect, new: Image.Image) -> Patch | None:
-        new = _prepared(new, self._prepare)
-        difference = ImageChops.difference(_prepared(self._image.crop(rect), self._prepare), new)
-        box = difference.getbbox(alpha_only=False)
-        if box is None:
+    def _compare(
+        self, key: Hashable, rect: Rect, old: Image.Image | None, new: Image.Image
+    ) -> Patch | None:
+        old = old or self._image.crop(rect)
+        self._opaque = self._opaque and is_opaque(new)
+        if not self._opaque:
+            old, new = _prepared(old, self._prepare), _prepared(new, self._prepare)
+        difference = ImageChops.difference(old, new)
+        if (box := difference.getbbox(alpha_only=False)) is None:
             return None
-        mask = nonzero(difference.crop(box))
-        image = new.crop(box)
-        opaque = is_opaque(image)
-        covers = opaque or ImageChops.subtract(mask, image.getchannel("A")).getbbox() is None
-        return Patch(key, Rect(*box).moved(*rect.corner), image, mask, opaque, covers)
+        if box != (0, 0, *new.size):
+            difference, new = difference.crop(box), new.crop(box)
+        mask, opaque = nonzero(difference), self._opaque or is_opaque(new)
+        covers = opaque or ImageChops.subtract(mask, new.getchannel("A")).getbbox() is None
+        return Patch(key, Rect(*box).moved(*rect.corner), new, mask, opaque, covers)
 
 
 def find_changes(

@@ -16,6 +16,7 @@ from formspec_anim.paint.export.pixels import enlarged
 _ROOM = 4 * 2**20  # bytes
 # Up to this many bits, shorter codes save more bytes than a table of the image's own costs.
 _LOCAL_BITS = 5
+_TRIED_TWICE = 2**14  # pixels; a larger patch takes too long to compress
 
 
 class Block(NamedTuple):
@@ -29,6 +30,16 @@ def table_bits(colors: int) -> int:
 
 def color_table(colors: Sequence[Pixel], bits: int) -> bytes:
     return b"".join(color[:3] for color in colors).ljust(3 << bits, b"\0")
+
+
+def _maskings(patch: Patch) -> tuple[bool, ...]:
+    """Leaving out unchanged pixels can break up flat areas, so it does not always pay."""
+    if patch.mask is None:
+        return (False,)
+    if patch.rect.area <= _TRIED_TWICE:
+        return True, False
+    unchanged = patch.mask.histogram()[0]
+    return (unchanged > patch.rect.area // 2,)
 
 
 class BlockEncoder:
@@ -48,12 +59,14 @@ class BlockEncoder:
         return self._blocks.get((rect, keys(patches)), partial(self._encode, rect, patches))
 
     def _encode(self, rect: Rect, patches: Sequence[Patch]) -> Block | None:
+        fills = len(patches) == 1 and patches[0].rect == rect
+        maskings = _maskings(patches[0]) if fills else (True,)
+        whole = False in maskings
         parts = [
-            self._indexed.get(patch.key, partial(self._palette.index, patch.image))
+            self._indexed.get((patch.key, whole), partial(self._index, patch, whole=whole))
             for patch in patches
         ]
         colors = {color for part in parts for color in part.colors} - {CLEAR}
-        fills = len(patches) == 1 and patches[0].rect == rect
         # Decoders restore a disposed frame to transparency only if it has a transparent index.
         needs_clear = self._has_holes or not fills or patches[0].mask is not None
         if len(colors) + needs_clear > 256:
@@ -74,13 +87,18 @@ class BlockEncoder:
                 image.paste(piece, patch.rect.moved(-rect.left, -rect.top), mask)
             return enlarged(image, self._scale).tobytes("gif", "L", bits)
 
-        data = compress(masked=True)
-        if fills and patches[0].mask is not None:
-            # Leaving out unchanged pixels can break up flat areas, so it does not always pay.
-            data = min(data, compress(masked=False), key=len)
+        data = min(map(compress, maskings), key=len)
         place = (number * self._scale for number in (*rect.corner, *rect.size))
         descriptor = struct.pack("<c4HB", b",", *place, 0x80 | bits - 1 if table else 0)
         return Block(descriptor + table + bytes([bits]) + data + b"\0", clear_index)
+
+    def _index(self, patch: Patch, *, whole: bool) -> Indexed:
+        """Unless all of it is wanted, the pixels that stay the same are not looked up."""
+        if whole or patch.mask is None:
+            return self._palette.index(patch.image)
+        changed = Image.new("RGBA", patch.rect.size)
+        changed.paste(patch.image, mask=patch.mask)
+        return self._palette.index(changed)
 
     def _choose_table(
         self, colors: Collection[Pixel], needs_clear: bool

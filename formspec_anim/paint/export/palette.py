@@ -4,9 +4,10 @@ Pillow's `quantize(palette=...)` misses even colours that are in the palette, so
 looked up in a dictionary instead.
 """
 
+import struct
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from PIL import Image
@@ -14,7 +15,7 @@ from PIL import Image
 Pixel = bytes  # red, green, blue, and an alpha of 0 or 255
 CLEAR: Pixel = bytes(4)
 _MOST_COUNTED = 2**15
-_RUN_BYTES = 128
+_RUN = 16  # pixels
 _FEW_PIXELS = 1024  # for more, numpy is faster, unless it has to be imported first
 
 
@@ -22,7 +23,7 @@ def count_colors(image: Image.Image) -> dict[Pixel, int]:
     # Pillow allocates for the most colours that it is allowed to find.
     bounds = (1024, _MOST_COUNTED, image.width * image.height)
     found = next(filter(None, map(image.getcolors, bounds)))
-    return {bytes(cast("tuple[int, ...]", color)): count for count, color in found}
+    return {bytes(color): count for count, color in cast("list[tuple[int, bytes]]", found)}
 
 
 class Histogram:
@@ -42,22 +43,30 @@ class Indexed(NamedTuple):
     indices: bytes
 
 
-class _Runs(dict[bytes, bytes]):
-    """The indices of runs of pixels. Panels and enlarged textures repeat most of theirs."""
+def _looked_up(image: Image.Image, places: Mapping[Pixel, int]) -> bytes:
+    """Each pixel's place. Panels and enlarged textures repeat most of their rows and runs."""
+    by_number = {int.from_bytes(color, sys.byteorder): place for color, place in places.items()}
 
-    def __init__(self, places: Mapping[Pixel, int]) -> None:
-        self._places = {int.from_bytes(color, sys.byteorder): n for color, n in places.items()}
+    def of_pixels(data: bytes) -> bytes:
+        return bytes(map(by_number.__getitem__, memoryview(data).cast("I")))
 
-    def join(self, data: bytes, step: int) -> bytes:
-        return b"".join([self[data[start : start + step]] for start in range(0, len(data), step)])
+    def of_runs(data: bytes) -> bytes:
+        filler = data[:4] * (-len(data) // 4 % _RUN)
+        return _once_each(of_pixels, data + filler, _RUN)[: len(data) // 4]
 
-    def __missing__(self, run: bytes) -> bytes:
-        if len(run) > _RUN_BYTES:
-            indices = self.join(run, _RUN_BYTES)
-        else:
-            indices = bytes(map(self._places.__getitem__, memoryview(run).cast("I")))
-        self[run] = indices
-        return indices
+    return _once_each(of_runs, image.tobytes(), image.width)
+
+
+def _once_each(look_up: Callable[[bytes], bytes], data: bytes, pixels: int) -> bytes:
+    """As `look_up`, which gets only the different pieces of so many pixels."""
+    pieces = _cut(data, 4 * pixels)
+    different = dict.fromkeys(pieces)
+    found = dict(zip(different, _cut(look_up(b"".join(different)), pixels), strict=True))
+    return b"".join(map(found.__getitem__, pieces))
+
+
+def _cut(data: bytes, length: int) -> list[bytes]:
+    return [piece for (piece,) in struct.iter_unpack(f"{length}s", data)]
 
 
 class Palette:
@@ -84,8 +93,7 @@ class Palette:
         if found:
             numbers = bytes(places[shown[color]] for color in found.distinct)
             return Indexed(colors, found.replaced(numbers))
-        runs = _Runs({color: places[stand_in] for color, stand_in in shown.items()})
-        return Indexed(colors, runs.join(image.tobytes(), image.width * 4))
+        return Indexed(colors, _looked_up(image, {true: places[to] for true, to in shown.items()}))
 
     def _shown(self, colors: Sequence[Pixel]) -> dict[Pixel, Pixel]:
         if self._stand_ins is None:
