@@ -66,7 +66,7 @@ class BlockEncoder:
             self._indexed.get((patch.key, whole), partial(self._index, patch, whole=whole))
             for patch in patches
         ]
-        colors = {color for part in parts for color in part.colors} - {CLEAR}
+        colors = {color for part in parts for color in part.colors.values()} - {CLEAR}
         # Decoders restore a disposed frame to transparency only if it has a transparent index.
         needs_clear = self._has_holes or not fills or patches[0].mask is not None
         if len(colors) + needs_clear > 256:
@@ -75,8 +75,9 @@ class BlockEncoder:
         clear_index = places.get(CLEAR)
 
         def renumbered(patch: Patch, part: Indexed) -> Image.Image:
-            numbers = bytes([places[color] for color in part.colors]).ljust(256, b"\0")
-            return Image.frombytes("L", patch.rect.size, part.indices.translate(numbers))
+            new = bytes(map(places.__getitem__, part.colors.values()))
+            indices = part.indices.translate(bytes.maketrans(bytes(part.colors.keys()), new))
+            return Image.frombuffer("L", patch.rect.size, indices, "raw", "L", 0, 1)
 
         pieces = list(map(renumbered, patches, parts))
 
@@ -96,7 +97,8 @@ class BlockEncoder:
         """Unless all of it is wanted, the pixels that stay the same are not looked up."""
         if whole or patch.mask is None:
             return self._palette.index(patch.image)
-        changed = Image.new("RGBA", patch.rect.size)
+        # A colour of its own stands for them, since it may have no room for another.
+        changed = Image.new("RGBA", patch.rect.size, patch.image.getpixel((0, 0)))
         changed.paste(patch.image, mask=patch.mask)
         return self._palette.index(changed)
 

@@ -1,29 +1,26 @@
-"""Choosing at most 256 colours, and mapping pixels onto them exactly.
+"""Choosing at most 256 colours, and mapping pixels onto them exactly."""
 
-Pillow's `quantize(palette=...)` misses even colours that are in the palette, so pixels are
-looked up in a dictionary instead.
-"""
-
-import struct
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple, cast
 
 from PIL import Image
 
+from formspec_anim.paint.export.lookup import looked_up
+
 Pixel = bytes  # red, green, blue, and an alpha of 0 or 255
 CLEAR: Pixel = bytes(4)
 _MOST_COUNTED = 2**15
-_RUN = 16  # pixels
-_FEW_PIXELS = 1024  # for more, numpy is faster, unless it has to be imported first
+_EVERY_INDEX = bytes(range(256))
 
 
 def count_colors(image: Image.Image) -> dict[Pixel, int]:
     # Pillow allocates for the most colours that it is allowed to find.
     bounds = (1024, _MOST_COUNTED, image.width * image.height)
     found = next(filter(None, map(image.getcolors, bounds)))
-    return {bytes(color): count for count, color in cast("list[tuple[int, bytes]]", found)}
+    return {bytes(color): times for times, color in cast("list[tuple[int, bytes]]", found)}
 
 
 class Histogram:
@@ -39,34 +36,8 @@ class Histogram:
 
 
 class Indexed(NamedTuple):
-    colors: tuple[Pixel, ...]
+    colors: Mapping[int, Pixel]  # only those that it has, by their index
     indices: bytes
-
-
-def _looked_up(image: Image.Image, places: Mapping[Pixel, int]) -> bytes:
-    """Each pixel's place. Panels and enlarged textures repeat most of their rows and runs."""
-    by_number = {int.from_bytes(color, sys.byteorder): place for color, place in places.items()}
-
-    def of_pixels(data: bytes) -> bytes:
-        return bytes(map(by_number.__getitem__, memoryview(data).cast("I")))
-
-    def of_runs(data: bytes) -> bytes:
-        filler = data[:4] * (-len(data) // 4 % _RUN)
-        return _once_each(of_pixels, data + filler, _RUN)[: len(data) // 4]
-
-    return _once_each(of_runs, image.tobytes(), image.width)
-
-
-def _once_each(look_up: Callable[[bytes], bytes], data: bytes, pixels: int) -> bytes:
-    """As `look_up`, which gets only the different pieces of so many pixels."""
-    pieces = _cut(data, 4 * pixels)
-    different = dict.fromkeys(pieces)
-    found = dict(zip(different, _cut(look_up(b"".join(different)), pixels), strict=True))
-    return b"".join(map(found.__getitem__, pieces))
-
-
-def _cut(data: bytes, length: int) -> list[bytes]:
-    return [piece for (piece,) in struct.iter_unpack(f"{length}s", data)]
 
 
 class Palette:
@@ -74,34 +45,34 @@ class Palette:
 
     def __init__(self, colors: Iterable[Pixel], stand_ins: Mapping[Pixel, Pixel] | None = None):
         self.colors = tuple(sorted(colors))
-        self._stand_ins = stand_ins
-
-    @property
-    def exact(self) -> bool:
-        return self._stand_ins is None
+        self.exact = stand_ins is None
+        self._shown = tuple(set(stand_ins.values())) if stand_ins else ()
+        self._places = self._places_of(stand_ins or {})
 
     def index(self, image: Image.Image) -> Indexed:
-        """The image in a table of only the colours that it needs."""
-        found = None
-        if "numpy" in sys.modules and image.width * image.height > _FEW_PIXELS:
-            from formspec_anim.paint.export.run_lengths import Colors
+        if self.exact:
+            met: dict[int, int] = defaultdict(count().__next__)
+            indices = looked_up(image, met)
+            return Indexed({met[each]: each.to_bytes(4, sys.byteorder) for each in met}, indices)
+        try:
+            indices = looked_up(image, self._places)
+        except KeyError:
+            indices = looked_up(image, self._places | self._forgotten_in(image))
+        used = _EVERY_INDEX.translate(None, _EVERY_INDEX.translate(None, indices))
+        return Indexed({index: self._shown[index] for index in used}, indices)
 
-            found = Colors(image)
-        shown = self._shown(found.distinct if found else list(count_colors(image)))
-        colors = tuple(sorted(set(shown.values())))
-        places = {color: place for place, color in enumerate(colors)}
-        if found:
-            numbers = bytes(places[shown[color]] for color in found.distinct)
-            return Indexed(colors, found.replaced(numbers))
-        return Indexed(colors, _looked_up(image, {true: places[to] for true, to in shown.items()}))
+    def _places_of(self, stand_ins: Mapping[Pixel, Pixel]) -> dict[int, int]:
+        places = {color: place for place, color in enumerate(self._shown)}
+        return {_number(true): places[shown] for true, shown in stand_ins.items()}
 
-    def _shown(self, colors: Sequence[Pixel]) -> dict[Pixel, Pixel]:
-        if self._stand_ins is None:
-            return {color: color for color in colors}
-        shown = {color: self._stand_ins[color] for color in colors if color in self._stand_ins}
-        if forgotten := [color for color in colors if color not in shown]:
-            shown.update(zip(forgotten, _nearest(forgotten, self.colors), strict=True))
-        return shown
+    def _forgotten_in(self, image: Image.Image) -> dict[int, int]:
+        """The places of the colours that the histogram had no room for."""
+        colors = [color for color in count_colors(image) if _number(color) not in self._places]
+        return self._places_of(dict(zip(colors, _nearest(colors, self.colors), strict=True)))
+
+
+def _number(color: Pixel) -> int:
+    return int.from_bytes(color, sys.byteorder)
 
 
 def reduced_palette(counts: Mapping[Pixel, int], size: int) -> Palette:

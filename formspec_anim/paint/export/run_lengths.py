@@ -3,6 +3,8 @@
 This needs numpy, which only large animations are worth importing for.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 from PIL import Image
 
@@ -36,16 +38,10 @@ def unpacked(data: bytes, mode: str, size: tuple[int, int]) -> Image.Image:
     return Image.frombuffer(mode, size, values.repeat(lengths), "raw", mode, 0, 1)
 
 
-class Colors:
-    """The colours of an RGBA image, and where each of them is."""
-
-    def __init__(self, image: Image.Image) -> None:
-        values, self._lengths = _runs(image)
-        ordered = np.sort(values)  # `unique` takes several times as long
-        distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
-        self._which: Array = distinct.searchsorted(values)
-        self.distinct: list[bytes] = distinct.view("V4").tolist()
-
-    def replaced(self, numbers: bytes) -> bytes:
-        """For each pixel, the number that is given for its colour."""
-        return np.frombuffer(numbers, np.uint8)[self._which].repeat(self._lengths).tobytes()
+def looked_up(image: Image.Image, places: Mapping[int, int]) -> bytes:
+    values, lengths = _runs(image)
+    ordered = np.sort(values)  # `unique` takes several times as long
+    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    found = np.frombuffer(bytes(map(places.__getitem__, distinct.tolist())), np.uint8)
+    of_runs: Array = found[distinct.searchsorted(values)]
+    return of_runs.repeat(lengths).tobytes()

@@ -1,7 +1,5 @@
 """The command line. Each command is a module with a `command`, imported only when it is used."""
 
-import atexit
-import gc
 import os
 import signal
 import sys
@@ -72,15 +70,6 @@ def _unwind_on_signals() -> None:
 
 
 def main() -> None:
-    # Most of a short run is imports, which leave no garbage: searching for it, as they go and
-    # again at the exit, takes a fifth of the time.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-    # Once glibc has freed a block this large, it keeps that much memory for reuse. Otherwise it
-    # gives each frame's images back to the system, and asks for them again.
-    bytes(8 * 2**20)
-    # Our arrays are tiny: starting OpenBLAS's threads would cost more than all the sums.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _unwind_on_signals()
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):

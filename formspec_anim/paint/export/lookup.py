@@ -1,0 +1,43 @@
+"""Looking up each pixel of an image in a dictionary.
+
+Pillow's `quantize(palette=...)` cannot do this: it misses even colours that are in the palette.
+"""
+
+import struct
+import sys
+from collections.abc import Callable, Mapping
+
+from PIL import Image
+
+_RUN = 16  # pixels
+_FEW_PIXELS = 1024  # for more, numpy is faster, unless it has to be imported first
+
+
+def looked_up(image: Image.Image, places: Mapping[int, int]) -> bytes:
+    """A byte for each pixel. The keys are a pixel's four bytes, read as a number."""
+    if "numpy" in sys.modules and image.width * image.height > _FEW_PIXELS:
+        from formspec_anim.paint.export import run_lengths
+
+        return run_lengths.looked_up(image, places)
+
+    def of_pixels(data: bytes) -> bytes:
+        return bytes(map(places.__getitem__, memoryview(data).cast("I")))
+
+    def of_runs(data: bytes) -> bytes:
+        filler = data[:4] * (-len(data) // 4 % _RUN)
+        return _once_each(of_pixels, data + filler, _RUN)[: len(data) // 4]
+
+    # Panels and enlarged textures repeat most of their rows and runs.
+    return _once_each(of_runs, image.tobytes(), image.width)
+
+
+def _once_each(look_up: Callable[[bytes], bytes], data: bytes, pixels: int) -> bytes:
+    """As `look_up`, which gets only the different pieces of so many pixels."""
+    pieces = _cut(data, 4 * pixels)
+    different = dict.fromkeys(pieces)
+    found = dict(zip(different, _cut(look_up(b"".join(different)), pixels), strict=True))
+    return b"".join(map(found.__getitem__, pieces))
+
+
+def _cut(data: bytes, length: int) -> list[bytes]:
+    return [piece for (piece,) in struct.iter_unpack(f"{length}s", data)]
