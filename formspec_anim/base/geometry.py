@@ -50,7 +50,7 @@ class Rect(NamedTuple):
 
     @staticmethod
     def at(corner: Point, size: Size) -> Rect:
-        return Rect(corner[0], corner[1], corner[0] + size[0], corner[1] + size[1])
+        return _new(Rect, (corner[0], corner[1], corner[0] + size[0], corner[1] + size[1]))
 
     @property
     def width(self) -> int:
@@ -78,7 +78,8 @@ class Rect(NamedTuple):
 
     @property
     def area(self) -> int:
-        return 0 if self.empty else self.width * self.height
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) if left < right and top < bottom else 0
 
     def moved(self, x: int, y: int) -> Rect:
         left, top, right, bottom = self

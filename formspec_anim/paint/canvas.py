@@ -1,6 +1,6 @@
 """A picture that follows a changing display list, repainting only what changed."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import compress, count
 from operator import ne
 
@@ -23,10 +23,11 @@ class Canvas:
     def show(self, ops: Sequence[Op]) -> tuple[Rect, ...]:
         """Update `image` in place, and return the rectangles of it that may have changed."""
         area, changed = self._area, []
-        differing = [op for op in _differing(self._ops, ops) if op.bounds.overlaps(area)]
+        differing, only_shifted = _differing(self._ops, ops)
+        differing = [op for op in differing if op.bounds.overlaps(area)]
         boxes = dict.fromkeys([op.bounds for op in differing])
         with budget.one_picture():
-            reaches = set(map(self._painter.reach, differing))
+            reaches = {self._painter.reach(op) for op in differing if op not in only_shifted}
         for rect in _merged([box.clipped(area) for box in boxes]):
             if reaches != boxes.keys():
                 rect = union([reach.clipped(rect) for reach in reaches])
@@ -38,13 +39,18 @@ class Canvas:
         return tuple(changed)
 
 
-def _differing(old: Sequence[Op], new: Sequence[Op]) -> list[Op]:
+def _differing(old: Sequence[Op], new: Sequence[Op]) -> tuple[list[Op], Container[Op]]:
+    """Those that are not in their old place; and of them, those that kept their order."""
     if len(old) == len(new):
-        return [op for at in compress(count(), map(ne, old, new)) for op in (old[at], new[at])]
+        places = compress(count(), map(ne, old, new))
+        return [op for at in places for op in (old[at], new[at])], ()
     shorter = min(len(old), len(new))
     head = next((i for i in range(shorter) if old[i] != new[i]), shorter)
     tail = next((i for i in range(shorter - head) if old[~i] != new[~i]), shorter - head)
-    return [*old[head : len(old) - tail], *new[head : len(new) - tail]]
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    shared = set(old).intersection(new)
+    in_order = [op for op in old if op in shared] == [op for op in new if op in shared]
+    return [*old, *new], shared if in_order else ()
 
 
 def _merged(rects: list[Rect]) -> list[Rect]:

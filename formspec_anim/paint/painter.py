@@ -116,15 +116,14 @@ class Painter:
             backdrop, ops = _blended(backdrop, first.color), ops[1:]
         parts = [(op, op.bounds.clipped(area)) for op in ops]
         budget.spend_on_picture(int(sum(_WORK[type(op)] * seen.area for op, seen in parts)))
-        surface = Surface(area.size, backdrop)
+        surface, x, y = Surface(area.size, backdrop), -area.left, -area.top
         for op, seen in parts:
-            box = seen.moved(-area.left, -area.top)
             if isinstance(op, Fill):
-                surface.fill(box, op.color)
+                surface.fill(seen.moved(x, y), op.color)
             elif isinstance(op, Glyphs):
-                surface.stamp(box, _stamps(op, seen))
+                surface.stamp(seen.moved(x, y), _stamps(op, seen))
             elif tile := self._tile(op, seen):
-                surface.blend(tile.place.moved(-area.left, -area.top), tile.image)
+                surface.blend(tile.place.moved(x, y), tile.image)
         return surface.finished()
 
     def _tile(self, op: Gradient | Picture | Solid, seen: Rect) -> Tile | None:
@@ -151,9 +150,9 @@ class Painter:
 
 
 def _within(ops: Iterable[Op], area: Rect) -> tuple[Op, ...]:
-    """Most lie far from a repainted area, and a look at two edges spares them a call."""
-    _, top, _, bottom = area
-    near = [op for op in ops if (box := op.bounds)[1] < bottom and box[3] > top]
+    """Most lie far from a repainted area, and a look at three edges spares them a call."""
+    left, top, _, bottom = area
+    near = [op for op in ops if (box := op.bounds)[1] < bottom and box[3] > top and box[2] > left]
     return tuple([op for op in near if op.bounds.overlaps(area)])
 
 

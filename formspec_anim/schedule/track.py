@@ -55,7 +55,7 @@ class Track(NamedTuple):
 
     def _locate(self, time: int) -> tuple[int, int]:
         """The frame at `time`, and the milliseconds since frame 0 began."""
-        position = time + self._begin(self._first)
+        position = time + self._begin(self._first) if self.start else time
         if not self.oneshot:
             position %= self.period
         if len(self.durations) == 1:

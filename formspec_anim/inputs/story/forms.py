@@ -54,7 +54,7 @@ class _LaidOut(NamedTuple):
     drawings: Drawings
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _laid_out(sent: SentForm) -> _LaidOut:
     form = lay_out(sent.source, sent.environment)
     return _LaidOut(form, spots_of(form.layout), Drawings())

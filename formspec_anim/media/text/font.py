@@ -134,8 +134,8 @@ class Font:
         face = self.glyphs[char].face or self
         if alpha == 255:
             # The client scales coverage by 255/256.
-            return face._coverage(char).point([0, *range(255)])
-        return self.masks[char, 255].point(_fading(alpha))
+            return _mapped(face._coverage(char), bytes([0, *range(255)]))
+        return _mapped(self.masks[char, 255], _fading(alpha))
 
 
 @lru_cache(maxsize=1)
@@ -155,5 +155,10 @@ def _long_width(font: Font, line: str) -> int:
 
 
 @cache
-def _fading(alpha: int) -> list[int]:
-    return [(level * alpha + 127) // 255 for level in range(256)]
+def _fading(alpha: int) -> bytes:
+    return bytes((level * alpha + 127) // 255 for level in range(256))
+
+
+def _mapped(mask: Image.Image, levels: bytes) -> Image.Image:
+    """`point` takes longer to read its table than this takes in all."""
+    return Image.frombytes("L", mask.size, mask.tobytes().translate(levels))
