@@ -1,7 +1,7 @@
 """The images inside a GIF: a rectangle, a colour table and LZW data."""
 
 import struct
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence, Set
 from functools import partial
 from typing import NamedTuple
 
@@ -16,7 +16,8 @@ from formspec_anim.paint.export.pixels import enlarged
 _ROOM = 4 * 2**20  # bytes
 # Up to this many bits, shorter codes save more bytes than a table of the image's own costs.
 _LOCAL_BITS = 5
-_TRIED_TWICE = 2**14  # pixels; a larger patch takes too long to compress
+_LARGE = 2**14  # pixels; a larger patch takes too long to compress in two ways
+_SPARSE = 1 / 8
 
 
 class Block(NamedTuple):
@@ -36,10 +37,11 @@ def _maskings(patch: Patch) -> tuple[bool, ...]:
     """Leaving out unchanged pixels can break up flat areas, so it does not always pay."""
     if patch.mask is None:
         return (False,)
-    if patch.rect.area <= _TRIED_TWICE:
-        return True, False
-    unchanged = patch.mask.histogram()[0]
-    return (unchanged > patch.rect.area // 2,)
+    return (True, False) if patch.rect.area <= _LARGE else (_changed_share(patch) < 1 / 2,)
+
+
+def _changed_share(patch: Patch) -> float:
+    return patch.mask.tobytes().count(255) / patch.rect.area if patch.mask else 1
 
 
 class BlockEncoder:
@@ -60,12 +62,7 @@ class BlockEncoder:
 
     def _encode(self, rect: Rect, patches: Sequence[Patch]) -> Block | None:
         fills = len(patches) == 1 and patches[0].rect == rect
-        maskings = _maskings(patches[0]) if fills else (True,)
-        whole = False in maskings
-        parts = [
-            self._indexed.get((patch.key, whole), partial(self._index, patch, whole=whole))
-            for patch in patches
-        ]
+        parts = [self._indexed.get(patch.key, partial(self._index, patch)) for patch in patches]
         colors = {color for part in parts for color in part.colors.values()} - {CLEAR}
         # Decoders restore a disposed frame to transparency only if it has a transparent index.
         needs_clear = self._has_holes or not fills or patches[0].mask is not None
@@ -88,27 +85,26 @@ class BlockEncoder:
                 image.paste(piece, patch.rect.moved(-rect.left, -rect.top), mask)
             return enlarged(image, self._scale).tobytes("gif", "L", bits)
 
-        data = min(map(compress, maskings), key=len)
+        data = min(map(compress, _maskings(patches[0]) if fills else [True]), key=len)
         place = (number * self._scale for number in (*rect.corner, *rect.size))
         descriptor = struct.pack("<c4HB", b",", *place, 0x80 | bits - 1 if table else 0)
         return Block(descriptor + table + bytes([bits]) + data + b"\0", clear_index)
 
-    def _index(self, patch: Patch, *, whole: bool) -> Indexed:
-        """Unless all of it is wanted, the pixels that stay the same are not looked up."""
-        if whole or patch.mask is None:
+    def _index(self, patch: Patch) -> Indexed:
+        if patch.rect.area <= _LARGE or _changed_share(patch) > _SPARSE:
             return self._palette.index(patch.image)
-        # A colour of its own stands for them, since it may have no room for another.
+        # The rest is left out, so it need not be looked up. There may be no room for a new colour.
         changed = Image.new("RGBA", patch.rect.size, patch.image.getpixel((0, 0)))
         changed.paste(patch.image, mask=patch.mask)
         return self._palette.index(changed)
 
     def _choose_table(
-        self, colors: Collection[Pixel], needs_clear: bool
+        self, colors: Set[Pixel], needs_clear: bool
     ) -> tuple[dict[Pixel, int], int, bytes]:
         """Each colour's index, the bits of an index, and the local table if one is better."""
         bits = table_bits(len(colors) + needs_clear)
         is_small = bits <= _LOCAL_BITS and bits < self.global_bits
-        if is_small or any(color not in self._places for color in colors):
+        if is_small or not self._places.keys() >= colors:
             ordered = sorted(colors)
             places = {color: place for place, color in enumerate(ordered)}
             table = color_table(ordered, bits)
@@ -116,5 +112,5 @@ class BlockEncoder:
             places = {color: self._places[color] for color in colors}
             bits, table = self.global_bits, b""
         if needs_clear:
-            places[CLEAR] = min(set(range(1 << bits)) - set(places.values()))
+            places[CLEAR] = min(set(range(1 << bits)).difference(places.values()))
         return places, bits, table
