@@ -10,12 +10,10 @@ from PIL import Image
 
 from formspec_anim.media.meshes.arrays import Array
 
-_PIXEL_TYPES = {"RGBA": np.uint32, "L": np.uint8}
-
 
 def _runs(image: Image.Image) -> tuple[Array, Array]:
     """Each run's pixel, and its length."""
-    pixels: Array = np.frombuffer(image.tobytes(), _PIXEL_TYPES[image.mode])
+    pixels: Array = np.frombuffer(image.tobytes(), np.uint32)
     edges = np.empty(len(pixels) + 1, bool)
     edges[0] = edges[-1] = True
     np.not_equal(pixels[1:], pixels[:-1], out=edges[1:-1])
@@ -24,18 +22,20 @@ def _runs(image: Image.Image) -> tuple[Array, Array]:
 
 
 def packed(image: Image.Image) -> bytes:
+    """An RGBA image as its runs, or a mask as its bits."""
+    if image.mode == "L":
+        return np.packbits(np.frombuffer(image.tobytes(), np.uint8)).tobytes()
     values, lengths = _runs(image)
     return lengths.astype(np.uint32).tobytes() + values.tobytes()
 
 
 def unpacked(data: bytes, mode: str, size: tuple[int, int]) -> Image.Image:
-    kind = np.dtype(_PIXEL_TYPES[mode])
-    count = len(data) // (4 + kind.itemsize)
-    lengths, values = (
-        np.frombuffer(data, np.uint32, count),
-        np.frombuffer(data, kind, -1, 4 * count),
-    )
-    return Image.frombuffer(mode, size, values.repeat(lengths), "raw", mode, 0, 1)
+    if mode == "L":
+        pixels: Array = np.unpackbits(np.frombuffer(data, np.uint8)) * 255
+    else:
+        lengths, values = np.frombuffer(data, np.uint32).reshape(2, -1)
+        pixels = values.repeat(lengths)
+    return Image.frombuffer(mode, size, pixels, "raw", mode, 0, 1)
 
 
 def looked_up(image: Image.Image, places: Mapping[int, int]) -> bytes:
