@@ -13,7 +13,7 @@ from formspec_anim.paint.export.changes import Change, Patch, find_changes, whol
 from formspec_anim.paint.export.gif_blocks import BlockEncoder, color_table
 from formspec_anim.paint.export.gif_timing import Delays
 from formspec_anim.paint.export.memo import Memo
-from formspec_anim.paint.export.saved_changes import SavedChanges
+from formspec_anim.paint.export.saved_changes import SavedChange, SavedChanges, SavedPatch
 from formspec_anim.paint.export.stream import FrameStream
 
 _LONGEST_SIDE = 0xFFFF
@@ -54,7 +54,7 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
         file.write(color_table(survey.table.colors, encoder.global_bits))
         if source.loop:
             file.write(_LOOP_FOREVER)
-        for done, data in enumerate(_frames(saved, survey.size, encoder), 1):
+        for done, data in enumerate(_frames(saved, survey, encoder), 1):
             file.write(data)
             source.report_share(1 - (1 - _FIRST_PASS) * (1 - done / len(saved)))
     file.write(b";")
@@ -109,25 +109,29 @@ def _survey(changes: Iterable[Change], saved: SavedChanges, most_colors: int) ->
     return _Survey(first.patches[0].rect.size, chosen, has_holes)
 
 
-def _frames(changes: Iterable[Change], size: Size, encoder: BlockEncoder) -> Iterator[bytes]:
+def _frames(
+    changes: Iterable[SavedChange], survey: _Survey, encoder: BlockEncoder
+) -> Iterator[bytes]:
     """A pixel can become transparent only by erasing the whole rectangle of the frame before."""
-    canvas = Image.new("RGBA", size)
-    erased = NOWHERE
-    for change, following in pairwise(chain(changes, [Change((), 0)])):
-        patches = change.patches
-        for patch in patches:
-            canvas.paste(patch.image, patch.rect)
+    canvas, erased = Image.new("RGBA", survey.size), NOWHERE
+    # Only erasing, and a table with no room for a transparent index, need the whole picture.
+    needs_canvas = survey.has_holes or len(survey.table.colors) == 256
+
+    def whole(rect: Rect) -> SavedPatch:
+        return SavedPatch.of(whole_patch(rect, canvas.crop(rect)))
+
+    for (patches, duration), (following, _) in pairwise(chain(changes, [((), 0)])):
+        for patch in patches if needs_canvas else ():
+            canvas.paste(patch.pixels.image(), patch.rect)
         if not erased.empty:
-            patches = (*patches, whole_patch(erased, canvas.crop(erased)))
-        holes = [patch.rect for patch in following.patches if not patch.covers]
+            patches = (*patches, whole(erased))
+        holes = [patch.rect for patch in following if not patch.covers]
         rect = union([*(patch.rect for patch in patches), *holes])
         if rect.empty:
             rect = _ONE_PIXEL
-        block = encoder.encode(rect, patches)
-        if block is None:
-            block = encoder.encode(rect, [whole_patch(rect, canvas.crop(rect))])
-            assert block is not None, "an opaque rectangle needs no transparent index"
+        block = encoder.encode(rect, patches) or encoder.encode(rect, [whole(rect)])
+        assert block is not None, "an opaque rectangle needs no transparent index"
         flags = (_ERASE if holes else _KEEP) << 2 | (block.clear_index is not None)
-        head = struct.pack("<3sBHBx", b"!\xf9\x04", flags, change.duration, block.clear_index or 0)
+        head = struct.pack("<3sBHBx", b"!\xf9\x04", flags, duration, block.clear_index or 0)
         yield head + block.data
         erased = rect if holes else NOWHERE

@@ -8,16 +8,15 @@ from typing import NamedTuple
 from PIL import Image
 
 from formspec_anim.base.geometry import Rect
-from formspec_anim.paint.export.changes import Patch, keys
 from formspec_anim.paint.export.memo import Memo
 from formspec_anim.paint.export.palette import CLEAR, Indexed, Palette, Pixel
 from formspec_anim.paint.export.pixels import enlarged
+from formspec_anim.paint.export.saved_changes import SavedPatch
 
 _ROOM = 4 * 2**20  # bytes
 # Up to this many bits, shorter codes save more bytes than a table of the image's own costs.
 _LOCAL_BITS = 5
 _LARGE = 2**14  # pixels; a larger patch takes too long to compress in two ways
-_SPARSE = 1 / 8
 
 
 class Block(NamedTuple):
@@ -33,15 +32,13 @@ def color_table(colors: Sequence[Pixel], bits: int) -> bytes:
     return b"".join(color[:3] for color in colors).ljust(3 << bits, b"\0")
 
 
-def _maskings(patch: Patch) -> tuple[bool, ...]:
+def _maskings(patch: SavedPatch) -> tuple[bool, ...]:
     """Leaving out unchanged pixels can break up flat areas, so it does not always pay."""
     if patch.mask is None:
         return (False,)
-    return (True, False) if patch.rect.area <= _LARGE else (_changed_share(patch) < 1 / 2,)
-
-
-def _changed_share(patch: Patch) -> float:
-    return patch.mask.tobytes().count(255) / patch.rect.area if patch.mask else 1
+    if patch.rect.area <= _LARGE:
+        return True, False
+    return (patch.mask.tobytes().count(0) > patch.rect.area // 2,)
 
 
 class BlockEncoder:
@@ -56,13 +53,17 @@ class BlockEncoder:
             _ROOM, lambda block: len(block.data) if block else 0
         )
 
-    def encode(self, rect: Rect, patches: Sequence[Patch]) -> Block | None:
+    def encode(self, rect: Rect, patches: Sequence[SavedPatch]) -> Block | None:
         """`patches` on a transparent `rect`; None if they leave no index for transparency."""
-        return self._blocks.get((rect, keys(patches)), partial(self._encode, rect, patches))
+        key = rect, *(patch.key for patch in patches)
+        return self._blocks.get(key, partial(self._encode, rect, patches))
 
-    def _encode(self, rect: Rect, patches: Sequence[Patch]) -> Block | None:
+    def _encode(self, rect: Rect, patches: Sequence[SavedPatch]) -> Block | None:
         fills = len(patches) == 1 and patches[0].rect == rect
-        parts = [self._indexed.get(patch.key, partial(self._index, patch)) for patch in patches]
+        parts = [
+            self._indexed.get(patch.key, partial(self._palette.index, patch.pixels))
+            for patch in patches
+        ]
         colors = {color for part in parts for color in part.colors.values()} - {CLEAR}
         # Decoders restore a disposed frame to transparency only if it has a transparent index.
         needs_clear = self._has_holes or not fills or patches[0].mask is not None
@@ -71,7 +72,7 @@ class BlockEncoder:
         places, bits, table = self._choose_table(colors, needs_clear)
         clear_index = places.get(CLEAR)
 
-        def renumbered(patch: Patch, part: Indexed) -> Image.Image:
+        def renumbered(patch: SavedPatch, part: Indexed) -> Image.Image:
             new = bytes(map(places.__getitem__, part.colors.values()))
             indices = part.indices.translate(bytes.maketrans(bytes(part.colors.keys()), new))
             return Image.frombuffer("L", patch.rect.size, indices, "raw", "L", 0, 1)
@@ -89,14 +90,6 @@ class BlockEncoder:
         place = (number * self._scale for number in (*rect.corner, *rect.size))
         descriptor = struct.pack("<c4HB", b",", *place, 0x80 | bits - 1 if table else 0)
         return Block(descriptor + table + bytes([bits]) + data + b"\0", clear_index)
-
-    def _index(self, patch: Patch) -> Indexed:
-        if patch.rect.area <= _LARGE or _changed_share(patch) > _SPARSE:
-            return self._palette.index(patch.image)
-        # The rest is left out, so it need not be looked up. There may be no room for a new colour.
-        changed = Image.new("RGBA", patch.rect.size, patch.image.getpixel((0, 0)))
-        changed.paste(patch.image, mask=patch.mask)
-        return self._palette.index(changed)
 
     def _choose_table(
         self, colors: Set[Pixel], needs_clear: bool

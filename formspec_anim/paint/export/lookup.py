@@ -1,11 +1,12 @@
-"""Looking up each pixel of an image in a dictionary.
+"""Images whose pixels can be looked up in a dictionary.
 
-Pillow's `quantize(palette=...)` cannot do this: it misses even colours that are in the palette.
+Pillow's `quantize(palette=...)` cannot do that: it misses even colours that are in the palette.
 """
 
 import struct
 import sys
 from collections.abc import Callable, Mapping
+from typing import Protocol
 
 from PIL import Image
 
@@ -13,22 +14,40 @@ _RUN = 16  # pixels
 _FEW_PIXELS = 1024  # for more, numpy is faster, unless it has to be imported first
 
 
-def looked_up(image: Image.Image, places: Mapping[int, int]) -> bytes:
-    """A byte for each pixel. The keys are a pixel's four bytes, read as a number."""
+class Pixels(Protocol):
+    weight: int  # bytes
+
+    def image(self) -> Image.Image: ...
+
+    def looked_up(self, places: Mapping[int, int]) -> bytes:
+        """A byte for each pixel. The keys are a pixel's four bytes, read as a number."""
+
+
+def pixels_of(image: Image.Image) -> Pixels:
     if "numpy" in sys.modules and image.width * image.height > _FEW_PIXELS:
-        from formspec_anim.paint.export import run_lengths
+        from formspec_anim.paint.export.run_lengths import Runs
 
-        return run_lengths.looked_up(image, places)
+        return Runs(image)
+    return _Plain(image)
 
-    def of_pixels(data: bytes) -> bytes:
-        return bytes(map(places.__getitem__, memoryview(data).cast("I")))
 
-    def of_runs(data: bytes) -> bytes:
-        filler = data[:4] * (-len(data) // 4 % _RUN)
-        return _once_each(of_pixels, data + filler, _RUN)[: len(data) // 4]
+class _Plain:
+    def __init__(self, image: Image.Image) -> None:
+        self._image, self.weight = image, 4 * image.width * image.height
 
-    # Panels and enlarged textures repeat most of their rows and runs.
-    return _once_each(of_runs, image.tobytes(), image.width)
+    def image(self) -> Image.Image:
+        return self._image
+
+    def looked_up(self, places: Mapping[int, int]) -> bytes:
+        def of_pixels(data: bytes) -> bytes:
+            return bytes(map(places.__getitem__, memoryview(data).cast("I")))
+
+        def of_runs(data: bytes) -> bytes:
+            filler = data[:4] * (-len(data) // 4 % _RUN)
+            return _once_each(of_pixels, data + filler, _RUN)[: len(data) // 4]
+
+        # Panels and enlarged textures repeat most of their rows and runs.
+        return _once_each(of_runs, self._image.tobytes(), self._image.width)
 
 
 def _once_each(look_up: Callable[[bytes], bytes], data: bytes, pixels: int) -> bytes:

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 
 from PIL import Image
 
-from formspec_anim.paint.export.lookup import looked_up
+from formspec_anim.paint.export.lookup import Pixels
 
 Pixel = bytes  # red, green, blue, and an alpha of 0 or 255
 CLEAR: Pixel = bytes(4)
@@ -49,15 +49,15 @@ class Palette:
         self._shown = tuple(set(stand_ins.values())) if stand_ins else ()
         self._places = self._places_of(stand_ins or {})
 
-    def index(self, image: Image.Image) -> Indexed:
+    def index(self, pixels: Pixels) -> Indexed:
         if self.exact:
             met: dict[int, int] = defaultdict(count().__next__)
-            indices = looked_up(image, met)
+            indices = pixels.looked_up(met)
             return Indexed({met[each]: each.to_bytes(4, sys.byteorder) for each in met}, indices)
         try:
-            indices = looked_up(image, self._places)
+            indices = pixels.looked_up(self._places)
         except KeyError:
-            indices = looked_up(image, self._places | self._forgotten_in(image))
+            indices = pixels.looked_up(self._places | self._forgotten_in(pixels.image()))
         used = _EVERY_INDEX.translate(None, _EVERY_INDEX.translate(None, indices))
         return Indexed({index: self._shown[index] for index in used}, indices)
 

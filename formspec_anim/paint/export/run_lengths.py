@@ -8,40 +8,47 @@ from collections.abc import Mapping
 import numpy as np
 from PIL import Image
 
+from formspec_anim.base.geometry import Size
 from formspec_anim.media.meshes.arrays import Array
 
 
-def _runs(image: Image.Image) -> tuple[Array, Array]:
-    """Each run's pixel, and its length."""
-    pixels: Array = np.frombuffer(image.tobytes(), np.uint32)
-    edges = np.empty(len(pixels) + 1, bool)
-    edges[0] = edges[-1] = True
-    np.not_equal(pixels[1:], pixels[:-1], out=edges[1:-1])
-    starts = np.flatnonzero(edges)
-    return pixels[starts[:-1]], starts[1:] - starts[:-1]
+class Runs:
+    """An RGBA image as its colours, and the colour and the length of each run."""
+
+    def __init__(self, image: Image.Image) -> None:
+        pixels: Array = np.frombuffer(image.tobytes(), np.uint32)
+        edges = np.empty(len(pixels) + 1, bool)
+        edges[0] = edges[-1] = True
+        np.not_equal(pixels[1:], pixels[:-1], out=edges[1:-1])
+        starts = np.flatnonzero(edges)
+        values = pixels[starts[:-1]]
+        ordered = np.sort(values)  # `unique` takes several times as long
+        self._colors: Array = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+        self._which = _narrow(self._colors.searchsorted(values))
+        self._lengths = _narrow(starts[1:] - starts[:-1])
+        self._size = image.size
+        self.weight = self._colors.nbytes + self._which.nbytes + self._lengths.nbytes
+
+    def image(self) -> Image.Image:
+        return Image.frombuffer("RGBA", self._size, self._spread(self._colors), "raw", "RGBA", 0, 1)
+
+    def looked_up(self, places: Mapping[int, int]) -> bytes:
+        found = bytes(map(places.__getitem__, self._colors.tolist()))
+        return self._spread(np.frombuffer(found, np.uint8)).tobytes()
+
+    def _spread(self, of_colors: Array) -> Array:
+        of_runs: Array = of_colors.take(self._which)
+        return of_runs.repeat(self._lengths)
 
 
-def packed(image: Image.Image) -> bytes:
-    """An RGBA image as its runs, or a mask as its bits."""
-    if image.mode == "L":
-        return np.packbits(np.frombuffer(image.tobytes(), np.uint8)).tobytes()
-    values, lengths = _runs(image)
-    return lengths.astype(np.uint32).tobytes() + values.tobytes()
+def _narrow(numbers: Array) -> Array:
+    return numbers.astype(np.min_scalar_type(numbers.max()))
 
 
-def unpacked(data: bytes, mode: str, size: tuple[int, int]) -> Image.Image:
-    if mode == "L":
-        pixels: Array = np.unpackbits(np.frombuffer(data, np.uint8)) * 255
-    else:
-        lengths, values = np.frombuffer(data, np.uint32).reshape(2, -1)
-        pixels = values.repeat(lengths)
-    return Image.frombuffer(mode, size, pixels, "raw", mode, 0, 1)
+def bits_of(mask: Image.Image) -> bytes:
+    return np.packbits(np.frombuffer(mask.tobytes(), np.uint8)).tobytes()
 
 
-def looked_up(image: Image.Image, places: Mapping[int, int]) -> bytes:
-    values, lengths = _runs(image)
-    ordered = np.sort(values)  # `unique` takes several times as long
-    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
-    found = np.frombuffer(bytes(map(places.__getitem__, distinct.tolist())), np.uint8)
-    of_runs: Array = found[distinct.searchsorted(values)]
-    return of_runs.repeat(lengths).tobytes()
+def mask_of(bits: bytes, size: Size) -> Image.Image:
+    levels: Array = np.unpackbits(np.frombuffer(bits, np.uint8)) * 255
+    return Image.frombuffer("L", size, levels, "raw", "L", 0, 1)

@@ -1,13 +1,33 @@
 """Changes that wait for a second pass, so that no frame is painted twice."""
 
+import pickle
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack
-from functools import cached_property, partial
-from typing import BinaryIO
+from functools import cached_property
+from typing import BinaryIO, NamedTuple
 
 from PIL import Image
 
+from formspec_anim.base.geometry import Rect
 from formspec_anim.paint.export.changes import PATCH_ROOM, Change, Patch
+from formspec_anim.paint.export.lookup import Pixels, pixels_of
+
+
+class SavedPatch(NamedTuple):
+    """See `Patch`."""
+
+    key: Hashable
+    rect: Rect
+    pixels: Pixels
+    mask: Image.Image | None
+    covers: bool
+
+    @classmethod
+    def of(cls, patch: Patch) -> "SavedPatch":
+        return cls(patch.key, patch.rect, pixels_of(patch.image), patch.mask, patch.covers)
+
+
+SavedChange = tuple[tuple[SavedPatch, ...], int]  # with its duration
 
 
 class SavedChanges(ExitStack):
@@ -15,8 +35,8 @@ class SavedChanges(ExitStack):
 
     def __init__(self) -> None:
         super().__init__()
-        self._changes: list[tuple[tuple[Callable[[], Patch], ...], int]] = []
-        self._patches: dict[Hashable, Callable[[], Patch]] = {}
+        self._changes: list[tuple[tuple[Callable[[], SavedPatch], ...], int]] = []
+        self._patches: dict[Hashable, Callable[[], SavedPatch]] = {}
         self._room = PATCH_ROOM
 
     def add(self, change: Change) -> None:
@@ -29,18 +49,17 @@ class SavedChanges(ExitStack):
     def __len__(self) -> int:
         return len(self._changes)
 
-    def __iter__(self) -> Iterator[Change]:
+    def __iter__(self) -> Iterator[SavedChange]:
         for patches, duration in self._changes:
-            yield Change(tuple(patch() for patch in patches), duration)
+            yield tuple(patch() for patch in patches), duration
 
-    def _kept(self, patch: Patch) -> Callable[[], Patch]:
+    def _kept(self, patch: Patch) -> Callable[[], SavedPatch]:
+        if self._room < 0:
+            return self._written(patch)
+        saved = SavedPatch.of(patch)
         if self._patches:  # the first is the whole picture, which is in memory anyway
-            self._room -= patch.weight
-        if self._room >= 0:
-            return lambda: patch
-        key, rect, _, _, opaque, covers = patch
-        image, mask = self._written(patch.image), patch.mask and self._written(patch.mask)
-        return lambda: Patch(key, rect, image(), mask() if mask else None, opaque, covers)
+            self._room -= saved.pixels.weight + patch.rect.area
+        return lambda: saved
 
     @cached_property
     def _file(self) -> BinaryIO:
@@ -48,14 +67,15 @@ class SavedChanges(ExitStack):
 
         return self.enter_context(TemporaryFile())
 
-    def _written(self, image: Image.Image) -> Callable[[], Image.Image]:
-        from formspec_anim.paint.export.run_lengths import packed
+    def _written(self, patch: Patch) -> Callable[[], SavedPatch]:
+        from formspec_anim.paint.export.run_lengths import Runs, bits_of, mask_of
 
-        start = self._file.tell()
-        return partial(self._read, start, self._file.write(packed(image)), image.mode, image.size)
+        key, rect, covers, start = patch.key, patch.rect, patch.covers, self._file.tell()
+        pickle.dump((Runs(patch.image), patch.mask and bits_of(patch.mask)), self._file)
 
-    def _read(self, start: int, length: int, mode: str, size: tuple[int, int]) -> Image.Image:
-        from formspec_anim.paint.export.run_lengths import unpacked
+        def read() -> SavedPatch:
+            self._file.seek(start)
+            runs, bits = pickle.load(self._file)
+            return SavedPatch(key, rect, runs, bits and mask_of(bits, rect.size), covers)
 
-        self._file.seek(start)
-        return unpacked(self._file.read(length), mode, size)
+        return read
