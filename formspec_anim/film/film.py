@@ -1,7 +1,9 @@
 """What there is to see over time, before any pixel is painted."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import compress
+from operator import is_not
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,18 +48,17 @@ class Keeper:
 
     def __init__(self) -> None:
         self._room = _KEPT_BYTES
-        self._last: Iterable[int] = ()
+        self._last: Sequence[Op] = ()
 
     def kept(self, now: Ops, later: Ops) -> Ops:
         if self._room < 0:
             return later
         ops = now()
         # A frame shares most of its operations with the one before.
-        by_id = dict(zip(map(id, ops), ops, strict=True))
-        fresh = [by_id[each] for each in by_id.keys() - self._last]
+        fresh = [*compress(ops, map(is_not, ops, self._last)), *ops[len(self._last) :]]
         chars = sum(len(op.chars) for op in fresh if isinstance(op, Glyphs))
         self._room -= 8 * len(ops) + _OP_BYTES * len(fresh) + _CHAR_BYTES * chars
-        self._last = by_id.keys()
+        self._last = ops
         return lambda: ops
 
 

@@ -121,7 +121,7 @@ class OpenForm:
 
     def restock(self, stacks: Stacks) -> None:
         self.stacks = stacks
-        self.form = self._lay_out(self.form.source, self.environment)
+        self.form = self._stocked(self._unstocked)
         self._follow_stock()
 
     def reset(self) -> None:
@@ -263,7 +263,11 @@ class OpenForm:
         return list(carrying.actions)
 
     def _lay_out(self, source: Source, environment: Environment) -> Form:
-        self.environment, form = environment, lay_out(source, environment)
+        self.environment, self._unstocked = environment, lay_out(source, environment)
+        return self._stocked(self._unstocked)
+
+    def _stocked(self, form: Form) -> Form:
         if not self.stacks:
             return form
-        return lay_out(source, environment._replace(scene=slots.stocked(form.layout, self.stacks)))
+        scene = slots.stocked(form.layout, self.stacks)
+        return lay_out(form.source, self.environment._replace(scene=scene))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.color import WHITE
 from formspec_anim.base.findings import Finding, Problem
-from formspec_anim.base.geometry import Rect, union
+from formspec_anim.base.geometry import NOWHERE, Rect, union
 from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.pen import Pen, Sheet
 from formspec_anim.form.layout.state import State
@@ -36,9 +36,10 @@ class Drawings:
 
     def __init__(self) -> None:
         self._drawn: dict[tuple[Typed, int], tuple[object, Sheet, Rect]] = {}
+        self._all = Sheet(), NOWHERE
 
-    def put_down(self, layout: Layout, views: Iterable[View], whole: Sheet) -> list[Rect]:
-        """Returns the bounds of each drawing."""
+    def of(self, layout: Layout, views: Iterable[View]) -> tuple[Sheet, Rect]:
+        """All that they draw, and the bounds of that."""
         before, now = self._drawn, {}
         for view in views:
             widget = view.widget
@@ -48,9 +49,13 @@ class Drawings:
                 widget.draw(view, Pen(layout.client, sheet := Sheet(), widget.element, view.clip))
                 drawn = look, sheet, union([op.bounds for op in sheet.ops])
             now[key] = drawn
-            whole.add(drawn[1])
+        if [*now.values()] != [*before.values()]:
+            whole = Sheet()
+            for _, part, _ in now.values():
+                whole.add(part)
+            self._all = whole, union([box for _, _, box in now.values()])
         self._drawn = now
-        return [box for _, _, box in now.values()]
+        return self._all
 
 
 def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Display:
@@ -61,8 +66,8 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
         return Pen(layout.client, sheet, view.widget.element, clip)
 
     seen = [view for view in views if view.widget.noclip or view.rect.overlaps(view.outer)]
-    boxes = earlier.put_down(layout, seen, sheet) if earlier else []
-    boxed = len(sheet.ops)
+    reused, box = earlier.of(layout, seen) if earlier else (Sheet(), NOWHERE)
+    sheet.add(reused)
     for view in () if earlier else seen:
         view.widget.draw(view, pen(view, view.clip))
     for view in views if state.outlined else ():
@@ -77,8 +82,8 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
     form = layout.pane.clipped(window)
     fills = Fill(window, layout.window_color), Fill(form, layout.form_color)
     ops = (*(fill for fill in fills if fill.color.alpha), *sheet.ops)
-    boxes += [op.bounds for op in sheet.ops[boxed:]]
-    return Display(layout, ops, union([form, *boxes]), sheet)
+    boxes = [op.bounds for op in sheet.ops[len(reused.ops) :]]
+    return Display(layout, ops, union([form, box, *boxes]), sheet)
 
 
 def tooltips(layout: Layout, views: list[View]) -> list[tuple[View, Draw]]:
