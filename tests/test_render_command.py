@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -112,6 +113,17 @@ def test_heavy_libraries_load_only_when_needed(form, words, absent):
     command = [sys.executable, "-X", "importtime", "-m", "formspec_anim", *words]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "lark" in imports and f" {absent}\n" not in imports
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "said"),
+    [(["parse", "a.formspec"], 0, "size"), (["render", "no.formspec", "-o", "a.png"], 2, "error")],
+)
+def test_the_program_ends_with_its_status_and_all_its_output(form, words, status, said):
+    buffered = {**os.environ, "PYTHONUNBUFFERED": ""}
+    command = [sys.executable, "-m", "formspec_anim", *words]
+    done = subprocess.run(command, capture_output=True, text=True, env=buffered, check=False)
+    assert done.returncode == status and said in done.stdout + done.stderr
 
 
 def test_a_plain_render_imports_no_other_feature(form):

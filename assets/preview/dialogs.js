@@ -1,6 +1,6 @@
 // The two dialogs that the page asks with: a list to choose from, and a question.
 
-import { $, ListBox, prose, sentence, setText } from "./dom.js";
+import { $, ListBox, moreNote, prose, sentence, setText } from "./dom.js";
 
 const choices = new ListBox($("choices"), {
   choose: (value) => choices.mark(value),
@@ -25,7 +25,7 @@ export function choose(title, find) {
     const content = new Map(rows);
     choices.fill([...content.keys()], (value) => content.get(value));
     choices.mark(rows[0]?.[0]);
-    const rest = more > 0 ? `${more} more; filter to find them.` : more;
+    const rest = more > 0 ? moreNote(more) : more;
     setText($("more-choices"), rest || (rows.length ? "" : "Nothing matches."));
   }
   setText($("chooser-title"), title);

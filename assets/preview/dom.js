@@ -28,6 +28,11 @@ export const isPressed = (button) => button.getAttribute("aria-pressed") === "tr
 export const setPressed = (button, pressed) => button.setAttribute("aria-pressed", pressed);
 export const plural = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
 export const seconds = (milliseconds) => `${milliseconds / 1000} s`;
+export const moreNote = (count) => `${count} more; filter to find them.`;
+
+/** The way across and down that each arrow key points. */
+export const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const isCommand = ({ ctrlKey, metaKey, altKey }) => metaKey || (ctrlKey && !altKey); // AltGr is Ctrl+Alt
 
 /** Whether the text has each of the words that are typed into a filter. */
 export function matches(text, filter) {

@@ -44,7 +44,7 @@ function showList() {
   $("no-files").hidden = matching().length > 0;
 }
 
-export async function newForm() {
+async function newForm() {
   const act = async (name, starter) => chooseFile(await ask("new", { name, starter }));
   const names = ["form", ...Array.from({ length: 99 }, (_, index) => `form${index + 2}`)];
   const name = names.find((each) => ![known.place?.file, ...(known.place?.files ?? [])].includes(`${each}.formspec`));

@@ -1,6 +1,6 @@
 // The pointer and the keys that go to the form, and the place that is under the pointer.
 
-import { $, setText } from "./dom.js";
+import { $, isCommand, setText } from "./dom.js";
 import { known, on, send, synced } from "./link.js";
 import { mode } from "./mode.js";
 import { elementAt, hint, select, selection } from "./selection.js";
@@ -139,12 +139,12 @@ function turnWheel(event) {
 picture.addEventListener("wheel", turnWheel, { passive: false });
 
 /** What a key is to the form, if it is anything. Pasting is left to the browser. */
-function eventFor({ key, shiftKey, ctrlKey, metaKey, altKey }) {
-  const isCommand = metaKey || (ctrlKey && !altKey); // AltGr is Ctrl+Alt
-  const name = key.match(NAMED_KEYS)?.[1] ?? (isCommand && key.match(/^[acx]$/i)?.[0]);
+function eventFor(event) {
+  const [{ key, shiftKey }, ctrl] = [event, isCommand(event)];
+  const name = key.match(NAMED_KEYS)?.[1] ?? (ctrl && key.match(/^[acx]$/i)?.[0]);
   if (key === "Escape") return { type: "blur" };
-  if (name) return { type: "key", name: `${isCommand ? "ctrl+" : ""}${shiftKey ? "shift+" : ""}${name}` };
-  if (!isCommand && [...key].length === 1) return { type: "keys", keys: key };
+  if (name) return { type: "key", name: `${ctrl ? "ctrl+" : ""}${shiftKey ? "shift+" : ""}${name}` };
+  if (!ctrl && [...key].length === 1) return { type: "keys", keys: key };
 }
 
 stage.onkeydown = (event) => {

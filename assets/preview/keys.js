@@ -1,6 +1,6 @@
 // The page's keys, and the dialog that lists them.
 
-import { $, make } from "./dom.js";
+import { $, WAYS, isCommand, make } from "./dom.js";
 import { cancelDrag } from "./drag.js";
 import { add, editSelection, nudge } from "./edits.js";
 import { turnFile } from "./files.js";
@@ -14,7 +14,6 @@ import { zoomBy } from "./stage.js";
 import { focusTab } from "./tabs.js";
 import { seek, step, toggle } from "./timeline.js";
 
-const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const CAPS = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc" };
 
 const click = (id) => () => $(id).click();
@@ -80,10 +79,10 @@ for (const [title, , rows] of SECTIONS.toReversed()) {
   }
 }
 
-function nameOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
-  const isCommand = metaKey || (ctrlKey && !altKey); // AltGr is Ctrl+Alt
-  const shift = shiftKey && (key.length > 1 || isCommand) ? "Shift+" : "";
-  const name = `${isCommand ? "Ctrl+" : ""}${shift}${key.length === 1 ? key.toLowerCase() : key}`;
+function nameOf(event) {
+  const [{ key, shiftKey }, ctrl] = [event, isCommand(event)];
+  const shift = shiftKey && (key.length > 1 || ctrl) ? "Shift+" : "";
+  const name = `${ctrl ? "Ctrl+" : ""}${shift}${key.length === 1 ? key.toLowerCase() : key}`;
   return SAME[name] ?? name;
 }
 

@@ -1,6 +1,6 @@
 // Folding and resizing the panels around the form.
 
-import { $ } from "./dom.js";
+import { $, WAYS } from "./dom.js";
 import { keep, recall } from "./memory.js";
 
 const KEY_STEP = 24; // pixels
@@ -47,7 +47,7 @@ function arrange(name, growth) {
   };
   splitter.onlostpointercapture = () => (splitter.onpointermove = null);
   splitter.onkeydown = (event) => {
-    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    const way = WAYS[event.key];
     if (!way) return;
     event.preventDefault();
     resize(size() + KEY_STEP * growth(...way));

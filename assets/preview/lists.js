@@ -1,6 +1,6 @@
 // The lists of the side panel: the problems and the elements.
 
-import { $, ListBox, highlighted, icon, make, matches, prose, setText } from "./dom.js";
+import { $, ListBox, highlighted, icon, make, matches, moreNote, prose, setText } from "./dom.js";
 import { chooseForm } from "./files.js";
 import { clickOn, reveal } from "./hand.js";
 import { focusInspector } from "./inspector.js";
@@ -67,7 +67,7 @@ function showElements() {
   ]);
   const more = numbers.length - MOST_LISTED;
   $("more-elements").hidden = more <= 0 && (numbers.length > 0 || !all.length);
-  setText($("more-elements"), more > 0 ? `${more} more; filter to find them.` : "No element matches.");
+  setText($("more-elements"), more > 0 ? moreNote(more) : "No element matches.");
 }
 
 on("form", showProblems);

@@ -1,7 +1,7 @@
 // Playing the mod: what can be opened, what was sent, and the game's time.
 
 import { question } from "./dialogs.js";
-import { $, ListBox, cut, isPressed, make, matches, prose, setPressed, setText, toast } from "./dom.js";
+import { $, ListBox, cut, isPressed, make, matches, moreNote, prose, setPressed, setText, toast } from "./dom.js";
 import { PLAY, chooseFile } from "./files.js";
 import { ask, known, on, send, synced, wanted } from "./link.js";
 import { keep, kept, recall } from "./memory.js";
@@ -58,7 +58,7 @@ function showThings() {
   });
   const more = found.length - MOST_LISTED;
   $("more-things").hidden = more <= 0 && found.length > 0;
-  setText($("more-things"), more > 0 ? `${more} more; filter to find them.` : "Nothing matches.");
+  setText($("more-things"), more > 0 ? moreNote(more) : "Nothing matches.");
 }
 
 function entryFor({ kind, text, fields }) {

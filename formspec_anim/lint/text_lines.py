@@ -6,7 +6,7 @@ from typing import NamedTuple
 from formspec_anim.base.color import Color
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.elements.row_list import RowList
-from formspec_anim.form.layout.pen import Pen, Sheet, TextBox
+from formspec_anim.form.layout.pen import Pen, PlacedText, Sheet
 from formspec_anim.lint.families import BUTTONS, FIELDS
 from formspec_anim.lint.placed import FAR, Placed, placed_in
 from formspec_anim.lint.subject import Subject, read_value
@@ -21,7 +21,7 @@ _MOST_HEIGHT = 4000
 
 
 class TextLine(NamedTuple):
-    box: TextBox
+    box: PlacedText
     start: int  # in the box's text
     text: str  # without the spaces at its ends
     ink: Rect  # from the top of its small letters to their feet
@@ -55,7 +55,7 @@ class WidgetText(NamedTuple):
                 yield line, ink
 
 
-def _lines_of(box: TextBox) -> Iterator[TextLine]:
+def _lines_of(box: PlacedText) -> Iterator[TextLine]:
     font, (left, top), start = box.font, box.corner, 0
     spare = font.line_height // 4
     for line in LINE_BREAK.split(box.text, _MOST_HEIGHT):

@@ -182,6 +182,13 @@ def test_custom_elements_stand_for_plain_ones(clean_registry):
         formspec_anim.register_element("label", str)
 
 
+def test_a_custom_element_is_expanded_again_each_time(clean_registry):
+    colors = ["red", "blue"]
+    formspec_anim.register_element("my:next", lambda given: f"box[1,1;1,1;{colors[0]}]")
+    for _ in range(2):
+        assert same(draw(f"{REAL}my:next[]"), draw(f"{REAL}box[1,1;1,1;{colors.pop(0)}]"))
+
+
 def test_a_fields_label_wraps():
     assert texts(layout_of(f"{REAL}field[1,1;1.5,1;a;Rather long label;]")) == [
         "Rather\nlong label"

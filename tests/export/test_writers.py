@@ -1,4 +1,5 @@
 import random
+import sys
 import tracemalloc
 from io import BytesIO
 from itertools import accumulate, groupby
@@ -11,7 +12,9 @@ from PIL import Image, ImageChops, ImageSequence, ImageStat
 
 from formspec_anim.base.geometry import Rect
 from formspec_anim.paint.export import saved_changes
+from formspec_anim.paint.export.lookup import pixels_of
 from formspec_anim.paint.export.output import encode, save
+from formspec_anim.paint.export.run_lengths import Runs
 from formspec_anim.paint.export.stream import Frame, FrameStream
 
 KINDS = ["gif", "apng", "webp"]
@@ -160,6 +163,29 @@ def test_gif_is_exact_up_to_256_colors(count):
     chance = random.Random(count)
     pictures = [(from_colors((120, 90), chance.choices(colors, k=10_800)), 50) for _ in range(3)]
     assert merged(played("gif", pictures)) == merged(pictures)
+
+
+@pytest.mark.parametrize("count", [200, 256])
+@pytest.mark.parametrize("room", [0, 10**7])
+def test_gif_is_exact_where_little_or_most_of_a_large_area_changes(count, room, monkeypatch):
+    monkeypatch.setattr(saved_changes, "PATCH_ROOM", room)
+    colors, chance = [(n, n // 2, 7) for n in range(count)], random.Random(count)
+    pixels, pictures = chance.choices(colors, k=150 * 130), []
+    for share in 0, 0.02, 0.4, 1, 0.0005:
+        pixels = [chance.choice(colors) if chance.random() < share else old for old in pixels]
+        pictures.append((from_colors((150, 130), pixels), 50))
+    assert merged(played("gif", pictures)) == merged(pictures)
+
+
+@given(st.integers(1, 40), st.lists(st.sampled_from([*SOLID, CLEAR]), min_size=1, max_size=50))
+def test_pixels_are_looked_up_alike_with_and_without_numpy(width, colors):
+    pixels = [bytes(colors[n // 3 % len(colors)]) for n in range(width * 5)]
+    image = Image.frombytes("RGBA", (width, 5), b"".join(pixels))
+    order = sorted(set(pixels))
+    places = {int.from_bytes(color, sys.byteorder): n for n, color in enumerate(order)}
+    for held in pixels_of(image), Runs(image):
+        assert held.looked_up(places) == bytes(map(order.index, pixels))
+        assert held.image().tobytes() == image.tobytes()
 
 
 def test_gif_is_exact_when_each_frame_has_few_enough_colors():

@@ -72,17 +72,17 @@ def _draw_image(pen: Pen, rect: Rect, image: Any, tint: Color) -> None:
         pen.picture(rect, look)
         return
     from formspec_anim.media.meshes.node import read_node
-    from formspec_anim.media.meshes.tiles import load_reel
+    from formspec_anim.media.meshes.tiles import load_flipbook
 
     # An item's image is animated just as a node's tile is.
-    reel = load_reel(read_node({"tiles": [image]}, "").tiles[0], pen.client.textures)
-    columns, rows = reel.grid
+    book = load_flipbook(read_node({"tiles": [image]}, "").tiles[0], pen.client.textures)
+    columns, rows = book.grid
 
     def look_of(frame: int) -> Look:
         cell = f"{columns}x{rows}:{frame % columns},{frame // columns}"
         return look._replace(texture=f"{look.texture}^[sheet:{cell}")
 
-    pen.animation(rect, reel.track, look_of)
+    pen.animation(rect, book.track, look_of)
 
 
 def _draw_node(pen: Pen, rect: Rect, stack: ItemStack, item: ItemDef, key: Hashable) -> None:

@@ -26,7 +26,6 @@ from formspec_anim.syntax.kinds import (
 from formspec_anim.syntax.releases import FRACTIONAL_FRAMES_SINCE, GLTF_SINCE
 from formspec_anim.syntax.signature import Since
 
-_STEEPEST = 60  # degrees that the mouse can tilt a model
 _SHIFT_2D = 0.375  # the client moves all flat drawing by this much of a pixel
 
 
@@ -86,8 +85,6 @@ class Model(Element):
 
 
 class ModelBox(Drawing):
-    """Dragging turns the model, by a degree for each pixel."""
-
     element: Model
 
     @property
@@ -103,11 +100,11 @@ class ModelBox(Drawing):
     def move(self, view: View) -> State:
         if not (view.held and self.element.mouse_control and (last := view.state.grip)):
             return view.state
-        from formspec_anim.media.meshes.camera import bearing  # needs numpy
+        from formspec_anim.media.meshes.camera import dragged  # needs numpy
 
-        (pitch, yaw), (x, y) = bearing(view.value(self.element.first_rotation)), view.pointer
-        pitch = min(max(pitch + last[1] - y, -_STEEPEST), _STEEPEST)
-        return view.with_value((pitch, (yaw + x - last[0]) % 360))._replace(grip=view.pointer)
+        rotation, (x, y) = view.value(self.element.first_rotation), view.pointer
+        turned = dragged(rotation, x - last[0], y - last[1])
+        return view.with_value(turned)._replace(grip=view.pointer)
 
 
 def _draw_background(pen: Pen, box: Rect, color: Color) -> None:

@@ -6,7 +6,14 @@ from formspec_anim.base.color import CLEAR, parse_color
 from formspec_anim.base.numbers import is_yes, to_int
 from formspec_anim.form.elements.row_list import Colors, RowList
 from formspec_anim.form.elements.scrollbar import attach_bar
-from formspec_anim.form.elements.table_rows import Column, Option, Row, list_row, table_rows
+from formspec_anim.form.elements.table_rows import (
+    Column,
+    Option,
+    Row,
+    list_row,
+    row_height,
+    table_rows,
+)
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.element import Element
 from formspec_anim.form.layout.style import Style
@@ -108,6 +115,6 @@ def _add_list(
     table.fill(rows, font, colors, border=border, open_depth=open_depth, selected=element.selected)
     # A textlist scrolls to its selection before it gets its font.
     first_font = form.client.font if isinstance(element, TextList) else font
-    bar = attach_bar(form, table, table.range_in, first_font.line_height + 4)
+    bar = attach_bar(form, table, table.range_in, row_height(first_font))
     bar.follows_edges, bar.part_of = True, table
     bar.start = table.scroll_to(table.first, table.first.row, 0, bar.step)

@@ -25,7 +25,7 @@ _STRIDE = 4096
 Align = Literal["start", "center", "end"]
 
 
-class TextBox(NamedTuple):
+class PlacedText(NamedTuple):
     """A text as it was set, for the checks on layout."""
 
     element: Typed
@@ -43,7 +43,7 @@ class Sheet:
     def __init__(self, *, measuring: bool = False) -> None:
         self.measuring = measuring  # for the checks: no glyph and no item is drawn
         self.ops: list[Op | Animated] = []
-        self.texts: list[TextBox] = []
+        self.texts: list[PlacedText] = []
         # Each with the first element that it came from.
         self.textures: dict[str, Typed] = {}
         self.problems: dict[Problem, Typed] = {}
@@ -165,7 +165,7 @@ class Pen(NamedTuple):
         if not text.text:
             return
         self.sheet.texts.append(
-            TextBox(self.element, text.text, font, corner, self.clip, text, color)
+            PlacedText(self.element, text.text, font, corner, self.clip, text, color)
         )
         if self.sheet.measuring:
             return

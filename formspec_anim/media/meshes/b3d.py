@@ -96,7 +96,7 @@ class _Reader:
         self._vertices = _NO_VERTICES
         self._copied = 0
         self._weights: list[tuple[Array, Array, Array]] = []
-        self._budget = mesh.Budget()
+        self._tally = mesh.Tally()
 
     def read(self, body: _Chunk) -> mesh.Mesh:
         # A stack, since nodes may nest deeper than Python recurses.
@@ -120,9 +120,7 @@ class _Reader:
                     self._read_bone(chunk, number)
                 case b"KEYS", int(number):
                     self._read_keys(chunk, number)
-        parts = self._skinned_parts()
-        animated = any(part.skin for part in parts) or any(any(j.keys) for j in self._joints)
-        return mesh.Mesh(parts, tuple(self._joints), 10 if animated else 1)
+        return mesh.scaled_if_animated(self._skinned_parts(), self._joints)
 
     def _read_textures(self, chunk: _Chunk) -> None:
         while chunk:
@@ -148,7 +146,7 @@ class _Reader:
         limits.MESH_PARTS.enforce(len(self._joints) + 1, "it")
         chunk.skip_name()
         numbers = mesh.finite(np.array(chunk.unpack("10f")))
-        joint = Joint(parent, (numbers[:3], _quaternions(numbers[6:]), numbers[3:6]))
+        joint = Joint(parent, (numbers[:3], mesh.quaternions(numbers[6:]), numbers[3:6]))
         local = joint.local()
         self._matrices.append(local if parent is None else local @ self._matrices[parent])
         self._joints.append(joint)
@@ -191,7 +189,7 @@ class _Reader:
             raise mesh.MeshError("a triangle names a vertex that is not there")
         ordered = np.sort(corners, axis=None).astype(np.intp)
         used = ordered[np.diff(ordered, prepend=-1) > 0]
-        self._budget.add_part(len(used), len(corners))
+        self._tally.add_part(len(used), len(corners))
         vertices.copies[used] = self._copied + np.arange(len(used))
         self._copied += len(used)
         positions, triangles = vertices.positions[used], np.searchsorted(used, corners)
@@ -225,7 +223,7 @@ class _Reader:
             mesh.finite(rows[:, 1:]), np.cumsum(widths[:2]), axis=1
         )
         keys: list[Keys | None] = [
-            keyframes(times, _quaternions(values) if values is rotation else values)
+            keyframes(times, mesh.quaternions(values) if values is rotation else values)
             if values.size
             else None
             for values in (position, rotation, scale)
@@ -248,9 +246,3 @@ class _Reader:
             parts.append(part._replace(skin=skin))
             start += count
         return tuple(parts)
-
-
-def _quaternions(stored: Array) -> Array:
-    """The file has w first, and turns the other way."""
-    result: Array = stored[..., [1, 2, 3, 0]] * (-1, -1, -1, 1)
-    return result

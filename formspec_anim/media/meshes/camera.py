@@ -45,6 +45,12 @@ def bearing(rotation: tuple[float, float]) -> tuple[float, float]:
     return min(max(pitch, -_STEEPEST), _STEEPEST), yaw
 
 
+def dragged(rotation: tuple[float, float], across: int, down: int) -> tuple[float, float]:
+    """The mouse turns a model by a degree for each pixel."""
+    pitch, yaw = bearing(rotation)
+    return min(max(pitch - down, -_STEEPEST), _STEEPEST), (yaw + across) % 360
+
+
 def to_clip_space(points: Array, pitch: float, yaw: float, away: float, size: Size) -> Array:
     """Project points for a camera that looks at the origin from `away`."""
     seen = points @ (turn(X, Z, yaw) @ turn(Y, Z, pitch))

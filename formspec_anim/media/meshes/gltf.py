@@ -7,7 +7,7 @@ import numpy as np
 from formspec_anim.base import limits
 from formspec_anim.media.meshes.arrays import Array
 from formspec_anim.media.meshes.gltf_data import Document, whole
-from formspec_anim.media.meshes.mesh import Budget, Mesh, MeshError, Part, Skin, finite, skin_of
+from formspec_anim.media.meshes.mesh import Mesh, MeshError, Part, Skin, Tally, finite, skin_of
 from formspec_anim.media.meshes.raster import Wrap
 from formspec_anim.media.meshes.skeleton import Joint, keyframes
 
@@ -43,8 +43,8 @@ def read_gltf(data: bytes, *, binary: bool = False) -> Mesh:
 
 class _Reader:
     def __init__(self, data: bytes) -> None:
-        self._budget = Budget()
-        self._document = Document(data, self._budget)
+        self._tally = Tally()
+        self._document = Document(data, self._tally)
         self._joints: list[Joint] = []
         self._joint_of: dict[int, int] = {}  # by node
 
@@ -61,7 +61,7 @@ class _Reader:
             node = root["nodes"][index]
             mesh = self._document.entry("meshes", node["mesh"]) if "mesh" in node else {}
             for primitive in mesh.get("primitives", []):
-                self._budget.spend(limits.MESH_PARTS, 1)
+                self._tally.spend(limits.MESH_PARTS, 1)
                 if "POSITION" in primitive["attributes"] and (
                     primitive.get("mode", _TRIANGLES) == _TRIANGLES
                 ):
@@ -108,8 +108,8 @@ class _Reader:
             corners = self._document.indices(primitive["indices"])
         else:
             corners = np.arange(count)
-        self._budget.spend(limits.MESH_VERTICES, count)
-        self._budget.spend(limits.MESH_TRIANGLES, len(corners) // 3)
+        self._tally.spend(limits.MESH_VERTICES, count)
+        self._tally.spend(limits.MESH_TRIANGLES, len(corners) // 3)
         if len(corners) % 3 or (corners >= count).any():
             raise MeshError("a triangle names a vertex that is not there")
 
@@ -142,7 +142,7 @@ class _Reader:
         return part._replace(slot=whole(reference["index"]), wrap=(across, down))
 
     def _skin_joints(self, skin: Any) -> list[int]:
-        self._budget.spend(limits.MESH_VALUES, len(skin["joints"]))
+        self._tally.spend(limits.MESH_VALUES, len(skin["joints"]))
         return [self._joint_of[whole(node)] for node in skin["joints"]]
 
     def _skin(self, attributes: Any, skin: Any, count: int) -> Skin | None:
@@ -177,9 +177,8 @@ class _Reader:
             if played and joint.keys[place] is None:
                 times = self._document.floats(sampler["input"], "SCALAR")[:, 0]
                 values = self._document.floats(sampler["output"], shape)[: len(times)] * mirror
-                keys = list(joint.keys)
-                keys[place] = keyframes(times, values, smooth=interpolation == "LINEAR")
-                self._joints[number] = joint._replace(keys=tuple(keys))
+                keys = keyframes(times, values, smooth=interpolation == "LINEAR")
+                self._joints[number] = joint.with_keys(place, keys)
 
 
 def _numbers(listed: Any, count: int) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from formspec_anim.base import limits
 from formspec_anim.media.meshes.arrays import Array
-from formspec_anim.media.meshes.mesh import Budget, MeshError, finite
+from formspec_anim.media.meshes.mesh import MeshError, Tally, finite
 
 _COMPONENTS = {5121: "u1", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
@@ -25,13 +25,13 @@ def whole(value: Any) -> int:
 
 
 class Document:
-    def __init__(self, data: bytes, budget: Budget) -> None:
+    def __init__(self, data: bytes, tally: Tally) -> None:
         text, self._binary = _split_glb(data) if data.startswith(b"glTF") else (data, None)
         try:
             self.root: Any = json.loads(text)
         except (ValueError, RecursionError) as error:
             raise MeshError(f"its JSON is faulty ({error})") from None
-        self._budget = budget
+        self._tally = tally
         self._buffers: dict[int, bytes] = {}
 
     def entry(self, kind: str, index: Any) -> Any:
@@ -61,7 +61,7 @@ class Document:
         if accessor["type"] != shape:
             raise MeshError(f"accessor {index} must be of type {shape}")
         count, width, dtype = whole(accessor["count"]), _WIDTHS[shape], _component(accessor)
-        self._budget.spend(limits.MESH_VALUES, count * width)
+        self._tally.spend(limits.MESH_VALUES, count * width)
         if "bufferView" in accessor:
             values = self._rows(accessor, count, width, dtype)
         else:

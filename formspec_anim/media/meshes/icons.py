@@ -25,7 +25,7 @@ from formspec_anim.media.meshes.raster import (
     Material,
     rasterize,
 )
-from formspec_anim.media.meshes.tiles import load_reel
+from formspec_anim.media.meshes.tiles import load_flipbook
 from formspec_anim.media.meshes.tint import item_color
 from formspec_anim.media.scene.items import ItemDef, ItemStack
 from formspec_anim.media.textures.store import Textures
@@ -60,17 +60,17 @@ class _Icon:
     def __init__(
         self, node: Node, shape: _Shape, coats: list[_Coat], color: Color, textures: Textures
     ) -> None:
-        reels = [load_reel(coat.tile, textures) for coat in coats]
-        problems = [*node.problems, *(problem for reel in reels for problem in reel.problems)]
-        self.tracks = tuple(dict.fromkeys(reel.track for reel in reels if reel.track))
+        books = [load_flipbook(coat.tile, textures) for coat in coats]
+        problems = [*node.problems, *(problem for book in books for problem in book.problems)]
+        self.tracks = tuple(dict.fromkeys(book.track for book in books if book.track))
         self.problems = tuple(dict.fromkeys(problems))
         self._shape, self._color = shape, color
-        self._coats = tuple(zip(coats, reels, strict=True))
+        self._coats = tuple(zip(coats, books, strict=True))
         self._alpha = "clip" if node.build.drawtype == "airlike" else node.alpha
 
     def draw(self, size: Size, window: Rect, frames: tuple[int, ...]) -> Image.Image:
         shown = dict(zip(self.tracks, frames, strict=True))
-        materials = [self._material(coat, reel.frame(shown)) for coat, reel in self._coats]
+        materials = [self._material(coat, book.frame(shown)) for coat, book in self._coats]
         triangles, material_of = self._drawing_order()
         corners = self._shape.corners[triangles]
         return rasterize(
@@ -97,10 +97,10 @@ class _Icon:
         numbers = np.array([coat.number for coat, _ in self._coats], np.intp)
         triangles, coats = np.nonzero(self._shape.tiles[:, None] == numbers)
         batches = [
-            (coat.overlay, coat.recessed, coat.tile._replace(name=""), reel.image.size)
-            if reel.track is None
+            (coat.overlay, coat.recessed, coat.tile._replace(name=""), book.image.size)
+            if book.track is None
             else (coat.overlay, coat.recessed, coat.tile)
-            for coat, reel in self._coats
+            for coat, book in self._coats
         ]
         batch = np.array([batches.index(each) for each in batches], np.intp)
         overlay = np.array([coat.overlay for coat, _ in self._coats], bool)
@@ -171,7 +171,7 @@ def _extruded(node: Node, textures: Textures) -> tuple[_Shape, list[_Coat]]:
         view, tile = np.eye(3), Tile("no_texture_airlike.png")
     elif node.build.drawtype == "plantlike":
         tile, cover = node.tiles[0], node.overlays[0]
-        if not cover.name or load_reel(cover, textures).track is None:
+        if not cover.name or load_flipbook(cover, textures).track is None:
             # The client takes a still overlay's texture from the second tile.
             cover = Tile(node.tiles[1].name, cover.color if cover.name else None)
     layers = [tile._replace(name=tile.name or _NO_TEXTURE), *([cover] if cover.name else [])]
@@ -179,6 +179,6 @@ def _extruded(node: Node, textures: Textures) -> tuple[_Shape, list[_Coat]]:
         _Coat(0, layer._replace(culled=True, repeats=(False, False)), overlay=bool(number))
         for number, layer in enumerate(layers)
     ]
-    grid = shapes.extrusion_grid(load_reel(layers[0], textures).frame_size)
+    grid = shapes.extrusion_grid(load_flipbook(layers[0], textures).frame_size)
     limits.MESH_TRIANGLES.enforce(4 * sum(grid), f"the extrusion of `{tile.name}`")
     return _project(shapes.extruded(grid), view, 1), coats

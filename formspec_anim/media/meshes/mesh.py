@@ -46,7 +46,7 @@ class Mesh(NamedTuple):
     units_per_node: int = 1
 
 
-class Budget:
+class Tally:
     """Counts what a loader has made, since a small file can ask for the same data many times."""
 
     def __init__(self) -> None:
@@ -72,6 +72,18 @@ def finite(values: Array) -> Array:
 def lenient(values: Array) -> Array:
     """As `finite`, with 0 for what is not: exporters leave such normals and texture coordinates."""
     return finite(np.nan_to_num(values.astype(np.float32), posinf=0, neginf=0))
+
+
+def quaternions(stored: Array) -> Array:
+    """From a .b3d or .x file, which has w first and turns the other way."""
+    result: Array = stored[..., [1, 2, 3, 0]] * (-1, -1, -1, 1)
+    return result
+
+
+def scaled_if_animated(parts: Sequence[Part], joints: Sequence[Joint]) -> Mesh:
+    """A .b3d or .x mesh that can move has ten units to a node."""
+    animated = any(part.skin for part in parts) or any(any(joint.keys) for joint in joints)
+    return Mesh(tuple(parts), tuple(joints), 10 if animated else 1)
 
 
 def skin_of(count: int, vertices: Array, joints: Array, weights: Array) -> Skin | None:

@@ -39,7 +39,7 @@ class _Reader:
         self._lists: dict[str, list[_Vector]] = {"v": [], "vt": [], "vn": []}
         self._group_name = self._material_name = ""
         self._renamed = False
-        self._budget = mesh.Budget()
+        self._tally = mesh.Tally()
 
     def read(self, keyword: str, words: list[str]) -> None:
         if (vectors := self._lists.get(keyword)) is not None:
@@ -58,7 +58,7 @@ class _Reader:
         if not self._material_name and (group := next(known, None)):
             self._current = group
         elif self._group_name:
-            self._budget.spend(limits.MESH_PARTS, 1)
+            self._tally.spend(limits.MESH_PARTS, 1)
             self._current = _Group(self._group_name, {}, [])
             self.groups.append(self._current)
 
@@ -68,7 +68,7 @@ class _Reader:
             self._renamed = False
         if len(words) < 3:
             raise mesh.MeshError("a face has fewer than three corners")
-        self._budget.spend(limits.MESH_TRIANGLES, len(words) - 2)
+        self._tally.spend(limits.MESH_TRIANGLES, len(words) - 2)
         first, *rest = map(self._corner, words)
         fan = zip(rest[1:], rest, [first] * len(rest), strict=False)
         self._current.triangles.extend(corners for corners in fan if len(set(corners)) == 3)

@@ -47,6 +47,9 @@ class Joint(NamedTuple):
     matrix: Array | None = None  # takes the place of `rest`, unless keys move the joint
     unbind: Array | None = None  # from the mesh into the joint; the inverse of the rest by default
 
+    def with_keys(self, place: int, keys: Keys | None) -> "Joint":
+        return self._replace(keys=(*self.keys[:place], keys, *self.keys[place + 1 :]))
+
     def local(self, frame: float | None = None) -> Array:
         """Its matrix at a frame, or at rest."""
         if self.matrix is not None and (frame is None or not any(self.keys)):

@@ -15,7 +15,7 @@ from formspec_anim.schedule.track import Track
 UNBOUND = Image.new("RGBA", (1, 1), "black")
 
 
-class Reel(NamedTuple):
+class Flipbook(NamedTuple):
     """A texture, cut into a grid of frames if it is animated."""
 
     image: Image.Image
@@ -37,14 +37,16 @@ class Reel(NamedTuple):
         )
 
 
-def load_reel(tile: Tile, textures: Textures) -> Reel:
+def load_flipbook(tile: Tile, textures: Textures) -> Flipbook:
     texture = textures.get(tile.name)
     image = texture.image or UNBOUND
     grid, milliseconds = _timing(tile.animation, image.size)
     frames = grid[0] * grid[1]
     if frames <= 1 or grid[0] > image.width or grid[1] > image.height:
-        return Reel(image, texture.problems)
-    return Reel(image, texture.problems, grid, Track(frames, (trunc(milliseconds) % 2**16 or 1,)))
+        return Flipbook(image, texture.problems)
+    return Flipbook(
+        image, texture.problems, grid, Track(frames, (trunc(milliseconds) % 2**16 or 1,))
+    )
 
 
 def _timing(animation: Strip | Sheet | None, size: Size) -> tuple[Size, float]:

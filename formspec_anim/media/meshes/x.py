@@ -7,7 +7,17 @@ import numpy as np
 from formspec_anim.base import limits
 from formspec_anim.base.color import Color
 from formspec_anim.media.meshes.arrays import Array, unit
-from formspec_anim.media.meshes.mesh import Budget, Mesh, MeshError, Part, finite, lenient, skin_of
+from formspec_anim.media.meshes.mesh import (
+    Mesh,
+    MeshError,
+    Part,
+    Tally,
+    finite,
+    lenient,
+    quaternions,
+    scaled_if_animated,
+    skin_of,
+)
 from formspec_anim.media.meshes.skeleton import Joint, keyframes
 from formspec_anim.media.meshes.x_data import Node, Numbers, read_objects
 
@@ -26,7 +36,7 @@ def read_x(data: bytes) -> Mesh:
 
 class _Reader:
     def __init__(self) -> None:
-        self._budget = Budget()
+        self._tally = Tally()
         self._joints: list[Joint] = []
         self._named: dict[str, int] = {}
         self._parts: list[Part] = []
@@ -49,8 +59,7 @@ class _Reader:
         self._animate(
             [each for node in root.each("AnimationSet") for each in node.each("Animation")]
         )
-        animated = any(p.skin for p in self._parts) or any(any(j.keys) for j in self._joints)
-        return Mesh(tuple(self._parts), tuple(self._joints), 10 if animated else 1)
+        return scaled_if_animated(self._parts, self._joints)
 
     def _joint(self, name: str, parent: int | None = None) -> int:
         """Frames of one name are one joint."""
@@ -66,9 +75,9 @@ class _Reader:
     def _read_mesh(self, node: Node, joint: int | None) -> None:
         numbers = Numbers(node)
         positions = finite(numbers.take(numbers.count(), 3))
-        self._budget.spend(limits.MESH_VERTICES, len(positions))
+        self._tally.spend(limits.MESH_VERTICES, len(positions))
         faces = numbers.polygons()
-        self._budget.spend(limits.MESH_TRIANGLES, sum(len(face) - 2 for face in faces))
+        self._tally.spend(limits.MESH_TRIANGLES, sum(len(face) - 2 for face in faces))
         triangles = _fanned(faces)
         if (triangles >= len(positions)).any():
             raise MeshError("a triangle names a vertex that is not there")
@@ -85,7 +94,7 @@ class _Reader:
         owners[triangles[::-1]] = materials[::-1, None]
         for material in np.unique(materials).tolist():
             used, own = np.unique(triangles[materials == material], return_inverse=True)
-            self._budget.spend(limits.MESH_PARTS, 1)
+            self._tally.spend(limits.MESH_PARTS, 1)
             corners, slot = own.reshape(-1, 3), self._slots + material
             part = Part(positions[used], normals[used], uvs[used], corners, slot, color=_GREY)
             if skin:
@@ -111,9 +120,9 @@ class _Reader:
                     for place, keys in _keys(Numbers(node)).items():
                         rows[joint, place].append(keys)
         for (joint, place), listed in rows.items():
-            table, channels = np.concatenate(listed), list(self._joints[joint].keys)
-            channels[place] = keyframes(table[:, 0], table[:, 1:])
-            self._joints[joint] = self._joints[joint]._replace(keys=tuple(channels))
+            table = np.concatenate(listed)
+            moves = keyframes(table[:, 0], table[:, 1:])
+            self._joints[joint] = self._joints[joint].with_keys(place, moves)
 
 
 def _fanned(faces: list[list[int]]) -> Array:
@@ -175,8 +184,8 @@ def _keys(numbers: Numbers) -> dict[int, Array]:
     if (rows[:, 1] != _KEY_WIDTHS[kind]).any():
         raise MeshError("a key has too many or too few numbers")
     times, values = np.trunc(rows[:, :1]), rows[:, 2:]
-    if kind == 0:  # the file has w first, and turns the other way
-        changes = {_TURN: unit(values[:, [1, 2, 3, 0]] * (-1, -1, -1, 1))}
+    if kind == 0:
+        changes = {_TURN: unit(quaternions(values))}
     elif kind in (1, 2):
         changes = {_SCALE if kind == 1 else _MOVE: values}
     else:  # the client drops a matrix's scale
