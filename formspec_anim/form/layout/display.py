@@ -66,7 +66,7 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
         return Pen(layout.client, sheet, view.widget.element, clip)
 
     seen = [view for view in views if view.widget.noclip or view.rect.overlaps(view.outer)]
-    reused, box = earlier.of(layout, seen) if earlier else (Sheet(), NOWHERE)
+    reused, reach = earlier.of(layout, seen) if earlier else (Sheet(), NOWHERE)
     sheet.add(reused)
     for view in () if earlier else seen:
         view.widget.draw(view, pen(view, view.clip))
@@ -83,7 +83,7 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
     fills = Fill(window, layout.window_color), Fill(form, layout.form_color)
     ops = (*(fill for fill in fills if fill.color.alpha), *sheet.ops)
     boxes = [op.bounds for op in sheet.ops[len(reused.ops) :]]
-    return Display(layout, ops, union([form, box, *boxes]), sheet)
+    return Display(layout, ops, union([form, reach, *boxes]), sheet)
 
 
 def tooltips(layout: Layout, views: list[View]) -> list[tuple[View, Draw]]:
