@@ -5,9 +5,13 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import formspec_anim
+from formspec_anim.base.color import Color
 from formspec_anim.base.errors import LimitError
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.elements.registry import SHAPES
+from formspec_anim.paint.canvas import Canvas
+from formspec_anim.paint.ops import Fill
+from formspec_anim.paint.painter import Painter
 from formspec_anim.paint.ties import rounded_down
 
 BUSY = (
@@ -26,6 +30,17 @@ def test_repainting_what_changed_equals_painting_it_all(backdrop):
     assert len(frames) > 20
     for frame in frames:
         assert same(frame.image, formspec_anim.render(BUSY, time=frame.start, **options))
+
+
+@given(st.lists(st.lists(st.integers(0, 5), max_size=6), min_size=2, max_size=5))
+def test_repainting_follows_operations_that_come_go_and_change_places(lists):
+    area, painter = Rect(0, 0, 14, 4), Painter(None, (14, 4))
+    fills = [Fill(Rect(2 * n, 0, 2 * n + 4, 4), Color(40 * n, 9, 9, 200)) for n in range(6)]
+    first, *later = ([fills[n] for n in each] for each in lists)
+    canvas = Canvas(painter, first, area, Color(*BLUE))
+    for ops in later:
+        canvas.show(ops)
+        assert same(canvas.image, painter.paint(ops, area, Color(*BLUE)))
 
 
 def test_a_clear_backdrop_keeps_the_forms_alpha():

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from drawing import REAL, same
+from drawing import MEDIA, REAL, same
 
 from formspec_anim.base.source import Source
 from formspec_anim.film.film import ops_at
@@ -22,6 +22,7 @@ button[4,0;2,1;b;Go] tooltip[b;Tip]
 scrollbar[9,2;0.5,3;vertical;s;0] scroll_container[6,2;3,3;s;vertical;0.1;0]
 image_button[0,2.5;1,1;dot_1.png;in;In] scroll_container_end[]
 field[0,3;3,1;f;Name;] list[context;main;0,5;3,1] image[8,7;1,1;dot_2.png]
+model[4,5;2,2;m;wedge.obj;moss.png]
 """
 LIBRARY = """
 version = 1
@@ -41,13 +42,16 @@ play in wave for=300ms
 click main[1] in=60ms
 click main[2] in=60ms
 type f "ab" in=60ms
+hover m in=60ms
+press
+hover 5.5,6.2 in=60ms
+release
 """
 
 
-@pytest.mark.parametrize(
-    "options", [Options(), Options(backdrop="none"), Options(client="5.4")], ids=range(3)
-)
-def test_each_frame_is_as_if_made_anew(story, options):
+@pytest.mark.parametrize("given", [{}, {"backdrop": "none"}, {"client": "5.4"}])
+def test_each_frame_is_as_if_made_anew(story, given):
+    options = Options(media=(MEDIA, Path()), **given)
     Path("animations.toml").write_text(LIBRARY)
     shots = load(story(STEPS, BODY), options).shots
     assert len({shot.blends for shot in shots}) > 5

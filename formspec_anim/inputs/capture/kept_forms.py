@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -46,11 +47,7 @@ class KeptForms:
         return RecordedForm(time, served.text, _scene(served), origin)
 
     def add(self, wanted: str, shots: list[RecordedForm]) -> None:
-        name = base = _as_file(wanted)
-        taken, number = {each.lower() for each in self.forms}, 1  # as Windows compares them
-        while name.lower() in taken:
-            name = f"{base}_{(number := number + 1)}"
-        self.forms[name] = shots
+        self.forms[free_name(_as_file(wanted), self.forms)] = shots
 
     def consider(self, attempt: Attempt | None, *, always: bool = False) -> None:
         """An entrance's form is new if its text or its lists are.
@@ -98,6 +95,14 @@ def _turns_page(attempt: Attempt) -> bool:
     """A row or an item shows other data, but on the same page."""
     is_data = attempt.control.startswith(("item_", "table", "textlist"))
     return attempt.level == CLICKS and not is_data
+
+
+def free_name(wanted: str, names: Iterable[str]) -> str:
+    """With a number after it, if it is among `names` as Windows compares them."""
+    name, number, taken = wanted, 1, {each.lower() for each in names}
+    while name.lower() in taken:
+        name = f"{wanted}_{(number := number + 1)}"
+    return name
 
 
 def _as_file(name: str) -> str:

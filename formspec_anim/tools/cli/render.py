@@ -84,9 +84,10 @@ def _draw_mods(
 ) -> int:
     """Returns the exit status. One that fails does not stop the others."""
     status = 0
+    taken: set[str] = set()
     for mod in mods:
         try:
-            status = max(status, _draw_mod(mod, output, kind, given, strict))
+            status = max(status, _draw_mod(mod, output, kind, given, strict, taken))
         except FormspecError as error:
             messages.error(f"{mod}: {error}" if mods[1:] and str(mod) not in str(error) else error)
             status = 2
@@ -94,8 +95,15 @@ def _draw_mods(
 
 
 def _draw_mod(
-    mod: Path, output: Path, kind: str | None, given: Mapping[str, Any], strict: bool
+    mod: Path,
+    output: Path,
+    kind: str | None,
+    given: Mapping[str, Any],
+    strict: bool,
+    taken: set[str],
 ) -> int:
+    """`taken` has the names of the other mods' pictures, and gets those of this one's."""
+    from formspec_anim.inputs.capture.kept_forms import free_name
     from formspec_anim.inputs.capture.tour import Plan, capture
     from formspec_anim.inputs.explore.scope import with_mods_at
 
@@ -107,7 +115,10 @@ def _draw_mod(
     with scratch_folder() as folder:
         captured = capture(folder, options, Plan(folder=mod), is_portable=False)
         messages.note(*(f"{miss.name}: {miss.reason}" for miss in captured.missed))
-        targets = {file: output / file.stem for file in captured.written}
+        targets = {}
+        for file in captured.written:
+            targets[file] = output / (name := free_name(file.stem, taken))
+            taken.add(name)
         status = _draw_all(targets, kind, given, strict, inside)
     if captured.failure or not captured.written:
         raise FormspecError(
