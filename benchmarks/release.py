@@ -99,13 +99,13 @@ def long_works(folder: Path) -> Iterator[Row]:
     stills = {story: render(demo, "png"), player: render(model, "png", "models")}
     # The short works come first, and leave the bytecode that the long ones need.
     for work, words, rounds in (
-        ("Furnace to PNG", render(FURNACE, "png", "minetest_game"), 8),
-        ("The demo's story, 11 s, to GIF", story, 3),
-        (f"`check` on {_FORMS} forms of a big game", ("check", _captured(folder)), 3),
-        ("i3's inventory to GIF", render(PACKS / "i3/inventory.formspec", "gif", "i3"), 2),
-        ("A turning, walking player model, 12 s, to GIF", player, 2),
+        ("Furnace to PNG", render(FURNACE, "png", "minetest_game"), 20),
+        ("The demo's story, 11 s, to GIF", story, 20),
+        (f"`check` on {_FORMS} forms of a big game", ("check", _captured(folder)), 8),
+        ("i3's inventory to GIF", render(PACKS / "i3/inventory.formspec", "gif", "i3"), 6),
+        ("A turning, walking player model, 12 s, to GIF", player, 6),
     ):
-        turns = [(seconds(ROOT, words, 2), seconds(release, words, 1)) for _ in range(rounds)]
+        turns = [(seconds(ROOT, words, 1), seconds(release, words, 1)) for _ in range(rounds)]
         ours, theirs = map(min, zip(*turns, strict=True))
         peer = f"release {RELEASE}: {ms(theirs)}"
         yield Row(f"{work}, whole process", ms(ours), peer, f"{theirs / ours:.1f}x as fast")

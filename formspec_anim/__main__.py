@@ -10,9 +10,6 @@ from contextlib import suppress
 def main() -> None:
     # Most of a short run is imports, which leave no garbage to search for.
     gc.set_threshold(200_000)
-    # Once glibc has freed a block this large, it keeps that much memory for reuse. Otherwise it
-    # gives each frame's images back to the system, and asks for them again.
-    bytes(8 * 2**20)
     # Our arrays are tiny: starting OpenBLAS's threads would cost more than all the sums.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     statuses: list[object] = []

@@ -22,8 +22,7 @@ _FRAMES_AHEAD = 10
 # While the worker has this many frames to do, we draw the next one ourselves.
 _MOST_ASKED = 3
 _PIPE_BYTES = 2**20
-# It needs no threads for its sums, and glibc is to keep one frame's memory for the next.
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_TOP_PAD_": str(16 * 2**20)}
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}  # it needs no threads for its sums
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
