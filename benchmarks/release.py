@@ -1,21 +1,22 @@
 """The longer works, each beside release 0.1.0, which comes from this repository's history."""
 
 import json
+import pstats
+import re
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from PIL import Image, ImageSequence
 from timing import COMMAND, FURNACE, PACKS, ROOT, Row, best, ms, peak_megabytes, process_time
 
 from formspec_anim.base.geometry import Rect
 from formspec_anim.media.library import Media
 from formspec_anim.media.meshes.models import model_figure
 from formspec_anim.media.textures.store import Textures
+from formspec_anim.paint.painter import Pose
 
 RELEASE, COMMIT = "0.1.0", "957bfb7"
 PLAYER = (
@@ -24,6 +25,8 @@ PLAYER = (
 )
 _PLAYER_SIZE = 264, 370  # pixels
 _FORMS = 57
+_RUN = "-m", "formspec_anim"
+_COMPILED = re.compile(r"PIL\._imaging|of '(Imaging\w+|Font)' objects")
 # The shape of VoxeLibre 0.93: its mods, and about how many files of each kind a mod has.
 _MODS, _FILES = 221, (("textures", ".png", 14), ("locale", ".tr", 9), ("sounds", ".ogg", 2))
 
@@ -57,12 +60,23 @@ def _captured(folder: Path) -> Path:
     return forms
 
 
-def _compressing(gif: Path) -> float:
-    """Pillow's LZW alone, once for the rectangle of each frame."""
-    with Image.open(gif) as image:
-        frames = ImageSequence.Iterator(image)
-        parts = (each.crop(each.dispose_extent).convert("RGB").quantize() for each in frames)
-        return sum(best(partial(part.tobytes, "gif", "P"), 3) for part in parts)
+def _in_pillow(words: tuple[object, ...], folder: Path) -> float:
+    """The time that a command spends in Pillow's compiled code."""
+    profile, times = folder / "profile", []
+    for _ in range(8):
+        process_time(sys.executable, "-P", "-m", "cProfile", "-o", profile, *_RUN, *words, runs=1)
+        calls = pstats.Stats(str(profile)).stats.items()
+        times.append(sum(row[2] for (_, _, name), row in calls if _COMPILED.search(name)))
+    return min(times)
+
+
+def _importing(words: tuple[object, ...]) -> float:
+    """A process that imports what the command does, and does nothing else."""
+    command = [sys.executable, "-P", "-v", *_RUN, *map(str, words)]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    names = re.findall(r"^import '((?:formspec_anim|PIL)\.[\w.]+)'", log, re.MULTILINE)
+    code = f"import gc, os; gc.disable(); import {', '.join(names)}; os._exit(0)"
+    return process_time(sys.executable, "-P", "-c", code, runs=20)
 
 
 def _drawing() -> float:
@@ -78,7 +92,7 @@ def _drawing() -> float:
         rate=20,
     )
     box = Rect(0, 0, *_PLAYER_SIZE)
-    return sum(best(partial(figure.draw, box.size, box, (n, n)), 3) for n in range(240))
+    return sum(best(Pose(figure, (n, n), box.size, box).draw, 3) for n in range(240))
 
 
 def long_works(folder: Path) -> Iterator[Row]:
@@ -87,7 +101,7 @@ def long_works(folder: Path) -> Iterator[Row]:
     def seconds(tree: Path, words: tuple[object, ...], runs: int) -> float:
         # With one cache between them, each would replace the other's.
         env = {"PYTHONPATH": str(tree), "XDG_CACHE_HOME": str(folder / "cache" / tree.name)}
-        return process_time(sys.executable, "-P", "-m", "formspec_anim", *words, runs=runs, env=env)
+        return process_time(sys.executable, "-P", *_RUN, *words, runs=runs, env=env)
 
     def render(form: Path, ending: str, pack: str = "") -> tuple[object, ...]:
         media = ("--media", PACKS / pack / "media") if pack else ()
@@ -95,8 +109,7 @@ def long_works(folder: Path) -> Iterator[Row]:
 
     (model := folder / "player.formspec").write_text(PLAYER)
     player, demo = render(model, "gif", "models"), release / "assets/demo/still.story"
-    story = render(demo, "gif")
-    stills = {story: render(demo, "png"), player: render(model, "png", "models")}
+    story, still = render(demo, "gif"), render(demo, "png")
     # The short works come first, and leave the bytecode that the long ones need.
     for work, words, rounds in (
         ("Furnace to PNG", render(FURNACE, "png", "minetest_game"), 20),
@@ -109,16 +122,22 @@ def long_works(folder: Path) -> Iterator[Row]:
         ours, theirs = map(min, zip(*turns, strict=True))
         peer = f"release {RELEASE}: {ms(theirs)}"
         yield Row(f"{work}, whole process", ms(ours), peer, f"{theirs / ours:.1f}x as fast")
-        if words in stills:
-            seconds(ROOT, words, 1)  # the release wrote the file last
+        parts = {}
+        if words is story:
+            first = seconds(ROOT, still, rounds)
+            pillow = _in_pillow(story, folder) - _in_pillow(still, folder)
             parts = {
-                "all up to the first frame, as PNG": seconds(ROOT, stills[words], 3),
-                "Pillow's LZW alone": _compressing(folder / "a.gif"),
+                "starting Python and importing": _importing(story),
+                "all up to the first frame, with those imports": first,
+                "Pillow's compiled code for the other frames": pillow,
             }
-            if words is player:
-                parts["drawing the model, on one core"] = _drawing()
-            for name, part in parts.items():
-                yield Row(f"Of that, {name}", ms(part), f"all: {ms(ours)}", f"{part / ours:.0%}")
+        elif words is player:
+            parts = {"drawing the model, on one core": _drawing()}
+        for name, part in parts.items():
+            yield Row(f"Of that, {name}", ms(part), f"all: {ms(ours)}", f"{part / ours:.0%}")
+        if words is story:
+            work, floor = "The story's floor: its first frame, and Pillow alone", first + pillow
+            yield Row(work, ms(floor), peer, f"{theirs / floor:.1f}x as fast")
     less, more = (peak_megabytes(COMMAND, *player, "--model-fps", rate) for rate in (20, 50))
     work, peer = "That model's memory with 600 frames", f"240 frames: {less:.0f} MB"
     yield Row(work, f"{more:.0f} MB", peer, f"{more / less:.2f}x the memory")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 
 from formspec_anim.base.geometry import Rect
-from formspec_anim.paint.export import saved_changes
+from formspec_anim.paint.export import lzw, saved_changes
 from formspec_anim.paint.export.lookup import pixels_of
 from formspec_anim.paint.export.output import encode, save
 from formspec_anim.paint.export.run_lengths import Runs
@@ -246,6 +246,24 @@ def test_gif_is_the_same_when_changes_wait_on_disk(monkeypatch):
     monkeypatch.setattr(saved_changes, "PATCH_ROOM", 3000)
     assert encode("gif", FrameStream(frames, loop=True)).data == kept
     assert len(calls) == 2, "no frame is painted twice"
+
+
+@pytest.mark.parametrize("disk", ["fine", "missing", "full"])
+def test_gif_is_the_same_when_a_thread_compresses_it(disk, monkeypatch):
+    def fail(*_, **__):
+        raise OSError
+
+    pictures = [Frame(noise((30 - seed, 9), seed).resize((30, 9)), 40) for seed in (1, 20, 1) * 4]
+    source = FrameStream(lambda: pictures, loop=True, scale=2)
+    alone = encode("gif", source).data
+    monkeypatch.setattr(lzw, "_WORTH_A_THREAD", 0)
+    if disk == "fine":
+        monkeypatch.setattr(lzw, "_compressed", None)
+    else:
+        monkeypatch.setattr(
+            "PIL.ImageFile._save" if disk == "full" else "tempfile.TemporaryFile", fail
+        )
+    assert encode("gif", source).data == alone
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -1,6 +1,7 @@
 """Animated GIF: one pass over the changes chooses the colours, and a second writes them."""
 
 import struct
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import BinaryIO, NamedTuple
@@ -10,8 +11,9 @@ from PIL import Image
 from formspec_anim.base.geometry import NOWHERE, Rect, Size, union
 from formspec_anim.paint.export import palette
 from formspec_anim.paint.export.changes import Change, Patch, find_changes, whole_patch
-from formspec_anim.paint.export.gif_blocks import BlockEncoder, color_table
+from formspec_anim.paint.export.gif_blocks import BlockEncoder, Coming, color_table
 from formspec_anim.paint.export.gif_timing import Delays
+from formspec_anim.paint.export.lzw import Compressor
 from formspec_anim.paint.export.memo import Memo
 from formspec_anim.paint.export.saved_changes import SavedChange, SavedChanges, SavedPatch
 from formspec_anim.paint.export.stream import FrameStream
@@ -22,6 +24,7 @@ _KEEP, _ERASE = 1, 2  # what becomes of a frame's rectangle before the next fram
 _ONE_PIXEL = Rect(0, 0, 1, 1)
 _MOSTLY_OPAQUE = [0] * 128 + [255] * 128
 _FIRST_PASS = 0.75  # about its share of the time
+_FRAMES_AHEAD = 4  # are being compressed
 _COLORS_ROOM = 4 * 2**20  # bytes
 
 
@@ -29,6 +32,17 @@ class _Survey(NamedTuple):
     size: Size
     table: palette.Palette
     has_holes: bool  # some pixel of some frame is transparent
+
+
+class _Frame(NamedTuple):
+    block: Coming
+    delay: int
+    disposal: int
+
+    def data(self) -> bytes:
+        data, clear_index = self.block()
+        flags = self.disposal << 2 | (clear_index is not None)
+        return struct.pack("<3sBHBx", b"!\xf9\x04", flags, self.delay, clear_index or 0) + data
 
 
 def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
@@ -44,18 +58,18 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
         return hard
 
     frames = source.read(_LONGEST_SIDE, share=_FIRST_PASS)
-    with SavedChanges() as saved:
+    with SavedChanges() as saved, Compressor() as lzw:
         changes = delays.fit(find_changes(frames, source.keep_repeats, harden))
         survey = _survey(changes, saved, source.colors)
-        encoder = BlockEncoder(survey.table, source.scale, survey.has_holes)
+        encoder = BlockEncoder(survey.table, source.scale, survey.has_holes, lzw)
         width, height = (side * source.scale for side in survey.size)
         flags = 0xF0 | encoder.global_bits - 1
         file.write(struct.pack("<6sHHBxx", b"GIF89a", width, height, flags))
         file.write(color_table(survey.table.colors, encoder.global_bits))
         if source.loop:
             file.write(_LOOP_FOREVER)
-        for done, data in enumerate(_frames(saved, survey, encoder), 1):
-            file.write(data)
+        for done, frame in enumerate(_ahead(_frames(saved, survey, encoder)), 1):
+            file.write(frame.data())
             source.report_share(1 - (1 - _FIRST_PASS) * (1 - done / len(saved)))
     file.write(b";")
 
@@ -109,9 +123,18 @@ def _survey(changes: Iterable[Change], saved: SavedChanges, most_colors: int) ->
     return _Survey(first.patches[0].rect.size, chosen, has_holes)
 
 
+def _ahead(frames: Iterable[_Frame]) -> Iterator[_Frame]:
+    waiting: deque[_Frame] = deque()
+    for frame in frames:
+        waiting.append(frame)
+        if len(waiting) > _FRAMES_AHEAD:
+            yield waiting.popleft()
+    yield from waiting
+
+
 def _frames(
     changes: Iterable[SavedChange], survey: _Survey, encoder: BlockEncoder
-) -> Iterator[bytes]:
+) -> Iterator[_Frame]:
     """A pixel can become transparent only by erasing the whole rectangle of the frame before."""
     canvas, erased = Image.new("RGBA", survey.size), NOWHERE
     # Only erasing, and a table with no room for a transparent index, need the whole picture.
@@ -129,9 +152,7 @@ def _frames(
         rect = union([*(patch.rect for patch in patches), *holes])
         if rect.empty:
             rect = _ONE_PIXEL
-        block = encoder.encode(rect, patches) or encoder.encode(rect, [whole(rect)])
+        block = encoder.start(rect, patches) or encoder.start(rect, [whole(rect)])
         assert block is not None, "an opaque rectangle needs no transparent index"
-        flags = (_ERASE if holes else _KEEP) << 2 | (block.clear_index is not None)
-        head = struct.pack("<3sBHBx", b"!\xf9\x04", flags, duration, block.clear_index or 0)
-        yield head + block.data
+        yield _Frame(block, duration, _ERASE if holes else _KEEP)
         erased = rect if holes else NOWHERE
