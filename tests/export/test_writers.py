@@ -256,7 +256,8 @@ def test_gif_is_the_same_when_a_thread_compresses_it(disk, monkeypatch):
     pictures = [Frame(noise((30 - seed, 9), seed).resize((30, 9)), 40) for seed in (1, 20, 1) * 4]
     source = FrameStream(lambda: pictures, loop=True, scale=2)
     alone = encode("gif", source).data
-    monkeypatch.setattr(lzw, "_WORTH_A_THREAD", 0)
+    monkeypatch.setattr(lzw, "_LARGE", 0)
+    monkeypatch.setattr(lzw, "_MANY", 0)
     if disk == "fine":
         monkeypatch.setattr(lzw, "_compressed", None)
     else:

@@ -10,15 +10,19 @@ from PIL import Image
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_WORTH_A_THREAD = 2**15  # pixels
+# A thread pays for images of so many pixels, once there have been so many of them.
+_LARGE, _MANY = 2**15, 8
 
 
 class Compressor(ExitStack):
     """Its thread and its file are gone when it closes."""
 
+    _large_images = 0
+
     def start(self, image: Image.Image, bits: int, painted: int) -> Callable[[], bytes]:
         """Returns what waits for the data. Only the `painted` pixels take much time."""
-        if painted > _WORTH_A_THREAD:
+        self._large_images += painted > _LARGE
+        if painted > _LARGE and self._large_images > _MANY:
             with suppress(OSError):  # there is no folder for temporary files
                 file = self._file  # first, so that it is closed after the thread has ended
                 return self._thread.submit(_through, file, image, bits).result
