@@ -29,7 +29,7 @@ class Canvas:
         with budget.one_picture():
             reaches = {self._painter.reach(op) for op in differing if op not in only_shifted}
         for rect in _merged([box.clipped(area) for box in boxes]):
-            if reaches != boxes.keys():
+            if reaches != boxes.keys():  # then less than the whole box has changed
                 rect = union([reach.clipped(rect) for reach in reaches])
             if rect.empty:
                 continue

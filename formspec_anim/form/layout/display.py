@@ -28,6 +28,9 @@ class Display(NamedTuple):
         return tuple(dict.fromkeys(track for op in animated for track in op.tracks))
 
 
+_Drawn = tuple[object, Sheet, Rect]  # a widget's look, what it drew then, and the bounds of that
+
+
 class Drawings:
     """What each widget drew last. Between two frames, few of them change.
 
@@ -35,12 +38,12 @@ class Drawings:
     """
 
     def __init__(self) -> None:
-        self._drawn: dict[tuple[Typed, int], tuple[object, Sheet, Rect]] = {}
-        self._all = Sheet(), NOWHERE
+        # One value, so that the preview's threads never see half of a change.
+        self._last: tuple[dict[tuple[Typed, int], _Drawn], Sheet, Rect] = {}, Sheet(), NOWHERE
 
     def of(self, layout: Layout, views: Iterable[View]) -> tuple[Sheet, Rect]:
         """All that they draw, and the bounds of that."""
-        before, now = self._drawn, {}
+        (before, whole, bounds), now = self._last, {}
         for view in views:
             widget = view.widget
             key = widget.element, widget.part
@@ -53,9 +56,9 @@ class Drawings:
             whole = Sheet()
             for _, part, _ in now.values():
                 whole.add(part)
-            self._all = whole, union([box for _, _, box in now.values()])
-        self._drawn = now
-        return self._all
+            bounds = union([box for _, _, box in now.values()])
+        self._last = now, whole, bounds
+        return whole, bounds
 
 
 def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Display:
