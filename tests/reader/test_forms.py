@@ -86,6 +86,18 @@ def test_a_variable_that_the_mod_changes_is_no_constant(faults):
     assert faults(lua + "function g()\n  w = 2\nend") == []
 
 
+@pytest.mark.parametrize(
+    ("given", "kind"), [("", "nil"), ("false", "boolean"), ("{}", "table"), ("1", "number")]
+)
+def test_a_branch_on_a_known_type_is_taken_only_for_that_type(faults, given, kind):
+    lua = (
+        'local function part(v)\nlocal x = 1 if type(v) == "%s" then x = 9 end\n'
+        'return "button[" .. x .. ",0;1,1;a;A]" end\nreturn "size[4,4]" .. part(%s)'
+    )
+    assert faults(lua % ("string", given)) == []
+    assert [code for _, code in faults(lua % (kind, given))] == ["outside-form"]
+
+
 def test_a_fault_in_a_loop_is_told_once(faults):
     lua = 'local fs = ""\nfor i = 1, 9 do fs = fs .. "box[" .. i .. ",0;1,1;gren]" end'
     assert faults(lua) == [(2, "bad-color")]

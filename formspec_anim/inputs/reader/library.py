@@ -44,7 +44,10 @@ _SENDERS: dict[str, tuple[int, Shown]] = {
     "set_inventory_formspec": (1, "inventory"),
 }
 _LOOKERS = {"ipairs", "pairs", "next", "type", "print", "dump", "assert", "unpack", "log", "copy"}
-_TYPES: dict[type, str] = {Text: "string", Number: "number", Table: "table", Function: "function"}
+_TYPES: dict[type, str] = {
+    **{type(None): "nil", bool: "boolean"},
+    **{Text: "string", Number: "number", Table: "table", Function: "function"},
+}
 
 
 class Library(Formatting):
