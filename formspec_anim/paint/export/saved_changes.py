@@ -54,12 +54,13 @@ class SavedChanges(ExitStack):
             yield tuple(patch() for patch in patches), duration
 
     def _kept(self, patch: Patch) -> Callable[[], SavedPatch]:
-        if self._room < 0:
-            return self._written(patch)
-        saved = SavedPatch.of(patch)
-        if self._patches:  # the first is the whole picture, which is in memory anyway
-            self._room -= saved.pixels.weight + patch.rect.area
-        return lambda: saved
+        if self._room >= 0:
+            saved = SavedPatch.of(patch)
+            if self._patches:  # the first is the whole picture, which is in memory anyway
+                self._room -= saved.pixels.weight + patch.rect.area
+            if self._room >= 0:
+                return lambda: saved
+        return self._written(patch)
 
     @cached_property
     def _file(self) -> BinaryIO:
