@@ -28,6 +28,14 @@ def shortest(path: Path) -> Path:
     return path.relative_to(here) if here != here.parent and path.is_relative_to(here) else path
 
 
+def free_name(wanted: str, names: Iterable[str], mark: str = "_") -> str:
+    """With `mark` and a number after it, if it is among `names` as Windows compares them."""
+    name, number, taken = wanted, 1, {each.lower() for each in names}
+    while name.lower() in taken:
+        name = f"{wanted}{mark}{(number := number + 1)}"
+    return name
+
+
 def find_program(name: str, folders: Iterable[str | Path] | None = None) -> Path | None:
     """In `folders`, or on the PATH.
 

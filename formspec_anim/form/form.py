@@ -23,6 +23,10 @@ class Form(NamedTuple):
     elements: tuple[Element, ...]
     layout: Layout
 
+    @property
+    def environment(self) -> Environment:
+        return Environment(self.layout.client, self.layout.scene)
+
 
 def lay_out(source: Source, environment: Environment) -> Form:
     return _arranged(source, read(source.text, release=environment.client.release), environment)
@@ -30,9 +34,8 @@ def lay_out(source: Source, environment: Environment) -> Form:
 
 def with_texts(form: Form, texts: Mapping[Element, str]) -> Form:
     """With a text in the place of each of these elements. Its source stays the original."""
-    client, scene = form.layout.client, form.layout.scene
-    elements = tuple(replaced(form.elements, texts, client.release))
-    return _arranged(form.source, elements, Environment(client, scene))
+    elements = tuple(replaced(form.elements, texts, form.layout.client.release))
+    return _arranged(form.source, elements, form.environment)
 
 
 def _arranged(source: Source, elements: tuple[Element, ...], environment: Environment) -> Form:

@@ -57,6 +57,11 @@ class OpenForm:
         return self.form.layout
 
     @property
+    def environment(self) -> Environment:
+        """As it was sent, without the stacks that have been moved."""
+        return self._unstocked.environment
+
+    @property
     def under_pointer(self) -> Key | None:
         view = hovered(views_of(self.layout, self.state))
         return view.widget.key if view else None
@@ -121,7 +126,7 @@ class OpenForm:
 
     def restock(self, stacks: Stacks) -> None:
         self.stacks = stacks
-        self.form = self._stocked(self._unstocked)
+        self.form = self._stocked()
         self._follow_stock()
 
     def reset(self) -> None:
@@ -263,11 +268,12 @@ class OpenForm:
         return list(carrying.actions)
 
     def _lay_out(self, source: Source, environment: Environment) -> Form:
-        self.environment, self._unstocked = environment, lay_out(source, environment)
-        return self._stocked(self._unstocked)
+        self._unstocked = lay_out(source, environment)
+        return self._stocked()
 
-    def _stocked(self, form: Form) -> Form:
+    def _stocked(self) -> Form:
+        form = self._unstocked
         if not self.stacks:
             return form
         scene = slots.stocked(form.layout, self.stacks)
-        return lay_out(form.source, self.environment._replace(scene=scene))
+        return lay_out(form.source, form.environment._replace(scene=scene))

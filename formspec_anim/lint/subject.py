@@ -112,8 +112,8 @@ class Subject:
 
     def rewritten(self, text: str) -> "Subject":
         """Another text in the place of this form."""
-        environment = Environment(self.layout.client, self.layout.scene)
-        return Subject(lay_out(self.form.source._replace(text=text), environment), self.client)
+        form = self.form
+        return Subject(lay_out(form.source._replace(text=text), form.environment), self.client)
 
     @property
     def is_in_node(self) -> bool:

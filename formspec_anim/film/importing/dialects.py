@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import count
 from typing import NamedTuple
 
 from PIL import Image
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.paths import free_name
 from formspec_anim.film.importing.artwork import Artwork
 from formspec_anim.film.rewrite.strips import pace_of
 from formspec_anim.form.elements.animated import Clip
@@ -32,9 +32,7 @@ def imported(artworks: Sequence[Artwork], name: str, dialect: str) -> Iterator[I
     left = 0.0
     for artwork in artworks:
         stem = "_".join(filter(None, (name, texture_name(artwork.tag))))
-        names = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
-        own = next(each for each in names if each.lower() not in taken)
-        taken.add(own.lower())
+        taken.add(own := free_name(stem, taken, "-"))
         size = artwork.frames[0].size
         width, height = (round(side / min(size), 3) for side in size)
         place = f"{left:g},0;{width:g},{height:g}"

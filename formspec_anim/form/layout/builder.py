@@ -50,14 +50,14 @@ class Builder:
         self.finishers: list[Callable[[], None]] = []
         self._shared: dict[type, Any] = {}
         self._namesakes: Counter[tuple[str, str]] = Counter()
-        self._parts: Counter[Typed] = Counter()
+        self._of_element: Counter[Typed] = Counter()
 
     def add(self, widget: W) -> W:
         kind = type(widget).__name__, widget.name
         widget.key = (*kind, self._namesakes[kind])
         self._namesakes[kind] += 1
-        widget.part = self._parts[widget.element]
-        self._parts[widget.element] += 1
+        widget.nth = self._of_element[widget.element]
+        self._of_element[widget.element] += 1
         limits.WIDGETS.enforce(self._namesakes[kind], "the form")
         (self.parents[-1].children if self.parents else self.widgets).append(widget)
         widget.order, self.added = self.added, self.added + 1

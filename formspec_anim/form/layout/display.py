@@ -46,7 +46,7 @@ class Drawings:
         (before, whole, bounds), now = self._last, {}
         for view in views:
             widget = view.widget
-            key = widget.element, widget.part
+            key = widget.element, widget.nth
             look = view.rect, view.outer, view.growth, widget.look(view)
             if (drawn := before.get(key)) is None or drawn[0] != look:
                 widget.draw(view, Pen(layout.client, sheet := Sheet(), widget.element, view.clip))
@@ -69,10 +69,14 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
         return Pen(layout.client, sheet, view.widget.element, clip)
 
     seen = [view for view in views if view.widget.noclip or view.rect.overlaps(view.outer)]
-    reused, reach = earlier.of(layout, seen) if earlier else (Sheet(), NOWHERE)
-    sheet.add(reused)
-    for view in () if earlier else seen:
-        view.widget.draw(view, pen(view, view.clip))
+    if earlier:
+        reused, reach = earlier.of(layout, seen)
+        sheet.add(reused)
+    else:
+        for view in seen:
+            view.widget.draw(view, pen(view, view.clip))
+        reach = union([op.bounds for op in sheet.ops])
+    below = len(sheet.ops)
     for view in views if state.outlined else ():
         if view.focused and view.widget.is_tab_stop(state):
             box = view.widget.focus_box(view)
@@ -85,7 +89,7 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
     form = layout.pane.clipped(window)
     fills = Fill(window, layout.window_color), Fill(form, layout.form_color)
     ops = (*(fill for fill in fills if fill.color.alpha), *sheet.ops)
-    boxes = [op.bounds for op in sheet.ops[len(reused.ops) :]]
+    boxes = [op.bounds for op in sheet.ops[below:]]
     return Display(layout, ops, union([form, reach, *boxes]), sheet)
 
 

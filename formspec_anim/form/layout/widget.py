@@ -75,7 +75,7 @@ class Widget:
         self.rect = Rect.at(rect.corner, (max(rect.width, 1), max(rect.height, 1)))
         self.key: Key = ("", "", 0)
         self.order = 0  # as written
-        self.part = 0  # among the widgets of its element
+        self.nth = 0  # among the widgets of its element
         self.label = ""  # what the player would call it
         self.part_of: Widget | None = None
         self.children: list[Widget] = []

@@ -3,10 +3,10 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from formspec_anim.base.paths import free_name
 from formspec_anim.form.elements.hypertext import PageBox
 from formspec_anim.form.layout.input_rules import in_written_order
 from formspec_anim.form.open_form import OpenForm
@@ -95,14 +95,6 @@ def _turns_page(attempt: Attempt) -> bool:
     """A row or an item shows other data, but on the same page."""
     is_data = attempt.control.startswith(("item_", "table", "textlist"))
     return attempt.level == CLICKS and not is_data
-
-
-def free_name(wanted: str, names: Iterable[str]) -> str:
-    """With a number after it, if it is among `names` as Windows compares them."""
-    name, number, taken = wanted, 1, {each.lower() for each in names}
-    while name.lower() in taken:
-        name = f"{wanted}_{(number := number + 1)}"
-    return name
 
 
 def _as_file(name: str) -> str:

@@ -45,8 +45,12 @@ _SENDERS: dict[str, tuple[int, Shown]] = {
 }
 _LOOKERS = {"ipairs", "pairs", "next", "type", "print", "dump", "assert", "unpack", "log", "copy"}
 _TYPES: dict[type, str] = {
-    **{type(None): "nil", bool: "boolean"},
-    **{Text: "string", Number: "number", Table: "table", Function: "function"},
+    type(None): "nil",
+    bool: "boolean",
+    Text: "string",
+    Number: "number",
+    Table: "table",
+    Function: "function",
 }
 
 

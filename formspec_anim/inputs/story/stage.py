@@ -81,10 +81,7 @@ class Stage:
             return self._nothing
         form = self.open.form
         if not self._sent or self._sent[0] is not form:
-            self._sent = (
-                form,
-                SentForm(form.source, Environment(form.layout.client, form.layout.scene)),
-            )
+            self._sent = form, SentForm(form.source, form.environment)
         return self._sent[1]
 
     def show(self, timed: TimedForm, library: Library, *, keep: bool) -> None:

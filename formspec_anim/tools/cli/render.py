@@ -11,6 +11,7 @@ import click
 from formspec_anim.base.disk import scratch_folder
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, RECORDING, STORY, ending_of, files_under
+from formspec_anim.base.paths import free_name
 from formspec_anim.inputs.options import Options
 from formspec_anim.inputs.project.config import options_for
 from formspec_anim.inputs.reading import STDIN
@@ -103,7 +104,6 @@ def _draw_mod(
     taken: set[str],
 ) -> int:
     """`taken` has the names of the other mods' pictures, and gets those of this one's."""
-    from formspec_anim.inputs.capture.kept_forms import free_name
     from formspec_anim.inputs.capture.tour import Plan, capture
     from formspec_anim.inputs.explore.scope import with_mods_at
 

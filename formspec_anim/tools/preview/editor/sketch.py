@@ -7,7 +7,7 @@ from typing import NamedTuple
 from formspec_anim.base.edits import edited
 from formspec_anim.base.findings import Edit
 from formspec_anim.base.geometry import Rect, union
-from formspec_anim.form.form import Environment, Form, lay_out
+from formspec_anim.form.form import Form, lay_out
 from formspec_anim.form.layout.element import Element, Skipped
 from formspec_anim.form.layout.grid import Grid
 from formspec_anim.form.layout.state import State
@@ -87,9 +87,9 @@ class Sketch:
         return grid._replace(real=True) if element.node.name == "scroll_container" else grid
 
     def with_edits(self, edits: Iterable[Edit]) -> Form:
-        source, layout = self.form.source, self.form.layout
+        source = self.form.source
         source = source._replace(text=edited(source.text, sorted(edits)))
-        return lay_out(source, Environment(layout.client, layout.scene))
+        return lay_out(source, self.form.environment)
 
     def levers(self, numbers: Iterable[int]) -> dict[int, tuple[Levers, Levers]]:
         """For each element, those of its position and those of its size."""
