@@ -8,10 +8,10 @@ from pathlib import Path
 from timing import PACKS, Row, best, ms, process_time
 
 from formspec_anim.form.form import Form, lay_out
-from formspec_anim.inputs.load import load_forms
-from formspec_anim.inputs.options import Options
 from formspec_anim.lint.fixing import fix_file
 from formspec_anim.lint.run import LintOptions, diagnose
+from formspec_anim.load import load_forms
+from formspec_anim.project.options import Options
 
 _GAMES = ("minetest_game", "voxelibre", "techage", "i3", "unified_inventory")
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from timing import COMMAND, Row, ms, process_time
 
-from formspec_anim.inputs.server import places, process
-from formspec_anim.inputs.server.world import create_world
+from formspec_anim.playing.server import process
+from formspec_anim.playing.server.world import create_world
+from formspec_anim.project import places
 
 GAME = "minetest_game"
 MINUTE = """\

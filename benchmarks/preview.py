@@ -18,8 +18,8 @@ from typing import Any
 
 from timing import Row, ms
 
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.story.driver import playing
+from formspec_anim.playing.story.driver import playing
+from formspec_anim.project.options import Options
 
 _MOD, _GAME = Path(__file__).resolve().parents[1] / "docs/example_mod", "minetest_game"
 _SAVES, _DRAG_STEPS = 15, 100

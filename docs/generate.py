@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from formspec_anim.base import limits
+from formspec_anim.cli import cli
 from formspec_anim.form.elements.registry import SHAPES, usage
 from formspec_anim.form.layout.window import PRESETS
 from formspec_anim.lint.manual import ordered
 from formspec_anim.lint.rule import CATEGORIES
-from formspec_anim.tools.cli import cli
 
 DOCS = Path(__file__).parent
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)

@@ -14,7 +14,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     statuses: list[object] = []
     atexit.register(_leave_quickly, statuses)  # first, so that it runs after all later ones
-    from formspec_anim.tools import cli
+    from formspec_anim import cli
 
     try:
         cli.main()

@@ -19,13 +19,13 @@ from formspec_anim.film.film import Film
 from formspec_anim.film.pipeline import load_film, write_film
 from formspec_anim.form.elements import registry
 from formspec_anim.form.elements.describe import parameters_of
-from formspec_anim.inputs.forms import Forms
-from formspec_anim.inputs.load import load
-from formspec_anim.inputs.options import Options, PathName
-from formspec_anim.inputs.project.config import options_for, settings_for
-from formspec_anim.inputs.reading import read_source
 from formspec_anim.lint.checks import check_input
 from formspec_anim.lint.run import LintOptions
+from formspec_anim.load import load
+from formspec_anim.project.config import options_for, settings_for
+from formspec_anim.project.forms import Forms
+from formspec_anim.project.options import Options, PathName
+from formspec_anim.syntax.form_files import read_source
 
 if TYPE_CHECKING:
     from PIL.Image import Image

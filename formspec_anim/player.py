@@ -13,12 +13,12 @@ from formspec_anim.film import frames
 from formspec_anim.film.film import Film
 from formspec_anim.film.pipeline import write_film
 from formspec_anim.film.story import story_film
-from formspec_anim.inputs.options import PathName
-from formspec_anim.inputs.project.config import settings_for
-from formspec_anim.inputs.story.director import Acted
-from formspec_anim.inputs.story.driver import playing
-from formspec_anim.inputs.story.script import quoted, target
 from formspec_anim.lint.run import LintOptions, diagnose
+from formspec_anim.playing.story.director import Acted
+from formspec_anim.playing.story.driver import playing
+from formspec_anim.playing.story.script import quoted, target
+from formspec_anim.project.config import settings_for
+from formspec_anim.project.options import PathName
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -71,7 +71,7 @@ def assert_valid_formspec() -> Callable[..., None]:
 @pytest.fixture
 def formspec_snapshot(request: pytest.FixtureRequest) -> Callable[..., None]:
     """formspec_snapshot(form, name=None, **options): fail if the form's picture has changed."""
-    from formspec_anim.tools.pictures import snapshots
+    from formspec_anim.pictures import snapshots
 
     numbers, taken = count(1), set()
     module = request.path

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.server import places
+from formspec_anim.project import places
 
 settings.register_profile(
     "seeded",

@@ -9,8 +9,8 @@ from formspec_anim.base.source import Source
 from formspec_anim.form.form import lay_out
 from formspec_anim.form.layout.display import display
 from formspec_anim.form.layout.views import views_of
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
 
 MEDIA = Path(__file__).parent / "reference/pointer/media"
 # In the default window a unit of this form is 53 pixels, and the form is 530 by 424.

@@ -8,8 +8,8 @@ from formspec_anim.form.messages import Closed, Fields
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.form.slots import slot_named
 from formspec_anim.form.targets import aim
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
 
 CLOSED = Closed()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from click.testing import CliRunner
 from PIL import Image
 
-from formspec_anim.tools.cli import cli
+from formspec_anim.cli import cli
 
 
 def run(*words, status=0, stdin=None):

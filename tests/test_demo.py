@@ -10,7 +10,7 @@ from PIL import Image
 
 import formspec_anim
 from formspec_anim.base.data import data_path
-from formspec_anim.tools.cli import cli
+from formspec_anim.cli import cli
 
 DEMO = data_path("assets", "demo")
 

@@ -17,10 +17,10 @@ from PIL import Image
 
 import formspec_anim
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.cli import cli
 from formspec_anim.form.elements import registry
-from formspec_anim.inputs.server import places
 from formspec_anim.media.scene.recording import RecordedForm, write_recording
-from formspec_anim.tools.cli import cli
+from formspec_anim.project import places
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("docs/reference/*.md")])]
@@ -136,10 +136,8 @@ def test_an_artists_file_reaches_the_game_as_its_guide_says(workshop):
 
 def test_the_preview_starts_as_its_guide_says(workshop, monkeypatch):
     pytest.importorskip("watchfiles")
-    monkeypatch.setattr("formspec_anim.tools.preview.server.USUAL_PORT", 0)
-    monkeypatch.setattr(
-        "formspec_anim.tools.preview.server.Server.serve_forever", lambda server: None
-    )
+    monkeypatch.setattr("formspec_anim.preview.server.USUAL_PORT", 0)
+    monkeypatch.setattr("formspec_anim.preview.server.Server.serve_forever", lambda server: None)
     monkeypatch.setattr("webbrowser.open", lambda url: None)
     follow("preview")
 

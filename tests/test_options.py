@@ -5,7 +5,7 @@ import pytest
 from in_process import run
 
 import formspec_anim
-from formspec_anim.tools.cli import cli
+from formspec_anim.cli import cli
 
 
 def options_of(group, path=()):

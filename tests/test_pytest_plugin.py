@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from formspec_anim.pictures.snapshots import file_name
 from formspec_anim.pytest_plugin import assert_valid
-from formspec_anim.tools.pictures.snapshots import file_name
 
 pytest_plugins = ["pytester"]
 

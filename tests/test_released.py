@@ -10,11 +10,11 @@ from click.testing import CliRunner
 from PIL import Image
 
 import formspec_anim
+from formspec_anim.cli import cli
 from formspec_anim.form.elements.registry import BUILT_IN, SHAPES
-from formspec_anim.inputs.options import OPTIONS
-from formspec_anim.inputs.story import script
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.tools.cli import cli
+from formspec_anim.playing.story import script
+from formspec_anim.project.options import OPTIONS
 
 RELEASED = Path(__file__).parent / "released"
 RED, LIME, BLUE, NAVY = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (0, 0, 128, 255)

@@ -10,7 +10,7 @@ from drawing import BLUE, GREEN, REAL, RED, same, solid
 from PIL import Image, ImageSequence
 
 import formspec_anim
-from formspec_anim.tools.cli import COMMANDS, cli
+from formspec_anim.cli import COMMANDS, cli
 
 FORM = f"{REAL}animated_image[0,0;1,1;dot:3,100,50,250]"
 
@@ -129,7 +129,7 @@ def test_the_program_ends_with_its_status_and_all_its_output(form, words, status
 def test_a_plain_render_imports_no_other_feature(form):
     program = (
         "import atexit, sys; atexit.register(lambda: print(*sys.modules)); "
-        "from formspec_anim.tools.cli import main; main()"
+        "from formspec_anim.cli import main; main()"
     )
     command = [sys.executable, "-c", program, "render", "a.formspec", "-o", "a.png"]
     modules = subprocess.check_output(command, text=True).split()
@@ -181,7 +181,7 @@ def test_an_interrupt_exits_130_and_leaves_no_draft(form, tmp_path, monkeypatch)
     def interrupt(done, total):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("formspec_anim.tools.cli.messages.progress", interrupt)
+    monkeypatch.setattr("formspec_anim.cli.messages.progress", interrupt)
     assert run(form, "-o", "a.webp").exit_code == 130
     assert not list(tmp_path.glob("*a.webp*"))
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from formspec_anim.inputs.capture import tour
-from formspec_anim.tools.cli import cli
+from formspec_anim.cli import cli
+from formspec_anim.playing.capture import tour
 
 
 def test_a_mod_with_no_form_does_not_stop_the_others(tmp_path, monkeypatch):

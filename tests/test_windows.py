@@ -16,8 +16,9 @@ from PIL import Image
 import formspec_anim
 from formspec_anim.base import paths
 from formspec_anim.base.source import Place
-from formspec_anim.inputs.server import failures, places, process, world
-from formspec_anim.inputs.server.connection import LOOPBACK, Connection
+from formspec_anim.playing.server import failures, process, world
+from formspec_anim.playing.server.connection import LOOPBACK, Connection
+from formspec_anim.project import places
 
 windows = pytest.mark.skipif(sys.platform != "win32", reason="only Windows does this")
 COMMAND = [sys.executable, "-m", "formspec_anim"]

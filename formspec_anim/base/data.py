@@ -10,3 +10,8 @@ _ROOT = _PACKAGE if (_PACKAGE / "grammar").is_dir() else _PACKAGE.parent
 
 def data_path(*parts: str) -> Path:
     return _ROOT.joinpath(*parts)
+
+
+def with_shared_lua(folder: str) -> list[Path]:
+    """The files of this folder of assets/, and the Lua that the sandbox and our mods share."""
+    return [*data_path("assets", "shared_lua").iterdir(), *data_path("assets", folder).iterdir()]

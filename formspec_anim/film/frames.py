@@ -14,12 +14,12 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Rect
 from formspec_anim.film.film import Cut, Film, Ops, Reel
 from formspec_anim.film.sizing import Sizing, sizing_of
-from formspec_anim.inputs.options import Options
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.export.output import VIDEOS, Encoded, Kind, encode, output_kind, save
 from formspec_anim.paint.export.stream import Frame, FrameStream, Progress
 from formspec_anim.paint.ops import Op
 from formspec_anim.paint.painter import Painter
+from formspec_anim.project.options import Options
 from formspec_anim.schedule.plan import STILL_DURATION
 
 # Pixels of models, in all frames together. Fewer are drawn before a worker has helped much.

@@ -6,16 +6,16 @@ from formspec_anim.base.diagnostics import locate
 from formspec_anim.base.geometry import union
 from formspec_anim.base.source import Source
 from formspec_anim.film.film import Film, film_of_tracks
+from formspec_anim.film.showing import show, state_for
 from formspec_anim.form.form import lay_out
 from formspec_anim.form.layout.display import Display
-from formspec_anim.inputs.animations.animator import Animator, Blend
-from formspec_anim.inputs.animations.performance import Performance, missing_findings
-from formspec_anim.inputs.animations.plain_text import lowered, spot_named, spots_of
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.showing import show, state_for
 from formspec_anim.lint.drawing import drawing_diagnostics
 from formspec_anim.paint.ops import Instant, Op, resolve
+from formspec_anim.playing.animations.animator import Animator, Blend
+from formspec_anim.playing.animations.performance import Performance, missing_findings
+from formspec_anim.playing.animations.plain_text import lowered, spot_named, spots_of
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
 from formspec_anim.schedule.changes import periods
 from formspec_anim.schedule.track import Track
 

@@ -9,18 +9,18 @@ from formspec_anim.base import guard
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.geometry import union
 from formspec_anim.film.film import Cut, Film, Keeper, film_of, film_of_cuts, ops_at
+from formspec_anim.film.showing import show, state_for
 from formspec_anim.form.form import lay_out
 from formspec_anim.form.layout.display import Display
-from formspec_anim.inputs.forms import Forms, TimedForm
-from formspec_anim.inputs.load import load, unused_options
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.showing import show, state_for
 from formspec_anim.lint.drawing import drawing_diagnostics
+from formspec_anim.load import load, unused_options
 from formspec_anim.paint.export.stream import Progress
+from formspec_anim.project.forms import Forms, TimedForm
+from formspec_anim.project.options import Options
 from formspec_anim.schedule.changes import periods
 
 if TYPE_CHECKING:
-    from formspec_anim.inputs.story.director import Acted
+    from formspec_anim.playing.story.director import Acted
 
 # A form's display, and how to find its faults. A frame that is laid out again needs only the first.
 Displayed = tuple[Display, Callable[[], list[Diagnostic]]]

@@ -9,9 +9,9 @@ from PIL import Image
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Rect, Size
-from formspec_anim.inputs.options import Options
 from formspec_anim.paint.export.pixels import enlarged, is_opaque
 from formspec_anim.paint.export.stream import Frame
+from formspec_anim.project.options import Options
 
 _REACH = 4  # the pixels of output that the filter looks to each side, and one to spare
 

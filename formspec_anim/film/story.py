@@ -6,15 +6,15 @@ from formspec_anim.base import limits
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.geometry import union
 from formspec_anim.film.film import Cut, Film, Keeper, film_of_cuts, ops_at
+from formspec_anim.film.showing import show
 from formspec_anim.form.layout.display import Display
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.showing import show
-from formspec_anim.inputs.story.director import Acted
-from formspec_anim.inputs.story.pointer import pointer_op
-from formspec_anim.inputs.story.stage import Shot
 from formspec_anim.lint.drawing import drawing_diagnostics
 from formspec_anim.paint.export.stream import Progress
 from formspec_anim.paint.ops import Op
+from formspec_anim.playing.story.director import Acted
+from formspec_anim.playing.story.pointer import pointer_op
+from formspec_anim.playing.story.stage import Shot
+from formspec_anim.project.options import Options
 from formspec_anim.schedule.changes import periods
 
 

@@ -15,16 +15,16 @@ from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of, files_under
 from formspec_anim.base.words import counted
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.project.config import Projects
-from formspec_anim.inputs.reading import STDIN
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.checks import check_input, check_unplayed
 from formspec_anim.lint.players import ALL, for_each_player, languages_of
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lint.silencing import without_silenced
 from formspec_anim.media.folders import walking_once
+from formspec_anim.project.config import Projects
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
+from formspec_anim.syntax.form_files import STDIN
 
 if TYPE_CHECKING:
     from formspec_anim.lint.lua.mods import Mod
@@ -152,7 +152,7 @@ class Batch:
         self, options: Options, lint: LintOptions, languages: list[str]
     ) -> list[Diagnostic]:
         """It can be read only once."""
-        from formspec_anim.inputs.reading import read_source
+        from formspec_anim.syntax.form_files import read_source
 
         text, name, *_ = read_source(STDIN)
         found = for_each_player(
@@ -207,7 +207,7 @@ class Batch:
 
     def _ran(self, file: Path, options: Options, lint: LintOptions) -> list[Diagnostic] | None:
         """None if it cannot be run. That is a failure, unless the game may supply what it lacks."""
-        from formspec_anim.inputs.sandbox.errors import CodeError
+        from formspec_anim.lua.sandbox.errors import CodeError
 
         try:
             return self._in_file(file, options, lint)

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from formspec_anim.base.diagnostics import Diagnostic, locate
 from formspec_anim.base.filetypes import LUA, ending_of
 from formspec_anim.form.form import lay_out
-from formspec_anim.inputs.capture.origin import with_captured_origin
-from formspec_anim.inputs.forms import Forms
-from formspec_anim.inputs.load import load
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.reading import read_source
 from formspec_anim.lint.run import LintOptions, diagnose
+from formspec_anim.load import load
+from formspec_anim.playing.capture.origin import with_captured_origin
+from formspec_anim.project.forms import Forms
+from formspec_anim.project.options import Options
+from formspec_anim.syntax.form_files import read_source
 
 if TYPE_CHECKING:
-    from formspec_anim.inputs.story.director import Acted
+    from formspec_anim.playing.story.director import Acted
 
 
 def check_input(
@@ -40,7 +40,7 @@ def check_story(acted: Acted, lint: LintOptions) -> list[Diagnostic]:
 
 def check_unplayed(story: Path, lint: LintOptions) -> list[Diagnostic] | None:
     """The faults that show without a server. None if the story needs no server."""
-    from formspec_anim.inputs.story.script import needs_server, read_steps
+    from formspec_anim.playing.story.script import needs_server, read_steps
 
     steps, findings = read_steps((source := read_source(story)).text)
     if not needs_server(steps):
@@ -66,8 +66,8 @@ def _check_forms(files: Iterable[Forms], lint: LintOptions) -> list[Diagnostic]:
 
 
 def _escapes(path: Path, options: Options) -> list[Diagnostic]:
-    from formspec_anim.inputs.recorded import lua_source
-    from formspec_anim.inputs.sandbox.escape_probe import missing_escapes
+    from formspec_anim.lua.sandbox.escape_probe import missing_escapes
+    from formspec_anim.playing.recorded import lua_source
 
     probed = missing_escapes(path, options.call, options.args, options)
     return [each for sent, fault in probed for each in locate([fault], lua_source(sent, "", path))]

@@ -8,13 +8,13 @@ from formspec_anim.base.filetypes import FORMSPEC, ending_of
 from formspec_anim.base.source import Source
 from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.form.form import lay_out
-from formspec_anim.inputs.capture.origin import with_captured_origin
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.reading import read_source, write_source
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.lint.safe_fixes import edits_of
+from formspec_anim.playing.capture.origin import with_captured_origin
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
+from formspec_anim.syntax.form_files import read_source, write_source
 from formspec_anim.syntax.parser import parse_nodes
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError, did_you_mean
-from formspec_anim.inputs.options import Options
+from formspec_anim.project.options import Options
 
 ALL = "all"
 _SOURCE = "en"  # what the texts are taken to be in when nothing translates them

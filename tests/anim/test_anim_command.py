@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from drawing import GREEN, REAL, RED, solid
 from PIL import Image, ImageSequence
 
-from formspec_anim.tools.cli import cli
+from formspec_anim.cli import cli
 
 
 @pytest.fixture(autouse=True)

@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 from drawing import LEGACY, REAL, form_of, ink
 
-from formspec_anim.inputs.animations.animator import Animator
-from formspec_anim.inputs.animations.library import Library
-from formspec_anim.inputs.animations.performance import resolve
-from formspec_anim.inputs.animations.plain_text import emit, lowered, spots_of
-from formspec_anim.inputs.animations.reference import normalize
+from formspec_anim.playing.animations.animator import Animator
+from formspec_anim.playing.animations.library import Library
+from formspec_anim.playing.animations.performance import resolve
+from formspec_anim.playing.animations.plain_text import emit, lowered, spots_of
+from formspec_anim.playing.animations.reference import normalize
 
 LIBRARY = Library(Path("animations.toml"), {"wave": normalize("w:2,100").reference})
 ICON = "animated_image[1,2;3,4;icon;own.png;2;100]"

@@ -1,10 +1,10 @@
 import pytest
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.animations.editing import delete_entry, save_entry
-from formspec_anim.inputs.animations.library import library_path, load_library
-from formspec_anim.inputs.animations.performance import resolve
-from formspec_anim.inputs.animations.reference import normalize
+from formspec_anim.playing.animations.editing import delete_entry, save_entry
+from formspec_anim.playing.animations.library import library_path, load_library
+from formspec_anim.playing.animations.performance import resolve
+from formspec_anim.playing.animations.reference import normalize
 
 TEXT = """\
 # My animations.

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.animations.reference import normalize
+from formspec_anim.playing.animations.reference import normalize
 
 GEAR = {"texture": "gear", "frames": 8, "durations": [100]}
 

@@ -10,9 +10,9 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from click.testing import CliRunner
 
-from formspec_anim.inputs.capture.world import MOD_FOLDER
+from formspec_anim.cli.record import command
 from formspec_anim.media.scene.recording import RecordedForm, read_recording, write_recording
-from formspec_anim.tools.cli.record import command
+from formspec_anim.playing.capture.world import MOD_FOLDER
 
 CLIENT_SETTINGS = """
 bind_address = 127.0.0.1

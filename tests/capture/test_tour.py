@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.capture.tour import Plan, capture
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.sandbox.runner import run_lua
+from formspec_anim.lua.sandbox.runner import run_lua
+from formspec_anim.playing.capture.tour import Plan, capture
+from formspec_anim.project.options import Options
 
 
 @pytest.fixture(scope="module")

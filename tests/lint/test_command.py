@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from formspec_anim import FormspecError, check
+from formspec_anim.cli import cli
 from formspec_anim.lint.report import full_text
 from formspec_anim.media.scene.recording import RecordedForm, write_recording
-from formspec_anim.tools.cli import cli
 
 HEAD = "formspec_version[6]size[8,5]"
 BROKEN = HEAD + "\nlabel[1,1;Rest; sail]\nbutton[1,3;3,1;quit;Go]\n"

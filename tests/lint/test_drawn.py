@@ -6,10 +6,10 @@ from PIL import Image
 from formspec_anim import check, render
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import lay_out
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
 from formspec_anim.lint.run import diagnose
 from formspec_anim.paint.painter import Painter
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
 
 HEAD = "formspec_version[9]size[8,5]"
 LONG = "The road went on past the mill and the pond. " * 3

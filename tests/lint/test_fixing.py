@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from formspec_anim import check
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import lay_out
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
 from formspec_anim.lint import subject
 from formspec_anim.lint.fixing import fix_file
 from formspec_anim.lint.report import fixable
 from formspec_anim.lint.run import LintOptions
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
 
 HEAD = "formspec_version[6]size[8,6]"
 

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from formspec_anim.base.errors import LimitError
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import lay_out
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
 from formspec_anim.lint.quick_check import surely_has_no_error
 from formspec_anim.lint.run import TEXT_ERRORS, findings_in
 from formspec_anim.lint.subject import Subject
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
 
 ENVIRONMENT = environment_for(None, Options())
 

@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 import formspec_anim
-from formspec_anim.inputs.server.places import find_server
 from formspec_anim.lint.batch import Batch
 from formspec_anim.lint.catalog import RULES
+from formspec_anim.project.places import find_server
 
 ROOT = Path(__file__).parents[2]
 

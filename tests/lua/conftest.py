@@ -1,6 +1,6 @@
 import pytest
 
-from formspec_anim.inputs.sandbox import process
+from formspec_anim.lua.sandbox import process
 
 
 @pytest.fixture(params=process.INTERPRETERS)

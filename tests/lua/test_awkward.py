@@ -1,6 +1,6 @@
 import pytest
 
-from formspec_anim.inputs.sandbox.escape_probe import missing_escapes
+from formspec_anim.lua.sandbox.escape_probe import missing_escapes
 
 AWKWARD = "; ] , \\"
 

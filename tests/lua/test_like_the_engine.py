@@ -8,8 +8,8 @@ import pytest
 import formspec_anim
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import noting_reads
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.sandbox.runner import run_lua
+from formspec_anim.lua.sandbox.runner import run_lua
+from formspec_anim.project.options import Options
 
 HERE = Path(__file__).parent
 TELL = """local window = core.get_player_window_information("x")

@@ -3,7 +3,7 @@
 import pytest
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.sandbox.runner import run_lua
+from formspec_anim.lua.sandbox.runner import run_lua
 
 
 def forms(result):

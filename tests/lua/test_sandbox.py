@@ -1,8 +1,8 @@
 import pytest
 
 from formspec_anim.base.errors import FormspecError, LimitError
-from formspec_anim.inputs.sandbox import process
-from formspec_anim.inputs.sandbox.runner import run_lua
+from formspec_anim.lua.sandbox import process
+from formspec_anim.lua.sandbox.runner import run_lua
 
 ABSENT = (
     "io, os.execute, os.getenv, os.remove, os.exit, require, package, load, "

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from formspec_anim.inputs.explore.scope import fits_in_game
-from formspec_anim.inputs.options import Options
 from formspec_anim.media.mods import name_of, needs_of
+from formspec_anim.playing.explore.scope import fits_in_game
+from formspec_anim.project.options import Options
 
 
 @pytest.fixture

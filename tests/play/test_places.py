@@ -8,7 +8,7 @@ from in_process import write
 
 import formspec_anim
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.inputs.server import places
+from formspec_anim.project import places
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ import pytest
 from in_process import run, texture, write
 
 from formspec_anim.base.source import Place
-from formspec_anim.inputs.portable import Portable
+from formspec_anim.playing.portable import Portable
 
 FORM = "formspec_version[6]size[4,3]image[0,0;1,1;own.png^game.png]label[1,2;\x1b(T@base)Hi\x1bE]"
 

@@ -2,9 +2,9 @@ import struct
 
 import pytest
 
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.sandbox.player import player_for
-from formspec_anim.inputs.server import protocol
+from formspec_anim.lua.sandbox.player import player_for
+from formspec_anim.playing.server import protocol
+from formspec_anim.project.options import Options
 from formspec_anim.syntax.releases import read_release
 
 

@@ -24,7 +24,7 @@ def folder(tmp_path):
 def serve():
     """Starts a preview of a path on a free port of loopback."""
     pytest.importorskip("watchfiles")
-    from formspec_anim.tools.preview.server import Server
+    from formspec_anim.preview.server import Server
 
     servers = []
 

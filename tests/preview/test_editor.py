@@ -9,8 +9,8 @@ from preview_tab import JSON, Tab, request
 
 import formspec_anim
 from formspec_anim.form.elements.registry import BUILT_IN
-from formspec_anim.tools.preview.editor.palette import EXAMPLES
-from formspec_anim.tools.preview.editor.starters import STARTERS
+from formspec_anim.preview.editor.palette import EXAMPLES
+from formspec_anim.preview.editor.starters import STARTERS
 
 REAL, LEGACY = "formspec_version[6]size[10,8]", "size[10,8]"
 PLACED = [

@@ -4,8 +4,8 @@ from formspec_anim.base.source import Source
 from formspec_anim.form import targets
 from formspec_anim.form.form import lay_out
 from formspec_anim.form.layout import interact
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
 
 
 def layout_of(body):

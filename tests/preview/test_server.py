@@ -14,7 +14,7 @@ from PIL import Image
 from preview_tab import JSON, Tab, patches_of, request
 
 import formspec_anim
-from formspec_anim.tools.cli import cli
+from formspec_anim.cli import cli
 
 HEAD = "formspec_version[6]size[4,4]"
 RED, GREEN, BLUE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)
@@ -47,7 +47,7 @@ def test_the_pixels_are_the_renderers_after_any_number_of_patches(serve, form):
 
 
 def test_frames_are_sent_ahead_of_their_time(serve, form, monkeypatch):
-    monkeypatch.setattr("formspec_anim.tools.preview.page._BATCH_SECONDS", 60)
+    monkeypatch.setattr("formspec_anim.preview.page._BATCH_SECONDS", 60)
     form.write_text(f"{HEAD}animated_image[0,0;4,4;lamp:3,100,50,400]")
     frames = (tab := Tab(serve(form))).sync(time=20, end=550)["frames"]
     assert [(each["time"], each["until"]) for each in frames] == [(20, 100), (100, 150), (150, 550)]
@@ -268,7 +268,7 @@ def test_the_command_serves_until_ctrl_c(form):
     pytest.importorskip("watchfiles")
     # A test run in the background ignores SIGINT, and its children would inherit that.
     start = "import signal as s; s.signal(2, s.default_int_handler)"
-    start += "; import formspec_anim.tools.cli as c"
+    start += "; import formspec_anim.cli as c"
     command = [sys.executable, "-c", f"{start}; c.main()", "preview", form, "--no-open", "--port=0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:

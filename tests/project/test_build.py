@@ -6,7 +6,7 @@ import pytest
 from in_process import run, texture, write
 from PIL import Image, ImageSequence
 
-from formspec_anim.tools.pictures import making
+from formspec_anim.pictures import making
 
 FORM = "formspec_version[6]size[2,2]image[0,0;1,1;a.png]label[0,1.5;\x1b(T@m)Hi\x1bE]"
 MOVING = "formspec_version[6]size[2,2]animated_image[0,0;2,2;f:2,{}]"
@@ -121,7 +121,7 @@ def test_a_story_depends_on_the_forms_that_it_shows_and_makes_its_snapshots(draw
 
 
 def test_another_version_draws_again(built, drawn, monkeypatch):
-    monkeypatch.setattr("formspec_anim.tools.pictures.fingerprints._program", lambda: "another")
+    monkeypatch.setattr("formspec_anim.pictures.fingerprints._program", lambda: "another")
     assert build().stdout == "1 up to date\n"
     assert len(drawn) == 1
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from formspec_anim.inputs.capture import tour
-from formspec_anim.tools.cli import cli
+from formspec_anim.cli import cli
+from formspec_anim.playing.capture import tour
 
 
 @pytest.mark.parametrize(

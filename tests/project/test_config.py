@@ -9,8 +9,8 @@ from PIL import Image
 
 import formspec_anim
 from formspec_anim import FormspecError
-from formspec_anim.inputs.options import OPTIONS, Options
-from formspec_anim.inputs.project.config import lint_settings_for, options_for
+from formspec_anim.project.config import lint_settings_for, options_for
+from formspec_anim.project.options import OPTIONS, Options
 
 TOML = "formspec-anim.toml"
 EMPTY = "formspec_version[6]size[2,2]"
@@ -152,7 +152,7 @@ def test_the_api_names_an_unknown_option():
 
 def test_no_toml_reader_is_loaded_without_a_file():
     code = (
-        "import pathlib, sys; from formspec_anim.inputs.project.config import options_for;"
+        "import pathlib, sys; from formspec_anim.project.config import options_for;"
         "options_for(pathlib.Path('a'), {}); assert 'tomllib' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -10,9 +10,9 @@ from click.testing import CliRunner
 from in_process import write
 
 import formspec_anim
-from formspec_anim.inputs.capture.export import export
+from formspec_anim.cli import cli
 from formspec_anim.media.scene.recording import RecordedForm, write_recording
-from formspec_anim.tools.cli import cli
+from formspec_anim.playing.capture.export import export
 
 HERE = Path(__file__).parent
 HOOKS = (HERE.parents[1] / ".pre-commit-hooks.yaml").read_text()

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import formspec_anim
-from formspec_anim.inputs.reader.mod import read_mod
-from formspec_anim.syntax.lua.file import LuaFile
+from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.reader.mod import read_mod
 
 # Each is sound with `;` for SIGN.
 BUILDERS = {

@@ -1,6 +1,6 @@
 import pytest
 
-from formspec_anim.inputs.origins import Origins
+from formspec_anim.lua.origins import Origins
 
 LUA = """\
 local X = 1.5

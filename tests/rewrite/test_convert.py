@@ -13,8 +13,8 @@ from formspec_anim.base.source import Source
 from formspec_anim.film.rewrite.engine import to_engine
 from formspec_anim.film.rewrite.frames import plain_frames
 from formspec_anim.form.elements import registry
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
 from formspec_anim.schedule.plan import Playback
 
 HEAD = "formspec_version[6]size[3,3]"

@@ -11,11 +11,11 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.film.rewrite.engine import to_engine
 from formspec_anim.film.rewrite.frames import plain_frames
 from formspec_anim.film.rewrite.tidy import tidy
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.reading import read_source
+from formspec_anim.pictures.compare import changed_pixels
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
 from formspec_anim.schedule.plan import Playback
-from formspec_anim.tools.pictures.compare import changed_pixels
+from formspec_anim.syntax.form_files import read_source
 
 TESTS = Path(__file__).resolve().parents[1]
 SHARED = TESTS.parents[1] / "shared" / "reference"

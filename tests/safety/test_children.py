@@ -37,8 +37,8 @@ def test_builds_workers_end(name):
     write("formspec-anim.toml", "".join(map(table.format, "abcd")))
     code = """
 import os, signal, sys, time
-from formspec_anim.tools.cli import main
-from formspec_anim.tools.pictures import making
+from formspec_anim.cli import main
+from formspec_anim.pictures import making
 
 making.make = lambda job: (os.write(1, b"%d\\n" % os.getpid()), time.sleep(600))
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ def test_windows_calls_a_closed_pipe_an_invalid_argument(monkeypatch):
 def test_arguments_are_not_expanded_on_windows(monkeypatch):
     import click
 
-    from formspec_anim.tools.cli import cli
+    from formspec_anim.cli import cli
 
     seen = {}
     monkeypatch.setattr(click.Group, "main", lambda _, **options: seen.update(options))
@@ -81,7 +81,7 @@ def test_arguments_are_not_expanded_on_windows(monkeypatch):
 def test_a_pattern_of_files_still_works_on_windows(monkeypatch):
     from pathlib import Path
 
-    from formspec_anim.tools.cli.form_files import files_at
+    from formspec_anim.cli.form_files import files_at
 
     forms = [write(f"[old]/{name}.formspec", "") for name in "ab"]
     with monkeypatch.context() as patch:

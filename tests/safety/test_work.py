@@ -85,7 +85,7 @@ def test_containers_side_by_side_or_in_text_are_not_deep():
 
 
 def test_check_reads_the_projects_file_once_for_a_form(monkeypatch):
-    from formspec_anim.inputs.project import project
+    from formspec_anim.project import project
 
     write("formspec-anim.toml", "version = 1")
     reads, read = [], project.read_text

@@ -11,10 +11,10 @@ from formspec_anim.film.frames import backdrop_of
 from formspec_anim.film.story import display_of
 from formspec_anim.form.form import lay_out
 from formspec_anim.form.layout.display import display
-from formspec_anim.inputs.load import load
-from formspec_anim.inputs.options import Options
+from formspec_anim.load import load
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.painter import Painter
+from formspec_anim.project.options import Options
 
 BODY = """
 label[0.5,0.5;Two\nlines] animated_image[2,0;1,1;dot;dot_3.png;1;0]

@@ -9,9 +9,9 @@ from PIL import ImageChops
 
 import formspec_anim
 from formspec_anim.form.layout.display import display
-from formspec_anim.inputs.load import load
-from formspec_anim.inputs.options import Options
+from formspec_anim.load import load
 from formspec_anim.media.scene.recording import FORMAT
+from formspec_anim.project.options import Options
 
 ICON = "animated_image[0,0;2,2;icon;dot_3.png;1;0]"
 MANY = ",".join(f"row {number}" for number in range(1, 31))

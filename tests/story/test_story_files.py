@@ -14,12 +14,12 @@ from in_process import run
 from PIL import Image
 
 import formspec_anim
+from formspec_anim.cli import cli
 from formspec_anim.film.pipeline import load_film
 from formspec_anim.film.rewrite.story import story_frames
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.story.forms import story_inputs
-from formspec_anim.inputs.story.script import read_steps
-from formspec_anim.tools.cli import cli
+from formspec_anim.playing.story.forms import story_inputs
+from formspec_anim.playing.story.script import read_steps
+from formspec_anim.project.options import Options
 
 POINTER = MEDIA.parent
 CASES = json.loads((POINTER / "cases.json").read_text())

@@ -16,7 +16,7 @@ from PIL import Image
 
 from formspec_anim.form.elements.hypertext_flow import flow
 from formspec_anim.form.elements.table_rows import Column, Option, table_rows
-from formspec_anim.inputs.sandbox.runner import run_lua
+from formspec_anim.lua.sandbox.runner import run_lua
 from formspec_anim.media.library import Media
 from formspec_anim.media.text.markup import Document
 from formspec_anim.media.textures.store import Textures

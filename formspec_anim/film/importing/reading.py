@@ -13,8 +13,8 @@ from formspec_anim.base.geometry import Size
 from formspec_anim.film.importing import aseprite
 from formspec_anim.film.importing.artwork import USUAL_DURATION, Artwork, admit
 from formspec_anim.film.importing.picture_files import ENDINGS, read_picture
-from formspec_anim.inputs.value_types import json_in
 from formspec_anim.paint.export.sequence import MANIFEST
+from formspec_anim.project.value_types import json_in
 
 
 def read_artworks(path: Path, grid: Size | None = None) -> list[Artwork]:

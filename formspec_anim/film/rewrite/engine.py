@@ -19,7 +19,7 @@ from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.display import display
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.layout.widget import View
-from formspec_anim.inputs.options import Options
+from formspec_anim.project.options import Options
 from formspec_anim.syntax.escapes import escape
 
 

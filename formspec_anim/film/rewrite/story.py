@@ -11,10 +11,10 @@ from formspec_anim.film.rewrite.frames import PlainFrame, PlainFrames
 from formspec_anim.film.rewrite.pieces import pieces_of, plain_text, tracks_of
 from formspec_anim.form.elements.animated import AnimatedImage
 from formspec_anim.form.elements.registry import read
-from formspec_anim.inputs.animations.plain_text import rewritten
-from formspec_anim.inputs.load import load_forms
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.story.director import act
+from formspec_anim.load import load_forms
+from formspec_anim.playing.animations.plain_text import rewritten
+from formspec_anim.playing.story.director import act
+from formspec_anim.project.options import Options
 from formspec_anim.schedule.changes import periods
 from formspec_anim.schedule.track import Track
 

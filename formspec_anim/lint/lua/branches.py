@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from formspec_anim.syntax.lua.template import Choice, Hole, Leaf, Loop, Template, leaves_of
+from formspec_anim.lua.template import Choice, Hole, Leaf, Loop, Template, leaves_of
 
 ROUNDS = "the other rounds of a loop"  # the name of their hole
 _MOST_SINGLE = 12

@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from formspec_anim.form.elements.registry import SHAPES
-from formspec_anim.inputs.reader.elements import HOLE, patterns_of
-from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.families import FIELDS
 from formspec_anim.lint.lua.found import LuaFinding, found_at
+from formspec_anim.lua.reader.elements import HOLE, patterns_of
+from formspec_anim.lua.reader.mod import Reading
 from formspec_anim.media.text.styled import strip_escapes
 from formspec_anim.syntax.escapes import split, unescape
 

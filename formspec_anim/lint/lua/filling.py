@@ -10,12 +10,12 @@ from typing import NamedTuple
 from formspec_anim.base.errors import nearest
 from formspec_anim.base.findings import Span
 from formspec_anim.form.elements.registry import SHAPES
-from formspec_anim.inputs.reader.facts import Shown
 from formspec_anim.lint.lua.branches import ROUNDS
 from formspec_anim.lint.lua.stand_ins import LOOP, MARK, MARKS, mark_of, stand_ins
+from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.reader.facts import Shown
+from formspec_anim.lua.template import Hole, Known, Leaf, Spot
 from formspec_anim.syntax.escapes import split
-from formspec_anim.syntax.lua.file import LuaFile
-from formspec_anim.syntax.lua.template import Hole, Known, Leaf, Spot
 
 _NODE = re.compile(r"((?:[^\[\]\\]++|\\[^\[]?+)*+)(?:\[((?:[^\]\\]++|\\[\s\S]?+)*+))?(\]?)")
 _LAST_MARK = re.compile(f"(?s).*[{MARKS}]")

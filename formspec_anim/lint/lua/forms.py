@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from formspec_anim.base.findings import Span
 from formspec_anim.form.elements.registry import SHAPES
-from formspec_anim.inputs.reader.facts import Shown
-from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.lua.branches import branches_of, identity_of
 from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.scope import Need, known_of, may_be_header
-from formspec_anim.syntax.lua.template import Spot, Template, leaves_of
+from formspec_anim.lua.reader.facts import Shown
+from formspec_anim.lua.reader.mod import Reading
+from formspec_anim.lua.template import Spot, Template, leaves_of
 
 _MOST_LAID_OUT = 6  # templates that one literal starts
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.findings import Finding, Severity, Span
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.syntax.lua.file import LuaFile
-from formspec_anim.syntax.lua.template import Spot
+from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.template import Spot
 
 
 class LuaFinding(NamedTuple):

@@ -2,7 +2,7 @@
 
 from formspec_anim.base.findings import Edit, Finding, Span
 from formspec_anim.lint.lua.filling import FilledForm
-from formspec_anim.syntax.lua.template import Known, Spot
+from formspec_anim.lua.template import Known, Spot
 
 
 def in_literals(form: FilledForm, fix: tuple[Edit, ...], spot: Spot) -> tuple[Edit, ...]:

@@ -7,7 +7,6 @@ from functools import cached_property
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.findings import Edit, Finding, Severity, Span
 from formspec_anim.form.form import Environment
-from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.catalog import RULES, TUNED_BY_EYE
 from formspec_anim.lint.lua.controls import Controls
 from formspec_anim.lint.lua.filling import FilledForm
@@ -18,7 +17,8 @@ from formspec_anim.lint.lua.outside import Escapes
 from formspec_anim.lint.lua.rule_runner import RuleRunner
 from formspec_anim.lint.lua.scope import STRUCTURAL, need_of
 from formspec_anim.lint.run import LintOptions
-from formspec_anim.syntax.lua.template import Spot
+from formspec_anim.lua.reader.mod import Reading
+from formspec_anim.lua.template import Spot
 
 _MISSING_MEDIA = "missing-texture", "missing-mesh", "missing-frame"
 _FOLDERS = re.compile(r"(?<=is not in ).*(?= or the base textures)")

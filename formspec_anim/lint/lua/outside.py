@@ -6,13 +6,13 @@ from functools import cache
 from typing import NamedTuple
 
 from formspec_anim.base.findings import Severity
-from formspec_anim.inputs.reader.mod import Reading
 from formspec_anim.lint.lua.controls import Controls
 from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.found import LuaFinding, found_at
 from formspec_anim.lint.trial import TEXT_KINDS
-from formspec_anim.syntax.lua.file import LuaFile
-from formspec_anim.syntax.lua.template import Hole
+from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.reader.mod import Reading
+from formspec_anim.lua.template import Hole
 
 # A player's name has only letters, digits, `-` and `_`, and a status is the mod's own.
 _HARMLESS_KEY = re.compile(r"(?i)(?:.*_)?(?:(?:owner|placer|player|user)(?:_?name)?|status|state)")

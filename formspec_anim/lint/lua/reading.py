@@ -10,18 +10,18 @@ from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import replacing
 from formspec_anim.form.form import Environment
-from formspec_anim.inputs.environment import environment_for
-from formspec_anim.inputs.options import Options
-from formspec_anim.inputs.reader.mod import read_mod
 from formspec_anim.lint.lua.mod import ModCheck
 from formspec_anim.lint.lua.mods import Mod, absent_media, media_folders, mods_of, needs_in
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lint.safe_fixes import edits_of
+from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.reader.mod import read_mod
+from formspec_anim.lua.tree import Tree
 from formspec_anim.media.library import default_folders
 from formspec_anim.media.scene.scene import Scene
-from formspec_anim.syntax.lua.file import LuaFile
-from formspec_anim.syntax.lua.tree import Tree
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Literal
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.stand_ins import PAIRS
-from formspec_anim.syntax.lua.template import Known, Leaf
+from formspec_anim.lua.template import Known, Leaf
 
 Need = Literal["element", "order", "whole", "layout", "whole layout"]
 

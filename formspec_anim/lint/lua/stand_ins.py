@@ -8,8 +8,8 @@ from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.lint.lua.branches import ROUNDS
 from formspec_anim.lint.subject import kinds_of
 from formspec_anim.lint.trial import is_valid
+from formspec_anim.lua.template import Hole
 from formspec_anim.syntax.escapes import split
-from formspec_anim.syntax.lua.template import Hole
 
 # A hole is one of these characters while its element is cut up. It may hold: anything; any one
 # parameter; one number or entry; or more of what stands before it.

@@ -9,11 +9,11 @@ from formspec_anim.base.diagnostics import Diagnostic, locate
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Finding, Severity, Span
 from formspec_anim.base.source import Place, Source
-from formspec_anim.inputs.explore.controls import without_numbers
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.lua.found import found_at
-from formspec_anim.syntax.lua.file import LuaFile
-from formspec_anim.syntax.lua.template import Spot
+from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.template import Spot
+from formspec_anim.playing.explore.controls import without_numbers
 
 Identity = tuple[object, ...]
 

@@ -9,14 +9,14 @@ from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.findings import Span
 from formspec_anim.base.source import Place
 from formspec_anim.form.form import Form
-from formspec_anim.inputs.explore.controls import Shape, shape_of
-from formspec_anim.inputs.explore.story_lines import AWKWARD, Line, Story, is_spoilt
-from formspec_anim.inputs.explore.visitor import Visitor
-from formspec_anim.inputs.server.failures import ModError, ServerError
 from formspec_anim.lint.catalog import TUNED_BY_EYE
 from formspec_anim.lint.play.faults import in_form, on_line
 from formspec_anim.lint.play.losses import Losses
 from formspec_anim.lint.run import LintOptions, diagnose
+from formspec_anim.playing.explore.controls import Shape, shape_of
+from formspec_anim.playing.explore.story_lines import AWKWARD, Line, Story, is_spoilt
+from formspec_anim.playing.explore.visitor import Visitor
+from formspec_anim.playing.server.failures import ModError, ServerError
 
 _MOST_OF_A_SHAPE = 4  # forms that the rules are run on
 _STEPS_TO_CHECK = 8  # for each step that the form weighs

@@ -10,11 +10,11 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Severity
 from formspec_anim.base.source import Source
 from formspec_anim.form.elements.edit_box import EditBox
-from formspec_anim.inputs.explore.controls import Shape, boxes_of, shape_of
-from formspec_anim.inputs.explore.story_lines import AWKWARD, WORD, Line
-from formspec_anim.inputs.explore.visitor import Visitor
-from formspec_anim.inputs.server.session import ServedForm
 from formspec_anim.lint.play.faults import in_form, on_line
+from formspec_anim.playing.explore.controls import Shape, boxes_of, shape_of
+from formspec_anim.playing.explore.story_lines import AWKWARD, WORD, Line
+from formspec_anim.playing.explore.visitor import Visitor
+from formspec_anim.playing.server.session import ServedForm
 
 _CAUSES: dict[str, tuple[str, Severity]] = {
     "tick": ("a tick in `{}`", "warning"),

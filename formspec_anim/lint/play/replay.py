@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from formspec_anim.base.diagnostics import Diagnostic
-from formspec_anim.inputs.explore.entrances import Entrance
-from formspec_anim.inputs.explore.story_lines import AWKWARD, ESCAPE, Line, Story
-from formspec_anim.inputs.explore.visitor import Visitor
 from formspec_anim.lint.play.faults import Identity, identity_of
 from formspec_anim.lint.play.judge import Judge
+from formspec_anim.playing.explore.entrances import Entrance
+from formspec_anim.playing.explore.story_lines import AWKWARD, ESCAPE, Line, Story
+from formspec_anim.playing.explore.visitor import Visitor
 
 _LONGEST = 200  # lines
 _SHORT = 3  # near pages are found first, so a story of so few lines has no needless click

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.words import counted
-from formspec_anim.inputs.explore.attempts import WORDS
-from formspec_anim.inputs.explore.entrances import entrances_of
-from formspec_anim.inputs.explore.scope import scope_at, with_mods_at
-from formspec_anim.inputs.explore.search import Coverage, Search
-from formspec_anim.inputs.explore.visitor import Visitor
-from formspec_anim.inputs.options import Options
 from formspec_anim.lint.play.faults import Identity, identity_of
 from formspec_anim.lint.play.judge import Judge
 from formspec_anim.lint.play.replay import Case, Replayer, guesses_for
 from formspec_anim.lint.run import LintOptions
+from formspec_anim.playing.explore.attempts import WORDS
+from formspec_anim.playing.explore.entrances import entrances_of
+from formspec_anim.playing.explore.scope import scope_at, with_mods_at
+from formspec_anim.playing.explore.search import Coverage, Search
+from formspec_anim.playing.explore.visitor import Visitor
+from formspec_anim.project.options import Options
 
 # Shares of the budget.
 _FOR_ENTRANCES, _FOR_REPLAYS = 0.5, 0.5

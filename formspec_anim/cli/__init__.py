@@ -1,0 +1,79 @@
+"""The command line. Each command is a module with a `command`, imported only when it is used."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+import click
+
+from formspec_anim.base import guard, terminal
+from formspec_anim.base.errors import FormspecError
+
+COMMANDS = (
+    *("render", "check", "preview", "build", "init", "capture", "record"),
+    *("diff", "import", "mod", "fmt", "parse", "convert", "rule", "anim", "demo"),
+)
+
+
+class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        # On Windows click would expand `*`, `~` and `%NAME%` in every argument, forms included.
+        options["windows_expand_args"] = False
+        if "_FORMSPEC_ANIM_COMPLETE" in os.environ:  # click answers the shell in bytes
+            return super().main(*args, **options)
+        with terminal.filtered(), guard.run():
+            return super().main(*args, **options)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = "import_" if cmd_name == "import" else cmd_name
+        command: click.Command = import_module(f"formspec_anim.cli.{module}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FormspecError as error:
+            cause = str(error)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:
+            cause = f"{error.filename or 'input or output failed'}: {error.strerror or error}"
+        except KeyboardInterrupt:
+            raise SystemExit(130) from None
+        click.echo(f"formspec-anim: error: {cause}", err=True)
+        raise SystemExit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="formspec-anim", prog_name="formspec-anim")
+def cli() -> None:
+    """Draw, animate and check Luanti formspecs without the game.
+
+    Exit status: 0 done, 1 a check found a fault, 2 an option or a file cannot be used.
+    """
+
+
+def _unwind_on_signals() -> None:
+    """These signals end Python at once, which would leave a draft behind, or a server running."""
+    for name in "SIGTERM", "SIGHUP":
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            with suppress(ValueError):  # not in the main thread
+                signal.signal(number, lambda got, _: sys.exit(128 + got))
+
+
+def main() -> None:
+    _unwind_on_signals()
+    for stream in sys.stdout, sys.stderr:
+        if reconfigure := getattr(stream, "reconfigure", None):
+            # Windows would write to a pipe or a file in an old code page that lacks most letters.
+            old_page = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            reconfigure(encoding="utf-8" if old_page else None, errors="backslashreplace")
+    cli(prog_name="formspec-anim")

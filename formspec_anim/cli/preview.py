@@ -1,0 +1,44 @@
+"""`formspec-anim preview`."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.cli import options as shared
+from formspec_anim.syntax.form_files import STDIN
+
+
+@click.command("preview", short_help="Show, edit and play forms in the browser.")
+@click.argument("path", type=shared.PATH, default=".")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="The port on 127.0.0.1. Default: 30080, or a free one if that is in use.",
+)
+@click.option("--no-open", is_flag=True, help="Only print the address; open no browser.")
+@shared.environment_options
+@shared.options("client")
+@shared.lua_options
+@shared.play_options
+def command(path: Path, port: int | None, no_open: bool, **values: Any) -> None:
+    """Preview PATH: a .formspec, .lua, .story or .recording file, or a folder such as a mod.
+
+    The page redraws on each save, and lets you edit a form by dragging. With --game, it plays the
+    mod on a real server. Without PATH, it previews the current folder. Ctrl+C stops the server.
+    """
+    import threading
+    import webbrowser
+
+    from formspec_anim.preview.server import Server
+
+    if path == STDIN:
+        raise FormspecError("the preview watches a file, so it cannot read standard input")
+    with Server(path, shared.given_options(values), port) as server, suppress(KeyboardInterrupt):
+        click.echo(f"Previewing {path} at {server.url} (Ctrl+C stops)")
+        if not no_open:  # a browser in the terminal does not return until it is closed
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        server.serve_forever()

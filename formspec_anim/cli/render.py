@@ -1,0 +1,184 @@
+"""`formspec-anim render`."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from formspec_anim.base.disk import scratch_folder
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.filetypes import FORMSPEC, RECORDING, STORY, ending_of, files_under
+from formspec_anim.base.paths import free_name
+from formspec_anim.cli import messages
+from formspec_anim.cli import options as shared
+from formspec_anim.cli.drawing import draw
+from formspec_anim.cli.form_files import files_at
+from formspec_anim.media.folders import walking_once
+from formspec_anim.media.mods import holds_mods
+from formspec_anim.paint.export.output import FORMATS
+from formspec_anim.project.config import options_for
+from formspec_anim.project.options import Options
+from formspec_anim.syntax.form_files import STDIN
+
+
+@click.command("render", short_help="Draw a form as a picture or an animation.")
+@click.argument("files", type=shared.PATH, nargs=-1, required=True, metavar="FILE...")
+@shared.picture_output()
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(FORMATS),
+    help="The format when OUT is a folder. Default: gif for a form that moves, else png.",
+)
+@click.option("--play", is_flag=True, help="Play the mod in a folder, even if it has form files.")
+@click.option("--strict", is_flag=True, help="Exit 1 if there is an error or a warning.")
+@shared.environment_options
+@shared.options("client")
+@shared.picture_options
+@shared.time_options
+@shared.options("model_fps", "reset_inputs")
+@shared.lua_options
+@shared.play_options
+def command(
+    files: Sequence[Path], output: Path, kind: str | None, play: bool, strict: bool, **values: Any
+) -> None:
+    """Draw FILE: a .formspec, .lua, .story or .recording file, or - for standard input.
+
+    A faulty form is drawn as the client would draw it, and its faults are printed.
+
+    With several files, or a folder of forms, stories and recordings, OUT is a folder. A mod
+    that has no such files is played on the server, and each form that `capture` finds is drawn.
+    """
+    from formspec_anim.film.pipeline import load_film
+
+    given = shared.given_options(values)
+    if play or all(map(_is_mod_without_forms, files)):
+        raise SystemExit(_draw_mods(files, output, kind, given, strict))
+    found = dict(_found(files))
+    several = len(files) > 1 or list(found) != [files[0]]
+    like_folder = os.path.isdir(output) or not (output.suffix or output == STDIN)  # noqa: PTH112
+    if not _names_a_picture(output) and (several or like_folder or kind):
+        raise SystemExit(_draw_all(_targets(found, output), kind, given, strict))
+    if len(found) > 1:
+        raise FormspecError(f"there are {len(found)} forms to draw, so -o must name a folder")
+    if kind and ending_of(output) != f".{kind}":
+        raise FormspecError(f"--format is for a folder; the name {output} picks its own")
+    options = options_for(file := next(iter(found)), given)
+    if draw(lambda: load_film(file, options, messages.planning), output, options) and strict:
+        raise SystemExit(1)
+
+
+def _names_a_picture(output: Path) -> bool:
+    """Also of a type that we cannot write."""
+    return ending_of(output)[1:] in (*FORMATS, "jpg", "jpeg", "bmp", "tga", "svg", "avif")
+
+
+def _is_mod_without_forms(path: Path) -> bool:
+    return holds_mods(path) and not files_under(path, (FORMSPEC, STORY, RECORDING))
+
+
+def _draw_mods(
+    mods: Sequence[Path], output: Path, kind: str | None, given: Mapping[str, Any], strict: bool
+) -> int:
+    """Returns the exit status. One that fails does not stop the others."""
+    status = 0
+    taken: set[str] = set()
+    for mod in mods:
+        try:
+            status = max(status, _draw_mod(mod, output, kind, given, strict, taken))
+        except FormspecError as error:
+            messages.error(f"{mod}: {error}" if mods[1:] and str(mod) not in str(error) else error)
+            status = 2
+    return status
+
+
+def _draw_mod(
+    mod: Path,
+    output: Path,
+    kind: str | None,
+    given: Mapping[str, Any],
+    strict: bool,
+    taken: set[str],
+) -> int:
+    """`taken` has the names of the other mods' pictures, and gets those of this one's."""
+    from formspec_anim.playing.capture.tour import Plan, capture
+    from formspec_anim.playing.explore.scope import with_mods_at
+
+    if not os.path.isdir(mod):  # noqa: PTH112
+        raise FormspecError(f"--play needs the folder of a mod, a modpack or a game, not {mod}")
+    if _names_a_picture(output) or output == STDIN:
+        raise FormspecError(f"a mod may have many forms, so -o must name a folder, not {output}")
+    options = with_mods_at(mod, options_for(inside := mod / "init.lua", given))
+    with scratch_folder() as folder:
+        captured = capture(folder, options, Plan(folder=mod), is_portable=False)
+        messages.note(*(f"{miss.name}: {miss.reason}" for miss in captured.missed))
+        targets = {}
+        for file in captured.written:
+            targets[file] = output / (name := free_name(file.stem, taken))
+            taken.add(name)
+        status = _draw_all(targets, kind, given, strict, inside)
+    if captured.failure or not captured.written:
+        raise FormspecError(
+            captured.failure or f"{mod} showed no form; a story can take further steps"
+        )
+    return status
+
+
+def _found(paths: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
+    """Each file, and its name within the folder that it was found in."""
+    for path in paths:
+        for file in files_at(path, FORMSPEC, STORY, RECORDING):
+            inside = file != path and file.is_relative_to(path)
+            name = "stdin" if file == STDIN else file.relative_to(path) if inside else file.name
+            yield file, Path(name or "form")
+
+
+def _targets(found: Mapping[Path, Path], folder: Path) -> dict[Path, Path]:
+    """Without their endings. Where a.formspec and a.story would meet, they keep their own."""
+    stems = Counter(str(name.with_suffix("")).casefold() for name in found.values())
+    targets, sources = {}, dict[str, Path]()
+    for file, name in found.items():
+        alone = stems[str(name.with_suffix("")).casefold()] == 1
+        targets[file] = folder / (name.with_suffix("") if alone else name)
+        if (other := sources.setdefault(str(targets[file]).casefold(), file)) != file:
+            raise FormspecError(
+                f"{other} and {file} would get the same picture; give the folder that holds both"
+            )
+    return targets
+
+
+@walking_once()
+def _draw_all(
+    targets: Mapping[Path, Path],
+    kind: str | None,
+    given: Mapping[str, Any],
+    strict: bool,
+    project: Path | None = None,
+) -> int:
+    """Returns the exit status. One that fails does not stop the others.
+
+    `project` is a file whose project gives the defaults, in place of each form's own.
+    """
+    status = 0
+    for file, target in targets.items():
+        try:
+            options = options_for(project or file, given)
+            status = max(status, _draw_one(file, target, kind, options, "time" in given) and strict)
+        except FormspecError as error:
+            messages.error(error if str(file) in str(error) else f"{file}: {error}")
+            status = 2
+    return int(status)
+
+
+def _draw_one(file: Path, target: Path, kind: str | None, options: Options, is_still: bool) -> bool:
+    from formspec_anim.film.frames import reel_of
+    from formspec_anim.film.pipeline import load_film
+
+    film = load_film(file, options, messages.planning)
+    kind = kind or ("png" if is_still or len(reel_of(film, options).cuts) == 1 else "gif")
+    faulty = draw(lambda: film, output := Path(f"{target}.{kind}"), options)
+    click.echo(f"wrote {output}", err=True)
+    return faulty

@@ -1,0 +1,112 @@
+"""A first formspec-anim.toml, with a picture for each form that a folder is found to have."""
+
+import json
+import os
+import re
+from contextlib import suppress
+from importlib.util import find_spec
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from formspec_anim.base import filetypes
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.files import read_text
+from formspec_anim.lua.sandbox.runner import run_lua
+from formspec_anim.project.config import FILE_NAME
+from formspec_anim.project.project import VERSION
+
+_MOST_CALLS = 8  # tried in one Lua file
+_HEAD = f"""\
+# `formspec-anim build` makes the pictures below; `formspec-anim build --check` fails on old ones.
+# Paths start from this file. A key is an option of `render`, with `_` for `-`.
+version = {VERSION}
+
+# Defaults for every form in this folder. The mod's own textures are found without them.
+# theme = "~/.minetest/games/minetest_game"
+# media = ["../other_mod"]
+# prepend = 'bgcolor[#080808BB;true]'
+# backdrop = "none"
+
+[lint]
+# client = "5.6"
+# ignore = []
+"""
+_SAMPLE = '\n# [[picture]]\n# source = "forms/oven.formspec"\n# output = "docs/oven.png"\n'
+
+
+class Found(NamedTuple):
+    source: Path
+    animated: bool
+    call: str | None = None
+
+
+class Starter(NamedTuple):
+    text: str
+    pictures: int
+    advice: list[str]
+
+
+def starter_for(folder: Path) -> Starter:
+    found: list[Found] = []
+    advice = []
+    for file in filetypes.files_under(folder, filetypes.ENDINGS, _is_listed_elsewhere):
+        try:
+            forms = _forms_in(file)
+            if forms and re.search("[\x7f\ud800-\udfff]", str(file.relative_to(folder))):
+                raise FormspecError(f"the name {file} is not plain UTF-8 text; rename it")
+            found += forms
+        except FormspecError as error:
+            advice.append(f"skipped: {error}")
+    taken: set[str] = set()
+    tables = [_table(each, folder, taken) for each in found]
+    return Starter(_HEAD + ("".join(tables) or _SAMPLE), len(found), advice)
+
+
+def _is_listed_elsewhere(folder: Path) -> bool:
+    return filetypes.holds_recorded_forms(folder) or os.path.lexists(folder / FILE_NAME)
+
+
+def _forms_in(file: Path) -> list[Found]:
+    text = read_text(file)
+    if filetypes.ending_of(file) != filetypes.LUA:
+        return [
+            Found(
+                file, filetypes.ending_of(file) != filetypes.FORMSPEC or "animated_image[" in text
+            )
+        ]
+    if not filetypes.builds_a_form(text):
+        return []
+    if find_spec("lupa") is None:
+        raise FormspecError(f"{file} seems to build a form, but running it needs the extra `lua`")
+    found = []
+    builders = re.findall(r"(?im)^(?:local )?function ([\w.:]*form(?!at)[\w.:]*) ?\(", text)
+    for call in list(dict.fromkeys(builders))[:_MOST_CALLS]:
+        with suppress(FormspecError):
+            found.append(_run(file, call))
+    return found or [_run(file, None)]
+
+
+def _run(file: Path, call: str | None) -> Found:
+    result = run_lua(file, call=call)
+    form = result.shots[-1].formspec
+    if "[" not in form or (call and "size[" not in form):
+        raise FormspecError(f"{file} gives text that is not a whole form")
+    return Found(file, result.animated or "animated_image[" in form, call)
+
+
+def _table(found: Found, folder: Path, taken: set[str]) -> str:
+    """The output is a name that no file has yet, since `build` would replace that file."""
+    stem = found.source.absolute().parent.name if found.source.stem == "init" else found.source.stem
+    stem = re.sub(r"[^\w.-]+", "_", stem)
+    ending = ".gif" if found.animated else ".png"
+    names = (f"docs/{stem}{f'_{number}' if number > 1 else ''}{ending}" for number in count(1))
+    output = next(n for n in names if n.casefold() not in taken and not os.path.lexists(folder / n))
+    taken.add(output.casefold())
+    keys = {"source": found.source.relative_to(folder).as_posix(), "call": found.call}
+    lines = (
+        f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
+        for key, value in (keys | {"output": output}).items()
+        if value
+    )
+    return "\n[[picture]]\n" + "".join(lines)

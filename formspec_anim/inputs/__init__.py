@@ -1,1 +1,0 @@
-"""Any input to forms, through `load()` in load.py."""

@@ -1,1 +1,0 @@
-"""formspec-anim.toml: a mod's defaults, and the pictures that `build` makes."""

@@ -1,0 +1,1 @@
+"""A mod's Lua source: parsing, reading, running and changing it."""

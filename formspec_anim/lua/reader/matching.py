@@ -1,0 +1,92 @@
+"""Finding which piece of a mod's templates has made each piece of a form."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from formspec_anim.lua.reader.elements import HOLE, Pattern, patterns_of
+from formspec_anim.lua.template import Known, Leaf, Template
+from formspec_anim.syntax.parser import parse_nodes
+
+_MOST_FITS = 200_000  # for one form
+_HEAD_START = 8  # in characters, for the template that has made most of the form
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    leaf: Leaf
+    in_loop: bool
+    is_sure: bool  # no other place in the Lua would make the element just as well
+
+
+class _Fit(NamedTuple):
+    template: int
+    position: int
+    known: int  # characters
+    placed: list[tuple[int, int, Leaf]]
+
+
+class Matcher:
+    def __init__(self, templates: Iterable[Template]) -> None:
+        self._patterns = list(map(patterns_of, templates))
+        # By the text of an element that is fully known, or else by its name.
+        self._index: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        for number, patterns in enumerate(self._patterns):
+            for position, pattern in enumerate(patterns):
+                text = pattern.text
+                key = text.partition("[")[0] + "[" if HOLE in text else text
+                self._index[key].append((number, position))
+
+    def pieces_of(self, form: str) -> list[Piece]:
+        """In order. What no template explains is left out."""
+        nodes = [node for node in parse_nodes(form) if node.text]
+        fits: dict[str, list[_Fit]] = {}
+        left = _MOST_FITS
+        for text in dict.fromkeys(node.text for node in nodes):
+            keys = dict.fromkeys([text, text.partition("[")[0] + "["])
+            places = [place for key in keys for place in self._index.get(key, ())]
+            left -= len(places)
+            fits[text] = list(self._fits(text, places)) if left > 0 else []
+        votes: Counter[int] = Counter()
+        for found in fits.values():
+            votes.update({fit.template: fit.known for fit in sorted(found, key=lambda f: f.known)})
+        return list(self._chosen([(node.span, fits[node.text]) for node in nodes], votes))
+
+    def _fits(self, text: str, places: list[tuple[int, int]]) -> Iterator[_Fit]:
+        for number, position in places:
+            if placed := self._patterns[number][position].fit(text):
+                known = sum(end - start for start, end, leaf in placed if isinstance(leaf, Known))
+                yield _Fit(number, position, known, placed)
+
+    def _chosen(
+        self, elements: list[tuple[tuple[int, int], list[_Fit]]], votes: Counter[int]
+    ) -> Iterator[Piece]:
+        most, reached, last = max(votes.values(), default=0), dict[int, int](), None
+
+        def rank(fit: _Fit) -> tuple[int, int, bool]:
+            head_start = _HEAD_START * (votes[fit.template] == most)
+            is_ahead = fit.position > reached.get(fit.template, -1)
+            return fit.known + head_start, votes[fit.template], is_ahead
+
+        for (start, end), fits in elements:
+            if not fits:
+                if last and (gap := self._gap_after(last)):
+                    yield Piece(start, end, gap.pieces[0], gap.in_loop, False)
+                continue
+            last = max(fits, key=rank)
+            rivals = (fit for fit in fits if rank(fit)[:2] == rank(last)[:2] and fit is not last)
+            is_sure = all(_spots(fit) == _spots(last) for fit in rivals)
+            reached[last.template] = last.position
+            in_loop = self._patterns[last.template][last.position].in_loop
+            for left, right, leaf in last.placed:
+                if left < right:
+                    yield Piece(start + left, start + right, leaf, in_loop, is_sure)
+
+    def _gap_after(self, fit: _Fit) -> Pattern | None:
+        following = self._patterns[fit.template][fit.position + 1 : fit.position + 2]
+        return next((each for each in following if each.is_gap), None)
+
+
+def _spots(fit: _Fit) -> list[object]:
+    return [leaf.spot for _, _, leaf in fit.placed if isinstance(leaf, Known)]

@@ -1,0 +1,119 @@
+"""Which mods a search is about, and which forms are theirs."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.filetypes import LUA, files_under
+from formspec_anim.base.paths import shortest
+from formspec_anim.base.source import Place, Source
+from formspec_anim.form.form import Form
+from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.origins import Origins
+from formspec_anim.media.mods import (
+    by_name,
+    holds_mods,
+    mod_of,
+    mods_in,
+    needs_of,
+)
+from formspec_anim.playing.explore.story_lines import tamed
+from formspec_anim.playing.server.session import ServedForm
+from formspec_anim.playing.server.setup import game_and_mods
+from formspec_anim.project.options import Options
+
+_SMALL_MODPACK = 10
+
+
+class Scope:
+    def __init__(self, loaded: Mapping[str, Path], names: Iterable[str] | None) -> None:
+        """With no `names`, it is about all mods."""
+        self.loaded = {name: Path(os.path.realpath(path)) for name, path in loaded.items()}
+        self.is_everything = names is None
+        self.names = sorted(loaded if names is None else names)
+        self._mod_at = cache(self._find_mod)
+        self.users_of = cache(self._find_users)
+
+    def mod_of(self, place: Place | None) -> str:
+        return self._mod_at(place.file) if place else ""
+
+    def holds(self, place: Place | None) -> bool:
+        return self.mod_of(place) in self.names
+
+    def lua_file(self, name: str) -> LuaFile | None:
+        """From "mod/file.lua"."""
+        mod, _, file = name.partition("/")
+        with suppress(FormspecError, KeyError):
+            return LuaFile(self.loaded[mod] / file)
+        return None
+
+    def source(self, form: Form, served: ServedForm, mod: str) -> Source:
+        """One mod may send what another has written, as sfinv does. `mod` has opened the form."""
+        if not (sender := served.sender):
+            return form.source
+        sent_by, file = self.mod_of(sender), Path(sender.file)
+        others = [mod] if mod in self.loaded else self.users_of(sent_by)
+        if others and len(self.names) <= _SMALL_MODPACK:  # its mods build forms for each other
+            others = [*dict.fromkeys([*others, *self.names])]
+        folders = [shortest(self.loaded[each]) for each in others if each != sent_by]
+        origin = Origins(tamed(served.text), [file, *folders], (file, sender.line))
+        return form.source._replace(origin=origin)
+
+    def written_place(self, form: Form, served: ServedForm) -> Place | None:
+        """Where our Lua has certainly written a part of another mod's form."""
+        if not served.sender or not self.users_of(self.mod_of(served.sender)):
+            return None
+        origin = self.source(form, served, "").origin
+        assert isinstance(origin, Origins)
+        starts = (each.node.end - len(each.node.text) for each in form.elements)
+        written = (origin.written(start, start + 1) for start in starts)
+        return next(filter(self.holds, (w.place for w in written if w and w.is_sure)), None)
+
+    def _find_mod(self, file: str) -> str:
+        path = Path(os.path.realpath(file))
+        return next((name for name, mod in self.loaded.items() if path.is_relative_to(mod)), "")
+
+    def _find_users(self, library: str) -> list[str]:
+        """Our mods whose Lua calls another mod."""
+        call = re.compile(rf"\b{re.escape(library)}\s*\.\s*\w+\s*[({{]|=\s*{re.escape(library)}\b")
+
+        def calls(path: Path) -> bool:
+            with suppress(FormspecError):
+                return bool(call.search(LuaFile(path).text))
+            return False
+
+        mods = (name for name in self.names if library and name != library)
+        return [name for name in mods if any(map(calls, files_under(self.loaded[name], [LUA])))]
+
+
+def is_playable(folder: Path) -> bool:
+    """Whether it is a game or a modpack, or lies in a mod."""
+    return holds_mods(folder) or mod_of(folder / "_") is not None
+
+
+def with_mods_at(path: Path, options: Options) -> Options:
+    """`path` is a mod, a modpack, a game or a folder of mods, or lies in one."""
+    game, mods = game_and_mods(path / "_" if os.path.isdir(path) else path, options)  # noqa: PTH112
+    if not (is_playable(path) or path.resolve().is_relative_to(game)):
+        mods += tuple(mods_in(path))
+    return options._replace(game=game, mods=mods)
+
+
+def fits_in_game(folder: Path, options: Options) -> bool:
+    """Whether the game has all that the mod which holds `folder` depends on."""
+    if not (mod := mod_of(folder / "_")):
+        return False
+    game, mods = game_and_mods(None, options)
+    return needs_of(mod, optional=False) <= by_name([*mods_in(game / "mods"), *mods]).keys()
+
+
+def scope_at(path: Path, loaded: Mapping[str, Path]) -> Scope:
+    real, folders = Path(os.path.realpath(path)), Scope(loaded, None).loaded.items()
+    names = [name for name, mod in folders if mod.is_relative_to(real) or real.is_relative_to(mod)]
+    if not names:
+        raise FormspecError(f"{path} is not a mod, a modpack or a game, so it cannot be played")
+    return Scope(loaded, names)

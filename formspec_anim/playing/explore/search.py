@@ -1,0 +1,168 @@
+"""Going through a mod's pages. The same mod and the same budget give the same steps."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from formspec_anim.playing.explore.attempts import CLICKS, Attempt
+from formspec_anim.playing.explore.entrances import INVENTORY, JOIN, Entrance, replaced_inventory
+from formspec_anim.playing.explore.navigator import Navigator
+from formspec_anim.playing.explore.pages import Page
+from formspec_anim.playing.explore.story_lines import (
+    AWKWARD,
+    ESCAPE,
+    PAUSE,
+    REOPEN,
+    Line,
+    Story,
+)
+from formspec_anim.playing.explore.visitor import Visitor
+
+# What has been tried on another page of the same form comes this many levels later each time.
+_REPEAT_DELAY, _MOST_REPEATS = 3, 3
+_LAST_LEVEL = 12
+_MOST_TURNS = 8
+_MOST_DUDS = 2  # of a family, before the rest are taken to show no form either
+
+
+class Coverage(NamedTuple):
+    forms: int
+    controls: int  # that were used
+    controls_left: int
+    attempts_left: int
+    entrances_left: int
+
+
+class Search:
+    """`on_form` is told of each form that is reached, with the attempt that has led to it."""
+
+    def __init__(
+        self,
+        visitor: Visitor,
+        item: str = "",
+        on_form: Callable[[Attempt | None], None] = lambda attempt: None,
+    ) -> None:
+        self.visitor, self.navigator = visitor, Navigator(visitor, item, on_form)
+        self.episodes: list[Story] = []  # a story for each attempt that was made
+        self.opened: set[str] = set()  # the names of the entrances that have shown a form
+        self._tried = Counter[tuple[str, str, str]]()
+        self._duds, self._fruitful = Counter[str](), set[str]()
+        self._used = set[tuple[str, str]]()
+        self._entrances_left = 0
+
+    @property
+    def coverage(self) -> Coverage:
+        ours = [page for page in self.navigator.pages.values() if page.is_ours]
+        left = [(page, each) for page in ours for each in page.attempts]
+        unused = {(page.shape.owner, each.control) for page, each in left if _counts(each)}
+        due = sum(self._level(*each) <= _LAST_LEVEL for each in left)
+        counts = len(ours), len(self._used), len(unused - self._used), due
+        return Coverage(*counts, self._entrances_left)
+
+    def enter(self, entrance: Entrance) -> bool:
+        """Whether it shows a form."""
+        self.visitor.begin(entrance)
+        self.visitor.play(entrance.first)
+        self.navigator.arrive(None)
+        self.episodes.append(tuple(self.visitor.trail))
+        if self.visitor.served:
+            self.opened.add(entrance.name)
+        return self.visitor.served is not None
+
+    def enter_start(self) -> None:
+        """What a player has without any node, item or command."""
+        visitor = self.visitor
+        setters = [
+            mod for mod in visitor.session.ask("inventory_setters") if mod in visitor.scope.names
+        ]
+        self.enter_all([JOIN, INVENTORY])
+        if not visitor.shows_ours:
+            self.enter_all(map(replaced_inventory, setters))
+
+    def enter_all(self, entrances: Iterable[Entrance], until: float = float("inf")) -> None:
+        """`until` is a number of steps."""
+        for entrance in entrances:
+            family = entrance.family
+            if family and family not in self._fruitful and self._duds[family] >= _MOST_DUDS:
+                continue
+            if self.visitor.steps >= until:
+                self._entrances_left += 1
+            elif self.enter(entrance):
+                self._fruitful.add(family)
+            else:
+                self._duds[family] += 1
+
+    def explore(
+        self,
+        until: int,
+        last_level: int = _LAST_LEVEL,
+        wanted: Callable[[Attempt], bool] = lambda each: True,
+    ) -> None:
+        for level in range(1, last_level + 1):
+            done, page = set[Page](), None
+            while self.visitor.steps < until:
+                due = {}
+                for each in self.navigator.pages.values():
+                    if not (each in done or each.is_lost):
+                        left = (a for a in each.attempts if self._level(each, a) <= level)
+                        if attempt := next(filter(wanted, left), None):
+                            due[each] = attempt
+                        else:
+                            done.add(each)
+                if not due:
+                    break
+                page = self.navigator.choose(due, page)
+                if self.navigator.go_to(page):
+                    self._make(page, due[page])
+                else:
+                    page.is_lost = True
+
+    def _level(self, page: Page, attempt: Attempt) -> int:
+        key = page.shape.owner, attempt.control, attempt.variant
+        repeats = self._tried[key] if attempt.lines else 0
+        return attempt.level + _REPEAT_DELAY * repeats + _LAST_LEVEL * (repeats >= _MOST_REPEATS)
+
+    def _make(self, page: Page, attempt: Attempt) -> None:
+        visitor = self.visitor
+        page.attempts.remove(attempt)
+        self._tried[page.shape.owner, attempt.control, attempt.variant] += 1
+        if page.is_ours and _counts(attempt):
+            self._used.add((page.shape.owner, attempt.control))
+        page = self.navigator.set_out()  # it may be one that has all of its controls
+        for line in self._lines_of(attempt, page):
+            if not (self.navigator.reopen() if line == REOPEN else visitor.run(line)):
+                break
+            if not visitor.served and line != ESCAPE:  # a mod may take a moment to answer
+                visitor.run(PAUSE)
+                if not visitor.served and visitor.trail[-1:] == [PAUSE]:
+                    visitor.trail.pop()
+            if line.kind != "type":
+                self.navigator.arrive(attempt)
+        else:
+            if not visitor.served and self.navigator.reopen():
+                self.navigator.arrive(attempt)
+            if self.navigator.here and attempt.lines and not AWKWARD.search(str(attempt.lines)):
+                page.exits[tuple(visitor.trail[len(page.route) :])] = self.navigator.here
+        self.navigator.arrive(attempt)
+        self.episodes.append(tuple(visitor.trail))
+
+    def _lines_of(self, attempt: Attempt, page: Page) -> Iterator[Line]:
+        """A button such as "Next" is clicked again while it turns to a page of the same shape."""
+        shown = [self.visitor.served and self.visitor.served.text]
+        yield from attempt.lines
+        turns = attempt.level == CLICKS and not attempt.control.startswith("item_")
+        while turns and attempt.lines[-1].kind in ("button", "toggle", "link"):
+            served = self.visitor.served
+            if (
+                self.navigator.here is not page
+                or not served
+                or served.text in shown
+                or shown[_MOST_TURNS:]
+            ):
+                return
+            shown.append(served.text)
+            yield attempt.lines[-1]
+
+
+def _counts(attempt: Attempt) -> bool:
+    return attempt.control not in ("", "enter", "escape", "idle")

@@ -1,0 +1,79 @@
+"""Reading what the page asks of the editor."""
+
+from collections.abc import Callable, Collection
+
+from formspec_anim.base.findings import Span
+from formspec_anim.base.geometry import Point
+from formspec_anim.preview.editor import blocks, moving, parameters
+from formspec_anim.preview.editor.blocks import Change
+from formspec_anim.preview.editor.palette import EXAMPLES
+from formspec_anim.preview.editor.sketch import Sketch
+from formspec_anim.preview.editor.snapping import Snap
+from formspec_anim.preview.message import BadRequestError, Json, checked, field
+
+
+def change_for(sketch: Sketch, message: Json, is_plain: Callable[[Span], bool]) -> Change:
+    """Any action but a drag. Text `is_plain` if it can be changed with no question asked."""
+    action, numbers = field(message, "action", str), selected_in(message, sketch)
+    if action == "add":
+        return blocks.add(sketch, _one_of(field(message, "name", str), EXAMPLES), numbers, is_plain)
+    if not numbers:
+        raise BadRequestError(f"`{action}` needs elements")
+    element = sketch.elements[numbers[0]]
+    match action:
+        case "duplicate":
+            return blocks.duplicate(sketch, numbers)
+        case "delete":
+            return blocks.delete(sketch, numbers)
+        case "reorder":
+            return blocks.reorder(sketch, numbers, field(message, "places", int))
+        case "nudge":
+            resizing = field(message, "resizing", bool, False)
+            edits = moving.nudge(
+                sketch, numbers, _shift(message), _step(message), resizing=resizing
+            )
+        case "align":
+            edits = moving.align(sketch, numbers, _one_of(message.get("side"), moving.SIDES))
+        case "distribute":
+            edits = moving.distribute(sketch, numbers, field(message, "down", bool, False))
+        case "set":
+            inputs = {each.label: each for each in parameters.inputs_of(element)}
+            which = inputs[_one_of(message.get("label"), inputs)]
+            edits = parameters.set_input(element, which, field(message, "value", str))
+        case "source":
+            edits = parameters.set_source(element, field(message, "value", str))
+        case unknown:
+            raise BadRequestError(f"`{unknown}` is not an action")
+    return Change(edits, numbers)
+
+
+def drag_for(sketch: Sketch, message: Json) -> moving.Dragged:
+    if not (numbers := selected_in(message, sketch)):
+        raise BadRequestError("a drag needs elements")
+    edges = "left", "top", "right", "bottom"
+    grip = [_one_of(each, edges) for each in field(message, "grip", list, [])]
+    snap = Snap(_step(message), field(message, "reach", int, 0))
+    return moving.drag(sketch, numbers, _shift(message), grip, snap)
+
+
+def selected_in(message: Json, sketch: Sketch) -> list[int]:
+    numbers = [checked(each, int, "an element") for each in field(message, "elements", list, [])]
+    if any(not 0 <= number < len(sketch.elements) for number in numbers):
+        raise BadRequestError("the form has no such element")
+    return numbers
+
+
+def _shift(message: Json) -> Point:
+    return field(message, "x", int, 0), field(message, "y", int, 0)
+
+
+def _step(message: Json) -> float:
+    if not ((step := field(message, "step", float, 0.0)) == 0 or 0.001 <= step <= 10):
+        raise BadRequestError("`step` is out of range")
+    return step
+
+
+def _one_of(word: object, words: Collection[str]) -> str:
+    if not isinstance(word, str) or word not in words:
+        raise BadRequestError(f"`{word}` is not one of {', '.join(words)}")
+    return word

@@ -1,0 +1,105 @@
+"""A page with forms that react to the pointer."""
+
+from functools import cached_property
+from pathlib import Path
+
+from formspec_anim.film.film import Film, ops_at
+from formspec_anim.film.pipeline import Displayed, film_of_forms
+from formspec_anim.film.showing import show
+from formspec_anim.form import resend
+from formspec_anim.form.open_form import OpenForm
+from formspec_anim.preview import problems, timeline
+from formspec_anim.preview.message import Json
+from formspec_anim.preview.open_view import OpenView, at_rest
+from formspec_anim.preview.view import Moment, lint_of, moment_of
+from formspec_anim.project.forms import Forms, TimedForm
+from formspec_anim.project.options import Options
+
+
+class FormView(OpenView):
+    """The form of a file, or those of a Lua file or a recording, of which one shows at a time."""
+
+    def __init__(self, path: Path, loaded: Forms, options: Options, chosen: int) -> None:
+        # Of separate forms, the one that was shown last is the one that the player sees.
+        last = len(loaded.forms) - 1
+        self._index = 0 if loaded.animated else chosen if 0 <= chosen <= last else last
+        super().__init__(OpenForm(*loaded.forms[self._index][:2]), options)
+        self._loaded, self._lint = loaded, lint_of(path)
+        self._track = timeline.track_of([timed.duration for timed in loaded.forms])
+        self._others = problems.of_other_forms(loaded, self._index, self._lint)
+        self._bounds = self._display(self.open.state).bounds
+        self._described, self._outline = self.form, self._describe()
+        self._boxes: Json = {}
+
+    def take_over(self, earlier: "FormView") -> None:
+        old = earlier.open
+        _carry_over(old, self.open, stacks=old.environment.scene == self.open.environment.scene)
+        self.hand = earlier.hand
+
+    def react(self, event: Json) -> None:
+        self.hand.react(self.open, event)  # nothing answers, so the form stays open
+
+    def moment(self, time: int) -> Moment:
+        if not self.options.client_support:
+            self._turn_to(0)
+            return Moment(ops_at(self._display(self.open.state), None), None)
+        start = self._turn_to(time)
+        end = self._track.next_change(time) if self._loaded.animated else None
+        return moment_of(self._display(self.open.state), start, time, end)
+
+    def parts(self, *, playing: bool) -> Json:
+        """While a recording plays, its forms pass too quickly to be listed."""
+        if self._described is not self.form and not (playing and self._loaded.animated):
+            self._described, self._outline = self.form, self._describe()
+        if self._described is self.form:
+            self._boxes = self._sketched()[1]
+        return {"form": self._outline, "boxes": {}, **self._boxes, **self._hand_parts()}
+
+    def film(self) -> Film:
+        def displayed(timed: TimedForm, options: Options) -> Displayed:
+            _carry_over(self.open, each := OpenForm(timed.source, timed.environment), stacks=True)
+            return show(each.layout, at_rest(each.state), options), lambda: []
+
+        if self._loaded.animated:
+            return film_of_forms(self._loaded.forms, self.options, displayed)
+        return super().film()
+
+    def _turn_to(self, time: int) -> int:
+        """Returns when the form was sent, which is when its own animations began."""
+        if not self._loaded.animated:
+            return 0
+        if (index := self._track.frame_at(time)) != self._index:
+            self.open.receive(*self._loaded.forms[index][:2], resend.edited)
+            self._index = index
+        return self._track.time_to(index)
+
+    @cached_property
+    def _times(self) -> Json:
+        if self._loaded.animated:
+            return timeline.timeline_of_forms(self._loaded.forms, self._track)
+        return timeline.timeline_of_form(self.form, self.options.duration)
+
+    def _describe(self) -> Json:
+        loaded, shown = self._loaded, self._display(self.form.layout.state)
+        titles = [] if loaded.animated else [_title(timed) for timed in loaded.forms]
+        own = problems.of_form(self.form, shown, self._lint)
+        return self._outline_of(shown) | {
+            "takes": len(titles) or 1,
+            "take": 0 if loaded.animated else self._index,
+            "titles": titles,
+            "output": loaded.output[-10_000:],
+            "diagnostics": problems.ordered(own, self._others),
+            "timeline": self._times,
+        }
+
+
+def _carry_over(old: OpenForm, new: OpenForm, *, stacks: bool) -> None:
+    new.state = resend.edited(old.state, old.layout, new.layout)
+    if stacks and old.stacks:
+        new.restock(old.stacks)
+
+
+def _title(timed: TimedForm) -> str:
+    source = timed.source
+    line = f"line {source.origin(0).line}" if source.origin else ""
+    return ", ".join(filter(None, [source.title[:60], line]))

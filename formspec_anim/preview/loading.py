@@ -1,0 +1,109 @@
+"""Keeping a page's view in step with its file."""
+
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.files import read_bytes
+from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of
+from formspec_anim.base.guard import real_path
+from formspec_anim.form.form import Environment, Form
+from formspec_anim.load import load
+from formspec_anim.media.library import default_folders
+from formspec_anim.media.mods import mod_of
+from formspec_anim.playing.animations.library import library_path
+from formspec_anim.playing.story.forms import story_inputs
+from formspec_anim.preview.editor.places import Places, PlainPlaces
+from formspec_anim.preview.following import Follower, lua_of, lua_places
+from formspec_anim.preview.form_view import FormView
+from formspec_anim.preview.functions import functions_in, given_for
+from formspec_anim.preview.inputs import spellings
+from formspec_anim.preview.story_view import StoryView
+from formspec_anim.preview.view import PageView
+from formspec_anim.preview.watch import Watcher
+from formspec_anim.project.config import find_config, options_for
+from formspec_anim.project.forms import Forms
+from formspec_anim.project.options import Options
+
+
+class Loader(Follower):
+    def __init__(self, path: Path, watcher: Watcher, *, alone: bool) -> None:
+        """It is `alone` unless it is one of a folder's files."""
+        # Lua files and stories read other files of their kind.
+        super().__init__(path, watcher, ENDINGS if ending_of(path) in (LUA, STORY) else ())
+        self._alone = alone
+        self._asked: tuple[Mapping[str, Any], int] | None = None
+        # Kept while only the form's text changes, with all its textures and meshes.
+        self._environment: Environment | None = None
+
+    def refresh(self, given: Mapping[str, Any], settings: Mapping[str, Any], take: int) -> None:
+        changes = self._changes()
+        if (settings, take) == self._asked and not changes:
+            return
+        if (settings, take) != self._asked or changes - spellings(self.path):
+            self._environment = None
+        self._asked, began, kept = (settings, take), time.time(), self._environment
+        files, trees = [*filter(None, [find_config(self.path), library_path(self.path)])], []
+        try:
+            read, lua = {real_path(self.path): (data := read_bytes(self.path))}, ""
+            if ending_of(self.path) == LUA:  # it may load the other files of its mod
+                lua = data.decode(errors="replace")
+                read = (lua_of(mod) if (mod := mod_of(self.path)) else {}) | read
+            self.functions = functions_in(lua)
+            given = given if self._alone else given_for(self.path, lua, given)
+            options = options_for(self.path, {**given, **settings})
+            if ending_of(self.path) == STORY:
+                files += story_inputs(self.path)
+            if isinstance(options.scene, str | Path):
+                files.append(Path(options.scene))
+            view = self._load(options, take)
+            if kept is None:
+                trees = [*view.client.media.folders]
+                files += view.client.media.used
+            self._replace(view)
+            self.read = read
+        except FormspecError as error:
+            self.error, self._environment = str(error), None
+            trees = default_folders(self.path)
+        self._follow(files, trees, began)
+
+    def places_of(self, form: Form) -> Places:
+        if ending_of(self.path) == LUA:
+            return lua_places(form, self.read)
+        if form.source.pasted:
+            raise FormspecError(
+                "this file holds a string pasted from Lua or from a log; "
+                "`formspec-anim fmt` prints the plain form, which can be edited"
+            )
+        if ending_of(self.path) in NOT_PLAIN:
+            raise FormspecError("a recording cannot be edited")
+        return PlainPlaces(real_path(self.path), self.read)
+
+    def _load(self, options: Options, take: int) -> PageView:
+        loaded = load(self.path, options, self._environment)
+        if not isinstance(loaded, Forms):
+            return StoryView(loaded, options)
+        self._environment = loaded.forms[0].environment if loaded.plain else None
+        return FormView(self.path, loaded, options, take)
+
+    def _replace(self, view: PageView) -> None:
+        if isinstance(view, FormView) and isinstance(self.view, FormView):
+            # A form that was cut short from the start is drawn as the client would draw it.
+            if (fault := _cut_short(view.form)) and not _cut_short(self.view.form):
+                raise FormspecError(fault)
+            view.take_over(self.view)
+        self.view, self.error = view, ""
+
+
+def _cut_short(form: Form) -> str:
+    """Why the text looks half saved or half typed, if it does."""
+    name = form.source.name
+    last = next((each.node for each in reversed(form.elements) if each.node.text), None)
+    if last is None:
+        return f"{name} is empty"
+    if last.closed:
+        return ""
+    line = form.source.own_place(last.span.start).line
+    return f"{name}:{line}: the form ends in the middle of `{last.text.strip()[:40]}`"

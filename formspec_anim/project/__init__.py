@@ -1,0 +1,1 @@
+"""What a run works on: its options, the project file, and where Luanti, games and mods are."""

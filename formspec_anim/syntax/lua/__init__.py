@@ -1,1 +1,0 @@
-"""Lua as it is written: its files, its syntax tree, and the templates that its strings make."""

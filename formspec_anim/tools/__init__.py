@@ -1,1 +1,0 @@
-"""The ways in for a user: the command line, the preview and `build`."""
