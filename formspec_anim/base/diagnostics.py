@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from formspec_anim.base.findings import Finding, Severity
 from formspec_anim.base.source import Place, Source
+from formspec_anim.base.words import counted
 
 
 @dataclass(frozen=True)
@@ -53,13 +54,28 @@ def locate(findings: Iterable[Finding], source: Source) -> list[Diagnostic]:
     starts = [0, *(match.end() for match in breaks)]
     diagnostics = []
     for finding in ordered:
-        code, severity, message, (offset, _), advice, _ = finding
+        code, severity, message, (offset, _), advice, *_ = finding
         line = bisect_right(starts, offset)
         built = source.origin(offset) if source.origin else None
         file, row, column, *_ = built or Place(source.name, line, offset - starts[line - 1] + 1)
         said = offset, severity, code, message, advice, finding, source.text, built
         diagnostics.append(Diagnostic(file, row, column, *said))
     return diagnostics
+
+
+def merge_repeats(
+    diagnostics: Iterable[Diagnostic], key: Callable[[Diagnostic], Hashable], *, count: bool = False
+) -> list[Diagnostic]:
+    """Keeps the first diagnostic of each key. With `count`, it says how many more there were."""
+    groups: dict[Hashable, list[Diagnostic]] = {}
+    for each in diagnostics:
+        groups.setdefault(key(each), []).append(each)
+    return [
+        replace(first, message=f"{first.message} (and in {counted(len(more), 'more place')})")
+        if count and more
+        else first
+        for first, *more in groups.values()
+    ]
 
 
 def shortened(

@@ -18,12 +18,17 @@ class Edit(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """A fault at a place in a text. Its message is for people: code reads the other fields."""
+
     code: str
     severity: Severity
     message: str
     span: Span
     help: str = ""
     fix: tuple[Edit, ...] = ()
+    name: str = ""  # of what it is about: a missing file, a swallowed element, an unescaped value
+    element: str = ""  # the kind of element that it is in, such as "label"
+    cause: str = ""  # the message without what follows from the fault, where that is of use
 
 
 class Problem(NamedTuple):

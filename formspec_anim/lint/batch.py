@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import os
-import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.diagnostics import Diagnostic, merge_repeats
 from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of, files_under
-from formspec_anim.base.words import counted
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.checks import check_input, check_unplayed
 from formspec_anim.lint.players import ALL, for_each_player, languages_of
+from formspec_anim.lint.repeats import same_mistake, same_place
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lint.silencing import without_silenced
 from formspec_anim.media.folders import walking_once
@@ -172,8 +170,8 @@ class Batch:
         else:
             self.notes["stories that need the server are only read; --play also plays them"] = None
         if ending_of(file) == STORY:
-            reported = set(map(_identity, self.found))
-            fresh = [each for each in without_silenced(fresh) if _identity(each) not in reported]
+            reported = set(map(same_place, self.found))
+            fresh = [each for each in without_silenced(fresh) if same_place(each) not in reported]
         self.found += fresh
         self.checked += 1
 
@@ -202,7 +200,7 @@ class Batch:
                 met = set(RULES) if options.call else {each.code for each in ran}
                 found = [each for each in found if each.file != str(file) or each.code not in met]
                 ran_all += ran
-        self.found += _merged(without_silenced(ran_all + found))
+        self.found += merge_repeats(without_silenced(ran_all + found), same_mistake, count=True)
         self.checked += len(mod.chosen) - len(read.failures)
 
     def _ran(self, file: Path, options: Options, lint: LintOptions) -> list[Diagnostic] | None:
@@ -219,26 +217,3 @@ class Batch:
             else:
                 self.notes[f"{file} is only read, since it cannot be run: {error}"] = None
             return None
-
-
-def _merged(found: list[Diagnostic]) -> list[Diagnostic]:
-    """A missing file is one fault, however often it is named. So is one mistake that repeats."""
-
-    def key(each: Diagnostic) -> object:
-        if RULES[each.code].category == "media":
-            return each.code, each.message
-        if each.code == "legacy-height":
-            return each.code, each.file
-        is_numbered = each.code == "missing-escape" and re.search(r"\d`", each.message)
-        return (each.file, re.sub(r"\d+", "", each.message)) if is_numbered else id(each)
-
-    counts, merged = Counter(map(key, found)), []
-    for each in found:
-        if count := counts.pop(key(each), 0):
-            more = f" (and in {counted(count - 1, 'more place')})" * (count > 1)
-            merged.append(replace(each, message=each.message + more))
-    return merged
-
-
-def _identity(diagnostic: Diagnostic) -> tuple[str, int, int, str]:
-    return os.path.realpath(diagnostic.file), diagnostic.line, diagnostic.column, diagnostic.code

@@ -19,6 +19,7 @@ class Fault(NamedTuple):
     edits: tuple[Edit, ...] = ()  # the most likely fix
     certain: bool = True  # only then does --fix make it
     severity: Severity | None = None  # where it is not the rule's own
+    name: str = ""  # as in Finding
 
 
 Check = Callable[[Subject], Iterable[Fault]]
@@ -53,7 +54,7 @@ class Rule(NamedTuple):
 
     def finding(self, fault: Fault) -> Finding:
         severity, fix = fault.severity or self.severity, fault.edits if fault.certain else ()
-        return Finding(self.code, severity, fault.message, fault.span, fault.help, fix)
+        return Finding(self.code, severity, fault.message, fault.span, fault.help, fix, fault.name)
 
 
 def rule(category: Category, severity: Severity, **more: Any) -> Callable[[Check], Rule]:

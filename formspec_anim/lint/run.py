@@ -51,6 +51,7 @@ def diagnose(form: Form, lint: LintOptions = LintOptions()) -> list[Diagnostic]:
         found = [each._replace(fix=()) for each in found]
     elif any(each.fix for each in found):
         found = with_safe_fixes(subject, found, _errors_in)
+    found = [each._replace(element=subject.element_at(each.span.start).node.name) for each in found]
     return locate(found, form.source)
 
 

@@ -130,7 +130,8 @@ def missing_bracket(subject: Subject) -> Iterator[Fault]:
             _, at, name, certain = max(guesses, key=lambda guess: guess[0])
             message = f"{node.name}[] is missing its `]`, so it swallows the {name}[] after it"
             edits = (trial.insertion(at, "]"),)
-            yield Fault(Span(at, at + 1), message, f"put `]` before `{name}[`", edits, certain)
+            advice = f"put `]` before `{name}[`"
+            yield Fault(Span(at, at + 1), message, advice, edits, certain, name=name)
     for node in (each.node for each in trial.affordable(subject.each(Skipped))):
         if node.body is None and (edit := _opened(node)):
             message = f"{shown(node.text)} is missing its `[`, so the client skips it"

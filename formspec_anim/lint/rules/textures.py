@@ -155,7 +155,8 @@ def missing_texture(subject: Subject) -> Iterator[Fault]:
             possible = SENDABLE_NAME.fullmatch(name) and name.endswith(IMAGE_EXTENSIONS)
             if subject.shared(media_is_known) or not possible or media.find(name.lower()):
                 fault = fault_of(named.span_at(offset, len(name)), missing_file(media, name))
-                yield fault._replace(help=frames_advice(subject, named.value.element) or fault.help)
+                advice = frames_advice(subject, named.value.element) or fault.help
+                yield fault._replace(help=advice, name=name)
 
 
 CORRUPT_TEXTURE = Rule(
