@@ -14,7 +14,7 @@ class LuaFinding(NamedTuple):
     finding: Finding
 
     def diagnostic(self) -> Diagnostic:
-        code, severity, message, (offset, _), advice, _ = self.finding
+        code, severity, message, (offset, _), advice, *_ = self.finding
         name, line, column, text, *_ = self.file.place(offset)
         said = severity, code, message, advice, self.finding
         return Diagnostic(name, line, column, offset, *said, text)

@@ -26,6 +26,7 @@ _HARMLESS = re.compile(
 class _Origin(NamedTuple):
     words: str
     is_typed: bool  # a player can certainly choose the text
+    name: str = ""  # of the field or the metadata
 
 
 class Escapes:
@@ -50,7 +51,7 @@ class Escapes:
         if (outside := hole.outside) is None:
             return self._kept(hole)
         if outside.kind == "field":
-            typed = _Origin(f"the player's text in `fields.{outside.name}`", True)
+            typed = _Origin(f"the player's text in `fields.{outside.name}`", True, outside.name)
             return typed if self._controls.may_be_typed(outside.name) else None
         if outside.kind == "chat":
             return _Origin("the text after the chat command", True)
@@ -65,7 +66,9 @@ class Escapes:
         for _, text in kept:
             if not text.is_tested and self._controls.may_be_typed(text.name):
                 return _Origin(
-                    f"`{key}`, which is set to the player's text in `fields.{text.name}`,", False
+                    f"`{key}`, which is set to the player's text in `fields.{text.name}`,",
+                    False,
+                    text.name,
                 )
         return None
 
@@ -75,13 +78,13 @@ class Escapes:
         near = {file} if file in writes else writes.keys()
         stored = [text for where, text in self._reading.facts.stored.get(key, ()) if where in near]
         if any(not text.is_tested and self._controls.may_be_typed(text.name) for text in stored):
-            return _Origin(f"the player's text in the metadata `{key}`", True)
+            return _Origin(f"the player's text in the metadata `{key}`", True, key)
         values = [value for where in near for value in writes[where]]
         # A field that is named after the key is there to let a player change it.
         is_edited = is_editable and self._controls.is_text_field(key)
         if stored or _HARMLESS_KEY.fullmatch(key) or _are_harmless(values, is_edited):
             return None
-        return _Origin(f"the metadata `{key}`" if key else "metadata", False)
+        return _Origin(f"the metadata `{key}`" if key else "metadata", False, key)
 
     def _writes_to(self, key: str) -> dict[LuaFile, list[str]]:
         """The starts of the expressions that are stored under a key, with any number after it."""
@@ -108,4 +111,5 @@ def _found(hole: Hole, origin: _Origin, element: str) -> LuaFinding:
     message = f"{origin.words} reaches {element}[] unescaped: a `]` or `;` breaks the form"
     advice = "pass it through core.formspec_escape()"
     severity: Severity = "error" if origin.is_typed else "warning"
-    return found_at(hole.spot, "missing-escape", message, advice, severity)
+    file, finding = found_at(hole.spot, "missing-escape", message, advice, severity)
+    return LuaFinding(file, finding._replace(name=origin.name, element=element))
