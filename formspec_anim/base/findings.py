@@ -28,7 +28,6 @@ class Finding(NamedTuple):
     fix: tuple[Edit, ...] = ()
     name: str = ""  # of what it is about: a missing file, a swallowed element, an unescaped value
     element: str = ""  # the kind of element that it is in, such as "label"
-    cause: str = ""  # the message without what follows from the fault, where that is of use
 
 
 class Problem(NamedTuple):

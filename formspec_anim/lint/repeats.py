@@ -12,7 +12,7 @@ def same_place(fault: Diagnostic) -> Hashable:
 
 
 def same_mistake(fault: Diagnostic) -> Hashable:
-    """In a mod, a missing file is one mistake however often it is named. So is a numbered series."""
+    """A missing file is one mistake however often a mod names it. So is a numbered series."""
     finding = fault._finding
     if RULES[fault.code].category == "media":
         return fault.code, fault.message
