@@ -1,8 +1,10 @@
 """Inputs and outputs that fix how the parts named in NOTICE behave. Each line of a .jsonl file
 is one `[input, output]`.
 
-lua.jsonl holds what Luanti 5.17.0's own Lua gives under LuaJIT. The other files hold what release
-0.1.0 gives. Its pictures match the client's screenshots, but not every case here has a screenshot.
+lua.jsonl holds what Luanti 5.17.0's own Lua gives under LuaJIT. carrying, colors and lines hold
+what the code of release 0.2.0 gives, and each has its rules in a .md file. The other files hold
+what release 0.1.0 gives. Their pictures match the client's screenshots, but not every case here has
+a screenshot.
 """
 
 import json
@@ -154,12 +156,12 @@ def test_markup(markup, expected):
     assert parsed(markup) == expected
 
 
-@pytest.mark.parametrize(("case", "expected"), vectors("flow"))
+@pytest.mark.parametrize(("case", "expected"), vectors("flow") + vectors("lines"))
 def test_flow(case, expected):
     assert flowed(case) == expected
 
 
-@pytest.mark.parametrize(("case", "expected"), vectors("tables"))
+@pytest.mark.parametrize(("case", "expected"), vectors("tables") + vectors("colors"))
 def test_tables(case, expected):
     assert tabled(case) == expected
 
