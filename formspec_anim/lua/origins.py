@@ -19,7 +19,7 @@ from formspec_anim.media.mods import mod_of, name_of
 
 if TYPE_CHECKING:
     from formspec_anim.lua.file import LuaFile
-    from formspec_anim.lua.reader.matching import Matcher, Piece
+    from formspec_anim.lua.reader.matching import MatchedText, Matcher
     from formspec_anim.lua.template import Spelling
 
 
@@ -95,7 +95,7 @@ class Origins:
         return {file: (sorted(starts), sorted(ends)) for file, (starts, ends) in extents.items()}
 
     @cached_property
-    def _pieces(self) -> list[Piece]:
+    def _pieces(self) -> list[MatchedText]:
         return _matcher(tuple(map(_contents, self._mods))).pieces_of(self._form)
 
 

@@ -1,23 +1,17 @@
-"""Lua's syntax tree as plain tuples, which are quick to walk again and again.
-
-A node is `(kind, spot, ...)`. The method of its kind's name, below, shows the rest.
-"""
-
-from __future__ import annotations
+"""Parses a Lua file with tree-sitter, and converts the result to our own nodes."""
 
 import re
 from collections.abc import Callable
-from functools import cache, cached_property
-from typing import Any
+from functools import cache, partial
 
 import tree_sitter_lua
 from tree_sitter import Language, Parser
 from tree_sitter import Node as Raw
 
+from formspec_anim.lua import nodes
 from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.nodes import LuaNode
 from formspec_anim.lua.template import Spot, string_at
-
-Node = tuple[Any, ...]
 
 _DEEPEST = 60
 _CONSTANTS = {"nil": None, "true": True, "false": False}
@@ -30,9 +24,13 @@ def _parser() -> Parser:
 
 
 class Tree:
+    """A parsed file. The method `_KIND` converts tree-sitter's nodes of that kind."""
+
     def __init__(self, file: LuaFile) -> None:
         self.file, self._text, self._depth = file, file.printable, 0
         self._assigned: list[str] = []
+        self._breaks = 0
+        self._bodies = cache(partial(self._block_in, name="body"))
         # One byte for each character, so that the parser's offsets are ours.
         text = " " + file.text[1:] if file.text.startswith("\ufeff") else file.text
         if not text.isascii():
@@ -52,29 +50,29 @@ class Tree:
             node = node.children[-1]
         return self._spot(node), node.type if node.is_missing else ""
 
-    def statements(self, wanted: Callable[[Spot], bool]) -> list[Node]:
-        """Those of the file, except for the calls that are not `wanted`."""
+    def statements(self, wanted: Callable[[Spot], bool]) -> list[LuaNode]:
+        """The file's statements, except for the calls that are not `wanted`."""
         raws = _inner(self.root)
         kept = (r for r in raws if r.type != "function_call" or wanted(self._spot(r)))
         return list(map(self.node, kept))
 
-    def block(self, raw: Raw | None) -> list[Node]:
+    def block(self, raw: Raw | None) -> list[LuaNode]:
         return list(map(self.node, _inner(raw))) if raw else []
 
-    def node(self, raw: Raw | None) -> Node:
+    def node(self, raw: Raw | None) -> LuaNode:
         assert raw is not None
         start, end, kind = raw.start_byte, raw.end_byte, raw.type
         spot = _new(Spot, (self.file, start, end))
-        if kind == "identifier":
-            return "name", spot, self._text[start:end]
+        if kind in ("identifier", "vararg_expression"):
+            return _new(nodes.NameNode, (spot, self._text[start:end]))
         if kind in _CONSTANTS:
-            return "constant", spot, _CONSTANTS[kind]
+            return nodes.LiteralNode(spot, _CONSTANTS[kind])
         convert = _CONVERTERS.get(kind)
         if convert is None or self._depth == _DEEPEST:
-            return "unknown", spot
+            return nodes.UnreadNode(spot)
         self._depth += 1
         try:
-            converted: Node = convert(self, raw, spot)
+            converted: LuaNode = convert(self, raw, spot)
         finally:
             self._depth -= 1
         return converted
@@ -85,147 +83,134 @@ class Tree:
     def _source(self, raw: Raw | None) -> str:
         return self._text[raw.start_byte : raw.end_byte] if raw else ""
 
-    def _field(self, raw: Raw, name: str) -> Node:
+    def _field(self, raw: Raw, name: str) -> LuaNode:
         return self.node(raw.child_by_field_name(name))
+
+    def _block_in(self, raw: Raw, name: str) -> list[LuaNode]:
+        return self.block(raw.child_by_field_name(name))
+
+    def _key(self, raw: Raw | None) -> nodes.KeyNode:
+        assert raw is not None
+        return _new(nodes.KeyNode, (self._spot(raw), self._source(raw)))
 
     def _names(self, raw: Raw | None) -> list[str]:
         return [self._source(each) for each in _inner(raw) if each.type != "attribute"]
 
-    def _string(self, raw: Raw, spot: Spot) -> Node:
-        return "string", spot, string_at(*spot)
+    def _string(self, raw: Raw, spot: Spot) -> LuaNode:
+        return nodes.LiteralNode(spot, string_at(*spot))
 
-    def _number(self, raw: Raw, spot: Spot) -> Node:
+    def _number(self, raw: Raw, spot: Spot) -> LuaNode:
         text = self._source(raw)
         try:
-            return "number", spot, float.fromhex(text) if "x" in text.lower() else float(text)
+            return nodes.LiteralNode(spot, (float.fromhex if "x" in text.lower() else float)(text))
         except (ValueError, OverflowError):
-            return "unknown", spot
+            return nodes.UnreadNode(spot)
 
-    def _vararg_expression(self, raw: Raw, spot: Spot) -> Node:
-        return "rest", spot
-
-    def _parenthesized_expression(self, raw: Raw, spot: Spot) -> Node:
+    def _parenthesized_expression(self, raw: Raw, spot: Spot) -> LuaNode:
         return self.node(_inner(raw)[0])
 
-    def _dot_index_expression(self, raw: Raw, spot: Spot) -> Node:
+    def _dot_index_expression(self, raw: Raw, spot: Spot) -> LuaNode:
         key = raw.child_by_field_name("field") or raw.child_by_field_name("method")
-        assert key is not None
-        return "index", spot, self._field(raw, "table"), ("key", self._spot(key), self._source(key))
+        return nodes.IndexNode(spot, self._field(raw, "table"), self._key(key))
 
     _method_index_expression = _dot_index_expression
 
-    def _bracket_index_expression(self, raw: Raw, spot: Spot) -> Node:
+    def _bracket_index_expression(self, raw: Raw, spot: Spot) -> LuaNode:
         table, key = raw.child_by_field_name("table"), raw.child_by_field_name("field")
         words = self._source(key)
-        if words[0] == "#" and "".join(words.split()) == f"#{self._source(table)}+1":
-            return "end_of", spot, self.node(table)
-        return "index", spot, self.node(table), self.node(key)
+        is_end = words[0] == "#" and "".join(words.split()) == f"#{self._source(table)}+1"
+        return nodes.IndexNode(spot, self.node(table), None if is_end else self.node(key))
 
-    def _unary_expression(self, raw: Raw, spot: Spot) -> Node:
+    def _unary_expression(self, raw: Raw, spot: Spot) -> LuaNode:
         operator, operand = raw.children[0].type, self._field(raw, "operand")
-        if operator == "-" and operand[0] == "number":
-            return "number", spot, -operand[2]
-        return "unary", spot, operator, operand
+        if operator == "-" and type(operand) is nodes.LiteralNode and type(operand.value) is float:
+            return nodes.LiteralNode(spot, -operand.value)
+        return nodes.UnaryNode(spot, operator, operand)
 
-    def _binary_expression(self, raw: Raw, spot: Spot) -> Node:
+    def _binary_expression(self, raw: Raw, spot: Spot) -> LuaNode:
         left, operator, right = _sides(raw)
         if operator != "..":
-            kind = "logic" if operator in ("and", "or") else "binary"
-            return kind, spot, operator, self.node(left), self.node(right)
+            return nodes.BinaryNode(spot, operator, self.node(left), self.node(right))
         operands = [left]  # a chain may be any length, and its author does not see it as nesting
         while right.type == "binary_expression" and (more := _sides(right))[1] == "..":
             operands.append(more[0])
             right = more[2]
-        return "join", spot, list(map(self.node, [*operands, right]))
+        return nodes.JoinNode(spot, list(map(self.node, [*operands, right])))
 
-    def _function_call(self, raw: Raw, spot: Spot) -> Node:
-        name = raw.child_by_field_name("name")
-        kind = "method" if name and name.type == "method_index_expression" else "call"
-        return kind, spot, self.node(name), self.block(raw.child_by_field_name("arguments"))
+    def _function_call(self, raw: Raw, spot: Spot) -> LuaNode:
+        name, method = raw.child_by_field_name("name"), None
+        if name and name.type == "method_index_expression":
+            method = self._key(name.child_by_field_name("method"))
+            name = name.child_by_field_name("table")
+        return nodes.CallNode(spot, self.node(name), method, self._block_in(raw, "arguments"))
 
-    def _table_constructor(self, raw: Raw, spot: Spot) -> Node:
-        entries: list[tuple[Node | None, Node]] = []
+    def _table_constructor(self, raw: Raw, spot: Spot) -> LuaNode:
+        entries: list[tuple[LuaNode | None, LuaNode]] = []
         for field in _inner(raw):
-            name, key = field.child_by_field_name("name"), None
-            if name and self._text[field.start_byte] == "[":
-                key = self.node(name)
-            elif name:
-                key = "key", self._spot(name), self._source(name)
-            entries.append((key, self._field(field, "value")))
-        return "table", spot, entries
+            name = field.child_by_field_name("name")
+            convert = self.node if self._text[field.start_byte] == "[" else self._key
+            entries.append((convert(name) if name else None, self._field(field, "value")))
+        return nodes.TableNode(spot, entries)
 
-    def _function_definition(self, raw: Raw, spot: Spot, first: tuple[str, ...] = ()) -> Node:
+    def _function_definition(self, raw: Raw, spot: Spot, first: tuple[str, ...] = ()) -> LuaNode:
         names = *first, *self._names(raw.child_by_field_name("parameters"))
-        return "function", spot, names, Body(self, raw.child_by_field_name("body"))
+        return nodes.FunctionNode(spot, names, partial(self._bodies, raw))
 
-    def _function_declaration(self, raw: Raw, spot: Spot) -> Node:
+    def _function_declaration(self, raw: Raw, spot: Spot) -> LuaNode:
         name = raw.child_by_field_name("name")
         is_method = name is not None and name.type == "method_index_expression"
         function = self._function_definition(raw, spot, ("self",) * is_method)
         if raw.children[0].type == "local":
-            return "local", spot, [self._source(name)], [function]
-        return "assign", spot, [self.node(name)], [function]
+            return nodes.LocalNode(spot, [self._source(name)], [function])
+        return nodes.AssignNode(spot, [self.node(name)], [function])
 
-    def _variable_declaration(self, raw: Raw, spot: Spot) -> Node:
+    def _variable_declaration(self, raw: Raw, spot: Spot) -> LuaNode:
         inner = _inner(raw)[0]
         names, values = _inner(inner) if inner.type == "assignment_statement" else (inner, None)
-        return "local", spot, self._names(names), self.block(values)
+        return nodes.LocalNode(spot, self._names(names), self.block(values))
 
-    def _assignment_statement(self, raw: Raw, spot: Spot) -> Node:
+    def _assignment_statement(self, raw: Raw, spot: Spot) -> LuaNode:
         targets, values = map(self.block, _inner(raw))
-        self._assigned += (target[2] for target in targets if target[0] == "name")
-        return "assign", spot, targets, values
+        self._assigned += (each.name for each in targets if type(each) is nodes.NameNode)
+        return nodes.AssignNode(spot, targets, values)
 
-    def _return_statement(self, raw: Raw, spot: Spot) -> Node:
-        return "return", spot, self.block(next(iter(_inner(raw)), None))
+    def _return_statement(self, raw: Raw, spot: Spot) -> LuaNode:
+        return nodes.ReturnNode(spot, self.block(next(iter(_inner(raw)), None)))
 
-    def _break_statement(self, raw: Raw, spot: Spot) -> Node:
-        self._assigned.append("")  # no variable's name: it marks the loop as one that may stop
-        return "unknown", spot
+    def _break_statement(self, raw: Raw, spot: Spot) -> LuaNode:
+        self._breaks += 1
+        return nodes.UnreadNode(spot)
 
     _goto_statement = _break_statement
 
-    def _do_statement(self, raw: Raw, spot: Spot) -> Node:
-        return "do", spot, self.block(raw.child_by_field_name("body"))
+    def _do_statement(self, raw: Raw, spot: Spot) -> LuaNode:
+        return nodes.IfNode(spot, [], self._block_in(raw, "body"))
 
-    def _if_statement(self, raw: Raw, spot: Spot) -> Node:
+    def _if_statement(self, raw: Raw, spot: Spot) -> LuaNode:
         arms, otherwise = [], []
         for arm in raw, *raw.children_by_field_name("alternative"):
             if arm.type == "else_statement":
-                otherwise = self.block(arm.child_by_field_name("body"))
+                otherwise = self._block_in(arm, "body")
             else:
-                body = self.block(arm.child_by_field_name("consequence"))
+                body = self._block_in(arm, "consequence")
                 arms.append((self._field(arm, "condition"), body))
-        return "if", spot, arms, otherwise
+        return nodes.IfNode(spot, arms, otherwise)
 
-    def _for_statement(self, raw: Raw, spot: Spot) -> Node:
-        """Any loop: how it counts, its variables, their sources, its body, and what it assigns."""
-        before = len(self._assigned)
-        body = self.block(raw.child_by_field_name("body"))
-        assigned, clause = set(self._assigned[before:]), raw.child_by_field_name("clause")
-        if clause is None:
-            return "loop", spot, "while", [], [self._field(raw, "condition")], body, assigned
+    def _for_statement(self, raw: Raw, spot: Spot) -> LuaNode:
+        before, breaks = len(self._assigned), self._breaks
+        body = self._block_in(raw, "body"), set(self._assigned[before:]), self._breaks > breaks
+        if (clause := raw.child_by_field_name("clause")) is None:
+            return nodes.LoopNode(spot, "while", [], [self._field(raw, "condition")], *body)
         first, *rest = _inner(clause)
         if clause.type == "for_numeric_clause":
             bounds = list(map(self.node, rest))
-            return "loop", spot, "count", [self._source(first)], bounds, body, assigned
-        return "loop", spot, "each", self._names(first), self.block(rest[0]), body, assigned
+            return nodes.LoopNode(spot, "count", [self._source(first)], bounds, *body)
+        return nodes.LoopNode(spot, "each", self._names(first), self.block(rest[0]), *body)
 
     _while_statement = _repeat_statement = _for_statement
 
 
 _CONVERTERS = {name[1:]: method for name, method in vars(Tree).items() if name[0] == "_"}
-
-
-class Body:
-    """A function's statements. Most functions of a mod are never looked into."""
-
-    def __init__(self, tree: Tree, raw: Raw | None) -> None:
-        self._tree, self._raw = tree, raw
-
-    @cached_property
-    def statements(self) -> list[Node]:
-        return self._tree.block(self._raw)
 
 
 def _inner(raw: Raw | None) -> list[Raw]:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
+from formspec_anim.lua.nodes import CallNode
 from formspec_anim.lua.reader.expressions import COMMAND, HANDLERS
 from formspec_anim.lua.reader.library import tells_nothing
 from formspec_anim.lua.reader.memory import unknown_like
@@ -10,20 +11,20 @@ from formspec_anim.lua.reader.statements import Statements
 from formspec_anim.lua.reader.survey import Survey
 from formspec_anim.lua.reader.values import (
     ITEMS,
-    Box,
     Either,
     Function,
     Item,
-    Number,
-    Scope,
-    Table,
+    LuaNumber,
+    LuaScope,
+    LuaTable,
+    Mutable,
     Text,
     Unknown,
     Value,
     now,
 )
 from formspec_anim.lua.template import Outside, Spot
-from formspec_anim.lua.tree import Node, Tree
+from formspec_anim.lua.tree import Tree
 
 _DEEPEST = 7  # calls within calls
 _SHORT = 600  # characters of a function that is followed though it shows no sign of a form
@@ -45,7 +46,7 @@ class Reader(Statements):
             self.last_step = self.steps + _MOST_STEPS + len(tree.file.text)
             statements = tree.statements(self._is_wanted)
             with suppress(RecursionError):
-                self.run(statements, Scope(self.globals))
+                self.run(statements, LuaScope(self.globals))
         self.loaded_at = now()
         self._read_functions()
 
@@ -56,7 +57,7 @@ class Reader(Statements):
     def _read_functions(self) -> None:
         functions, self.functions = self.functions, []
         for function in functions:
-            spot = function.node[1]
+            spot = function.node.spot
             self._times_read[spot] = times = self._times_read.get(spot, 0) + 1
             if times <= _MOST_REREAD:
                 mark, self.last_step = self.memory.mark(), self.steps + _MOST_STEPS
@@ -66,15 +67,14 @@ class Reader(Statements):
                     self._read_functions()
                 self.memory.undo(mark)
 
-    def _fold_call(self, node: Node, scope: Scope) -> Value:
-        return self._call(self.value(node[2], scope), self.values(node[3], scope), node[1])
-
-    def _fold_method(self, node: Node, scope: Scope) -> Value:
-        _, _, owner, (_, spot, name) = node[2]
-        value = self.value(owner, scope)
-        is_stored = isinstance(value, Box) and name in value.contents
-        function = self.entry(value, name, spot) if is_stored else Unknown(f".{name}")
-        return self._call(function, [Item(value, owner[1]), *self.values(node[3], scope)], node[1])
+    def _read_call(self, node: CallNode, scope: LuaScope) -> Value:
+        function, first = self.value(node.function, scope), []
+        if method := node.method:
+            owner, name = function, method.name
+            is_stored = isinstance(owner, Mutable) and name in owner.contents
+            function = self.entry(owner, name, method.spot) if is_stored else Unknown(f".{name}")
+            first = [Item(owner, node.function.spot)]
+        return self._call(function, first + self.values(node.arguments, scope), node.spot)
 
     def _call(self, function: Value, arguments: list[Item], spot: Spot) -> Value:
         if self._testing and not tells_nothing(function):
@@ -86,7 +86,7 @@ class Reader(Statements):
                 if isinstance(value, Function) and isinstance(function, Unknown):
                     self.note_role(value, function.name.rpartition(".")[2])
             return self.library.call(function, arguments, spot)
-        _, start, end = place = function.node[1]
+        _, start, end = place = function.node.spot
         is_worth = end - start < _SHORT or self.survey.matters(*place)
         if (
             not is_worth
@@ -102,7 +102,7 @@ class Reader(Statements):
         return self._result(function, arguments)
 
     def _result(self, function: Function, arguments: Sequence[Item]) -> Value:
-        _, spot, names, body = function.node
+        spot, names = function.node.spot, function.node.parameters
         # What a function of the loaded mod makes of unknown values is the same each time.
         key = None
         if function.scope.born < self.loaded_at and len(arguments) >= len(names):
@@ -110,16 +110,16 @@ class Reader(Statements):
             key = (function, *kinds) if all(kinds) and "..." not in names else None
         if key in self._results:
             return self._results[key]
-        mark, scope = self.memory.mark(), Scope(function.scope)
+        mark, scope = self.memory.mark(), LuaScope(function.scope)
         for at, name in enumerate(names):
             scope.contents[name] = arguments[at].value if at < len(arguments) else None
         if "..." in names:
-            scope.contents["..."] = rest = Table()
+            scope.contents["..."] = rest = LuaTable()
             rest.contents[ITEMS] = tuple(arguments[len(names) - 1 :])
         outer, self.returns, start, testing = self.returns, [], self.steps, self._testing
         function.is_open, self._depth, self._testing = True, self._depth + 1, 0
         try:
-            if not self.run(body.statements, scope):
+            if not self.run(function.node.body(), scope):
                 self.returns.append((spot, None))
             result = self.returns.pop()[1]
             for place, value in reversed(self.returns):
@@ -128,13 +128,13 @@ class Reader(Statements):
             function.is_open, self._depth, self.returns = False, self._depth - 1, outer
             function.cost, self._testing = function.cost + self.steps - start, testing
         is_pure = result is not None or not (key and self.memory.has_changed(mark))
-        if key and is_pure and not isinstance(result, Box):
+        if key and is_pure and not isinstance(result, Mutable):
             self._results[key] = result
         return result
 
 
 def _any_arguments(function: Function) -> list[Item]:
-    _, spot, names, _ = function.node
+    spot, names = function.node.spot, function.node.parameters
     values = [Unknown(name) for name in names]
     for at, value in enumerate(values):
         value.is_fields = value.name == "fields" or (function.role in HANDLERS and at == 2)
@@ -147,7 +147,7 @@ def _any_arguments(function: Function) -> list[Item]:
 def _general(value: Value) -> Value:
     if isinstance(value, Unknown):
         return value
-    return unknown_like([value]) if isinstance(value, Either | Number | Text) else Unknown()
+    return unknown_like([value]) if isinstance(value, Either | LuaNumber | Text) else Unknown()
 
 
 def _kind_of(value: Value) -> Hashable:

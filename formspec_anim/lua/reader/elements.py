@@ -13,7 +13,7 @@ _MOST_WAYS = 24  # of writing one element
 Pieces = tuple[Leaf, ...]
 
 
-class Pattern(NamedTuple):
+class ElementPattern(NamedTuple):
     pieces: Pieces  # a hole alone stands for whole elements
     in_loop: bool
 
@@ -64,14 +64,14 @@ def _runs(pieces: Pieces) -> Iterator[Hole | list[Known]]:
     yield from [run] * bool(run)
 
 
-def patterns_of(template: Template) -> list[Pattern]:
+def patterns_of(template: Template) -> list[ElementPattern]:
     """In the order of the text, with both ways of each choice."""
-    found: list[Pattern] = []
+    found: list[ElementPattern] = []
 
     def add(begun: Pieces, leaf: Leaf, in_loop: bool) -> Pieces:
         if isinstance(leaf, Hole):
             if not begun:
-                found.append(Pattern((leaf,), in_loop))
+                found.append(ElementPattern((leaf,), in_loop))
             return (*begun, leaf) if begun else ()
         done = 0
         ends = [end.end() for end in _END.finditer(leaf.text) if end[0] == "]"]
@@ -81,7 +81,7 @@ def patterns_of(template: Template) -> list[Pattern]:
             done += len(text)
             begun += (leaf.cut(start, done),) if start < done else ()
             if end is not None:
-                found.append(Pattern(begun, in_loop))
+                found.append(ElementPattern(begun, in_loop))
                 begun = ()
         return begun
 
@@ -99,8 +99,10 @@ def patterns_of(template: Template) -> list[Pattern]:
                 ways = list(dict.fromkeys(ways))[:_MOST_WAYS]
         return ways
 
-    unfinished = walk(template, [()], False)
-    return found + [Pattern((*each, Hole(each[-1].spot)), False) for each in unfinished if each]
+    unfinished = filter(None, walk(template, [()], False))
+    return found + [
+        ElementPattern((*each, Hole(each[-1].spot)), False) for each in unfinished if each
+    ]
 
 
 def _has_brackets(template: Template) -> bool:

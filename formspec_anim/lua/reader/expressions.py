@@ -1,26 +1,29 @@
-"""Folding Lua's expressions."""
+"""Works out what is known of the value of a Lua expression."""
 
 from __future__ import annotations
 
 import operator
 import re
 from collections.abc import Callable, Sequence
+from typing import Any, get_args
 
-from formspec_anim.lua.reader.facts import Comparison, Facts
-from formspec_anim.lua.reader.library import Library
+from formspec_anim.lua import nodes
+from formspec_anim.lua.nodes import LuaNode
+from formspec_anim.lua.reader.facts import FieldComparison, ModFacts
+from formspec_anim.lua.reader.library import Builtins
 from formspec_anim.lua.reader.memory import Memory, is_fields, is_number, unknown_like
 from formspec_anim.lua.reader.survey import Survey
 from formspec_anim.lua.reader.texts import Texts
 from formspec_anim.lua.reader.values import (
     ITEMS,
     MISSING,
-    Box,
     Either,
     Function,
     Item,
-    Number,
-    Scope,
-    Table,
+    LuaNumber,
+    LuaScope,
+    LuaTable,
+    Mutable,
     Text,
     Unknown,
     Value,
@@ -29,8 +32,7 @@ from formspec_anim.lua.reader.values import (
     outsides_of,
     truth_of,
 )
-from formspec_anim.lua.template import Outside, Spot
-from formspec_anim.lua.tree import Node
+from formspec_anim.lua.template import Known, Outside, Spot
 
 # The names that a function is stored under, or passed to, when it gets a player's text.
 HANDLERS, COMMAND = ("on_receive_fields", "register_on_player_receive_fields"), "func"
@@ -45,35 +47,36 @@ _DEFINITION = re.compile(
 
 
 class Expressions:
+    """The method `_read_kind` reads a node of the class `KindNode`."""
+
     def __init__(self, mod: str, survey: Survey) -> None:
-        self.texts, self.facts, self.survey = Texts(), Facts(), survey
+        self.texts, self.facts, self.survey = Texts(), ModFacts(), survey
         self.memory = Memory(self.texts)
-        self.library = Library(self.texts, self.memory, self.facts, mod)
-        self.globals = Scope(None)
+        self.library = Builtins(self.texts, self.memory, self.facts, mod)
+        self.globals = LuaScope(None)
         self.globals.contents["minetest"] = self.globals.contents["core"] = Unknown("core")
         self.functions: list[Function] = []  # those that are yet to be read on their own
         self.steps = 0
         # What is older was made when the mod loaded, and any function may have changed it since.
         self.loaded_at = 0
         self._testing = 0
-        self._kinds: dict[str, Callable[[Node, Scope], Value]] = {
-            name.removeprefix("_fold_"): getattr(self, name)
-            for name in dir(self)
-            if name.startswith("_fold_")
+        self._readers: dict[type, Callable[[Any, LuaScope], Value]] = {
+            kind: getattr(self, f"_read_{kind.__name__.removesuffix('Node').lower()}")
+            for kind in get_args(LuaNode)
         }
 
-    def value(self, node: Node, scope: Scope) -> Value:
+    def value(self, node: LuaNode, scope: LuaScope) -> Value:
         self.steps += 1
-        return self._kinds[node[0]](node, scope)
+        return self._readers[type(node)](node, scope)
 
-    def values(self, nodes: Sequence[Node], scope: Scope) -> list[Item]:
-        items = [Item(self.value(node, scope), node[1]) for node in nodes]
-        if nodes and nodes[-1][0] == "rest":
+    def values(self, written: Sequence[LuaNode], scope: LuaScope) -> list[Item]:
+        items = [Item(self.value(node, scope), node.spot) for node in written]
+        if written and is_varargs(written[-1]):
             rest = listed(self._holder("...", scope).contents.get("..."))
             items[-1:] = items[-1:] * 8 if rest is None else rest
         return items
 
-    def tested(self, node: Node, scope: Scope) -> Value:
+    def tested(self, node: LuaNode, scope: LuaScope) -> Value:
         """The value of a condition."""
         self._testing += 1
         try:
@@ -86,44 +89,41 @@ class Expressions:
             for outside in outsides_of(value):
                 outside.is_tested = True
 
-    def _holder(self, name: str, scope: Scope) -> Scope:
+    def _holder(self, name: str, scope: LuaScope) -> LuaScope:
         while name not in scope.contents and scope.outer:
             scope = scope.outer
         return scope
 
-    def _stored(self, box: Box, key: str | float, spot: Spot) -> Value:
-        value = box.contents[key]
-        if box.born < self.loaded_at and not isinstance(value, (Box, Function)):
-            changing = self.survey.variables if isinstance(box, Scope) else self.survey.keys
+    def _stored(self, holder: Mutable, key: str | float, spot: Spot) -> Value:
+        value = holder.contents[key]
+        if holder.born < self.loaded_at and not isinstance(value, (Mutable, Function)):
+            changing = self.survey.variables if isinstance(holder, LuaScope) else self.survey.keys
             if key in changing(spot.file) and not _is_markup(value):
                 return unknown_like([value], str(key))
         return value
 
-    def _fold_unknown(self, node: Node, scope: Scope) -> Value:
+    def _read_unread(self, node: LuaNode, scope: LuaScope) -> Value:
         return Unknown()
 
-    _fold_rest = _fold_end_of = _fold_unknown
+    _read_key = _read_unread
 
-    def _fold_constant(self, node: Node, scope: Scope) -> Value:
-        return node[2]
+    def _read_literal(self, node: nodes.LiteralNode, scope: LuaScope) -> Value:
+        if isinstance(value := node.value, Known):
+            return self.texts.leaf(value)
+        return LuaNumber(value, node.spot) if isinstance(value, float) else value
 
-    def _fold_string(self, node: Node, scope: Scope) -> Value:
-        return self.texts.leaf(node[2])
-
-    def _fold_number(self, node: Node, scope: Scope) -> Value:
-        return Number(node[2], node[1])
-
-    def _fold_name(self, node: Node, scope: Scope) -> Value:
-        name = node[2]
+    def _read_name(self, node: nodes.NameNode, scope: LuaScope) -> Value:
+        if (name := node.name) == "...":
+            return Unknown()
         holder = self._holder(name, scope)
         if name not in holder.contents:
             holder.contents[name] = Unknown(name)
             holder.contents[name].born = 0
-        return self._stored(holder, name, node[1])
+        return self._stored(holder, name, node.spot)
 
-    def _fold_function(self, node: Node, scope: Scope) -> Value:
+    def _read_function(self, node: nodes.FunctionNode, scope: LuaScope) -> Value:
         function = Function(node, scope)
-        if self.survey.matters(*node[1]):
+        if self.survey.matters(*node.spot):
             self.functions.append(function)
         return function
 
@@ -131,22 +131,22 @@ class Expressions:
         """A function that answers a player is worth reading, whatever words it has."""
         if isinstance(value, Function) and role in (*HANDLERS, COMMAND) and not value.role:
             value.role = str(role)
-            self.functions += [value] * (not self.survey.matters(*value.node[1]))
+            self.functions += [value] * (not self.survey.matters(*value.node.spot))
 
-    def _fold_join(self, node: Node, scope: Scope) -> Value:
-        texts = [self.texts.of(self.value(each, scope), each[1]) for each in node[2]]
-        return self.texts.join(texts, node[1])
+    def _read_join(self, node: nodes.JoinNode, scope: LuaScope) -> Value:
+        texts = [self.texts.of(self.value(each, scope), each.spot) for each in node.operands]
+        return self.texts.join(texts, node.spot)
 
-    def key(self, node: Node, scope: Scope) -> tuple[str | float | None, Value]:
-        if node[0] == "key":
-            return node[2], None
+    def key(self, node: LuaNode, scope: LuaScope) -> tuple[str | float | None, Value]:
+        if type(node) is nodes.KeyNode:
+            return node.name, None
         value = self.value(node, scope)
         self.note_tests(value)
         return key_of(value), value
 
-    def _fold_table(self, node: Node, scope: Scope) -> Value:
-        table, entries = Table(), []
-        for name, entry in node[2]:
+    def _read_table(self, node: nodes.TableNode, scope: LuaScope) -> Value:
+        table, entries = LuaTable(), []
+        for name, entry in node.entries:
             if name is None:
                 entries.append(entry)
                 continue
@@ -156,20 +156,22 @@ class Expressions:
         table.contents[ITEMS] = tuple(self.values(entries, scope))
         return table
 
-    def _fold_index(self, node: Node, scope: Scope) -> Value:
-        _, _, owner, name = node
-        table, key = self.value(owner, scope), self.key(name, scope)[0]
-        if is_fields(table) and name[0] in ("key", "string"):
-            self.facts.fields_read.setdefault(table, {})[name[1]] = str(key)
-        return self.entry(table, key, name[1])
+    def _read_index(self, node: nodes.IndexNode, scope: LuaScope) -> Value:
+        if (name := node.key) is None:
+            return Unknown()
+        table, key = self.value(node.table, scope), self.key(name, scope)[0]
+        is_spelt = isinstance(name, (nodes.KeyNode, nodes.LiteralNode))
+        if is_spelt and is_fields(table) and isinstance(key, str):
+            self.facts.fields_read.setdefault(table, {})[name.spot] = key
+        return self.entry(table, key, name.spot)
 
     def entry(self, table: Value, key: str | float | None, spot: Spot) -> Value:
         if isinstance(table, Either):
-            ways = [way for way in (table.yes, table.no) if isinstance(way, Box | Either)]
-            table = next((way for way in ways if not isinstance(way, Table)), None)
+            ways = [way for way in (table.yes, table.no) if isinstance(way, Mutable | Either)]
+            table = next((way for way in ways if not isinstance(way, LuaTable)), None)
             table = table or (ways[0] if len(ways) == 1 else None)
             return self.entry(table, key, spot)
-        if not isinstance(table, Box):
+        if not isinstance(table, Mutable):
             return Unknown(f".{key or ''}")
         if key is not None and key in table.contents:
             return self._stored(table, key, spot)
@@ -186,30 +188,32 @@ class Expressions:
             table.contents[key], inner.born = inner, table.born
         return inner
 
-    def _fold_unary(self, node: Node, scope: Scope) -> Value:
-        value = self.value(node[3], scope)
-        if node[2] == "not":
+    def _read_unary(self, node: nodes.UnaryNode, scope: LuaScope) -> Value:
+        value = self.value(node.operand, scope)
+        if node.operator == "not":
             return Unknown() if (truth := truth_of(value)) is None else not truth
-        if node[2] == "-" and isinstance(value, Number):
-            return Number(-value.value)
-        if node[2] == "#" and (items := listed(value)):
-            return Number(float(len(items)))
+        if node.operator == "-" and isinstance(value, LuaNumber):
+            return LuaNumber(-value.value)
+        if node.operator == "#" and (items := listed(value)):
+            return LuaNumber(float(len(items)))
         return Unknown(number=True)
 
-    def _fold_binary(self, node: Node, scope: Scope) -> Value:
-        sign, left, right = node[2], self.value(node[3], scope), self.value(node[4], scope)
+    def _read_binary(self, node: nodes.BinaryNode, scope: LuaScope) -> Value:
+        if (sign := node.operator) in ("and", "or"):
+            return self._logic(sign, node.left, node.right, scope)
+        left, right = self.value(node.left, scope), self.value(node.right, scope)
         if sign in ("==", "~="):
-            self._note_comparison(left, right, node[4][1])
-            self._note_comparison(right, left, node[3][1])
+            self._note_comparison(left, right, node.right.spot)
+            self._note_comparison(right, left, node.left.spot)
             return (
                 Unknown() if (same := _are_equal(left, right)) is None else same == (sign == "==")
             )
-        if isinstance(left, Number) and isinstance(right, Number):
+        if isinstance(left, LuaNumber) and isinstance(right, LuaNumber):
             if sign in _ORDER:
                 return _ORDER[sign](left.value, right.value)
             try:
                 result = float(_ARITHMETIC[sign](left.value, right.value))
-                return Number(result) if abs(result) < 1e15 else Unknown(number=True)
+                return LuaNumber(result) if abs(result) < 1e15 else Unknown(number=True)
             except (ArithmeticError, KeyError, TypeError):
                 pass
         return Unknown(number=sign not in _ORDER)
@@ -218,52 +222,57 @@ class Expressions:
         if isinstance(other, Text) and (text := other.plain):
             for outside in outsides_of(value):
                 if outside.kind == "field":  # its element tells whether it can be anything else
-                    self.facts.comparisons[Comparison(outside.name, text, spot)] = None
+                    self.facts.comparisons[FieldComparison(outside.name, text, spot)] = None
                 elif self._testing:
                     outside.is_tested = True
 
-    def _fold_logic(self, node: Node, scope: Scope) -> Value:
-        _, _, sign, first, second = node
-        if sign == "or" and first[0] == "logic" and first[2] == "and":  # Lua's `?:`
-            truth = truth_of(self.tested(first[3], scope))
-            yes = None if truth is False else self.value(first[4], scope)
+    def _logic(self, sign: str, first: LuaNode, second: LuaNode, scope: LuaScope) -> Value:
+        if sign == "or" and type(first) is nodes.BinaryNode and first.operator == "and":
+            truth = truth_of(self.tested(first.left, scope))  # Lua's `?:`
+            yes = None if truth is False else self.value(first.right, scope)
             if truth and truth_of(yes):
                 return yes
             no = self.value(second, scope)
             if truth_of(yes) is False:
                 return no
-            return self.either(first[3], yes, no)
+            return self.either(first.left, yes, no)
         left = self.value(first, scope)
         if (truth := truth_of(left)) is not None:
             return left if truth == (sign == "or") else self.value(second, scope)
         right = self.value(second, scope)
         if sign == "and":
             return self.either(first, right, False)
-        if isinstance(left, Unknown) and isinstance(right, Box):
+        if isinstance(left, Unknown) and isinstance(right, Mutable):
             return left  # `mod = mod or {}`
-        if isinstance(right, Number) and is_number(left):
+        if isinstance(right, LuaNumber) and is_number(left):
             return left
         return self.either(first, left, right)
 
-    def either(self, condition: Node, yes: Value, no: Value) -> Value:
+    def either(self, condition: LuaNode, yes: Value, no: Value) -> Value:
         words, holds = condition_of(condition)
         return self.texts.either(words, *((yes, no) if holds else (no, yes)))
 
 
-def condition_of(node: Node) -> tuple[str, bool]:
+def is_varargs(node: LuaNode) -> bool:
+    return type(node) is nodes.NameNode and node.name == "..."
+
+
+def condition_of(node: LuaNode) -> tuple[str, bool]:
     """The words of a condition without its `not`, and whether it had none."""
-    if node[0] == "unary" and node[2] == "not":
-        words, holds = condition_of(node[3])
+    if type(node) is nodes.UnaryNode and node.operator == "not":
+        words, holds = condition_of(node.operand)
         return words, not holds
-    file, start, end = node[1]
+    file, start, end = node.spot
     words = "".join(file.text[start:end].split())
-    if node[0] == "binary" and node[2] == "~=":
+    if type(node) is nodes.BinaryNode and node.operator == "~=":
         return words.replace("~=", "=="), False
     return words, True
 
 
 def _are_equal(left: Value, right: Value) -> bool | None:
-    sides = [key_of(side) if isinstance(side, Text | Number) else MISSING for side in (left, right)]
+    sides = [
+        key_of(side) if isinstance(side, Text | LuaNumber) else MISSING for side in (left, right)
+    ]
     if None in sides or isinstance(left, Unknown | Either) or isinstance(right, Unknown | Either):
         return None
     return left is right if MISSING in sides else sides[0] == sides[1]

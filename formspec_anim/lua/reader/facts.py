@@ -10,18 +10,18 @@ from formspec_anim.lua.template import Outside, Spot
 Shown = Literal["node", "inventory", "named"]
 
 
-class Comparison(NamedTuple):
+class FieldComparison(NamedTuple):
     field: str
     text: str
     spot: Spot
 
 
 @dataclass
-class Facts:
+class ModFacts:
     sent: dict[Text, Shown] = field(default_factory=dict)  # given to the engine as whole forms
     # By the parameter that they are read from, which may only be named as a handler's is.
     fields_read: dict[Unknown, dict[Spot, str]] = field(default_factory=dict)
-    comparisons: dict[Comparison, None] = field(default_factory=dict)
+    comparisons: dict[FieldComparison, None] = field(default_factory=dict)
     # Players' texts, by the key of the metadata that they are stored under.
     stored: dict[str, list[tuple[LuaFile, Outside]]] = field(default_factory=dict)
     # The same for the keys of tables, such as a player's state.

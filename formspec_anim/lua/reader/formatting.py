@@ -12,8 +12,8 @@ from formspec_anim.lua.reader.texts import LARGEST, Texts
 from formspec_anim.lua.reader.values import (
     Either,
     Item,
-    Number,
-    Table,
+    LuaNumber,
+    LuaTable,
     Text,
     Unknown,
     Value,
@@ -112,14 +112,14 @@ class Formatting:
         value = given[0].value
         if isinstance(value, bool):
             return self._texts.computed(str(value).lower(), spot)
-        return self._text(given[0]) if isinstance(value, Text | Number) else _as_word(value)
+        return self._text(given[0]) if isinstance(value, Text | LuaNumber) else _as_word(value)
 
     def _lua_format(self, given: Arguments, spot: Spot) -> Value:
         def fill(mark: str, count: int) -> Text:
             value, at = given[min(count + 1, len(given) - 1)]
             if mark == "%s":
                 return self._texts.of(self._lua_tostring([Item(value, at)], at), at)
-            if isinstance(value, Number) and mark[-1] in "difg" and abs(value.value) < 1e15:
+            if isinstance(value, LuaNumber) and mark[-1] in "difg" and abs(value.value) < 1e15:
                 return self._texts.number(mark % value.value, value, at)
             return Text((Hole(at, is_number=mark[-1] in "difgu"),))
 
@@ -130,7 +130,7 @@ class Formatting:
 
     def _lua_concat(self, given: Arguments, spot: Spot) -> Value:
         table, texts = given[0].value, self._texts
-        if not isinstance(table, Table | Unknown) or given[2].value is not None:
+        if not isinstance(table, LuaTable | Unknown) or given[2].value is not None:
             return None
         between = [] if given[1].value is None else [self._text(given[1])]
         left = LARGEST * 2

@@ -6,18 +6,18 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from formspec_anim.lua.reader.facts import Facts, Shown
+from formspec_anim.lua.reader.facts import ModFacts, Shown
 from formspec_anim.lua.reader.formatting import Arguments, Formatting
 from formspec_anim.lua.reader.memory import Memory, more_entries
 from formspec_anim.lua.reader.texts import Texts
 from formspec_anim.lua.reader.values import (
     ITEMS,
-    Box,
     Either,
     Function,
     Item,
-    Number,
-    Table,
+    LuaNumber,
+    LuaTable,
+    Mutable,
     Text,
     Translator,
     Unknown,
@@ -48,14 +48,14 @@ _TYPES: dict[type, str] = {
     type(None): "nil",
     bool: "boolean",
     Text: "string",
-    Number: "number",
-    Table: "table",
+    LuaNumber: "number",
+    LuaTable: "table",
     Function: "function",
 }
 
 
-class Library(Formatting):
-    def __init__(self, texts: Texts, memory: Memory, facts: Facts, mod: str) -> None:
+class Builtins(Formatting):
+    def __init__(self, texts: Texts, memory: Memory, facts: ModFacts, mod: str) -> None:
         super().__init__(texts)
         self._memory, self._facts, self._mod = memory, facts, mod
 
@@ -89,10 +89,10 @@ class Library(Formatting):
     def allow_additions(self, arguments: Arguments, spot: Spot) -> None:
         """A function that is not followed may add to the lists that it gets."""
         for value, _ in arguments:
-            if isinstance(value, Table):
+            if isinstance(value, LuaTable):
                 self._memory.append(value, more_entries(spot), spot)
 
-    def join_unfinished(self, tables: Iterable[Box], spot: Spot) -> None:
+    def join_unfinished(self, tables: Iterable[Mutable], spot: Spot) -> None:
         """A list that holds half an element is for someone else to pass to `table.concat`."""
         for table in tables:
             values = (
@@ -142,7 +142,7 @@ class Library(Formatting):
         return Unknown()
 
     def _lua_remove(self, given: Arguments, spot: Spot) -> Value:
-        if isinstance(given[0].value, Table):
+        if isinstance(given[0].value, LuaTable):
             self._memory.put(given[0].value, ITEMS, (more_entries(spot),))
         return Unknown()
 
@@ -167,7 +167,7 @@ class Library(Formatting):
     _lua_get_short_description = _lua_get_description
 
 
-_FUNCTIONS = {name[5:]: getattr(Library, name) for name in dir(Library) if name[:5] == "_lua_"}
+_FUNCTIONS = {name[5:]: getattr(Builtins, name) for name in dir(Builtins) if name[:5] == "_lua_"}
 
 
 def tells_nothing(function: Value) -> bool:
@@ -177,9 +177,9 @@ def tells_nothing(function: Value) -> bool:
 
 
 def _calculated(name: str, values: Sequence[Value]) -> Value:
-    if name in _MATH and values and all(isinstance(each, Number) for each in values):
+    if name in _MATH and values and all(isinstance(each, LuaNumber) for each in values):
         try:
-            return Number(float(_MATH[name](*(each.value for each in values))))
+            return LuaNumber(float(_MATH[name](*(each.value for each in values))))
         except (TypeError, ValueError, OverflowError):
             pass
     return Unknown(name, number=True)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from formspec_anim.lua.reader.elements import HOLE, Pattern, patterns_of
+from formspec_anim.lua.reader.elements import HOLE, ElementPattern, patterns_of
 from formspec_anim.lua.template import Known, Leaf, Template
 from formspec_anim.syntax.parser import parse_nodes
 
@@ -12,7 +12,7 @@ _MOST_FITS = 200_000  # for one form
 _HEAD_START = 8  # in characters, for the template that has made most of the form
 
 
-class Piece(NamedTuple):
+class MatchedText(NamedTuple):
     start: int
     end: int
     leaf: Leaf
@@ -38,7 +38,7 @@ class Matcher:
                 key = text.partition("[")[0] + "[" if HOLE in text else text
                 self._index[key].append((number, position))
 
-    def pieces_of(self, form: str) -> list[Piece]:
+    def pieces_of(self, form: str) -> list[MatchedText]:
         """In order. What no template explains is left out."""
         nodes = [node for node in parse_nodes(form) if node.text]
         fits: dict[str, list[_Fit]] = {}
@@ -61,7 +61,7 @@ class Matcher:
 
     def _chosen(
         self, elements: list[tuple[tuple[int, int], list[_Fit]]], votes: Counter[int]
-    ) -> Iterator[Piece]:
+    ) -> Iterator[MatchedText]:
         most, reached, last = max(votes.values(), default=0), dict[int, int](), None
 
         def rank(fit: _Fit) -> tuple[int, int, bool]:
@@ -72,7 +72,7 @@ class Matcher:
         for (start, end), fits in elements:
             if not fits:
                 if last and (gap := self._gap_after(last)):
-                    yield Piece(start, end, gap.pieces[0], gap.in_loop, False)
+                    yield MatchedText(start, end, gap.pieces[0], gap.in_loop, False)
                 continue
             last = max(fits, key=rank)
             rivals = (fit for fit in fits if rank(fit)[:2] == rank(last)[:2] and fit is not last)
@@ -81,9 +81,9 @@ class Matcher:
             in_loop = self._patterns[last.template][last.position].in_loop
             for left, right, leaf in last.placed:
                 if left < right:
-                    yield Piece(start + left, start + right, leaf, in_loop, is_sure)
+                    yield MatchedText(start + left, start + right, leaf, in_loop, is_sure)
 
-    def _gap_after(self, fit: _Fit) -> Pattern | None:
+    def _gap_after(self, fit: _Fit) -> ElementPattern | None:
         following = self._patterns[fit.template][fit.position + 1 : fit.position + 2]
         return next((each for each in following if each.is_gap), None)
 

@@ -7,10 +7,10 @@ from formspec_anim.lua.reader.texts import LARGEST, Texts, shared_start
 from formspec_anim.lua.reader.values import (
     ITEMS,
     MISSING,
-    Box,
     Item,
-    Number,
-    Table,
+    LuaNumber,
+    LuaTable,
+    Mutable,
     Text,
     Unknown,
     Value,
@@ -19,21 +19,21 @@ from formspec_anim.lua.reader.values import (
 )
 from formspec_anim.lua.template import Choice, Loop, Outside, Spot
 
-Changes = dict[tuple[Box, Any], Value]
+Changes = dict[tuple[Mutable, Any], Value]
 Mark = tuple[int, int]
 
 
 class Memory:
     def __init__(self, texts: Texts) -> None:
         self._texts = texts
-        self._trail: list[tuple[Box, Any, Value]] = []
+        self._trail: list[tuple[Mutable, Any, Value]] = []
 
-    def put(self, box: Box, key: Any, value: Value) -> None:
-        self._trail.append((box, key, box.contents.get(key, MISSING)))
-        box.contents[key] = value
+    def put(self, holder: Mutable, key: Any, value: Value) -> None:
+        self._trail.append((holder, key, holder.contents.get(key, MISSING)))
+        holder.contents[key] = value
 
     def append(self, table: Value, item: Item | Loop, spot: Spot) -> None:
-        if isinstance(table, Table | Unknown):
+        if isinstance(table, LuaTable | Unknown):
             items = items_of(table, spot)
             self.put(
                 table, ITEMS, (*(items if len(items) < LARGEST else [more_entries(spot)]), item)
@@ -45,37 +45,37 @@ class Memory:
     def has_changed(self, mark: Mark) -> bool:
         """Whether a variable or a list that is older than the mark has been changed since."""
         return any(
-            box.born < mark[1] and (key is ITEMS or not isinstance(box, Unknown))
-            for box, key, _ in self._trail[mark[0] :]
+            holder.born < mark[1] and (key is ITEMS or not isinstance(holder, Unknown))
+            for holder, key, _ in self._trail[mark[0] :]
         )
 
-    def lists_changed(self, mark: Mark) -> list[Box]:
-        return [*dict.fromkeys(box for box, key, _ in self._trail[mark[0] :] if key is ITEMS)]
+    def lists_changed(self, mark: Mark) -> list[Mutable]:
+        return [*dict.fromkeys(holder for holder, key, _ in self._trail[mark[0] :] if key is ITEMS)]
 
     def undo(self, mark: Mark) -> Changes:
         """Goes back to the mark, and returns what had changed."""
         changes: Changes = {}
-        for box, key, old in reversed(self._trail[mark[0] :]):
-            if box.born < mark[1]:
-                changes.setdefault((box, key), box.contents.get(key))
+        for holder, key, old in reversed(self._trail[mark[0] :]):
+            if holder.born < mark[1]:
+                changes.setdefault((holder, key), holder.contents.get(key))
                 if old is MISSING:
-                    box.contents.pop(key, None)
+                    holder.contents.pop(key, None)
                 else:
-                    box.contents[key] = old
+                    holder.contents[key] = old
         del self._trail[mark[0] :]
         return changes
 
     def redo(self, changes: Changes) -> None:
-        for (box, key), value in changes.items():
-            self.put(box, key, value)
+        for (holder, key), value in changes.items():
+            self.put(holder, key, value)
 
     def joined(self, condition: str, yes: Changes, no: Changes, spot: Spot) -> Changes:
         changes: Changes = {}
         for place in yes | no:
-            box, key = place
-            old = items_of(box, spot) if key is ITEMS else box.contents.get(key, MISSING)
+            holder, key = place
+            old = items_of(holder, spot) if key is ITEMS else holder.contents.get(key, MISSING)
             if old is MISSING:
-                old = Unknown(str(key), Outside("field", key) if is_fields(box) else None)
+                old = Unknown(str(key), Outside("field", key) if is_fields(holder) else None)
             one, other = yes.get(place, old), no.get(place, old)
             if key is ITEMS:
                 shared = shared_start(one, other)
@@ -86,8 +86,8 @@ class Memory:
 
     def repeat(self, changes: Changes, spot: Spot) -> None:
         """Makes the changes of one round of a loop stand for any number of rounds."""
-        for (box, key), new in changes.items():
-            old: Value = items_of(box, spot) if key is ITEMS else box.contents.get(key)
+        for (holder, key), new in changes.items():
+            old: Value = items_of(holder, spot) if key is ITEMS else holder.contents.get(key)
             if key is ITEMS:
                 shared = shared_start(old, new)
                 value: Value = *old[:shared], Loop(new[shared:])
@@ -95,7 +95,7 @@ class Memory:
                 value = self._texts.repeated(old, new) or Unknown()
             else:
                 value = unknown_like([new], str(key))
-            self.put(box, key, value)
+            self.put(holder, key, value)
 
 
 def more_entries(spot: Spot) -> Loop:
@@ -103,9 +103,9 @@ def more_entries(spot: Spot) -> Loop:
     return Loop((Item(Unknown(), spot),))
 
 
-def items_of(table: Box, spot: Spot) -> tuple[Any, ...]:
+def items_of(table: Mutable, spot: Spot) -> tuple[Any, ...]:
     if ITEMS not in table.contents:
-        table.contents[ITEMS] = () if isinstance(table, Table) else (more_entries(spot),)
+        table.contents[ITEMS] = () if isinstance(table, LuaTable) else (more_entries(spot),)
     items: tuple[Any, ...] = table.contents[ITEMS]
     return items
 
@@ -118,7 +118,7 @@ def unknown_like(values: Iterable[Value], name: str = "") -> Unknown:
 
 
 def is_number(value: Value) -> bool:
-    return isinstance(value, Number) or (isinstance(value, Unknown) and value.is_number)
+    return isinstance(value, LuaNumber) or (isinstance(value, Unknown) and value.is_number)
 
 
 def is_fields(value: Value) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.reader.calls import Reader
-from formspec_anim.lua.reader.facts import Facts, Shown
+from formspec_anim.lua.reader.facts import ModFacts, Shown
 from formspec_anim.lua.reader.survey import Survey, has_elements
 from formspec_anim.lua.template import Choice, Hole, Known, Loop, Part, Template, leaves_of
 from formspec_anim.lua.tree import Tree
@@ -21,7 +21,7 @@ class Reading(NamedTuple):
     files: Sequence[LuaFile]
     sent: dict[Template, Shown]  # those that the engine gets as whole forms
     others: list[Template]  # those that are part of no other, as far as reading tells
-    facts: Facts
+    facts: ModFacts
     broken: list[Tree]  # the files that have a syntax error
 
     @property

@@ -1,8 +1,10 @@
-"""Folding Lua's statements. Each returns whether it has certainly left its function."""
+"""Follows Lua's statements. Each method tells whether the code has certainly returned."""
 
 from collections.abc import Sequence
 
-from formspec_anim.lua.reader.expressions import Expressions, condition_of
+from formspec_anim.lua import nodes
+from formspec_anim.lua.nodes import LuaNode
+from formspec_anim.lua.reader.expressions import Expressions, condition_of, is_varargs
 from formspec_anim.lua.reader.memory import (
     Changes,
     is_fields,
@@ -13,12 +15,12 @@ from formspec_anim.lua.reader.memory import (
 from formspec_anim.lua.reader.survey import Survey
 from formspec_anim.lua.reader.values import (
     ITEMS,
-    Box,
     Function,
     Item,
-    Number,
-    Scope,
-    Table,
+    LuaNumber,
+    LuaScope,
+    LuaTable,
+    Mutable,
     Text,
     Unknown,
     Value,
@@ -27,11 +29,8 @@ from formspec_anim.lua.reader.values import (
     truth_of,
 )
 from formspec_anim.lua.template import Spot
-from formspec_anim.lua.tree import Node
 
 _MOST_ROUNDS = 40  # of a loop that is followed round by round, with the loops around it
-_MANY_VALUES = {"call", "method", "rest"}
-_STATEMENTS = {"local", "assign", "return", "do", "if", "loop"}
 
 
 class Statements(Expressions):
@@ -42,23 +41,22 @@ class Statements(Expressions):
         self._rounds = 1
         self._depth = 0  # of calls within calls
 
-    def run(self, block: Sequence[Node], scope: Scope) -> bool:
-        for node in block:  # noqa: SIM110  # quicker than a generator
-            if self.value(node, scope) is True and node[0] in _STATEMENTS:
+    def run(self, block: Sequence[LuaNode], scope: LuaScope) -> bool:
+        for node in block:  # quicker than a generator
+            if self.value(node, scope) is True and type(node) is not nodes.CallNode:
                 return True
         return False
 
-    def _spread(self, statement: Node, scope: Scope) -> list[Item]:
-        """A value for each target of an assignment."""
-        _, spot, targets, nodes = statement
-        if len(items := self.values(nodes, scope)) >= len(targets):
+    def _spread(self, given: list[LuaNode], count: int, spot: Spot, scope: LuaScope) -> list[Item]:
+        """A value for each of the `count` targets of an assignment."""
+        if (missing := count - len(items := self.values(given, scope))) <= 0:
             return items
-        is_open = nodes and nodes[-1][0] in _MANY_VALUES
-        return items + [Item(Unknown() if is_open else None, spot) for _ in targets[len(items) :]]
+        is_open = given and (type(given[-1]) is nodes.CallNode or is_varargs(given[-1]))
+        return items + [Item(Unknown() if is_open else None, spot) for _ in range(missing)]
 
-    def _fold_local(self, node: Node, scope: Scope) -> bool:
-        names = node[2]
-        for name, (value, _) in zip(names, self._spread(node, scope), strict=False):
+    def _read_local(self, node: nodes.LocalNode, scope: LuaScope) -> bool:
+        items = self._spread(node.values, len(node.names), node.spot, scope)
+        for name, (value, _) in zip(node.names, items, strict=False):
             # Whatever has made an `S` or an `F`, its name says what it does.
             if (
                 isinstance(value, Unknown)
@@ -69,17 +67,20 @@ class Statements(Expressions):
             scope.contents[name] = value
         return False
 
-    def _fold_assign(self, node: Node, scope: Scope) -> bool:
-        for target, item in zip(node[2], self._spread(node, scope), strict=False):
-            if target[0] == "name":
-                self.memory.put(self._holder(target[2], scope), target[2], item.value)
-            elif target[0] == "end_of":
-                self.memory.append(self.value(target[2], scope), item, target[1])
-            elif target[0] == "index" and isinstance(table := self.value(target[2], scope), Box):
-                self._set(table, *self.key(target[3], scope), item)
+    def _read_assign(self, node: nodes.AssignNode, scope: LuaScope) -> bool:
+        items = self._spread(node.values, len(node.targets), node.spot, scope)
+        for target, item in zip(node.targets, items, strict=False):
+            if type(target) is nodes.NameNode:
+                self.memory.put(self._holder(target.name, scope), target.name, item.value)
+            elif type(target) is nodes.IndexNode:
+                table = self.value(target.table, scope)
+                if target.key is None:
+                    self.memory.append(table, item, target.spot)
+                elif isinstance(table, Mutable):
+                    self._set(table, *self.key(target.key, scope), item)
         return False
 
-    def _set(self, table: Box, key: str | float | None, written: Value, item: Item) -> None:
+    def _set(self, table: Mutable, key: str | float | None, written: Value, item: Item) -> None:
         items = listed(table)
         if isinstance(key, str):
             self.memory.put(table, key, item.value)
@@ -90,25 +91,22 @@ class Statements(Expressions):
         elif key is not None and items is not None and 0 < key <= len(items):
             items[int(key) - 1] = item
             self.memory.put(table, ITEMS, tuple(items))
-        elif is_number(written) and isinstance(item.value, Text | Number | Unknown):
+        elif is_number(written) and isinstance(item.value, Text | LuaNumber | Unknown):
             self.memory.append(table, item, item.spot)  # `n = n + 1; fs[n] = ...`
-        elif isinstance(table, Table):
+        elif isinstance(table, LuaTable):
             self.memory.append(table, more_entries(item.spot), item.spot)
 
-    def _fold_return(self, node: Node, scope: Scope) -> bool:
-        items = self.values(node[2], scope)
-        self.returns.append((node[1], items[0].value if items else None))
+    def _read_return(self, node: nodes.ReturnNode, scope: LuaScope) -> bool:
+        items = self.values(node.values, scope)
+        self.returns.append((node.spot, items[0].value if items else None))
         return True
 
-    def _fold_do(self, node: Node, scope: Scope) -> bool:
-        return self.run(node[2], Scope(scope))
-
-    def _fold_if(self, node: Node, scope: Scope) -> bool:
-        ways: list[tuple[Node, Changes | None]] = []
-        last = node[3]
-        for at, (condition, body) in enumerate(node[2], 1):
+    def _read_if(self, node: nodes.IfNode, scope: LuaScope) -> bool:
+        ways: list[tuple[LuaNode, Changes | None]] = []
+        last = node.otherwise
+        for at, (condition, body) in enumerate(node.arms, 1):
             if truth := truth_of(self.tested(condition, scope)):
-                self._read_unreached([*(each for _, each in node[2][at:]), last], scope)
+                self._read_unreached([*(each for _, each in node.arms[at:]), last], scope)
                 last = body
                 break
             if truth is None:
@@ -116,7 +114,7 @@ class Statements(Expressions):
             else:
                 self._read_unreached([body], scope)
         if not ways:
-            return self.run(last, Scope(scope))
+            return self.run(last, LuaScope(scope))
         changes = self._changes_of(last, scope)
         for condition, own in reversed(ways):
             if own is None or changes is None:
@@ -124,73 +122,77 @@ class Statements(Expressions):
             else:
                 words, holds = condition_of(condition)
                 yes, no = (own, changes) if holds else (changes, own)
-                changes = self.memory.joined(words, yes, no, condition[1])
+                changes = self.memory.joined(words, yes, no, condition.spot)
         self.memory.redo(changes or {})
         return changes is None
 
-    def _read_unreached(self, blocks: Sequence[Sequence[Node]], scope: Scope) -> None:
+    def _read_unreached(self, blocks: Sequence[Sequence[LuaNode]], scope: LuaScope) -> None:
         """A setting may have turned them off. In a call or a round, they are for other values."""
         for block in filter(None, blocks) if self._depth <= 1 and self._rounds == 1 else ():
-            (file, start, _), end = block[0][1], block[-1][1].end
+            (file, start, _), end = block[0].spot, block[-1].spot.end
             if self.survey.matters(file, start, end):
                 returns = len(self.returns)
                 self._changes_of(block, scope)
                 del self.returns[returns:]
 
-    def _changes_of(self, block: Sequence[Node], scope: Scope) -> Changes | None:
+    def _changes_of(self, block: Sequence[LuaNode], scope: LuaScope) -> Changes | None:
         """What a block would change, or None if it leaves the function."""
         mark = self.memory.mark()
-        has_left = self.run(block, Scope(scope))
+        has_left = self.run(block, LuaScope(scope))
         changes = self.memory.undo(mark)
         return None if has_left else changes
 
-    def _fold_loop(self, node: Node, scope: Scope) -> bool:
-        _, spot, kind, names, sources, body, assigned = node
-        rounds = self._rounds_of(kind, sources, scope)
+    def _read_loop(self, node: nodes.LoopNode, scope: LuaScope) -> bool:
+        names, body, rounds = node.names, node.body, self._rounds_of(node, scope)
         affordable = (
             len(rounds or ()) * self._rounds <= _MOST_ROUNDS and self.steps < self.last_step
         )
-        if rounds and affordable and "" not in assigned:
+        if rounds and affordable and not node.may_break:
             before, self._rounds = self._rounds, self._rounds * len(rounds)
             try:
                 return any(self.run(body, _scope_with(scope, names, each)) for each in rounds)
             finally:
                 self._rounds = before
-        for name in assigned:
+        for name in node.assigned:
             holder = self._holder(name, scope)
             if name in holder.contents and not isinstance(
-                holder.contents[name], Text | Box | Function
+                holder.contents[name], Text | Mutable | Function
             ):
                 self.memory.put(holder, name, unknown_like([holder.contents[name]], name))
-        counts = kind == "count" or _called(sources[0]) == "ipairs"
+        counts = node.kind == "count" or _iteration(node)[0] == "ipairs"
         unknown = [Unknown(name, number=counts and not at) for at, name in enumerate(names)]
         mark = self.memory.mark()
         self.run(body, _scope_with(scope, names, unknown))
-        self.memory.repeat(self.memory.undo(mark), spot)
+        self.memory.repeat(self.memory.undo(mark), node.spot)
         return False
 
-    def _rounds_of(self, kind: str, sources: list[Node], scope: Scope) -> list[list[Value]] | None:
+    def _rounds_of(self, node: nodes.LoopNode, scope: LuaScope) -> list[list[Value]] | None:
         """The values of a loop's variables in each round, if they are known."""
-        if kind == "each" and _called(sources[0]) in ("ipairs", "pairs") and sources[0][3]:
-            table = self.value(sources[0][3][0], scope)
+        iterator, arguments = _iteration(node)
+        if iterator in ("ipairs", "pairs") and arguments:
+            table = self.value(arguments[0], scope)
             items = listed(table)
-            if items and (len(table.contents) == 1 or _called(sources[0]) == "ipairs"):
-                return [[Number(float(at)), item.value] for at, item in enumerate(items, 1)]
+            if items and (len(table.contents) == 1 or iterator == "ipairs"):
+                return [[LuaNumber(float(at)), item.value] for at, item in enumerate(items, 1)]
             return None
-        bounds = [item.value for item in self.values(sources, scope)]
-        if kind != "count" or not all(isinstance(each, Number) for each in bounds):
+        bounds = [item.value for item in self.values(node.sources, scope)]
+        if node.kind != "count" or not all(isinstance(each, LuaNumber) for each in bounds):
             return None
         first, last, step = [*(each.value for each in bounds), 1.0][:3]
         if not step or not 0 <= (last - first) / step < _MOST_ROUNDS:
             return None
-        return [[Number(first + at * step)] for at in range(int((last - first) / step) + 1)]
+        return [[LuaNumber(first + at * step)] for at in range(int((last - first) / step) + 1)]
 
 
-def _called(node: Node) -> str:
-    return node[2][2] if node[0] == "call" and node[2][0] == "name" else ""
+def _iteration(loop: nodes.LoopNode) -> tuple[str, list[LuaNode]]:
+    """The name and the arguments of the function in `for ... in name(arguments)`."""
+    match loop.sources[0]:
+        case nodes.CallNode(_, nodes.NameNode(_, name), None, arguments) if loop.kind == "each":
+            return name, arguments
+    return "", []
 
 
-def _scope_with(outer: Scope, names: Sequence[str], values: Sequence[Value]) -> Scope:
-    scope = Scope(outer)
+def _scope_with(outer: LuaScope, names: Sequence[str], values: Sequence[Value]) -> LuaScope:
+    scope = LuaScope(outer)
     scope.contents.update(dict.fromkeys(names), **dict(zip(names, values, strict=False)))
     return scope

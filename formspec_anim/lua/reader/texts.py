@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from formspec_anim.lua.reader.values import Either, Number, Text, Unknown, Value
+from formspec_anim.lua.reader.values import Either, LuaNumber, Text, Unknown, Value
 from formspec_anim.lua.template import (
     Choice,
     Hole,
@@ -39,7 +39,7 @@ class Texts:
         """What `..` makes of a value that is written at a spot."""
         if isinstance(value, Text):
             return value
-        if isinstance(value, Number):
+        if isinstance(value, LuaNumber):
             return self.number(f"{value.value:.14g}", value, spot)
         if isinstance(value, Unknown):
             return Text((Hole(spot, value.name, value.outside, value.is_number),))
@@ -52,7 +52,7 @@ class Texts:
                 return self.choice(value.condition, yes, no) or Text((Hole(spot),))
         return Text((Hole(spot),))
 
-    def number(self, digits: str, number: Number, spot: Spot) -> Text:
+    def number(self, digits: str, number: LuaNumber, spot: Spot) -> Text:
         if number.spot is None:
             return self.computed(digits, spot)
         return Text((Known(digits, number.spot, "number"),))
@@ -108,7 +108,7 @@ class Texts:
         return text
 
     def either(self, condition: str, yes: Value, no: Value) -> Value:
-        if yes is no or (isinstance(yes, Number) and yes == no):
+        if yes is no or (isinstance(yes, LuaNumber) and yes == no):
             return yes
         if isinstance(yes, Text) and isinstance(no, Text):
             return self.choice(condition, yes, no) or Unknown()

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
+from formspec_anim.lua.nodes import FunctionNode
 from formspec_anim.lua.template import Known, Outside, Spot, Template
-from formspec_anim.lua.tree import Node
 
 Value = Any
 
@@ -16,7 +16,7 @@ MISSING = object()
 now = count(1).__next__
 
 
-class Box:
+class Mutable:
     """Anything that an assignment can change. A branch restores only those that are older."""
 
     __slots__ = ("born", "contents")
@@ -26,18 +26,18 @@ class Box:
         self.born = now()
 
 
-class Scope(Box):
+class LuaScope(Mutable):
     __slots__ = ("outer",)
 
-    def __init__(self, outer: Scope | None) -> None:
+    def __init__(self, outer: LuaScope | None) -> None:
         self.contents, self.born, self.outer = {}, now(), outer
 
 
-class Table(Box):
+class LuaTable(Mutable):
     __slots__ = ()
 
 
-class Unknown(Box):
+class Unknown(Mutable):
     """Its name, such as `core.formspec_escape`, is how the engine's functions are recognised."""
 
     __slots__ = ("is_fields", "is_number", "name", "outside")
@@ -69,7 +69,7 @@ class Text:
         return text
 
 
-class Number(NamedTuple):
+class LuaNumber(NamedTuple):
     value: float
     spot: Spot | None = None  # of its digits, unless it is computed
 
@@ -83,8 +83,8 @@ class Either(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Function:
-    node: Node
-    scope: Scope
+    node: FunctionNode
+    scope: LuaScope
     role: str = ""  # the name that it is stored under or passed to
     cost: int = 0  # the steps that its calls have taken
     is_open: bool = False  # a call of it is being followed
@@ -108,7 +108,7 @@ def key_of(value: Value) -> str | float | None:
     """As the key of a table, if it is known."""
     if isinstance(value, Text):
         return value.plain
-    return value.value if isinstance(value, Number) else None
+    return value.value if isinstance(value, LuaNumber) else None
 
 
 def outsides_of(value: Value) -> list[Outside]:
@@ -119,5 +119,5 @@ def outsides_of(value: Value) -> list[Outside]:
 
 def listed(table: Value) -> list[Item] | None:
     """The entries of a list whose length is known."""
-    items = table.contents.get(ITEMS, ()) if isinstance(table, Table) else None
+    items = table.contents.get(ITEMS, ()) if isinstance(table, LuaTable) else None
     return None if items is None or any(type(each) is not Item for each in items) else list(items)
