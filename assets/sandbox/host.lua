@@ -75,10 +75,15 @@ local function load_file(number, source)
 	return load_source(source, name)
 end
 
+local refusal -- why the last file from outside the mod was not loaded
+
 function loadfile(path)
 	local answer = host.ask("read", tostring(path)) or ""
 	local number, source = answer:match("^(%d+):(.*)$")
-	if not number then
+	if number == "0" then
+		refusal = source
+		return nil, refusal
+	elseif not number then
 		return nil, answer
 	end
 	return load_file(tonumber(number), source)
@@ -139,11 +144,12 @@ local function describe(problem)
 	local near = last_lack[2] == file and math.abs(line - last_lack[1]) <= 3
 	return {
 		line = line, file = file, message = rest, lacking = lack_behind(rest, line, file) or nil,
+		refused = refusal and rest:find(refusal, 1, true) and true,
 		missed = near and last_lack.name:find("^core%.") and last_lack.name or nil,
 	}
 end
 
--- Nil if `action` ends well, else {line, file, message, lacking, missed}.
+-- Nil if `action` ends well, else {line, file, message, lacking, refused, missed}.
 function host.attempt(action)
 	local ok, problem = xpcall(action, describe)
 	sethook()

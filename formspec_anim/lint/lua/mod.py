@@ -1,10 +1,10 @@
 """One mod's Lua to its diagnostics."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.diagnostics import Diagnostic, merge_repeats
 from formspec_anim.base.findings import Edit, Finding, Severity, Span
 from formspec_anim.form.form import Environment
 from formspec_anim.lint.catalog import RULES, TUNED_BY_EYE
@@ -21,7 +21,6 @@ from formspec_anim.lua.reader.mod import Reading
 from formspec_anim.lua.template import Spot
 
 _MISSING_MEDIA = "missing-texture", "missing-mesh", "missing-frame"
-_FOLDERS = re.compile(r"(?<=is not in ).*(?= or the base textures)")
 # Tests spell forms that are never shown, and wrong ones on purpose.
 _TESTS = re.compile(r"(?:^|[/._])(?:unit_?)?(?:test|spec)s?(?:/[^/]*|_\w+)?\.lua$")
 
@@ -35,10 +34,9 @@ class ModCheck:
 
     def diagnostics(self, environment: Environment) -> list[Diagnostic]:
         found = [*self._own, *self._in_forms(environment)]
-        first: dict[Hashable, LuaFinding] = {}
-        for each in sorted(found, key=lambda each: each.finding.severity != "error"):
-            first.setdefault((each.file, each.finding.span.start, each.finding.code), each)
-        return [each.diagnostic() for each in first.values() if each.finding.code in self._codes]
+        found.sort(key=lambda each: each.finding.severity != "error")
+        wanted = (each.diagnostic() for each in found if each.finding.code in self._codes)
+        return merge_repeats(wanted, lambda each: (each.file, each.offset, each.code))
 
     @cached_property
     def _own(self) -> list[LuaFinding]:
@@ -80,8 +78,9 @@ class ModCheck:
             if code in _MISSING_MEDIA:
                 if self._may_lack(filled.text[span.start : span.end]):
                     continue
-                if len(environment.client.media.folders) > 2:
-                    message = _FOLDERS.sub("any of the mods", finding.message)
+                if len(folders := environment.client.media.folders) > 2:
+                    searched = ", ".join(map(str, folders))
+                    message = finding.message.replace(searched, "any of the mods")
                     finding = finding._replace(message=message)
             yield finding._replace(severity="note") if code in TUNED_BY_EYE else finding
 
@@ -121,7 +120,7 @@ def _suits_all(fix: tuple[Edit, ...], spot: Spot, checked: _Checked) -> bool:
 
 def _blamed(finding: Finding) -> Span:
     """A missing bracket is reported where its element ends, which may be lines before the next."""
-    if finding.code == "missing-bracket" and "swallows" in finding.message:
+    if finding.code == "missing-bracket" and finding.name:  # of the element that it swallows
         return Span(finding.span.start - 1, finding.span.start)
     return finding.span
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 _PLACE = {"line": int, "file": int}
-_ERROR = {**_PLACE, "message": str, "lacking?": str, "missed?": str}
+_ERROR = {**_PLACE, "message": str, "lacking?": str, "missed?": str, "refused?": bool}
 _REPORT = {"inputs?": [str], "output?": str, "length?": int, "uncalled?": [str], "error?": _ERROR}
 # A scene of Lua's has no `media`, which would let it draw any picture on the disk.
 _SCENE = {"prepend?": str, "inventories?": dict, "items?": dict, "metadata?": dict}

@@ -41,7 +41,7 @@ def explained(error: dict[str, Any], paths: list[Path]) -> LuaError:
         message = f"`{lacking}` is not defined. It may come from the engine or another file"
     elif missed := error.get("missed"):
         message += f" (`{missed}` is not available without the game)"
-    elif "in this mod's folder can be loaded" not in message:
+    elif not error.get("refused"):
         return CodeError(f"{place}: {message}")
     return LuaError(f"{place}: {message}; {PLAY}")
 

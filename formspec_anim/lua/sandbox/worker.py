@@ -53,7 +53,7 @@ class _Mod:
         return answer(*(word.decode(errors="replace") for word in words)).encode(errors="replace")
 
     def _read(self, name: str) -> str:
-        """`NUMBER:SOURCE`, or why not. The file under test is number 1."""
+        """Returns `NUMBER:SOURCE`, or why not. 1 is the file under test, and 0 is a refusal."""
         from formspec_anim.base.errors import FormspecError
         from formspec_anim.base.files import read_text
 
@@ -62,7 +62,7 @@ class _Mod:
         real = Path(os.path.realpath(path))
         inside = real.is_relative_to(os.path.realpath(self._folder))
         if mod != self._name or not inside or real.suffix.lower() != ".lua":
-            return f"cannot load `{name}`: only the .lua files in this mod's folder can be loaded"
+            return f"0:cannot load `{name}`: only the .lua files in this mod's folder can be loaded"
         if not real.is_file():
             return f"cannot load `{name}`: there is no such file"
         try:
