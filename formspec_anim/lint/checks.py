@@ -12,6 +12,7 @@ from formspec_anim.form.form import lay_out
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.load import load
 from formspec_anim.playing.capture.origin import with_captured_origin
+from formspec_anim.project.environment import client_settings
 from formspec_anim.project.forms import Forms
 from formspec_anim.project.options import Options
 from formspec_anim.syntax.form_files import read_source
@@ -69,5 +70,5 @@ def _escapes(path: Path, options: Options) -> list[Diagnostic]:
     from formspec_anim.lua.sandbox.escape_probe import missing_escapes
     from formspec_anim.playing.recorded import lua_source
 
-    probed = missing_escapes(path, options.call, options.args, options)
+    probed = missing_escapes(path, options.call, options.args, client_settings(options))
     return [each for sent, fault in probed for each in locate([fault], lua_source(sent, "", path))]

@@ -39,6 +39,23 @@ class Written(NamedTuple):
         return self.file.place(self.start)
 
 
+class LuaLine(NamedTuple):
+    file: str
+    number: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.number}: `{self.text}`"
+
+
+class ComputedError(FormspecError):
+    """The code works the text out, so there are no characters to change."""
+
+    def __init__(self, line: LuaLine, what: str = "this") -> None:
+        super().__init__(f"{what} is computed by Lua, so change it in {line}")
+        self.line = line
+
+
 class Origins:
     """Serves as a `Source.origin`. Nothing is read until it is first asked."""
 

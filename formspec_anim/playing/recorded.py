@@ -14,7 +14,7 @@ from formspec_anim.lua.origins import Origins
 from formspec_anim.media.mods import by_name, mods_under
 from formspec_anim.media.scene.recording import RecordedForm, read_recording
 from formspec_anim.media.scene.scene import scene_from
-from formspec_anim.project.environment import environment_for, scene_for
+from formspec_anim.project.environment import client_settings, environment_for, scene_for
 from formspec_anim.project.forms import Forms, TimedForm
 from formspec_anim.project.options import Options
 from formspec_anim.schedule.plan import STILL_DURATION
@@ -45,7 +45,7 @@ def lua_forms(path: Path, options: Options) -> Forms:
         path,
         call=options.call,
         arguments=options.args,
-        client=options,
+        client=client_settings(options),
         duration=options.duration,
         step=max(round(1000 / options.fps), 1) if options.fps else None,
         on_print=_echo,

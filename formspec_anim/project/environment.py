@@ -8,6 +8,7 @@ from formspec_anim.base.filetypes import ending_of, scene_beside
 from formspec_anim.form.form import Environment
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.window import read_window
+from formspec_anim.lua.client import ClientSettings
 from formspec_anim.media.library import Media, default_folders
 from formspec_anim.media.scene.scene import Scene, load_scene, scene_from
 from formspec_anim.project.options import Options, PathName
@@ -48,7 +49,7 @@ def scene_for(file: Path | None, options: Options, own: Scene | None = None) -> 
             scene.sender,
         )
     if options.theme is not None:
-        from formspec_anim.media.scene.theme import load_theme
+        from formspec_anim.lua.theme import load_theme
         from formspec_anim.project.places import find_game
 
         game = Path(options.theme)
@@ -57,6 +58,11 @@ def scene_for(file: Path | None, options: Options, own: Scene | None = None) -> 
     given = [options.media] if isinstance(options.media, str | PathLike) else options.media
     prepend = scene.prepend if options.prepend is None else options.prepend
     return scene._replace(prepend=prepend, media=(*scene.media, *map(Path, given)))
+
+
+def client_settings(options: Options) -> ClientSettings:
+    release = options.client or options.checked_client
+    return ClientSettings(options.window, options.gui_scaling, options.language, release)
 
 
 def _own_scene(file: Path | None, options: Options, own: Scene | None) -> Scene:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from formspec_anim.lua.theme import load_theme
 from formspec_anim.media.scene.recording import read_recording
-from formspec_anim.media.scene.theme import load_theme
 
 FORMS = [
     "default_furnace",

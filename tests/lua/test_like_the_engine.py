@@ -9,6 +9,7 @@ import formspec_anim
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import noting_reads
 from formspec_anim.lua.sandbox.runner import run_lua
+from formspec_anim.project.environment import client_settings
 from formspec_anim.project.options import Options
 
 HERE = Path(__file__).parent
@@ -57,7 +58,7 @@ def test_tables_are_walked_in_one_order(script, interpreter):
     ],
 )
 def test_the_file_is_told_of_the_client(script, options, told):
-    assert form_of(script(TELL), client=Options(**options)) == told
+    assert form_of(script(TELL), client=client_settings(Options(**options))) == told
 
 
 def test_the_options_of_a_check_reach_the_file(script):

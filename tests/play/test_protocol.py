@@ -2,9 +2,8 @@ import struct
 
 import pytest
 
-from formspec_anim.lua.sandbox.player import player_for
+from formspec_anim.lua.client import ClientSettings, player_for
 from formspec_anim.playing.server import protocol
-from formspec_anim.project.options import Options
 from formspec_anim.syntax.releases import read_release
 
 
@@ -12,4 +11,4 @@ from formspec_anim.syntax.releases import read_release
 def test_a_played_mod_and_a_lua_file_are_told_of_the_same_protocol(client, number):
     greeting = protocol.introduce("player", read_release(client))
     assert struct.unpack_from(">H", greeting, 7) == (number,)
-    assert player_for(Options(client=client))["information"]["protocol_version"] == number
+    assert player_for(ClientSettings(release=client))["information"]["protocol_version"] == number

@@ -10,9 +10,9 @@ from formspec_anim.form.form import Environment
 from formspec_anim.lint.catalog import RULES, TUNED_BY_EYE
 from formspec_anim.lint.lua.controls import Controls
 from formspec_anim.lint.lua.filling import FilledForm
+from formspec_anim.lint.lua.fixes import help_in_lua, in_literals
 from formspec_anim.lint.lua.forms import ReadForm, forms_of
 from formspec_anim.lint.lua.found import LuaFinding, found_at
-from formspec_anim.lint.lua.literals import help_in_lua, in_literals
 from formspec_anim.lint.lua.outside import Escapes
 from formspec_anim.lint.lua.rule_runner import RuleRunner
 from formspec_anim.lint.lua.scope import STRUCTURAL, need_of

@@ -19,6 +19,7 @@ class FieldComparison(NamedTuple):
 @dataclass
 class ModFacts:
     sent: dict[Text, Shown] = field(default_factory=dict)  # given to the engine as whole forms
+    prepends: list[Text] = field(default_factory=list)
     # By the parameter that they are read from, which may only be named as a handler's is.
     fields_read: dict[Unknown, dict[Spot, str]] = field(default_factory=dict)
     comparisons: dict[FieldComparison, None] = field(default_factory=dict)

@@ -161,6 +161,10 @@ class Builtins(Formatting):
                 self._facts.stored.setdefault(key, []).append((spot.file, outside))
         return Unknown()
 
+    def _lua_set_formspec_prepend(self, given: Arguments, spot: Spot) -> Value:
+        self._facts.prepends.append(self._text(given[1]))
+        return Unknown()
+
     def _lua_get_description(self, given: Arguments, spot: Spot) -> Value:
         return Unknown("description", Outside("description"))
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from formspec_anim.base.findings import Finding, Span
+from formspec_anim.lua.client import ClientSettings
 from formspec_anim.lua.sandbox import process
 from formspec_anim.lua.sandbox.errors import LuaError
 from formspec_anim.media.scene.recording import RecordedForm
-from formspec_anim.project.options import Options
 
 # assets/sandbox/awkward.lua puts the characters between two fences, which hold the input's number.
 _MARKED = re.compile(r"(~\d+~)([^~]{0,80})\1")
@@ -60,7 +60,7 @@ def missing_escapes(
     path: Path,
     call: str | None = None,
     arguments: Sequence[Any] = (),
-    client: Options = Options(),  # noqa: B008
+    client: ClientSettings = ClientSettings(),  # noqa: B008
 ) -> list[tuple[RecordedForm, Finding]]:
     """A finding for each place where outside text arrives in a form unescaped."""
     found: dict[tuple[str, str, str, int], tuple[RecordedForm, Finding]] = {}

@@ -15,12 +15,11 @@ from formspec_anim.base.color import NAMED
 from formspec_anim.base.data import with_shared_lua
 from formspec_anim.base.errors import FormspecError, LimitError, did_you_mean
 from formspec_anim.base.paths import relative
+from formspec_anim.lua.client import PROTOCOL_VERSIONS, ClientSettings, player_for
 from formspec_anim.lua.sandbox.answers import Answer, read_answer
 from formspec_anim.lua.sandbox.errors import PLAY, LuaError, explained, place_of
-from formspec_anim.lua.sandbox.player import PROTOCOL_VERSIONS, player_for
 from formspec_anim.media.mods import mod_of, name_of
 from formspec_anim.media.scene.recording import RecordedForm
-from formspec_anim.project.options import Options
 
 INTERPRETERS = ("luajit21", "lua51")  # the first that lupa has
 SECONDS = 5.0
@@ -85,7 +84,7 @@ def run(
     call: str | None,
     arguments: Sequence[Any],
     *,
-    client: Options = Options(),  # noqa: B008
+    client: ClientSettings = ClientSettings(),  # noqa: B008
     awkward: str | None = None,
     duration: int | None = None,
     step: int | None = None,

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.lua.client import ClientSettings
 from formspec_anim.lua.sandbox import process
 from formspec_anim.media.scene.recording import RecordedForm
-from formspec_anim.project.options import Options
 
 
 class LuaResult(NamedTuple):
@@ -36,7 +36,7 @@ def run_lua(
     *,
     call: str | None = None,
     arguments: Sequence[Any] = (),
-    client: Options = Options(),  # noqa: B008
+    client: ClientSettings = ClientSettings(),  # noqa: B008
     duration: int | None = None,
     step: int | None = None,
     on_print: Callable[[str], None] | None = None,

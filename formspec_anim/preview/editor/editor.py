@@ -9,10 +9,11 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.form import Form
+from formspec_anim.lua.origins import ComputedError
 from formspec_anim.preview.editor import actions
 from formspec_anim.preview.editor.blocks import Change
 from formspec_anim.preview.editor.parameters import inputs_of
-from formspec_anim.preview.editor.places import ComputedError, Places
+from formspec_anim.preview.editor.places import Places
 from formspec_anim.preview.editor.saving import ConflictError, Contents, History
 from formspec_anim.preview.editor.sketch import Sketch, position_of
 from formspec_anim.preview.editor.structure import listed

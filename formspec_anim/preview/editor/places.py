@@ -4,26 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.preview.editor.saving import Contents, spliced
-
-
-class Line(NamedTuple):
-    file: str
-    number: int
-    text: str
-
-    def __str__(self) -> str:
-        return f"{self.file}, line {self.number}: `{self.text}`"
-
-
-class ComputedError(FormspecError):
-    """The code works the text out, so there are no characters to change."""
-
-    def __init__(self, line: Line, what: str = "this") -> None:
-        super().__init__(f"{what} is computed by Lua, so change it in {line}")
-        self.line = line
 
 
 class Places(Protocol):

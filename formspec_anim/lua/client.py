@@ -1,32 +1,37 @@
 """What a Lua file is told about the player's client."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from formspec_anim.base.geometry import f32
+from formspec_anim.base.geometry import Size, f32
 from formspec_anim.form.layout.header import preferred_slot
 from formspec_anim.form.layout.window import read_window
-from formspec_anim.project.options import Options
 from formspec_anim.syntax.releases import NEWEST, PROTOCOLS, TOUCH_SINCE, WINDOW_SINCE, read_release
 
 PROTOCOL_VERSIONS = {f"5.{minor}.0": each for minor, each in enumerate(PROTOCOLS)} | {"5.9.1": 45}
 
 
-def player_for(options: Options) -> dict[str, Any]:
-    named = options.client or options.checked_client
-    release = min(read_release(named), NEWEST) if named else NEWEST
+class ClientSettings(NamedTuple):
+    window: str | Size = "720p"
+    gui_scaling: float = 1.0
+    language: str | None = None
+    release: str | None = None
+
+
+def player_for(client: ClientSettings) -> dict[str, Any]:
+    release = min(read_release(client.release), NEWEST) if client.release else NEWEST
     information = {
-        "lang_code": options.language or "",
+        "lang_code": client.language or "",
         "formspec_version": release.version,
         "protocol_version": PROTOCOLS[release.minor],
     }
-    width, height, density = read_window(options.window)
-    scaling = f32(options.gui_scaling)
+    width, height, density = read_window(client.window)
+    scaling = f32(client.gui_scaling)
     slot = preferred_slot((width, height), scaling, f32(scaling * density), release)
     window = {
         "size": {"x": width, "y": height},
         "max_formspec_size": {"x": f32(width / slot), "y": f32(height / slot)},
         "real_gui_scaling": f32(scaling * density),
         "real_hud_scaling": density,
-        "touch_controls": str(options.window).lower() == "phone" and release >= TOUCH_SINCE,
+        "touch_controls": str(client.window).lower() == "phone" and release >= TOUCH_SINCE,
     }
     return {"information": information, "window": window if release >= WINDOW_SINCE else None}

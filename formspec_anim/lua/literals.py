@@ -5,6 +5,7 @@ import re
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.lua.origins import Written
+from formspec_anim.lua.template import Known, Leaf
 from formspec_anim.lua.tree import Tree
 from formspec_anim.syntax.lua_strings import quoted, tokens_of
 
@@ -18,6 +19,21 @@ _APPENDING = (
     (r"\.\. ?", ""),
     ("", r" ?\.\."),
 )
+
+
+def plain_replacement(leaf: Leaf, at: int, old: str, text: str) -> Edit | None:
+    """Replaces `old` at an offset of a literal that is used as written, or None if unsafe."""
+    if not isinstance(leaf, Known) or leaf.spelling not in ("quoted", "long"):
+        return None
+    if leaf.text[at : at + len(old)] != old or "%" in text:
+        return None
+    file, start, end = leaf.spot_of(at, at + len(old))
+    if leaf.spelling == "long":
+        around = file.text[start - 1 : start] + text + file.text[end : end + 1]
+        is_safe = "]]" not in around and "]=" not in around
+    else:
+        text, is_safe = text.replace("\\", "\\\\"), text.isprintable() and not {*"'\""} & {*text}
+    return Edit(Span(start, end), text) if is_safe else None
 
 
 def replacement(written: Written, text: str) -> Edit:
@@ -104,7 +120,7 @@ def _opener(source: str, literal: Span) -> str:
 
 
 def _is_balanced(code: str) -> bool:
-    """And with no `and` or `or` outside its brackets, which would end the joining."""
+    """Whether its brackets pair up, with no `and` or `or` outside them to end a `..`."""
     depth = 0
     for token in tokens_of(code):
         depth += (token[0] in ("(", "[", "{")) - (token[0] in (")", "]", "}"))
@@ -142,13 +158,13 @@ def _around(written: Written, span: Span) -> tuple[str, str, str, int]:
 
 
 def _line_end(written: Written) -> str:
-    """That of the line before."""
+    """The line end that the file uses before this place."""
     ends = re.findall(r"\r\n?|\n", written.file.text[: written.start] + " ")
     return str((ends or re.findall(r"\r\n?|\n", written.file.text) or ["\n"])[-1])
 
 
 def _literal(written: Written) -> Span:
-    """The string that holds it, with its quotes."""
+    """The span of the string literal around a place, with its quotes."""
     node = Tree(written.file).root.descendant_for_byte_range(written.start, written.end)
     while node and node.type != "string":
         node = node.parent
@@ -158,7 +174,7 @@ def _literal(written: Written) -> Span:
 
 
 def _is_entry(written: Written, span: Span, *, whole: bool) -> bool:
-    """Whether it is, or else ends, an entry without a key in a table."""
+    """Whether a span is a `whole` entry of a list, or else the end of one."""
     node = Tree(written.file).root.descendant_for_byte_range(*span)
     while node and node.type != "field" and node.end_byte == span.end:
         node = node.parent

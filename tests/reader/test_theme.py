@@ -3,7 +3,7 @@
 import pytest
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.media.scene.theme import Theme, load_theme
+from formspec_anim.lua.theme import Theme, load_theme
 
 
 def game_with(folder, mods):
