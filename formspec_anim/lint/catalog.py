@@ -1,23 +1,12 @@
 """Every rule by its code, and the choosing of rules."""
 
 from collections.abc import Iterable
-from importlib import import_module
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.lint.rule import CATEGORIES, Rule
+from formspec_anim.lint.rules import FAMILIES, rules_of
 
-# Of two causes that fit one element, the first in this order is reported.
-_FAMILIES = (
-    "brackets animation separators parameters structure texts values markup styling "
-    "names versions geometry clipping covering legibility backgrounds scrolling inventories "
-    "keyboard textures meshes media stories playing lua"
-)
-RULES = {
-    value.code: value
-    for family in _FAMILIES.split()
-    for value in vars(import_module(f"{__package__}.rules.{family}")).values()
-    if isinstance(value, Rule)
-}
+RULES = {each.code: each for each in rules_of(FAMILIES)}
 # Only notes in a mod, whose author has moved the elements until they looked right in the game.
 TUNED_BY_EYE = {"legacy-height"}
 

@@ -4,24 +4,15 @@ from formspec_anim.base.diagnostics import Diagnostic, locate
 from formspec_anim.base.findings import Finding
 from formspec_anim.form.form import Form
 from formspec_anim.form.layout.display import Display, media_findings
-from formspec_anim.lint.quick_check import surely_has_no_error
+from formspec_anim.lint.causes import TEXT_ERRORS, findings_in
+from formspec_anim.lint.rules.textures import frames_advice
+from formspec_anim.lint.subject import Subject
 
 
 def drawing_diagnostics(form: Form, shown: Display) -> list[Diagnostic]:
     """All errors, and the warnings and notes that explain a picture's faults."""
-    sender = form.layout.scene.sender
+    subject, sender = Subject(form), form.layout.scene.sender
     media = [*media_findings(shown), *(sender.findings() if sender else ())]
-    if any(each.code == "missing-texture" for each in media) or not surely_has_no_error(form):
-        return locate(_with_errors(form, media), form.source)
-    return locate(media, form.source)
-
-
-def _with_errors(form: Form, media: list[Finding]) -> list[Finding]:
-    from formspec_anim.lint.rules.textures import frames_advice
-    from formspec_anim.lint.run import TEXT_ERRORS, findings_in
-    from formspec_anim.lint.subject import Subject
-
-    subject = Subject(form)
 
     def advised(finding: Finding) -> Finding:
         element, missing = subject.element_at(finding.span.start), finding.code == "missing-texture"
@@ -33,4 +24,4 @@ def _with_errors(form: Form, media: list[Finding]) -> list[Finding]:
     errors = [e._replace(severity="note") if e.code == "mod-dialect" else e for e in errors]
     faulty = {subject.element_at(each.span.start).node.span for each in errors if each.span.end}
     media = [*subject.reported.get("missing-frame", ()), *map(advised, media)]
-    return [*errors, *(each for each in media if each.span not in faulty)]
+    return locate([*errors, *(each for each in media if each.span not in faulty)], form.source)

@@ -1,0 +1,67 @@
+"""Applying rules to a form so that each fault is reported once: its cause, not its effects."""
+
+from collections.abc import Collection, Iterable
+
+from formspec_anim.base.edits import before_edits, compatible, edited
+from formspec_anim.base.findings import Finding
+from formspec_anim.lint.rule import Fault, Rule
+from formspec_anim.lint.rules import FAMILIES, WITHOUT_TEXT_ERRORS, rules_of
+from formspec_anim.lint.subject import Subject
+
+# Fixing one fault can uncover another, as in an element that a missing `]` had swallowed.
+_MOST_ROUNDS = 4
+_MOST_READ_AGAIN = 20_000  # elements
+_RULES = rules_of(each for each in FAMILIES if each not in WITHOUT_TEXT_ERRORS)
+_CAUSES = [each for each in _RULES if each.cause]
+TEXT_ERRORS = [each for each in _RULES if each.severity == "error" and each.category != "media"]
+
+
+def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> list[Finding]:
+    """One finding for each fault: the causes, then what remains once they are fixed."""
+    causes = _causes(subject, rules)
+    edits = compatible(fault.edits for _, fault in causes.values())
+    if not edits or rounds == _MOST_ROUNDS or rounds * len(subject.elements) > _MOST_READ_AGAIN:
+        reported = [each.finding(fault) for each, fault in causes.values() if each in rules]
+        return reported + _unexplained(subject, [each for each in rules if not each.cause], causes)
+    fixed, made = subject.rewritten(edited(subject.text, edits)), set(edits)
+    # A cause whose fix was not made is found again in the next round, if it still holds.
+    reported = [
+        each.finding(fault)
+        for each, fault in causes.values()
+        if each in rules and not made.isdisjoint(fault.edits)
+    ]
+    # Where an element would lie after a guessed fix is not worth reporting.
+    guessed = {start for start, (_, fault) in causes.items() if not fault.certain}
+    layout = {each.code for each in rules if each.category == "layout"}
+    return reported + [
+        each
+        for each in before_edits(findings_in(fixed, rules, rounds + 1), edits)
+        if each.code not in layout or subject.element_at(each.span.start).node.start not in guessed
+    ]
+
+
+def _causes(subject: Subject, rules: Collection[Rule]) -> dict[int, tuple[Rule, Fault]]:
+    """By the start of the element that each explains."""
+    causes: dict[int, tuple[Rule, Fault]] = {}
+    # An uncertain cause that the user ignores must not change the other findings.
+    for each in (each for each in _CAUSES if each.severity == "error" or each in rules):
+        for fault in each.faults(subject):
+            causes.setdefault(subject.element_at(fault.span.start).node.start, (each, fault))
+    return causes
+
+
+def _unexplained(
+    subject: Subject, rules: Iterable[Rule], explained: Collection[int]
+) -> list[Finding]:
+    """Of an element that the client misreads, the place and the media are not worth reporting."""
+    found = [
+        (each.category, each.finding(fault), subject.element_at(fault.span.start).node.start)
+        for each in rules
+        for fault in each.faults(subject)
+    ]
+    misread = {at for kind, each, at in found if each.severity == "error" and kind != "media"}
+    return [
+        finding
+        for category, finding, start in found
+        if start not in explained and not (category in ("layout", "media") and start in misread)
+    ]
