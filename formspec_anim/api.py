@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from formspec_anim.base.diagnostics import Diagnostic as Diagnostic
 from formspec_anim.base.errors import FormspecError as FormspecError
-from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of
+from formspec_anim.base.filetypes import ENDINGS, kind_of, may_be_mod
 from formspec_anim.film.film import Film
 from formspec_anim.film.pipeline import load_film, write_film
 from formspec_anim.form.elements import registry
@@ -66,7 +66,7 @@ class Animation:
 
     @property
     def duration(self) -> int:
-        """In milliseconds."""
+        """The length in milliseconds."""
         return sum(cut.duration for cut in self._reel.cuts)
 
     @property
@@ -128,7 +128,7 @@ def _options(form: PathName, options: Mapping[str, Any]) -> Options:
 def text_of(form: PathName, **options: Any) -> str:
     """The formspec that a file holds or makes. If it shows several, this is the last."""
     given = _given(form)
-    if ending_of(given) not in (*NOT_PLAIN, STORY):
+    if kind_of(given).is_form:
         options_for(None, options)  # refuses those that do not exist
         return given if isinstance(given, str) else read_source(given).text
     loaded = load(given, chosen := _options(form, options))
@@ -168,7 +168,7 @@ def check(
     given = _given(form)
     own = {"select": select, "ignore": ignore, "client": client}
     chosen = {name: value for name, value in own.items() if value not in (None, ())}
-    if isinstance(given, Path) and (ending_of(given) == LUA or os.path.isdir(given)):  # noqa: PTH112
+    if isinstance(given, Path) and may_be_mod(given):
         from formspec_anim.lint.batch import Batch
 
         return Batch(options, chosen).diagnostics_of(given)

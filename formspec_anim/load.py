@@ -1,4 +1,4 @@
-"""The one place that chooses what to do by the kind of input."""
+"""Loading any kind of input as forms."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from formspec_anim.base.filetypes import LUA, NOT_PLAIN, STORY, ending_of
+from formspec_anim.base.filetypes import kind_of
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import Environment
 from formspec_anim.project.environment import environment_for
@@ -23,7 +23,7 @@ def load(given: str | Path, options: Options, kept: Environment | None = None) -
 
     `kept` serves a plain form again, with the textures that it has loaded.
     """
-    if isinstance(given, Path) and ending_of(given) == STORY:
+    if isinstance(given, Path) and kind_of(given).is_story:
         from formspec_anim.playing.story.director import act
 
         return act(given, options, load_forms)
@@ -32,18 +32,18 @@ def load(given: str | Path, options: Options, kept: Environment | None = None) -
 
 def unused_options(inputs: Iterable[str | Path], options: Options) -> list[str]:
     """A note on each option that means nothing for any of these inputs."""
-    if any(ending_of(each) in (LUA, STORY) for each in inputs):
+    if any(kind_of(each).runs_lua for each in inputs):
         return []
     given = (name for name in ("call", "args") if getattr(options, name))
     return [f"--{name} is ignored: it only works on a .lua file" for name in given]
 
 
 def load_forms(given: str | Path, options: Options, kept: Environment | None = None) -> Forms:
-    """Any input but a story."""
-    if isinstance(given, Path) and ending_of(given) in NOT_PLAIN:
+    """Loads any input but a story."""
+    if isinstance(given, Path) and not (kind := kind_of(given)).is_form:
         from formspec_anim.playing.recorded import lua_forms, recording_forms
 
-        return (lua_forms if ending_of(given) == LUA else recording_forms)(given, options)
+        return (lua_forms if kind.is_lua else recording_forms)(given, options)
     if kept:
         kept.client.budget.renew()
     source = read_source(given) if isinstance(given, Path) else Source(given)

@@ -32,7 +32,7 @@ _PICTURE: ContextVar[Budget] = ContextVar("picture")
 
 @contextmanager
 def one_picture() -> Iterator[None]:
-    """Each picture gets a new budget for drawing, since an animation may have thousands."""
+    """Gives a picture its own budget for drawing, since an animation may have thousands."""
     token = _PICTURE.set(Budget())
     try:
         yield

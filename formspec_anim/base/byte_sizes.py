@@ -6,7 +6,7 @@ _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "
 
 
 def read_byte_size(given: object) -> int | None:
-    """From `5MB`, `1.5 MiB`, `800k` or a number of bytes. None if it is not a size above 0."""
+    """The bytes in `5MB`, `1.5 MiB`, `800k` or a number. None if it is not a size above 0."""
     match = re.fullmatch(r"\s*(\d{1,12}(?:\.\d+)?)\s*([kmg]i?|)b?\s*", str(given).lower(), re.ASCII)
     return (round(float(match[1]) * _UNITS[match[2]]) or None) if match else None
 

@@ -19,7 +19,7 @@ if sys.platform == "win32":
 
 @contextmanager
 def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-    """`Popen`, but the child and its own children are killed when the block or this process ends.
+    """Starts a child, and kills it and its own children when the block or this process ends.
 
     Raises `OSError` if the program cannot be started.
     """
@@ -31,7 +31,7 @@ def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
 
 
 def end_with_parent() -> None:
-    """For a worker of `multiprocessing` to call first. SIGTERM then raises `SystemExit` in it."""
+    """Makes a `multiprocessing` worker end with its parent. SIGTERM raises `SystemExit` in it."""
     from multiprocessing import parent_process
 
     def watch() -> None:

@@ -48,7 +48,7 @@ def visible(text: str) -> str:
 
 
 def locate(findings: Iterable[Finding], source: Source) -> list[Diagnostic]:
-    """In the order of the text, each once."""
+    """Gives each finding its line and column. They come in the order of the text, each once."""
     ordered = sorted(dict.fromkeys(findings), key=lambda finding: finding.span.start)
     breaks = re.finditer("\n", source.text) if ordered else ()
     starts = [0, *(match.end() for match in breaks)]
@@ -61,6 +61,11 @@ def locate(findings: Iterable[Finding], source: Source) -> list[Diagnostic]:
         said = offset, severity, code, message, advice, finding, source.text, built
         diagnostics.append(Diagnostic(file, row, column, *said))
     return diagnostics
+
+
+def same_words(diagnostic: Diagnostic) -> Hashable:
+    """The key for a mistake that each frame of an animation repeats, wherever it stands."""
+    return diagnostic.code, diagnostic.message
 
 
 def merge_repeats(
@@ -81,7 +86,7 @@ def merge_repeats(
 def shortened(
     diagnostics: Sequence[Diagnostic], text_of: Callable[[Diagnostic], str] = str, most: int = 50
 ) -> list[str]:
-    """For the commands whose job is not to list them all."""
+    """The first diagnostics as lines of text, and a line that counts the rest."""
     more = len(diagnostics) - most
     rest = [f"... and {more} more; `formspec-anim check` lists them all"] * (more > 0)
     return [*map(text_of, diagnostics[:most]), *rest]

@@ -13,7 +13,7 @@ _PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # seconds
 
 
 def move(origin: Path, destination: Path) -> None:
-    """Windows refuses while a program has either file open, as a virus scanner briefly does."""
+    """Renames a file. Windows refuses while either is open, as in a virus scan, so we retry."""
     for pause in _PAUSES if sys.platform == "win32" else ():
         with suppress(PermissionError):
             origin.replace(destination)
@@ -23,7 +23,7 @@ def move(origin: Path, destination: Path) -> None:
 
 
 def publish(draft: Path, target: Path, *, editing: bool) -> None:
-    """The target keeps its permissions and its owner, and in `editing` its hard links."""
+    """Puts a draft in place. The target keeps its mode and owner, and in `editing` its links."""
     if not target.exists():
         move(draft, target)
         return
@@ -80,7 +80,7 @@ def _overwrite(draft: Path, target: Path) -> None:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """A file that Windows will not let go of is left behind, and is no reason to fail."""
+    """A temporary folder. A file that Windows will not let go of is left behind."""
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory(prefix="formspec-anim-", ignore_cleanup_errors=True) as folder:

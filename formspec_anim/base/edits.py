@@ -16,7 +16,7 @@ def compatible(fixes: Iterable[Sequence[Edit]]) -> list[Edit]:
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
-    """`edits` are in order and do not overlap."""
+    """The text after `edits`, which must be in order and must not overlap."""
     pieces: list[str] = []
     done = 0
     for (start, end), replacement in edits:

@@ -13,28 +13,16 @@ from typing import Any, BinaryIO
 from formspec_anim.base import disk, guard, limits
 from formspec_anim.base.errors import FormspecError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _READ: ContextVar[list[Path]] = ContextVar("read")
 
 
 def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # UTF-16 without a mark: all our formats start with ASCII, so every other byte is zero.
-    if len(data) >= 2 and data[:2].count(0) == 1:
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return "utf-8"
+    """UTF-8, UTF-16 or UTF-32. All our formats start with ASCII, as JSON does."""
+    return json.detect_encoding(data)
 
 
 def exact_encoding_of(data: bytes) -> str:
-    """For writing the text back: it has the file's byte order, and keeps a mark as a character."""
+    """The encoding for writing text back: it has the byte order, and keeps a mark as a letter."""
     encoding = encoding_of(data).removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):
         return encoding + ("-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be")
@@ -42,7 +30,7 @@ def exact_encoding_of(data: bytes) -> str:
 
 
 def line_end_of(text: str) -> str:
-    """The one that most of its lines have."""
+    """The line end that most of a text's lines have."""
     if 2 * text.count("\r\n") > text.count("\n"):
         return "\r\n"
     return "\r" if "\r" in text and "\n" not in text else "\n"
@@ -55,7 +43,7 @@ def decode(data: bytes, name: str) -> str:
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        if b"\0" in data[:1024] and encoding == "utf-8":
+        if b"\0" in data[:1024] and encoding in ("utf-8", "utf-32-le", "utf-32-be"):
             raise FormspecError(f"{name} is not a text file") from None
         line = data.count(b"\n", 0, error.start) + 1
         guess = "; it looks like Windows-1252" if encoding == "utf-8" else ""

@@ -4,15 +4,39 @@ import os
 import re
 from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import NamedTuple
 
 FORMSPEC, LUA, RECORDING, STORY = ENDINGS = ".formspec", ".lua", ".recording", ".story"
-# These files are run or replayed to get their forms. Their text is not a form.
-NOT_PLAIN = LUA, RECORDING
+PICTURES = ".png", ".apng", ".gif", ".webp"  # those that we can both write and read
+
+
+class InputKind(NamedTuple):
+    """What the commands need to know about a kind of input. `load.py` says how each is loaded."""
+
+    is_form: bool = False  # its text is a formspec, so it can be fixed, formatted and edited
+    is_lua: bool = False  # it is checked together with the rest of its mod
+    is_story: bool = False
+    runs_lua: bool = False  # it takes --call and --args, and may read other inputs
+
+
+_KINDS = {
+    LUA: InputKind(is_lua=True, runs_lua=True),
+    STORY: InputKind(is_story=True, runs_lua=True),
+    RECORDING: InputKind(),
+}
 
 
 def ending_of(given: str | Path) -> str:
-    """A string is a formspec itself, and has none."""
+    """A file's ending in lower case. A string is a formspec itself, and has none."""
     return given.suffix.lower() if isinstance(given, Path) else ""
+
+
+def kind_of(given: str | Path) -> InputKind:
+    return _KINDS.get(ending_of(given)) or InputKind(is_form=True)
+
+
+def may_be_mod(path: Path) -> bool:
+    return kind_of(path).is_lua or os.path.isdir(path)  # noqa: PTH112  # never raises
 
 
 def scene_beside(form: Path) -> Path:
@@ -27,7 +51,7 @@ def files_under(
     skipped: Callable[[Path], bool] | None = None,
     on_error: Callable[[OSError], None] | None = None,
 ) -> list[Path]:
-    """At any depth, except for hidden files, and the folders that are hidden or `skipped`."""
+    """The files with these endings, at any depth. Hidden and `skipped` ones are left out."""
     found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=on_error):
         seen = (name for name in sorted(folders) if not name.startswith("."))
@@ -40,12 +64,12 @@ def files_under(
 
 
 def holds_recorded_forms(folder: Path) -> bool:
-    """A capture keeps each shot of NAME.recording in NAME/ as well."""
+    """Whether a folder is the NAME/ in which a capture keeps the shots of NAME.recording."""
     return os.path.isfile(f"{folder}{RECORDING}")  # noqa: PTH113  # never raises
 
 
 def is_captured(form: Path) -> bool:
-    """Recognised by its scene, which starts in a way that no person would write."""
+    """Whether `capture` wrote a form. Its scene then starts as no person would write it."""
     try:
         with scene_beside(form).open("rb") as scene:
             return re.match(rb'\{\r?\n "version": 1,\r?\n "', scene.read(32)) is not None
@@ -54,5 +78,5 @@ def is_captured(form: Path) -> bool:
 
 
 def builds_a_form(lua: str) -> bool:
-    """A guess, to avoid running most of a mod's files."""
+    """Guesses whether some Lua builds a form, to avoid running most of a mod's files."""
     return re.search(r"(?<![\w.])(?:size|formspec_version)\[|\\nsize\[", lua) is not None

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.filetypes import FORMSPEC, RECORDING, ending_of
+from formspec_anim.base.filetypes import FORMSPEC, PICTURES, RECORDING, ending_of
 
 _INPUTS: ContextVar[dict[object, Path]] = ContextVar("inputs")
 _HEAD_BYTES = 2**20
@@ -36,7 +36,7 @@ FORM = FileKind(
 )
 ANY = FileKind("a file", lambda *_: True)
 _BY_ENDING = {
-    **dict.fromkeys((".png", ".apng", ".gif", ".webp"), PICTURE),
+    **dict.fromkeys(PICTURES, PICTURE),
     **dict.fromkeys((".mp4", ".webm"), starting_with("a video", rb"(?:....ftyp|\x1aE\xdf\xa3)")),
     FORMSPEC: FORM,
     RECORDING: starting_with("a recording", rb'\{[^\n]*"formspec-anim recording"'),
@@ -45,14 +45,14 @@ _BY_ENDING = {
 
 
 def _kind_for(path: Path) -> FileKind:
-    """With no better sign, a link must not lead to a file with another ending."""
+    """The kind of file that may be replaced at a path: by default, one with the same ending."""
     ending = ending_of(path)
     same = FileKind(f"a {ending or 'plain'} file", lambda real, _: ending_of(real) == ending)
     return _BY_ENDING.get(ending, same)
 
 
 def real_path(path: Path) -> Path:
-    """Unlike `Path.resolve`, this does not raise for a link to itself."""
+    """The path without links. Unlike `Path.resolve`, this allows a link to itself."""
     try:
         return Path(os.path.realpath(path))
     except ValueError:
@@ -67,7 +67,7 @@ def leads_elsewhere(path: Path) -> bool:
 
 
 def _identity(path: Path) -> object:
-    """The same for all names of a file: links, and other cases where the disk ignores case."""
+    """A key that all names of a file share: links, and other cases where the disk ignores case."""
     with suppress(OSError, ValueError):
         status = path.stat()
         # Some network drives number no files.
@@ -77,7 +77,7 @@ def _identity(path: Path) -> object:
 
 @contextmanager
 def run(inputs: Iterable[Path] = (), *, apart: bool = False) -> Iterator[None]:
-    """One run, such as a command. Unless it stands `apart`, it joins the one that has begun."""
+    """Protects the inputs of one run, such as a command. Unless `apart`, it joins an open run."""
     token = _INPUTS.set({} if apart else _INPUTS.get({}))
     try:
         note_inputs(*inputs)
@@ -87,7 +87,7 @@ def run(inputs: Iterable[Path] = (), *, apart: bool = False) -> Iterator[None]:
 
 
 def note_inputs(*paths: Path) -> None:
-    """`files.read_bytes` and `Media.find` call this. So must whatever reads in another way."""
+    """Protects files from being replaced. `files.read_bytes` and `Media.find` do this already."""
     if (inputs := _INPUTS.get(None)) is not None:
         inputs.update((_identity(path), path) for path in paths)
 

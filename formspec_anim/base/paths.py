@@ -23,13 +23,13 @@ def relative(path: Path, start: Path = Path()) -> Path:
 
 
 def shortest(path: Path) -> Path:
-    """Relative, if it lies under the current folder."""
+    """The path from the current folder if it lies under that, else the path as it is."""
     here = Path.cwd().resolve()
     return path.relative_to(here) if here != here.parent and path.is_relative_to(here) else path
 
 
 def free_name(wanted: str, names: Iterable[str], mark: str = "_") -> str:
-    """With `mark` and a number after it, if it is among `names` as Windows compares them."""
+    """`wanted`, with `mark` and a number added if Windows would take it for one of `names`."""
     name, number, taken = wanted, 1, {each.lower() for each in names}
     while name.lower() in taken:
         name = f"{wanted}{mark}{(number := number + 1)}"
@@ -37,7 +37,7 @@ def free_name(wanted: str, names: Iterable[str], mark: str = "_") -> str:
 
 
 def find_program(name: str, folders: Iterable[str | Path] | None = None) -> Path | None:
-    """In `folders`, or on the PATH.
+    """Finds a program in `folders`, or on the PATH.
 
     Windows itself would look in the current folder first, which may be a stranger's mod.
     """

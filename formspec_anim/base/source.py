@@ -27,7 +27,7 @@ class Source(NamedTuple):
     title: str = ""  # tells it from the other forms of its file
 
     def own_place(self, offset: int) -> Place:
-        """In `text` itself, whatever its origin."""
+        """The place of an offset in `text` itself, even if Lua has built the text."""
         text = self.text
         line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
         return Place(self.name, line, column, text, offset)

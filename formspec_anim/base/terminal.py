@@ -36,7 +36,7 @@ def _noticing_closed_pipes() -> Iterator[None]:
 
 
 class _Filtered(io.TextIOBase):
-    """It has no `buffer`, since click would write past it to that."""
+    """A stream that makes text harmless. It has no `buffer`, which click would write to."""
 
     def __init__(self, stream: TextIO) -> None:
         self.stream = stream
@@ -81,7 +81,7 @@ def _unfiltered(stream: TextIO) -> TextIO:
 
 
 def print_trusted(text: str, *, err: bool = False) -> None:
-    """For our own control characters and CI commands. The caller has escaped the rest."""
+    """Prints our own control characters and CI commands. The caller has escaped the rest."""
     if stream := _unfiltered(sys.stderr if err else sys.stdout):
         with _noticing_closed_pipes():
             stream.write(text)

@@ -62,7 +62,7 @@ def cli() -> None:
 
 
 def _unwind_on_signals() -> None:
-    """These signals end Python at once, which would leave a draft behind, or a server running."""
+    """Turns signals into `SystemExit`, so that no draft is left behind and no server running."""
     for name in "SIGTERM", "SIGHUP":
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             with suppress(ValueError):  # not in the main thread

@@ -69,7 +69,7 @@ def command(
 
 
 def _named(file: Path, project_folder: Path) -> Path:
-    """By its real path, if that is outside the project or the file is a link."""
+    """The name to show: the real path, if that is outside the project or the file is a link."""
     real = real_path(file)
     return (
         file if real.is_relative_to(real_path(project_folder)) and not file.is_symlink() else real

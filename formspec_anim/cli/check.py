@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.filetypes import LUA, ending_of
+from formspec_anim.base.filetypes import kind_of, may_be_mod
 from formspec_anim.base.terminal import print_trusted
 from formspec_anim.base.words import counted
 from formspec_anim.cli import messages
@@ -80,13 +80,14 @@ def command(paths: tuple[Path, ...], style: str, strict: bool, no_run: bool, **v
     batch = Batch(given, rules, **own, run=not no_run, play_stories=play)
     named = [each for path in paths for each in expanded(path)]
     files = batch.files_of(named)
-    if batch.awkward_text and LUA not in map(ending_of, files):
+    lua_files = sum(kind_of(file).is_lua for file in files)
+    if batch.awkward_text and not lua_files:
         raise FormspecError("--awkward-text needs a .lua file")
     messages.note(*unused_options(files, options_for(None, given)))
-    mods = [each for each in named if ending_of(each) == LUA or os.path.isdir(each)]  # noqa: PTH112
+    mods = list(filter(may_be_mod, named))
     if play and not mods:
         raise FormspecError("--play needs the folder of a mod, a modpack or a game")
-    if sum(ending_of(file) == LUA for file in files) > _MANY_FILES:
+    if lua_files > _MANY_FILES:
         gc.set_threshold(_MOST_UNCOLLECTED)
     batch.check(files, named)
     for mod in mods if play else ():
@@ -110,5 +111,5 @@ def _report(batch: Batch, style: str) -> None:
     for failure in batch.failures:
         messages.error(failure)
     if style == "github":
-        print_trusted("".join(failure_annotation(each, "error") for each in batch.failures))
-        print_trusted("".join(failure_annotation(each, "notice") for each in batch.notes))
+        for level, said in ("error", batch.failures), ("notice", batch.notes):
+            print_trusted("".join(failure_annotation(*each, level) for each in said.items()))

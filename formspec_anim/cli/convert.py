@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from formspec_anim.base import files, guard
-from formspec_anim.base.filetypes import STORY, ending_of
+from formspec_anim.base.filetypes import kind_of
 from formspec_anim.base.source import Source
 from formspec_anim.base.terminal import print_data
 from formspec_anim.cli import messages
@@ -80,7 +80,7 @@ def command(
 
 
 def _form(file: Path) -> Source:
-    """An animation that cannot be read would pass through unconverted, and unseen."""
+    """Reads a form and prints its dropped elements, which would pass through unconverted."""
     from formspec_anim.base.diagnostics import locate
     from formspec_anim.form.elements.registry import read
     from formspec_anim.form.layout.element import Skipped
@@ -113,7 +113,7 @@ def _for_engine(file: Path, folder: Path | None, options: Options) -> str:
 def _frames(file: Path, options: Options) -> PlainFrames:
     from formspec_anim.film.rewrite.frames import plain_frames
 
-    if ending_of(file) == STORY:
+    if kind_of(file).is_story:
         from formspec_anim.film.rewrite.story import story_frames
 
         return story_frames(file, options)

@@ -9,7 +9,7 @@ import click
 from formspec_anim.base import files, guard
 from formspec_anim.base.disk import scratch_folder
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.filetypes import ending_of
+from formspec_anim.base.filetypes import PICTURES, ending_of
 from formspec_anim.base.terminal import print_data
 from formspec_anim.cli import messages
 from formspec_anim.cli import options as shared
@@ -17,8 +17,7 @@ from formspec_anim.cli.build import config_at
 from formspec_anim.paint.export.output import VIDEOS, output_kind
 from formspec_anim.project.config import options_for
 
-_DRAWABLE = (".png", ".apng", ".gif", ".webp")
-_PICTURES = (*_DRAWABLE, ".jpg", ".jpeg", ".bmp")
+_READABLE = (*PICTURES, ".jpg", ".jpeg", ".bmp")
 
 
 @click.command("diff", short_help="Show what changed between two forms, or since a git revision.")
@@ -66,13 +65,13 @@ def _of_files(
     if output:
         output_kind(output)  # refuse an unknown type before any work
     # A form is drawn in the format of the picture that it is compared with.
-    ending = next(filter(_DRAWABLE.__contains__, map(ending_of, paths)), None)
+    ending = next(filter(PICTURES.__contains__, map(ending_of, paths)), None)
     ending = ending or (".png" if "time" in given else ".apng")
 
     def version(path: Path, name: str) -> Version:
         if ending_of(path)[1:] in VIDEOS:
             raise FormspecError(f"cannot compare the video {path}; compare the forms")
-        if ending_of(path) in _PICTURES:
+        if ending_of(path) in _READABLE:
             return Version(path)
         return drawn(path, options_for(path, given), scratch / f"{name}{ending}")[0]
 
@@ -93,7 +92,7 @@ def _of_revision(path: Path, revision: str, output: Path | None, scratch: Path) 
     from formspec_anim.project.project import load_project
 
     if output and ending_of(output) != ".md":
-        if ending_of(output) in _PICTURES:
+        if ending_of(output) in _READABLE:
             raise FormspecError("with --rev, -o names a .md file or a folder")
         output /= "diff.md"
     if output:

@@ -8,15 +8,14 @@ from pathlib import Path
 import click
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.filetypes import LUA, RECORDING, STORY, ending_of, files_under
+from formspec_anim.base.filetypes import ending_of, files_under, kind_of
 from formspec_anim.base.source import Source
 from formspec_anim.syntax.form_files import STDIN, read_source
 
-_NOT_FORMS = (LUA, RECORDING, STORY, ".json", ".toml")
 
 
 def expanded(path: Path) -> list[Path]:
-    """Windows' shells leave `*` and `?` to us."""
+    """The paths that match a pattern. Windows' shells leave `*` and `?` to us."""
     if sys.platform == "win32" and {"*", "?"} & set(pattern := str(path)):
         if names := glob.glob(pattern.replace("[", "[[]"), recursive=True):  # noqa: PTH207
             return list(map(Path, sorted(names)))
@@ -36,7 +35,7 @@ def files_at(path: Path, *endings: str) -> list[Path]:
 
 
 def read_form(file: Path) -> Source:
-    if ending_of(file) in _NOT_FORMS:
+    if not kind_of(file).is_form or ending_of(file) in (".json", ".toml"):
         command = click.get_current_context().info_name
         raise FormspecError(
             f"`{command}` takes a formspec's text, and {file} is a {file.suffix} file"

@@ -17,7 +17,7 @@ def note(*texts: str) -> None:
 
 
 def error(text: object) -> None:
-    """For one of several inputs. An error that ends a command is raised."""
+    """Prints the error of one of several inputs. An error that ends a command is raised."""
     click.echo(f"formspec-anim: error: {text}", err=True)
 
 

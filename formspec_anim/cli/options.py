@@ -42,7 +42,7 @@ def _option(name: str) -> _Decorator:
 
 
 def options(*names: str) -> Callable[[F], F]:
-    """A command takes only those that it has a use for."""
+    """A decorator that adds these fields of `Options` to a command."""
 
     def decorate(function: F) -> F:
         for name in reversed(names):
@@ -83,7 +83,7 @@ def picture_output(default: str | None = None) -> Callable[[F], F]:
 
 
 def given_options(values: dict[str, Any]) -> dict[str, Any]:
-    """Those of a command's values that the user gave."""
+    """The values that the user gave, without the defaults."""
     source = click.get_current_context().get_parameter_source
     return {
         name: value for name, value in values.items() if source(name) != ParameterSource.DEFAULT

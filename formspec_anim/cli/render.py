@@ -72,7 +72,7 @@ def command(
 
 
 def _names_a_picture(output: Path) -> bool:
-    """Also of a type that we cannot write."""
+    """Whether a path has a picture's ending, even one that we cannot write."""
     return ending_of(output)[1:] in (*FORMATS, "jpg", "jpeg", "bmp", "tga", "svg", "avif")
 
 
@@ -83,7 +83,7 @@ def _is_mod_without_forms(path: Path) -> bool:
 def _draw_mods(
     mods: Sequence[Path], output: Path, kind: str | None, given: Mapping[str, Any], strict: bool
 ) -> int:
-    """Returns the exit status. One that fails does not stop the others."""
+    """Draws each mod's forms, and returns the exit status. A failure does not stop the rest."""
     status = 0
     taken: set[str] = set()
     for mod in mods:
@@ -103,7 +103,7 @@ def _draw_mod(
     strict: bool,
     taken: set[str],
 ) -> int:
-    """`taken` has the names of the other mods' pictures, and gets those of this one's."""
+    """Plays a mod and draws its forms. `taken` collects the names of all mods' pictures."""
     from formspec_anim.playing.capture.tour import Plan, capture
     from formspec_anim.playing.explore.scope import with_mods_at
 
@@ -137,7 +137,7 @@ def _found(paths: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
 
 
 def _targets(found: Mapping[Path, Path], folder: Path) -> dict[Path, Path]:
-    """Without their endings. Where a.formspec and a.story would meet, they keep their own."""
+    """Each file's picture, without an ending. a.formspec and a.story keep theirs, to differ."""
     stems = Counter(str(name.with_suffix("")).casefold() for name in found.values())
     targets, sources = {}, dict[str, Path]()
     for file, name in found.items():
@@ -158,7 +158,7 @@ def _draw_all(
     strict: bool,
     project: Path | None = None,
 ) -> int:
-    """Returns the exit status. One that fails does not stop the others.
+    """Draws each file, and returns the exit status. A failure does not stop the rest.
 
     `project` is a file whose project gives the defaults, in place of each form's own.
     """

@@ -35,7 +35,7 @@ version = {VERSION}
 _SAMPLE = '\n# [[picture]]\n# source = "forms/oven.formspec"\n# output = "docs/oven.png"\n'
 
 
-class Found(NamedTuple):
+class FoundForm(NamedTuple):
     source: Path
     animated: bool
     call: str | None = None
@@ -48,7 +48,7 @@ class Starter(NamedTuple):
 
 
 def starter_for(folder: Path) -> Starter:
-    found: list[Found] = []
+    found: list[FoundForm] = []
     advice = []
     for file in filetypes.files_under(folder, filetypes.ENDINGS, _is_listed_elsewhere):
         try:
@@ -67,14 +67,10 @@ def _is_listed_elsewhere(folder: Path) -> bool:
     return filetypes.holds_recorded_forms(folder) or os.path.lexists(folder / FILE_NAME)
 
 
-def _forms_in(file: Path) -> list[Found]:
+def _forms_in(file: Path) -> list[FoundForm]:
     text = read_text(file)
-    if filetypes.ending_of(file) != filetypes.LUA:
-        return [
-            Found(
-                file, filetypes.ending_of(file) != filetypes.FORMSPEC or "animated_image[" in text
-            )
-        ]
+    if not (kind := filetypes.kind_of(file)).is_lua:
+        return [FoundForm(file, not kind.is_form or "animated_image[" in text)]
     if not filetypes.builds_a_form(text):
         return []
     if find_spec("lupa") is None:
@@ -87,16 +83,16 @@ def _forms_in(file: Path) -> list[Found]:
     return found or [_run(file, None)]
 
 
-def _run(file: Path, call: str | None) -> Found:
+def _run(file: Path, call: str | None) -> FoundForm:
     result = run_lua(file, call=call)
     form = result.shots[-1].formspec
     if "[" not in form or (call and "size[" not in form):
         raise FormspecError(f"{file} gives text that is not a whole form")
-    return Found(file, result.animated or "animated_image[" in form, call)
+    return FoundForm(file, result.animated or "animated_image[" in form, call)
 
 
-def _table(found: Found, folder: Path, taken: set[str]) -> str:
-    """The output is a name that no file has yet, since `build` would replace that file."""
+def _table(found: FoundForm, folder: Path, taken: set[str]) -> str:
+    """A [[picture]] table. Its output is a new name, since `build` would replace a file."""
     stem = found.source.absolute().parent.name if found.source.stem == "init" else found.source.stem
     stem = re.sub(r"[^\w.-]+", "_", stem)
     ending = ".gif" if found.animated else ".png"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from formspec_anim.base import guard
-from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.diagnostics import Diagnostic, merge_repeats, same_words
 from formspec_anim.base.geometry import union
 from formspec_anim.film.film import Cut, Film, Keeper, film_of, film_of_cuts, ops_at
 from formspec_anim.film.showing import show, state_for
@@ -87,18 +87,17 @@ def film_of_forms(
         return Cut(duration, ops)
 
     cuts, bounds, keeper = [], [], Keeper()
-    diagnostics: dict[tuple[str, str], Diagnostic] = {}
+    found: list[Diagnostic] = []
     for index, timed in enumerate(forms):
         if timed.duration < 1 and index < len(forms) - 1:
             continue
         shown, faults = displayed(timed, options)
         bounds.append(shown.bounds)
-        for each in faults():
-            diagnostics.setdefault((each.code, each.message), each)
+        found += faults()
         # A form that is sent again starts its own animations again.
         times = periods(shown.tracks, 0, max(timed.duration, 1))
         cuts += [cut(index, shown, *each) for each in times]
         if progress:
             progress(index + 1, len(forms))
     client = forms[0].environment.client
-    return film_of_cuts(cuts, client, union(bounds), list(diagnostics.values()))
+    return film_of_cuts(cuts, client, union(bounds), merge_repeats(found, same_words))

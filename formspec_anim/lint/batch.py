@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from formspec_anim.base.diagnostics import Diagnostic, merge_repeats
 from formspec_anim.base.errors import FormspecError, LimitError
-from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of, files_under
+from formspec_anim.base.filetypes import ENDINGS, files_under, kind_of
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.checks import check_input, check_unplayed
 from formspec_anim.lint.players import ALL, for_each_player, languages_of
@@ -46,11 +46,11 @@ class Batch:
     fixed: int = 0
     # One unusable file does not hide the faults of the others.
     failures: dict[str, FormspecError] = field(default_factory=dict)
-    notes: dict[str, None] = field(default_factory=dict)
+    notes: dict[str, FormspecError | None] = field(default_factory=dict)  # with their causes
     _projects: Projects = field(default_factory=Projects)
 
     def diagnostics_of(self, path: Path) -> list[Diagnostic]:
-        """Raises the first failure."""
+        """Checks one file or folder, and raises the first failure."""
         self.check(self.files_of([path]), [path])
         for error in self.failures.values():
             raise error
@@ -65,8 +65,8 @@ class Batch:
 
     @walking_once()
     def check(self, files: Sequence[Path], paths: Sequence[Path]) -> None:
-        """`paths` are what the user has named."""
-        if lua := [file for file in files if ending_of(file) == LUA]:
+        """Checks `files`, which were found at the `paths` that the user has named."""
+        if lua := [file for file in files if kind_of(file).is_lua]:
             from formspec_anim.lint.lua.reading import ModGroup
 
             group = ModGroup(lua, paths)
@@ -74,8 +74,8 @@ class Batch:
                 with self._noting():
                     self._check_mod(group, mod, [f for f in mod.chosen if self.run and f in paths])
         # Stories come last, so that they see their forms fixed and need not repeat their faults.
-        for file in sorted(files, key=lambda file: ending_of(file) == STORY):
-            if ending_of(file) != LUA:
+        for file in sorted(files, key=lambda file: kind_of(file).is_story):
+            if not kind_of(file).is_lua:
                 with self._noting():
                     self._check_file(file, self.play_stories or (self.run and file in paths))
 
@@ -89,7 +89,7 @@ class Batch:
             return found
 
         with self._noting():
-            options, lint = self._settings(path if ending_of(path) == LUA else path / "init.lua")
+            options, lint = self._settings(path if kind_of(path).is_lua else path / "init.lua")
             languages = [each for each in self.languages if each != ALL]
             found = without_silenced(for_each_player(check, options, self.windows, languages))
             kept = set(self._projects.without_excluded([Path(each.file) for each in found]))
@@ -149,7 +149,7 @@ class Batch:
     def _in_standard_input(
         self, options: Options, lint: LintOptions, languages: list[str]
     ) -> list[Diagnostic]:
-        """It can be read only once."""
+        """Checks standard input for several players, though it can be read only once."""
         from formspec_anim.syntax.form_files import read_source
 
         text, name, *_ = read_source(STDIN)
@@ -159,17 +159,17 @@ class Batch:
         return [replace(each, file=name) for each in found]
 
     def _check_file(self, file: Path, may_play: bool) -> None:
-        options, lint = self._settings(file)
-        if self.fix and file != STDIN and ending_of(file) not in (*NOT_PLAIN, STORY):
+        (options, lint), kind = self._settings(file), kind_of(file)
+        if self.fix and file != STDIN and kind.is_form:
             from formspec_anim.lint.fixing import fix_file
 
             self.fixed += fix_file(file, options, lint)
-        fresh = None if may_play or ending_of(file) != STORY else check_unplayed(file, lint)
+        fresh = check_unplayed(file, lint) if kind.is_story and not may_play else None
         if fresh is None:
             fresh = self._in_file(file, options, lint)
         else:
             self.notes["stories that need the server are only read; --play also plays them"] = None
-        if ending_of(file) == STORY:
+        if kind.is_story:
             reported = set(map(same_place, self.found))
             fresh = [each for each in without_silenced(fresh) if same_place(each) not in reported]
         self.found += fresh
@@ -204,7 +204,7 @@ class Batch:
         self.checked += len(mod.chosen) - len(read.failures)
 
     def _ran(self, file: Path, options: Options, lint: LintOptions) -> list[Diagnostic] | None:
-        """None if it cannot be run. That is a failure, unless the game may supply what it lacks."""
+        """Runs a Lua file, or gives None. That is a failure, unless the game has what it lacks."""
         from formspec_anim.lua.sandbox.errors import CodeError
 
         try:
@@ -215,5 +215,5 @@ class Batch:
             if isinstance(error, CodeError | LimitError):
                 self._fail(error)
             else:
-                self.notes[f"{file} is only read, since it cannot be run: {error}"] = None
+                self.notes[f"{file} is only read, since it cannot be run: {error}"] = error
             return None

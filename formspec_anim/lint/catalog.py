@@ -17,19 +17,14 @@ def rule_named(code: str) -> Rule:
     return RULES[code]
 
 
-def codes_in(words: str | Iterable[str]) -> set[str]:
-    """The codes that some codes and categories stand for. A word may hold several, with commas."""
-    codes = set()
-    for word in filter(None, map(str.strip, ",".join(_listed(words)).split(","))):
+def words_in(given: str | Iterable[str]) -> list[str]:
+    """The codes and categories that a user has given. One string may hold several, with commas."""
+    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    words = [word for each in listed for word in map(str.strip, str(each).split(",")) if word]
+    for word in words:
         if word not in RULES and word not in CATEGORIES:
             raise FormspecError(_unknown(word, [*RULES, *CATEGORIES]))
-        codes |= {word} if word in RULES else {c for c in RULES if RULES[c].category == word}
-    return codes
-
-
-def _listed(words: str | Iterable[str]) -> list[str]:
-    listed = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
-    return [str(word) for word in listed]
+    return words
 
 
 def _unknown(word: str, choices: Iterable[str]) -> str:

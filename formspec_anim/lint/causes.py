@@ -41,7 +41,7 @@ def findings_in(subject: Subject, rules: Collection[Rule], rounds: int = 1) -> l
 
 
 def _causes(subject: Subject, rules: Collection[Rule]) -> dict[int, tuple[Rule, Fault]]:
-    """By the start of the element that each explains."""
+    """The cause of each misread element, by the element's start."""
     causes: dict[int, tuple[Rule, Fault]] = {}
     # An uncertain cause that the user ignores must not change the other findings.
     for each in (each for each in _CAUSES if each.severity == "error" or each in rules):
@@ -53,7 +53,7 @@ def _causes(subject: Subject, rules: Collection[Rule]) -> dict[int, tuple[Rule, 
 def _unexplained(
     subject: Subject, rules: Iterable[Rule], explained: Collection[int]
 ) -> list[Finding]:
-    """Of an element that the client misreads, the place and the media are not worth reporting."""
+    """The findings that no cause explains. A misread element gets none on layout or media."""
     found = [
         (each.category, each.finding(fault), subject.element_at(fault.span.start).node.start)
         for each in rules

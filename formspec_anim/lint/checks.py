@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from formspec_anim.base.diagnostics import Diagnostic, locate
-from formspec_anim.base.filetypes import LUA, ending_of
+from formspec_anim.base.diagnostics import Diagnostic, locate, same_words
+from formspec_anim.base.filetypes import kind_of
 from formspec_anim.form.form import lay_out
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.load import load
@@ -27,7 +27,7 @@ def check_input(
     options = options._replace(checked_client=lint.client)
     loaded = load(given, options)
     found = _check_forms([loaded], lint) if isinstance(loaded, Forms) else check_story(loaded, lint)
-    if awkward_text and ending_of(given) == LUA and "missing-escape" in lint.codes:
+    if awkward_text and kind_of(given).is_lua and "missing-escape" in lint.codes:
         found += _escapes(Path(given), options)
     return found
 
@@ -53,16 +53,16 @@ def _check_forms(files: Iterable[Forms], lint: LintOptions) -> list[Diagnostic]:
     found: list[Diagnostic] = []
     checked: set[tuple[Path | None, str]] = set()
     for forms, animated, plain, _ in files:
-        reported: set[tuple[str, str]] = set()
+        reported: set[Hashable] = set()
         for source, environment, _duration in forms:
             if (source.file, source.text) not in checked:
                 checked.add((source.file, source.text))
                 source = with_captured_origin(source, environment.scene)
                 fixes = lint.fixes and plain and not (source.pasted or source.origin)
                 fresh = diagnose(lay_out(source, environment), lint._replace(fixes=fixes))
-                found += [each for each in fresh if (each.code, each.message) not in reported]
+                found += [each for each in fresh if same_words(each) not in reported]
                 if animated:  # its frames repeat one mistake
-                    reported |= {(each.code, each.message) for each in fresh}
+                    reported.update(map(same_words, fresh))
     return found
 
 

@@ -20,7 +20,7 @@ def column_types(subject: Subject) -> dict[Element, tuple[str, ...]]:
 
 
 def color_cells(subject: Subject) -> Iterator[list[Value]]:
-    """Of each table whose rows are full. In the others, cells have slipped out of their columns."""
+    """The colour cells of each table with full rows. In the others, cells have slipped."""
     for table, types in subject.shared(column_types).items():
         if "color" in types and not len(cells := value_of(table, "cells").parts()) % len(types):
             yield [cell for at, cell in enumerate(cells) if types[at % len(types)] == "color"]

@@ -32,7 +32,7 @@ def fix_file(path: Path, options: Options, lint: LintOptions) -> int:
 
 
 def write_form(source: Source, text: str) -> None:
-    """A mistake with the shell's `*` must not rewrite a README."""
+    """Writes a form back, but refuses another kind of file, such as a README that `*` matched."""
     named = source.file is not None and ending_of(source.file) == FORMSPEC
     if not named and not any(node.name in SHAPES for node in parse_nodes(source.text)[:1]):
         raise FormspecError(f"{source.name} was not changed: it does not start as a formspec does")

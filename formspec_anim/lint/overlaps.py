@@ -24,7 +24,7 @@ def _cells(rect: Rect, level: int) -> Iterator[tuple[int, int, int]]:
 
 
 class Overlaps(Generic[T]):
-    """Each box goes into a grid whose cells are about its size, so it touches at most four."""
+    """An index of boxes. Each is in a grid of cells about its size, so it touches at most four."""
 
     def __init__(self) -> None:
         self._levels: set[int] = set()
@@ -38,7 +38,7 @@ class Overlaps(Generic[T]):
             self._cells[cell].append((rect, item))
 
     def over(self, rect: Rect) -> Iterator[tuple[int, T]]:
-        """Those that could cover a quarter of it, with the area that they do. Some come twice."""
+        """The items that may cover a quarter of `rect`, with the area covered. Some repeat."""
         least = _level(rect) - 2
         left, top, right, bottom = rect
         for level in sorted(level for level in self._levels if level >= least):

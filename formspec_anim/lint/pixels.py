@@ -17,8 +17,8 @@ _SAMPLES = 8
 _UNKNOWN = ("model", "item_image", "item_image_button", "list")
 
 
-class Pixels:
-    """For `Subject.shared`."""
+class ColorSampler:
+    """Finds the colours that widgets paint. The rules get theirs from `Subject.shared`."""
 
     def __init__(self, subject: Subject) -> None:
         self._layout, self._client = subject.layout, subject.layout.client
@@ -26,7 +26,7 @@ class Pixels:
 
     @cached_property
     def views(self) -> dict[Widget, View]:
-        """As the form opens, from back to front, with the prepend's."""
+        """Each widget's view as the form opens, from back to front, with the prepend's."""
         return {view.widget: view for view in views_of(self._layout, self._layout.state)}
 
     def ops_of(self, widget: Widget) -> list[Op] | None:

@@ -20,29 +20,29 @@ _ROOMY = ("checkbox", "hypertext", "model", "scroll_container")
 _MOST_SLOTS = 300
 
 
-class Placed(NamedTuple):
+class PlacedWidget(NamedTuple):
     view: View  # its `outer` is all that scrolling can bring into sight
     within: str  # what cuts it off there
     kind: str  # its element's name
     is_text: bool  # a label, or the caption of a field
 
 
-def placed_in(subject: Subject) -> list[Placed]:
+def placed_in(subject: Subject) -> list[PlacedWidget]:
     """The form's own widgets; not the prepend's, nor the bars that others bring along."""
     layout, window = subject.layout, subject.layout.client.window
     if layout.header.size is None or containers_are_broken(subject) or header_is_broken(subject):
         return []
 
-    def walk(widgets: Sequence[Widget], parent: Rect, room: Rect, within: str) -> Iterator[Placed]:
+    def walk(widgets: Sequence[Widget], parent: Rect, room: Rect, within: str) -> Iterator[PlacedWidget]:
         bars = {widget.scrollbar for widget in widgets if not isinstance(widget, ScrollArea)}
         for widget in (each for each in widgets if each.element.node.span.end and each not in bars):
             rect = _used(widget).moved(*parent.corner)
             kind = widget.element.node.name
             is_text = kind in LABELS or (kind in FIELDS and isinstance(widget, Drawing))
             if not widget.noclip:
-                yield Placed(View(widget, layout.state, rect, room), within, kind, is_text)
+                yield PlacedWidget(View(widget, layout.state, rect, room), within, kind, is_text)
             elif not within.startswith("its"):
-                yield Placed(View(widget, layout.state, rect, window), "the window", kind, is_text)
+                yield PlacedWidget(View(widget, layout.state, rect, window), "the window", kind, is_text)
             if isinstance(widget, ScrollArea):
                 inner = rect._replace(**_scrolled_edges(widget))
                 yield from walk(widget.children, rect, inner, "its scroll_container[]")
@@ -52,7 +52,7 @@ def placed_in(subject: Subject) -> list[Placed]:
 
 
 def _used(widget: Widget) -> Rect:
-    """A list[] may have more rows than its inventory fills."""
+    """The part of a widget that is in use. A list[] may have more rows than its inventory."""
     rect = widget.rect
     if isinstance(widget, SlotGrid) and math.isfinite(widget.pitch[1]):
         columns, rows = widget.element.slots
@@ -72,7 +72,7 @@ def worst_cut(rect: Rect, room: Rect) -> tuple[int, str]:
     return max(zip((-left, -top, right, bottom), SIDES, strict=True))
 
 
-def sticks_out(subject: Subject, placed: Placed) -> tuple[int, str] | None:
+def sticks_out(subject: Subject, placed: PlacedWidget) -> tuple[int, str] | None:
     view, _, name, is_text = placed
     if view.outer.covers(view.rect):
         return None
@@ -91,13 +91,13 @@ def sticks_out(subject: Subject, placed: Placed) -> tuple[int, str] | None:
     return (pixels, side) if lost else None
 
 
-def is_control(placed: Placed) -> bool:
+def is_control(placed: PlacedWidget) -> bool:
     named = placed.view.widget.name and placed.kind not in (*IMAGES, "model", "hypertext")
     return bool(named) or placed.kind == "list"
 
 
-def is_solid_control(placed: Placed) -> bool:
-    """The box of a checkbox or of tabs is mostly empty."""
+def is_solid_control(placed: PlacedWidget) -> bool:
+    """Whether it is a control that fills its box, as a checkbox and tabs do not."""
     return is_control(placed) and placed.kind not in ("checkbox", "tabheader")
 
 
@@ -105,8 +105,8 @@ def titled(widget: Widget) -> str:
     return f"the {widget.element.node.name}[]" + f" {shown(widget.name)}" * bool(widget.name)
 
 
-def layer_of(subject: Subject, placed: Placed) -> Rect:
-    """Only neighbours in one container keep their places to each other."""
+def layer_of(subject: Subject, placed: PlacedWidget) -> Rect:
+    """A key for the widgets that scroll together, and so keep their places to each other."""
     return placed.view.outer if FAR in placed.view.outer else subject.layout.rect
 
 

@@ -20,7 +20,7 @@ _LANGUAGES = (
 
 
 def languages_of(given: Sequence[str], translated: Sequence[str]) -> list[str]:
-    """`translated` are those that the media has files for."""
+    """The languages to check. `all` stands for `translated`, which the media has files for."""
     known = [*_LANGUAGES.split(), *translated]
     for code in given:
         if code != ALL and code not in known:
@@ -38,7 +38,7 @@ def for_each_player(
     windows: Sequence[str],
     languages: Sequence[str],
 ) -> list[Diagnostic]:
-    """Each fault once. One that not all players see says who does."""
+    """Checks for each player, and gives each fault once. It says who sees it, unless all do."""
     sizes: Sequence[Any] = list(dict.fromkeys(windows)) or [options.window]
     codes: Sequence[str | None] = languages or [options.language]
     players = list(product(sizes, codes))

@@ -12,7 +12,7 @@ def same_place(fault: Diagnostic) -> Hashable:
 
 
 def same_mistake(fault: Diagnostic) -> Hashable:
-    """A missing file is one mistake however often a mod names it. So is a numbered series."""
+    """The key within a mod. A missing file is one mistake, and so is a numbered series."""
     finding = fault._finding
     if RULES[fault.code].category == "media":
         return fault.code, fault.message
@@ -25,14 +25,14 @@ def same_mistake(fault: Diagnostic) -> Hashable:
 
 
 def same_line(fault: Diagnostic) -> Hashable:
-    """Reading and playing agree on a fault's line, or on the name of a missing file."""
+    """The key that reading and playing agree on: the line, or the name of a missing file."""
     if RULES[fault.code].category == "media" and (finding := fault._finding):
         return fault.code, finding.name or finding.message
     return os.path.realpath(fault.file), fault.line, fault.code
 
 
 def same_in_play(fault: Diagnostic) -> Hashable:
-    """Where only the line that sent a form is known, its elements tell its faults apart."""
+    """The key for playing. If only the line that sent a form is known, the element counts too."""
     is_vague = fault._built and not fault._built.is_exact and fault.code != "missing-escape"
     if is_vague and fault._finding and RULES[fault.code].category != "media":
         return same_line(fault), fault.severity, fault._finding.element

@@ -56,7 +56,7 @@ def _excerpt(text: str, start: int, end: int) -> tuple[str, str]:
 
 
 def _excerpts(diagnostic: Diagnostic) -> dict[str, tuple[str, str]]:
-    """By their labels. The Lua is enough where it spells the fault as the form has it."""
+    """The excerpts by their labels. The Lua's is enough if it spells the fault as the form does."""
     text, start, lua = diagnostic._text, diagnostic.offset, diagnostic._built
     end = diagnostic._finding.span.end if diagnostic._finding else start
     own = _excerpt(text, start, end)
@@ -102,20 +102,16 @@ def _escaped(text: str) -> str:
 
 
 def _annotated_file(name: str) -> str:
-    """GitHub finds a file only by its plain path from the top of the repository."""
+    """A file's plain path from the top of the repository, which is how GitHub finds it."""
     top = os.environ.get("GITHUB_WORKSPACE") or Path.cwd()
     path = Path(os.path.abspath(name))  # noqa: PTH100  # drops `..`, keeps links
     plain = path.relative_to(top) if path.is_relative_to(top) else Path(os.path.normpath(name))
     return _escaped(plain.as_posix()).replace(":", "%3A").replace(",", "%2C")
 
 
-def failure_annotation(message: str, level: str) -> str:
-    """For a failure that is not a diagnostic, such as a Lua error. It goes on the line it names."""
-    named = re.search(
-        r"^(.+?\.(?:lua|story|formspec|recording|toml)):(\d+)",
-        message.rpartition("cannot be run: ")[2],
-        re.M,
-    )
+def failure_annotation(message: str, error: Exception | None, level: str) -> str:
+    """An annotation for what is not a diagnostic. It goes where `error` starts with FILE:LINE."""
+    named = re.search(r"(?m)^(.+?\.(?:lua|story|formspec|recording|toml)):(\d+)", str(error))
     place = f" file={_annotated_file(named[1])},line={named[2]}" if named else ""
     return f"::{level}{place}::{'%0A'.join(map(_escaped, message.splitlines()))}\n"
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.diagnostics import Diagnostic, locate
 from formspec_anim.form.form import Form
-from formspec_anim.lint.catalog import RULES, codes_in
+from formspec_anim.lint.catalog import RULES, words_in
 from formspec_anim.lint.causes import TEXT_ERRORS, findings_in
 from formspec_anim.lint.safe_fixes import with_safe_fixes
 from formspec_anim.lint.subject import Subject
@@ -21,17 +21,18 @@ class LintOptions(NamedTuple):
     @property
     def codes(self) -> set[str]:
         """A rule that is selected by its own code wins over its ignored category."""
-        selected, ignored = codes_in(self.select) or set(RULES), codes_in(self.ignore)
-        return (selected - ignored) | (_spelt_out(self.select) - _spelt_out(self.ignore))
+        select, ignore = words_in(self.select), words_in(self.ignore)
+        return {
+            code
+            for code, rule in RULES.items()
+            if code not in ignore
+            and (code in select or rule.category not in ignore)
+            and (not select or code in select or rule.category in select)
+        }
 
     @property
     def minor(self) -> int | None:
         return None if self.client is None else read_release(self.client).minor
-
-
-def _spelt_out(words: str | Sequence[str]) -> set[str]:
-    text = words if isinstance(words, str) else ",".join(words)
-    return set(map(str.strip, text.split(","))) & RULES.keys()
 
 
 def diagnose(form: Form, lint: LintOptions = LintOptions()) -> list[Diagnostic]:  # noqa: B008

@@ -43,14 +43,14 @@ def edits_of(fixes: Iterable[Sequence[Edit]]) -> list[Edit]:
 
 
 def _moves(before: Subject, after: Subject) -> bool:
-    """A form whose size[] the client could not read has had no place to keep."""
+    """Whether a fix moves the form. One with an unreadable size[] had no place to keep."""
     old, new = before.layout, after.layout
     gains_size = old.header.size is None and new.header.size is not None
     return not gains_size and (old.rect, old.grid) != (new.rect, new.grid)
 
 
 def _apart(findings: Iterable[Finding]) -> list[Finding]:
-    """Of two fixes that change the same text, or insert at the same place, the first."""
+    """The findings whose fixes do not touch. Of two that do, the first is kept."""
     chosen: list[Finding] = []
     taken: list[tuple[int, int]] = []
 

@@ -27,7 +27,7 @@ def without_silenced(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 @lru_cache(maxsize=8)
 def _silenced(text: str) -> dict[int, set[str]]:
-    """A comment alone on its line is for the next, and for a long string that starts there."""
+    """The words ignored on each line. A lone comment covers the next line and its long string."""
     silenced: dict[int, set[str]] = {}
     line, done = 1, 0
     for comment in _COMMENT.finditer(text):

@@ -26,39 +26,39 @@ _PARENTS = dict.fromkeys(TEXT_BUTTONS[1:], "button") | {
 }
 
 
-class Facts(NamedTuple):
+class StyleProperty(NamedTuple):
     kind: str
     types: tuple[str, ...]  # those that it does something to
 
 
 PROPERTIES = {
-    "alpha": Facts("flag", BUTTONS),
-    "bgcolor": Facts("color", (*BUTTONS, "model", "hypertip")),
-    "bgcolor_hovered": Facts("color", BUTTONS),
-    "bgcolor_pressed": Facts("color", BUTTONS),
-    "bgimg": Facts("texture", (*BUTTONS, "hypertip")),
-    "bgimg_hovered": Facts("texture", BUTTONS),
-    "bgimg_middle": Facts("insets", (*BUTTONS, "hypertip")),
-    "bgimg_pressed": Facts("texture", BUTTONS),
-    "border": Facts("flag", (*BUTTONS, *FIELDS, "hypertip")),
-    "bordercolors": Facts("colors", ("box",)),
-    "borderwidths": Facts("insets", ("box",)),
-    "colors": Facts("colors", ("box",)),
-    "content_offset": Facts("pair", BUTTONS),
-    "fgimg": Facts("texture", ("image_button",)),
-    "fgimg_hovered": Facts("texture", ("image_button",)),
-    "fgimg_middle": Facts("insets", ("image_button",)),
-    "fgimg_pressed": Facts("texture", ("image_button",)),
-    "font": Facts("font", _FONTS),
-    "font_size": Facts("font size", _FONTS),
-    "halign": Facts("halign", (*FIELDS, "label")),
-    "noclip": Facts("flag", TYPES),
-    "padding": Facts("insets", BUTTONS),
-    "size": Facts("pair", ("list",)),
-    "sound": Facts("sound", (*BUTTONS, "checkbox", "dropdown", "tabheader", "hypertext")),
-    "spacing": Facts("pair", ("list",)),
-    "textcolor": Facts("color", (*_TEXTS, "tabheader")),
-    "valign": Facts("valign", (*FIELDS, "label")),
+    "alpha": StyleProperty("flag", BUTTONS),
+    "bgcolor": StyleProperty("color", (*BUTTONS, "model", "hypertip")),
+    "bgcolor_hovered": StyleProperty("color", BUTTONS),
+    "bgcolor_pressed": StyleProperty("color", BUTTONS),
+    "bgimg": StyleProperty("texture", (*BUTTONS, "hypertip")),
+    "bgimg_hovered": StyleProperty("texture", BUTTONS),
+    "bgimg_middle": StyleProperty("insets", (*BUTTONS, "hypertip")),
+    "bgimg_pressed": StyleProperty("texture", BUTTONS),
+    "border": StyleProperty("flag", (*BUTTONS, *FIELDS, "hypertip")),
+    "bordercolors": StyleProperty("colors", ("box",)),
+    "borderwidths": StyleProperty("insets", ("box",)),
+    "colors": StyleProperty("colors", ("box",)),
+    "content_offset": StyleProperty("pair", BUTTONS),
+    "fgimg": StyleProperty("texture", ("image_button",)),
+    "fgimg_hovered": StyleProperty("texture", ("image_button",)),
+    "fgimg_middle": StyleProperty("insets", ("image_button",)),
+    "fgimg_pressed": StyleProperty("texture", ("image_button",)),
+    "font": StyleProperty("font", _FONTS),
+    "font_size": StyleProperty("font size", _FONTS),
+    "halign": StyleProperty("halign", (*FIELDS, "label")),
+    "noclip": StyleProperty("flag", TYPES),
+    "padding": StyleProperty("insets", BUTTONS),
+    "size": StyleProperty("pair", ("list",)),
+    "sound": StyleProperty("sound", (*BUTTONS, "checkbox", "dropdown", "tabheader", "hypertext")),
+    "spacing": StyleProperty("pair", ("list",)),
+    "textcolor": StyleProperty("color", (*_TEXTS, "tabheader")),
+    "valign": StyleProperty("valign", (*FIELDS, "label")),
 }
 
 
@@ -74,7 +74,7 @@ class StyleValue(NamedTuple):
     name: str
     key: Value
     value: Value
-    facts: Facts | None
+    facts: StyleProperty | None
 
 
 def settings_of(subject: Subject) -> list[StyleValue]:
@@ -109,7 +109,7 @@ def _selectors(written: Value) -> list[Selector]:
 
 
 def selectors_of(subject: Subject) -> dict[Element, list[Selector]]:
-    """For each style[] and style_type[], in the form's order."""
+    """The selectors of each style[] and style_type[], in the form's order."""
     return {written.element: _selectors(written) for written in subject.values("selectors")}
 
 

@@ -33,6 +33,7 @@ class Value(NamedTuple):
     place: int  # among the element's parameters
     raw: str
     offset: int = 0  # into the parameter
+    label: str = ""  # what messages call it, if not by its parameter
 
     @property
     def parameter(self) -> Parameter:
@@ -40,7 +41,7 @@ class Value(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"`{self.parameter.name}` of {self.element.node.name}[]"
+        return self.label or f"`{self.parameter.name}` of {self.element.node.name}[]"
 
     @property
     def span(self) -> Span:
@@ -51,21 +52,21 @@ class Value(NamedTuple):
         return self.element.node.body_span(before + self.offset + start, end - start)
 
     def part(self, start: int, end: int | None = None) -> "Value":
-        return Value(self.element, self.place, self.raw[start:end], self.offset + start)
+        return Value(self.element, self.place, self.raw[start:end], self.offset + start, self.label)
 
     def stripped(self) -> "Value":
         start = len(self.raw) - len(self.raw.lstrip())
         return self.part(start, start + len(self.raw.strip()))
 
     def halves(self, separator: str) -> tuple["Value", "Value"]:
-        """Before and after the first separator. Without one, the second is empty."""
+        """The parts before and after the first separator. Without one, the second is empty."""
         end = len(self.raw.partition(separator)[0])
         return self.part(0, end), self.part(min(end + 1, len(self.raw)))
 
     def parts(self, separator: str = ",") -> list["Value"]:
         parts, offset = [], self.offset
         for raw in split(self.raw, separator):
-            parts.append(Value(self.element, self.place, raw, offset))
+            parts.append(Value(self.element, self.place, raw, offset, self.label))
             offset += len(raw) + 1
         return parts
 
@@ -172,7 +173,7 @@ class Subject:
         return [element.node.start for element in self.elements]
 
     def element_at(self, offset: int) -> Element:
-        """An empty form can still have findings, which come from its prepend."""
+        """The element at an offset. An empty form, whose prepend has findings, has a blank."""
         return self.elements[bisect_right(self._starts, offset) - 1] if self.elements else _NOTHING
 
     @cached_property
@@ -196,7 +197,7 @@ class Subject:
 
     @cached_property
     def dropped_words(self) -> set[str]:
-        """Any of these may be the name of an element that has been reported as dropped."""
+        """The parameters of the dropped elements. Any may be such an element's name."""
         bodies = (element.node.body or "" for element in self.each(Skipped))
         return {word for body in bodies for word in split(body, ";")}
 

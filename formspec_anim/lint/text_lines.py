@@ -8,7 +8,7 @@ from formspec_anim.base.geometry import Rect
 from formspec_anim.form.elements.row_list import RowList
 from formspec_anim.form.layout.pen import Pen, PlacedText, Sheet
 from formspec_anim.lint.families import BUTTONS, FIELDS
-from formspec_anim.lint.placed import FAR, Placed, placed_in
+from formspec_anim.lint.placed import FAR, PlacedWidget, placed_in
 from formspec_anim.lint.subject import Subject, read_value
 from formspec_anim.media.text.styled import LINE_BREAK
 from formspec_anim.media.textures.pieces import shown
@@ -44,7 +44,7 @@ class TextLine(NamedTuple):
 
 
 class WidgetText(NamedTuple):
-    placed: Placed
+    placed: PlacedWidget
     lines: list[TextLine]
 
     def seen(self) -> Iterator[tuple[TextLine, Rect]]:

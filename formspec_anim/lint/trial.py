@@ -10,7 +10,7 @@ from formspec_anim.base.findings import Edit, Span
 from formspec_anim.form.elements.fields import UnplacedField
 from formspec_anim.form.elements.registry import SHAPES, read
 from formspec_anim.form.layout.element import Element, Skipped
-from formspec_anim.lint.misfits import faults_of, misfits
+from formspec_anim.lint.bad_values import faults_of, value_faults
 from formspec_anim.lint.subject import Subject, kinds_of, values_of
 from formspec_anim.syntax.tree import Node
 
@@ -41,7 +41,7 @@ def affordable(elements: Iterable[E]) -> list[E]:
 
 
 def has_slipped(element: Element) -> bool:
-    """A field[] that lacks a parameter is taken for the shape without a position."""
+    """Whether a field[] lacks a parameter, and so is taken for the shape without a position."""
     return isinstance(element, UnplacedField) and "," in element.name
 
 
@@ -74,7 +74,7 @@ def suspects(subject: Subject) -> dict[Element, None]:
     """The known elements that the client drops or misreads."""
     spans = [
         fault.span
-        for faults in subject.shared(misfits).values()
+        for faults in subject.shared(value_faults).values()
         for fault in faults
         if fault.severity == "error"
     ]

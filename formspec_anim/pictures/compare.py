@@ -22,20 +22,20 @@ class Difference(NamedTuple):
     change: str  # said of two versions
 
 
-class Moment(NamedTuple):
+class FramePair(NamedTuple):
     old: Image.Image
     new: Image.Image
     duration: int
 
 
-class _Facts(NamedTuple):
+class _FileTraits(NamedTuple):
     size: str
     animated: bool
     loops: bool
 
 
 def _visible_part(image: Image.Image) -> Image.Image:
-    """As RGBA, without the colours of clear pixels, which optimisers feel free to change."""
+    """The image as RGBA, without the colours of clear pixels, which optimisers change."""
     image = image.convert("RGBA")
     seen = Image.new("RGBA", image.size)
     seen.paste(image, mask=nonzero(image.getchannel("A")))
@@ -57,7 +57,7 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def _frames(path: Path) -> Iterator[tuple[Image.Image, int]]:
-    """Each with its duration. A frame that repeats only lengthens the one before."""
+    """A file's frames with their durations. A frame that repeats lengthens the one before."""
     shown, duration = None, 0
     with _reading(path), Image.open(path) as file:
         for frame in ImageSequence.Iterator(file):
@@ -77,18 +77,18 @@ def readable(path: Path) -> bool:
         return False
 
 
-def _facts(path: Path) -> _Facts:
+def _traits(path: Path) -> _FileTraits:
     guard.note_inputs(path)
     with _reading(path), Image.open(path) as file:
         size = f"{file.width}x{file.height}"
-        return _Facts(size, getattr(file, "is_animated", False), file.info.get("loop") == 0)
+        return _FileTraits(size, getattr(file, "is_animated", False), file.info.get("loop") == 0)
 
 
-def moments(old: Path | None, new: Path | None) -> Iterator[Moment]:
-    """Both over time, until the longer ends. One that is missing is blank."""
+def moments(old: Path | None, new: Path | None) -> Iterator[FramePair]:
+    """The frames of two files in pairs, until the longer ends. A missing file is blank."""
 
     def played(path: Path | None) -> Iterator[tuple[Image.Image, int]]:
-        """With a duration of 0 after the end, where it rests on its last frame."""
+        """A file's frames, and then its last one for ever, with a duration of 0."""
         image = Image.new("RGBA", (1, 1))
         for image, duration in _frames(path) if path else ():
             yield image, duration or STILL_DURATION
@@ -97,7 +97,7 @@ def moments(old: Path | None, new: Path | None) -> Iterator[Moment]:
     plays = played(old), played(new)
     (was, old_left), (now, new_left) = map(next, plays)
     while old_left or new_left:
-        yield Moment(was, now, step := min(filter(None, (old_left, new_left))))
+        yield FramePair(was, now, step := min(filter(None, (old_left, new_left))))
         was, old_left = (was, old_left - step) if old_left > step else next(plays[0])
         now, new_left = (now, new_left - step) if new_left > step else next(plays[1])
 
@@ -119,7 +119,7 @@ def difference(old: Path, new: Path) -> str | None:
 
 
 def compare_files(old: Path, new: Path) -> Difference | None:
-    was, now = _facts(old), _facts(new)
+    was, now = _traits(old), _traits(new)
     if was.size != now.size:
         return Difference(
             f"it is {was.size} pixels and should be {now.size}",

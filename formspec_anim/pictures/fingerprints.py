@@ -52,7 +52,7 @@ def _whole(path: Any) -> str:
 
 @cache
 def _program() -> str:
-    """By content too: two installs from git may differ and have one version number."""
+    """A digest of our own files. Two installs from git may differ under one version number."""
     roots = Path(__file__).parents[1], data_path("assets"), data_path("grammar")
     # Once installed, the package holds the other two.
     paths = sorted({path for root in roots for path in root.rglob("*.*")})
@@ -82,7 +82,7 @@ def _lookups(media: Media, names: Iterable[str], options: Options) -> tuple[Any,
 def stamp_of(
     recipe: str, read: Collection[Path], media: Media, options: Options, made: Iterable[Path]
 ) -> Stamp:
-    """`read` are the text files that went into the picture, and `made` its own files."""
+    """Records what a picture was made from. `read` are its text inputs, and `made` its files."""
     paths = {*read, *media.used, *made}
     # A scene or a library counts as soon as it is there.
     paths |= {near for path in read for near in (scene_beside(path), library_path(path))}
@@ -99,7 +99,7 @@ def stamp_of(
 
 
 def _is_valid(stamp: Stamp, output: Path) -> bool:
-    """In the parts that no comparison with the files would show to be damaged."""
+    """Whether a stamp is sound in the parts that are never compared with files."""
     texts = isinstance(stamp.messages, list) and all(type(each) is str for each in stamp.messages)
     made = "%" in output.name or _whole(output) in stamp.files
     return texts and type(stamp.faulty) is bool and bool(stamp.files) and made

@@ -34,7 +34,7 @@ def make(job: Job) -> Outcome:
         film = load_film(source, options)
         targets = [(output, film), *snapshots_of(film)]
         for target, _ in targets:
-            _check(target)
+            guard.check(target, writing=False)  # a read-only picture may be up to date
         written = {target: _write(each, target, job) for target, each in targets}
     messages = shortened(film.diagnostics, most=_MOST_MESSAGES)
     faulty = bool(failing(film.diagnostics, strict=True))
@@ -45,20 +45,15 @@ def make(job: Job) -> Outcome:
     return Outcome(output, stamp._replace(messages=messages, faulty=faulty), stale, notes)
 
 
-def _check(output: Path) -> None:
-    """A read-only picture is fine while it is up to date."""
-    guard.check(output, writing=False)
-
-
 def _write(film: Film, output: Path, job: Job) -> _Written:
-    """A file that already shows the picture is left alone, so that git sees no change."""
+    """Saves a picture, unless its file already shows it: git then sees no change."""
     with scratch_folder() as scratch:
         notes = save_film(film, draft := scratch / output.name, job.options)
         drafts = sorted(scratch.iterdir())
         made = [output.with_name(each.name) for each in drafts]
         for each in made:
             if each.name != MANIFEST:
-                _check(each)
+                guard.check(each, writing=False)
         stale = next(filter(None, map(_difference, made, drafts)), None)
         if stale and job.diffs:
             _save_sheet(made, drafts, *job.diffs)
@@ -68,7 +63,7 @@ def _write(film: Film, output: Path, job: Job) -> _Written:
 
 
 def _save_sheet(made: list[Path], drafts: list[Path], folder: Path, project: Path) -> None:
-    """Of the first file that differs. A video gets none."""
+    """Saves a comparison for the first file that differs. A video gets none."""
     for old, new in zip(made, drafts, strict=True):
         if _difference(old, new) and readable(new):
             name = sheet_name(str(relative(old, project)))

@@ -18,7 +18,7 @@ _TITLES = ("Before", "After", "Difference")
 
 
 def sheet_name(picture: str) -> str:
-    """For a picture's path from its project's folder."""
+    """The name of a comparison's file, given the picture's path from its project's folder."""
     return re.sub(r"[^\w.-]+", "-", picture).strip(".-") + ".diff.png"
 
 
@@ -42,7 +42,7 @@ def _font() -> ImageFont.FreeTypeFont:
 
 
 def _sheet(old: Image.Image, new: Image.Image) -> Image.Image:
-    """The third is the new one dimmed, with each pixel that differs marked."""
+    """Old, new, and the new one dimmed with each changed pixel marked, side by side."""
     width, height = max(old.width, new.width), max(old.height, new.height)
     old, new = (image.crop((0, 0, width, height)) for image in (old, new))
     changes = ImageEnhance.Brightness(new).enhance(0.3)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from formspec_anim.base import files
+from formspec_anim.base import files, filetypes
 from formspec_anim.film.frames import save_film
 from formspec_anim.film.pipeline import load_film
 from formspec_anim.pictures.compare import difference, readable
@@ -14,12 +14,10 @@ from formspec_anim.pictures.sheets import save_sheet
 from formspec_anim.project.config import options_for
 from formspec_anim.project.options import PathName
 
-_ENDINGS = (".png", ".apng", ".gif", ".webp")
-
 
 def file_name(test: str, name: str | None, number: int) -> str:
-    """`name` tells a test's snapshots apart, or else `number` does; its ending picks the format."""
-    ending = next(filter((name or "").endswith, _ENDINGS), "")
+    """A snapshot's file name. `name`, or else `number`, tells a test's snapshots apart."""
+    ending = next(filter((name or "").endswith, filetypes.PICTURES), "")
     label = (name or "").removesuffix(ending)
     parts = test.replace("::", "."), label or (str(number) if number > 1 else "")
     whole = "-".join(filter(None, parts))

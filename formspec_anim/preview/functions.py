@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from formspec_anim.base.filetypes import LUA, ending_of
+from formspec_anim.base.filetypes import kind_of
 
 _NAME = r"[A-Za-z_][\w.:]*"
 _DEFINITION = rf"(?m)^(?:local\s+)?(?:function\s+({_NAME})|({_NAME})\s*=\s*function\b)"
@@ -19,6 +19,6 @@ def functions_in(lua: str) -> list[str]:
 def given_for(file: Path, lua: str, given: Mapping[str, Any]) -> Mapping[str, Any]:
     """In a folder, --call and --args are only for the files that mention the function."""
     word = re.split("[.:]", given.get("call") or "")[-1]
-    if ending_of(file) == LUA and re.search(rf"\b{re.escape(word)}\b", lua):
+    if kind_of(file).is_lua and re.search(rf"\b{re.escape(word)}\b", lua):
         return given
     return {name: value for name, value in given.items() if name not in ("call", "args")}

@@ -70,7 +70,7 @@ def listing_of(root: Path) -> Listing:
 
 
 def _is_form(path: Path) -> bool:
-    if filetypes.ending_of(path) != filetypes.LUA:
+    if not filetypes.kind_of(path).is_lua:
         return filetypes.ending_of(path) in filetypes.ENDINGS
     try:
         return filetypes.builds_a_form(read_bytes(path).decode(errors="replace"))

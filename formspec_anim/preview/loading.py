@@ -7,7 +7,7 @@ from typing import Any
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
-from formspec_anim.base.filetypes import ENDINGS, LUA, NOT_PLAIN, STORY, ending_of
+from formspec_anim.base.filetypes import ENDINGS, kind_of
 from formspec_anim.base.guard import real_path
 from formspec_anim.form.form import Environment, Form
 from formspec_anim.load import load
@@ -31,8 +31,8 @@ from formspec_anim.project.options import Options
 class Loader(Follower):
     def __init__(self, path: Path, watcher: Watcher, *, alone: bool) -> None:
         """It is `alone` unless it is one of a folder's files."""
-        # Lua files and stories read other files of their kind.
-        super().__init__(path, watcher, ENDINGS if ending_of(path) in (LUA, STORY) else ())
+        self._kind = kind_of(path)
+        super().__init__(path, watcher, ENDINGS if self._kind.runs_lua else ())
         self._alone = alone
         self._asked: tuple[Mapping[str, Any], int] | None = None
         # Kept while only the form's text changes, with all its textures and meshes.
@@ -48,13 +48,13 @@ class Loader(Follower):
         files, trees = [*filter(None, [find_config(self.path), library_path(self.path)])], []
         try:
             read, lua = {real_path(self.path): (data := read_bytes(self.path))}, ""
-            if ending_of(self.path) == LUA:  # it may load the other files of its mod
+            if self._kind.is_lua:  # it may load the other files of its mod
                 lua = data.decode(errors="replace")
                 read = (lua_of(mod) if (mod := mod_of(self.path)) else {}) | read
             self.functions = functions_in(lua)
             given = given if self._alone else given_for(self.path, lua, given)
             options = options_for(self.path, {**given, **settings})
-            if ending_of(self.path) == STORY:
+            if self._kind.is_story:
                 files += story_inputs(self.path)
             if isinstance(options.scene, str | Path):
                 files.append(Path(options.scene))
@@ -70,14 +70,14 @@ class Loader(Follower):
         self._follow(files, trees, began)
 
     def places_of(self, form: Form) -> Places:
-        if ending_of(self.path) == LUA:
+        if self._kind.is_lua:
             return lua_places(form, self.read)
         if form.source.pasted:
             raise FormspecError(
                 "this file holds a string pasted from Lua or from a log; "
                 "`formspec-anim fmt` prints the plain form, which can be edited"
             )
-        if ending_of(self.path) in NOT_PLAIN:
+        if not self._kind.is_form:
             raise FormspecError("a recording cannot be edited")
         return PlainPlaces(real_path(self.path), self.read)
 

@@ -89,6 +89,6 @@ def options_for(file: Path | None, given: Mapping[str, Any]) -> Options:
 
 
 def lint_settings_for(file: Path | None) -> Mapping[str, Any]:
-    """Those of `select`, `ignore` (lists of strings) and `client` (a string) that are set."""
+    """The `select`, `ignore` and `client` that a file's project sets."""
     project = _load(find_config(file))
     return project.lint if project else {}

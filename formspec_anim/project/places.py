@@ -72,7 +72,7 @@ def _program_in(folders: Sequence[str | Path]) -> Path | None:
 
 
 def find_server(given: Path | None = None) -> Path:
-    """`given` may be a program, its name on PATH, an install's folder or a macOS app."""
+    """Finds the server. `given` is a program, its name on PATH, an install or a macOS app."""
     if given is None:
         folders = [Path("/usr/games"), Path("/usr/local/games")]
         folders += [install / "bin" for install in installs()]
@@ -93,7 +93,7 @@ def find_server(given: Path | None = None) -> Path:
 
 
 def _installed(kind: str, marker: str, server: Path | None) -> Iterator[Path]:
-    """A portable install keeps its games beside its `bin/`. Those of `server` come first."""
+    """The installed games, mods or worlds, with those of `server`'s own install first."""
     roots = installs()
     with suppress(FormspecError):
         root = find_server(server).resolve().parent.parent

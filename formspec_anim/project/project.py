@@ -14,12 +14,12 @@ from formspec_anim.media.scene.schema import validate
 from formspec_anim.project.environment import scene_for
 from formspec_anim.project.options import OPTIONS, Options
 from formspec_anim.project.toml import blaming, parse_toml
-from formspec_anim.project.value_types import PATH, TABLE, TEXT, TEXTS, WHOLE, Type
+from formspec_anim.project.value_types import PATH, TABLE, TEXT, TEXTS, WHOLE, ValueType
 
 VERSION = 1
 
 _TYPES = {name: option.type for name, option in OPTIONS.items()}
-_PICTURES = Type(
+_PICTURES = ValueType(
     "written as [[picture]] tables",
     lambda value: isinstance(value, list) and all(map(TABLE.fits, value)),
 )
@@ -34,19 +34,19 @@ _CANCELS = {"pointer": "hover", "hover": "pointer", "call": "args"}
 _CANCELS |= {"scale": "width", "width": "scale"}
 
 
-class Picture(NamedTuple):
+class ListedPicture(NamedTuple):
     source: Path
     output: Path
     given: Mapping[str, Any]  # as if on the command line
 
 
 class Project(NamedTuple):
-    """Its paths are ready to open: they have been joined to the file's folder."""
+    """A formspec-anim.toml. Its paths have been joined to the file's folder."""
 
     path: Path
     defaults: Mapping[str, Any]
     lint: Mapping[str, Any]
-    pictures: tuple[Picture, ...]
+    pictures: tuple[ListedPicture, ...]
     exclude: Sequence[str] = ()  # patterns of the paths that `check` skips
 
     def options(self, given: Mapping[str, Any]) -> Options:
@@ -80,7 +80,7 @@ def load_project(path: Path) -> Project:
     return Project(path, _options_in(data, path, ""), lint, tuple(pictures), exclude)
 
 
-def _check(table: Mapping[str, Any], types: Mapping[str, Type], path: Path, prefix: str) -> None:
+def _check(table: Mapping[str, Any], types: Mapping[str, ValueType], path: Path, prefix: str) -> None:
     for key, value in table.items():
         if key in types:
             types[key].enforce(value, f"{path}: {prefix}{key}")
@@ -92,13 +92,13 @@ def _check(table: Mapping[str, Any], types: Mapping[str, Type], path: Path, pref
         )
 
 
-def _picture(table: Mapping[str, Any], path: Path, place: str) -> Picture:
+def _picture(table: Mapping[str, Any], path: Path, place: str) -> ListedPicture:
     _check(table, _PICTURE, path, f"{place}.")
     for key in ("source", "output"):
         if not table.get(key):
             raise FormspecError(f"{path}: {place} has no `{key}`")
     source, output = (_joined(path, table[key]) for key in ("source", "output"))
-    return Picture(source, output, _options_in(table, path, f"{place}."))
+    return ListedPicture(source, output, _options_in(table, path, f"{place}."))
 
 
 def _options_in(table: Mapping[str, Any], path: Path, prefix: str) -> dict[str, Any]:

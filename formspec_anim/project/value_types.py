@@ -11,13 +11,13 @@ from formspec_anim.base.byte_sizes import read_byte_size
 from formspec_anim.base.errors import FormspecError
 
 
-class Type(NamedTuple):
+class ValueType(NamedTuple):
     words: str
     fits: Callable[[Any], bool]
     read: Callable[[str], Any] = str  # from the command line
     range: tuple[float, float] | None = None
 
-    def within(self, least: float, most: float) -> "Type":
+    def within(self, least: float, most: float) -> "ValueType":
         return self._replace(range=(least, most))
 
     def enforce(self, value: Any, subject: str) -> None:
@@ -61,28 +61,28 @@ def json_in(text: str, subject: str) -> Any:
 
 
 def arguments_in(text: str, subject: str = "`args`") -> list[Any]:
-    """Those of a Lua function: an array, or any other JSON value as the only one."""
+    """A Lua function's arguments: a JSON array, or any other JSON value as the only one."""
     value = json_in(text, subject)
     return value if isinstance(value, list) else [value]
 
 
-def one_of(*choices: str) -> Type:
-    return Type(" or ".join(choices), lambda value: value in choices)
+def one_of(*choices: str) -> ValueType:
+    return ValueType(" or ".join(choices), lambda value: value in choices)
 
 
-TEXT = Type("a string", lambda value: isinstance(value, str))
-TEXTS = Type("a list of strings", lambda value: _is_list(value, TEXT.fits))
-PATH = Type("a path", _is_path, Path)
-PATHS = Type("a path or a list of paths", lambda v: _is_path(v) or _is_list(v, _is_path), Path)
-WHOLE = Type("a whole number", _is_whole, int)
-TABLE = Type("a table", lambda value: isinstance(value, Mapping))
-NUMBER = Type("a number", lambda value: isinstance(value, float) or _is_whole(value), float)
-FLAG = Type("true or false", lambda value: isinstance(value, bool))
-MILLISECONDS = Type("a whole number of milliseconds", _is_whole, int, (0, 2**31 - 1))
-BYTES = Type("a size such as 5MB or 800kB", lambda value: read_byte_size(value) is not None)
-SCENE = Type("a path or a table of a scene's keys", lambda v: _is_path(v) or TABLE.fits(v), Path)
-WINDOW = Type('a string such as "1280x720"', lambda v: TEXT.fits(v) or _is_pair(v))
-POINT = Type("two whole numbers, X and Y", _is_pair, _point_in)
-ARGUMENTS = Type(
+TEXT = ValueType("a string", lambda value: isinstance(value, str))
+TEXTS = ValueType("a list of strings", lambda value: _is_list(value, TEXT.fits))
+PATH = ValueType("a path", _is_path, Path)
+PATHS = ValueType("a path or a list of paths", lambda v: _is_path(v) or _is_list(v, _is_path), Path)
+WHOLE = ValueType("a whole number", _is_whole, int)
+TABLE = ValueType("a table", lambda value: isinstance(value, Mapping))
+NUMBER = ValueType("a number", lambda value: isinstance(value, float) or _is_whole(value), float)
+FLAG = ValueType("true or false", lambda value: isinstance(value, bool))
+MILLISECONDS = ValueType("a whole number of milliseconds", _is_whole, int, (0, 2**31 - 1))
+BYTES = ValueType("a size such as 5MB or 800kB", lambda value: read_byte_size(value) is not None)
+SCENE = ValueType("a path or a table of a scene's keys", lambda v: _is_path(v) or TABLE.fits(v), Path)
+WINDOW = ValueType('a string such as "1280x720"', lambda v: TEXT.fits(v) or _is_pair(v))
+POINT = ValueType("two whole numbers, X and Y", _is_pair, _point_in)
+ARGUMENTS = ValueType(
     "a list", lambda v: isinstance(v, list | tuple), lambda t: arguments_in(t, "--args")
 )

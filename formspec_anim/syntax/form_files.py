@@ -6,7 +6,7 @@ from pathlib import Path
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import decode, read_text, rewrite_text
-from formspec_anim.base.filetypes import STORY, ending_of
+from formspec_anim.base.filetypes import kind_of
 from formspec_anim.base.source import Source
 from formspec_anim.syntax.pasted import unpasted
 
@@ -22,7 +22,7 @@ def read_source(path: Path) -> Source:
     else:
         source = Source(read_text(path), str(path), path)
     # A story has quotes and escapes of its own.
-    if ending_of(path) == STORY or (text := unpasted(source.text, source.name)) is None:
+    if kind_of(path).is_story or (text := unpasted(source.text, source.name)) is None:
         return source
     # Lines and columns count in the form, not in the file, and the name says so.
     return Source(text, f"{source.name}[unquoted]", source.file, pasted=True)

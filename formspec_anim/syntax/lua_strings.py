@@ -14,11 +14,11 @@ _LETTERS = dict(zip(b"abfnrtv\n\\\"'/", b"\a\b\f\n\r\t\v\n\\\"'/", strict=True))
 
 
 class BadEscapeError(ValueError):
-    """Its text is the escape that Lua does not have."""
+    """A string has an escape that Lua does not know. The error's text is that escape."""
 
 
 def tokens_of(source: str, start: int = 0) -> Iterator[re.Match[str]]:
-    """All but the comments."""
+    """Lua's tokens, without the comments."""
     return (match for match in re.compile(_TOKEN).finditer(source, start) if match["token"])
 
 

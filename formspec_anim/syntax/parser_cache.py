@@ -11,6 +11,8 @@ from lark import Lark
 from lark import __version__ as lark_version
 
 from formspec_anim.base.data import data_path
+from formspec_anim.base import files, guard
+from formspec_anim.base.errors import FormspecError
 
 _WRITABLE_BY_OTHERS = 0o022
 
@@ -38,12 +40,12 @@ def tables_file(name: str = "formspec") -> Path | None:
 
 
 def _seal(grammar: str, tables: bytes) -> bytes:
-    """Detects tables that are damaged, or another grammar's, before they are trusted."""
+    """A checksum that detects tables that are damaged, or another grammar's."""
     return zlib.crc32(tables, zlib.crc32(grammar.encode())).to_bytes(4)
 
 
 def parser_for(name: str, transformer: object = None) -> Lark:
-    """For grammar/NAME.lark. Reading a grammar takes Lark as long as a form takes to draw."""
+    """The parser for grammar/NAME.lark. Reading a grammar takes as long as drawing a form."""
     grammar = data_path("grammar", f"{name}.lark").read_text(encoding="utf-8")
     if path := tables_file(name):
         # The tables name the transformer's class, which another release may not have.
@@ -53,16 +55,6 @@ def parser_for(name: str, transformer: object = None) -> Lark:
     parser = Lark(grammar, parser="lalr", transformer=transformer)
     if path:
         parser.save(tables := BytesIO())
-        _keep(path, tables.getvalue() + _seal(grammar, tables.getvalue()))
+        with suppress(FormspecError), files.replacing(path, guard.ANY) as file:
+            file.write(tables.getvalue() + _seal(grammar, tables.getvalue()))
     return parser
-
-
-def _keep(path: Path, data: bytes) -> None:
-    draft = path.with_suffix(f".{os.urandom(4).hex()}.tmp")
-    try:
-        with suppress(OSError):
-            draft.write_bytes(data)
-            draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()

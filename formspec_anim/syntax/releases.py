@@ -38,7 +38,7 @@ PROTOCOLS = (37, 38, 39, 39, 39, 40, 41, 42, 43, 44, 46, 47, 48, 49, 50, 51, 52,
 
 
 def read_release(text: object) -> Since:
-    """Only from text: as a number, 5.10 would be 5.1."""
+    """Reads a version such as "5.4". It must be text: as a number, 5.10 would be 5.1."""
     pattern = r"5\.(\d{1,3})(\.\d+)?"
     if not (isinstance(text, str) and (match := re.fullmatch(pattern, text.strip(), re.ASCII))):
         raise FormspecError(

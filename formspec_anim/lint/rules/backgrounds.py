@@ -6,14 +6,14 @@ from formspec_anim.base.color import parse_color
 from formspec_anim.form.elements.header import BackgroundColor
 from formspec_anim.form.elements.images import Background
 from formspec_anim.form.layout.widget import Widget
-from formspec_anim.lint.pixels import Pixels
+from formspec_anim.lint.pixels import ColorSampler
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject
 
 
 def _hide_the_pane(subject: Subject, widgets: list[Widget]) -> bool:
     """A texture that is missing is opaque too: the client draws a random colour."""
-    pane, pixels = subject.layout.pane, subject.shared(Pixels)
+    pane, pixels = subject.layout.pane, subject.shared(ColorSampler)
     middle = pane.clipped(subject.layout.client.window).inset(pane.width // 5, pane.height // 5)
     widgets = [each for each in widgets if pixels.views[each].clip.covers(middle)]
     if not widgets or middle.empty:

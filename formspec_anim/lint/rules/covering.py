@@ -10,7 +10,7 @@ from formspec_anim.form.layout.widget import View, Widget
 from formspec_anim.lint.families import IMAGES, LABELS
 from formspec_anim.lint.overlaps import Overlaps, crossing
 from formspec_anim.lint.placed import (
-    Placed,
+    PlacedWidget,
     is_control,
     is_solid_control,
     layer_of,
@@ -37,7 +37,7 @@ def _is_clear(subject: Subject, cover: Widget) -> bool:
     return image is not None and image.getbbox() is None
 
 
-def _harm(above: Placed, below: Placed, area: int, whole: int) -> str:
+def _harm(above: PlacedWidget, below: PlacedWidget, area: int, whole: int) -> str:
     """Why one widget may not lie over another, or "" if it may."""
     if area * 4 < whole:
         return ""
@@ -59,7 +59,7 @@ def _harm(above: Placed, below: Placed, area: int, whole: int) -> str:
 def covered(subject: Subject) -> dict[Widget, tuple[Widget, str]]:
     """For each widget that covers another, the first such other and the harm."""
     found: dict[Widget, tuple[Widget, str]] = {}
-    layers: defaultdict[Rect, Overlaps[Placed]] = defaultdict(Overlaps)
+    layers: defaultdict[Rect, Overlaps[PlacedWidget]] = defaultdict(Overlaps)
     for placed in reversed(subject.shared(placed_in)):
         view, _, kind, is_text = placed
         rect = view.clip
@@ -81,7 +81,7 @@ def covered(subject: Subject) -> dict[Widget, tuple[Widget, str]]:
 
 def _crossed(subject: Subject) -> Iterator[tuple[Widget, Widget]]:
     """Controls that take a quarter of one slot, or that reach well into a larger control."""
-    layers: defaultdict[Rect, list[Placed]] = defaultdict(list)
+    layers: defaultdict[Rect, list[PlacedWidget]] = defaultdict(list)
     for placed in filter(is_solid_control, subject.shared(placed_in)):
         if min(placed.view.clip.size) > 1:
             layers[layer_of(subject, placed)].append(placed)

@@ -41,7 +41,7 @@ def _ringed(subject: Subject) -> set[_Key]:
 
 
 def is_misspelling(name: str, meant: str | None) -> bool:
-    """`input2` beside `input1` is another list, and not a typo."""
+    """Whether a name is a typo of another. `input2` beside `input1` is another list."""
     if meant is None:
         return False
     return abs(len(meant) - len(name)) < 2 and (name + meant).replace("_", "").isalpha()

@@ -8,7 +8,7 @@ from formspec_anim.form.elements.fields import FieldCloseOnEnter, FieldEnterAfte
 from formspec_anim.form.elements.header import SetFocus
 from formspec_anim.form.layout.element import Skipped
 from formspec_anim.lint.families import BUTTONS, FIELDS
-from formspec_anim.lint.placed import Placed, placed_in
+from formspec_anim.lint.placed import PlacedWidget, placed_in
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, read_value
 from formspec_anim.media.textures.pieces import shown
@@ -19,18 +19,18 @@ _TWO_FIELDS = _TITLE + "field[1,3;5,0.8;text;Text;]"
 _SENDERS = (*BUTTONS, "checkbox", "dropdown", "tabheader", "table", "textlist", "scrollbar")
 
 
-def _sends(placed: Placed) -> bool:
+def _sends(placed: PlacedWidget) -> bool:
     widget = placed.view.widget
     if placed.kind == "hypertext":
         return "<action" in read_value(widget.element, "text")
     return placed.kind in _SENDERS and min(widget.rect.size) > 1
 
 
-def _is_filled_area(placed: Placed) -> bool:
+def _is_filled_area(placed: PlacedWidget) -> bool:
     return placed.kind == "textarea" and bool(read_value(placed.view.widget.element, "default"))
 
 
-def _beside(field: Placed, button: Placed) -> bool:
+def _beside(field: PlacedWidget, button: PlacedWidget) -> bool:
     _, top, _, bottom = field.view.rect
     return (
         button.kind in BUTTONS and top < button.view.rect.bottom and button.view.rect.top < bottom

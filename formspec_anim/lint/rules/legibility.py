@@ -12,9 +12,9 @@ from formspec_anim.form.elements.inventory import SlotGrid
 from formspec_anim.form.layout.widget import Widget
 from formspec_anim.lint.families import FIELDS, IMAGES
 from formspec_anim.lint.overlaps import crossing
-from formspec_anim.lint.pixels import Pixels, over
+from formspec_anim.lint.pixels import ColorSampler, over
 from formspec_anim.lint.placed import (
-    Placed,
+    PlacedWidget,
     is_control,
     is_solid_control,
     layer_of,
@@ -39,7 +39,7 @@ _MOST_BEHIND = 20  # widgets
 
 
 class _Thing(NamedTuple):
-    placed: Placed
+    placed: PlacedWidget
     rect: Rect
     line: TextLine | None = None  # else it is a control or an image
 
@@ -76,7 +76,7 @@ def _is_in_the_way(subject: Subject, text: _Thing, control: _Thing, *, is_above:
         return not is_caption and any(_meet(ink, slot) for slot in slots_in(view, ink))
     if is_caption and not is_above:
         return False
-    pixels = subject.shared(Pixels)
+    pixels = subject.shared(ColorSampler)
     real = pixels.views[view.widget]
     area = ink.clipped(view.rect).moved(
         real.rect.left - view.rect.left, real.rect.top - view.rect.top
@@ -160,7 +160,7 @@ def _is_faint(text: Color, behind: Color) -> bool:
     return ratio < _LEAST_RATIO and math.dist(tint, other_tint) < _LEAST_TINT
 
 
-def _patches(written: WidgetText, pixels: Pixels) -> Iterator[tuple[Color, str, Rect]]:
+def _patches(written: WidgetText, pixels: ColorSampler) -> Iterator[tuple[Color, str, Rect]]:
     """For each colour of a widget's text: its first words, and where it shows as the form opens."""
     view = written.placed.view
     real = pixels.views[view.widget]
@@ -177,7 +177,7 @@ def _patches(written: WidgetText, pixels: Pixels) -> Iterator[tuple[Color, str, 
 
 
 def _behind(
-    pixels: Pixels, clips: list[tuple[Widget, Rect]], top: Widget, area: Rect
+    pixels: ColorSampler, clips: list[tuple[Widget, Rect]], top: Widget, area: Rect
 ) -> list[Color]:
     widgets = []
     for widget, clip in clips:
@@ -208,7 +208,7 @@ def low_contrast(subject: Subject) -> Iterator[Fault]:
     """
     if not (texts := subject.shared(widget_texts)):
         return
-    layout, pixels, reported = subject.layout, subject.shared(Pixels), set()
+    layout, pixels, reported = subject.layout, subject.shared(ColorSampler), set()
     clips = [(widget, view.clip) for widget, view in pixels.views.items()]
     world = over(layout.window_color, _WORLD)
     pane = over(layout.form_color, world)

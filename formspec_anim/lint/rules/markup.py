@@ -7,7 +7,7 @@ from functools import cached_property
 
 from formspec_anim.base.color import parse_color
 from formspec_anim.base.findings import Span
-from formspec_anim.lint.misfits import URL_SCHEMES
+from formspec_anim.lint.bad_values import URL_SCHEMES
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, Value
 from formspec_anim.media.text.markup import BUILT_IN_TAGS, Document, Tag

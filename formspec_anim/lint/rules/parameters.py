@@ -41,7 +41,7 @@ def _surpluses(node: Node) -> Iterator[Fault]:
         advice = "write size[W,H] or size[W,H,true]"
 
     def fault(start: int, end: int, message: str, advice: str, certain: bool = False) -> Fault:
-        """Its fix removes some parameters, each with the `;` before it."""
+        """A fault whose fix removes some parameters, each with the `;` before it."""
         span = node.body_span(len(";".join(raws[:start])), len(";".join(raws[start:end])) + 1)
         marked = Span(span.start + bool(raws[start]), span.end)
         return Fault(marked, message, advice, (Edit(span, ""),), certain)

@@ -21,7 +21,7 @@ _ROWS = (
 
 
 def _content(subject: Subject) -> dict[Widget, Rect]:
-    """Of each widget, the part that a player must be able to see."""
+    """The part of each widget that a player must be able to see."""
     texts = {each.placed.view.widget: each for each in subject.shared(widget_texts)}
     parts = {}
     for placed in subject.shared(placed_in):

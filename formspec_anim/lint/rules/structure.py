@@ -9,7 +9,7 @@ from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.form.layout.arrange import read_header
 from formspec_anim.form.layout.element import Element, Skipped
 from formspec_anim.form.layout.header import HEADER_ORDER
-from formspec_anim.lint.misfits import URL_SCHEMES
+from formspec_anim.lint.bad_values import URL_SCHEMES
 from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
 from formspec_anim.lint.subject import Subject, kinds_of
 from formspec_anim.lint.trial import MOST_TRIED, TEXT_KINDS, fixes, insertion, is_known, takes

@@ -8,8 +8,8 @@ from formspec_anim.base.findings import Edit
 from formspec_anim.form.elements.images import Box
 from formspec_anim.form.elements.style import StyleRule
 from formspec_anim.form.layout.element import Element
-from formspec_anim.lint import misfits, styles
-from formspec_anim.lint.misfits import Judge
+from formspec_anim.lint import bad_values, styles
+from formspec_anim.lint.bad_values import ValueCheck
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, Value, value_of
 from formspec_anim.media.textures.pieces import shown
@@ -25,7 +25,7 @@ _MEANT = {"color": "textcolor", "colour": "textcolor", "background": "bgcolor", 
 
 def _font(value: Value) -> Iterator[Fault]:
     for word in value.parts():
-        yield from misfits.one_of(word, ("normal", "mono", "bold", "italic"), "`font`")
+        yield from bad_values.one_of(word, ("normal", "mono", "bold", "italic"))
 
 
 def _colors(value: Value) -> Iterator[Fault]:
@@ -33,15 +33,15 @@ def _colors(value: Value) -> Iterator[Fault]:
         yield Fault(value.span, f"the client takes 1, 2 or 4 colours here, not {count}")
 
 
-_JUDGES: dict[str, Judge] = {
-    "flag": misfits.flag,
-    "insets": lambda value: misfits.numbers(value, (1, 2, 4)),
-    "pair": lambda value: misfits.numbers(value, (1, 2)),
-    "font size": lambda value: misfits.number(value.part(value.raw.startswith("*"))),
+_CHECKS: dict[str, ValueCheck] = {
+    "flag": bad_values.flag,
+    "insets": lambda value: bad_values.numbers(value, (1, 2, 4)),
+    "pair": lambda value: bad_values.numbers(value, (1, 2)),
+    "font size": lambda value: bad_values.number(value.part(value.raw.startswith("*"))),
     "font": _font,
     "colors": _colors,
-    "halign": lambda value: misfits.one_of(value, ("left", "center", "right"), "`halign`"),
-    "valign": lambda value: misfits.one_of(value, ("top", "center", "bottom"), "`valign`"),
+    "halign": lambda value: bad_values.one_of(value, ("left", "center", "right")),
+    "valign": lambda value: bad_values.one_of(value, ("top", "center", "bottom")),
 }
 
 
@@ -79,10 +79,9 @@ def bad_style_value(subject: Subject) -> Iterator[Fault]:
     The property keeps its default, or becomes 0 or false.
     """
     for name, _, value, facts in subject.shared(styles.settings_of):
-        if facts and value.raw and facts.kind in _JUDGES:
-            for fault in _JUDGES[facts.kind](value):
-                message = fault.message.replace(value.title, f"`{name}`")
-                yield fault._replace(message=message, severity=None)
+        if facts and value.raw and facts.kind in _CHECKS:
+            for fault in _CHECKS[facts.kind](value._replace(label=f"`{name}`")):
+                yield fault._replace(severity=None)
 
 
 @rule(

@@ -120,7 +120,7 @@ def _problems(texture: str, written: str) -> tuple[Problem | None, Problem | Non
 
 
 def frames_advice(subject: Subject, element: Element) -> str:
-    """For a strip that is missing, where its frames are there as files of their own."""
+    """Advice for a missing strip whose frames are there as files of their own, or ""."""
     if not isinstance(element, AnimatedImage):
         return ""
     stem = element.texture.removesuffix(".png")

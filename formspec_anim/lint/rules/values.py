@@ -9,26 +9,26 @@ from formspec_anim.base.numbers import to_int
 from formspec_anim.form.elements.row_list import Colors
 from formspec_anim.form.elements.scrollbar import OPTIONS, Scrollbar, ScrollbarOptions
 from formspec_anim.form.elements.table_rows import ALIGNMENTS, COLUMN_TYPES
-from formspec_anim.lint import misfits
+from formspec_anim.lint import bad_values
 from formspec_anim.lint.columns import color_cells
-from formspec_anim.lint.misfits import Judge
+from formspec_anim.lint.bad_values import ValueCheck
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.styles import is_heeded, settings_of
 from formspec_anim.lint.subject import Subject, Value
 from formspec_anim.media.textures.pieces import shown
 
-_BAR_OPTIONS: dict[str, Judge] = dict.fromkeys(OPTIONS, misfits.number) | {
-    "arrows": lambda value: misfits.one_of(
+_BAR_OPTIONS: dict[str, ValueCheck] = dict.fromkeys(OPTIONS, bad_values.number) | {
+    "arrows": lambda value: bad_values.one_of(
         value.stripped(), ("show", "hide", "default"), "`arrows`"
     )
 }
 _TABLE_COLORS = Colors._fields
-_TABLE_OPTIONS: dict[str, Judge] = dict.fromkeys(_TABLE_COLORS, misfits.color) | {
-    "border": misfits.flag,
-    "opendepth": misfits.number,
+_TABLE_OPTIONS: dict[str, ValueCheck] = dict.fromkeys(_TABLE_COLORS, bad_values.color) | {
+    "border": bad_values.flag,
+    "opendepth": bad_values.number,
 }
-_COLUMN_OPTIONS: dict[str, Judge] = dict.fromkeys(("width", "padding", "span"), misfits.number) | {
-    "align": lambda value: misfits.one_of(value, ALIGNMENTS, "`align`"),
+_COLUMN_OPTIONS: dict[str, ValueCheck] = dict.fromkeys(("width", "padding", "span"), bad_values.number) | {
+    "align": lambda value: bad_values.one_of(value, ALIGNMENTS, "`align`"),
     "tooltip": lambda value: (),
 }
 _LOCATION = re.compile(
@@ -45,7 +45,7 @@ def bad_number(subject: Subject) -> Iterator[Fault]:
     The client reads the part that looks like a number, or else 0, and logs nothing. If that is
     probably what you meant, as with `2px` or a selection of `nil`, it is a warning.
     """
-    yield from subject.shared(misfits.misfits)["bad-number"]
+    yield from subject.shared(bad_values.value_faults)["bad-number"]
 
 
 @rule("syntax", "error", bad=HEAD + "box[1,1;2,1;ff8800]", good=HEAD + "box[1,1;2,1;#ff8800]")
@@ -56,24 +56,24 @@ def bad_color(subject: Subject) -> Iterator[Fault]:
     client ignores anything else, and drops a tooltip[] that has it. Styles and table options are
     checked too. In `core.colorize` and in a table's colour column, this is a warning.
     """
-    faults = list(subject.shared(misfits.misfits)["bad-color"])
+    faults = list(subject.shared(bad_values.value_faults)["bad-color"])
     for setting in subject.shared(settings_of):
         if setting.facts and setting.facts.kind in ("color", "colors"):
             parts = setting.value.parts() if setting.facts.kind == "colors" else [setting.value]
-            found = (fault for part in parts for fault in misfits.color(part))
+            found = (fault for part in parts for fault in bad_values.color(part))
             faults += (fault for fault in found if is_heeded(subject, setting))
     for option in subject.values("option", holding="="):
         name, value = option.halves("=")
         if option.element.node.name == "tableoptions" and name.raw in _TABLE_COLORS:
-            faults += misfits.color(value)
+            faults += bad_values.color(value)
     for text in subject.values("text", holding="\x1b("):
         for escape in re.finditer(r"\x1b\([cb]@([^)\x1b]*)\)", text.raw):
-            unread = misfits.color(text.part(*escape.span(1)))
+            unread = bad_values.color(text.part(*escape.span(1)))
             faults += (fault._replace(severity="warning") for fault in unread)
     for cells in color_cells(subject):
-        unread = (fault for cell in cells if cell.raw.strip() for fault in misfits.color(cell))
+        unread = (fault for cell in cells if cell.raw.strip() for fault in bad_values.color(cell))
         faults += (fault._replace(severity="warning") for fault in islice(unread, 1))
-    yield from (misfits.color_suggestion(subject, fault) for fault in faults)
+    yield from (bad_values.color_suggestion(subject, fault) for fault in faults)
 
 
 @rule(
@@ -88,10 +88,10 @@ def bad_keyword(subject: Subject) -> Iterator[Fault]:
     The client uses a default and logs nothing. checkbox[] and tabheader[] take only `true` and
     `false`. Other flags also take `yes`, `no` and numbers.
     """
-    yield from subject.shared(misfits.misfits)["bad-keyword"]
+    yield from subject.shared(bad_values.value_faults)["bad-keyword"]
 
 
-def _option(subject: Subject, option: Value, known: Mapping[str, Judge]) -> Iterator[Fault]:
+def _option(subject: Subject, option: Value, known: Mapping[str, ValueCheck]) -> Iterator[Fault]:
     name, value = option.halves("=")
     if name.raw not in known:
         if option.raw.strip():
@@ -102,7 +102,7 @@ def _option(subject: Subject, option: Value, known: Mapping[str, Judge]) -> Iter
             yield Fault(name.span, f"{message}, so the client ignores it", advice)
     elif name.raw == option.raw:
         yield Fault(name.span, f"the option `{name.raw}` has no value", f"write {name.raw}=VALUE")
-    elif known[name.raw] is not misfits.color:
+    elif known[name.raw] is not bad_values.color:
         yield from (fault._replace(severity=None) for fault in known[name.raw](value))
 
 
@@ -141,7 +141,7 @@ def bad_option(subject: Subject) -> Iterator[Fault]:
     for column in subject.values("column"):
         kind, *options = column.parts()
         if column.raw:
-            yield from misfits.one_of(kind, COLUMN_TYPES, "a column's type")
+            yield from bad_values.one_of(kind, COLUMN_TYPES, "a column's type")
         for option in options:
             if not (kind.raw == "image" and option.halves("=")[0].raw.isdigit()):
                 yield from _option(subject, option, _COLUMN_OPTIONS)

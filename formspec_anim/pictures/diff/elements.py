@@ -15,7 +15,7 @@ from formspec_anim.media.text.styled import strip_escapes
 _LONGEST = 90  # characters of an element or of a value
 
 
-class Change(NamedTuple):
+class ElementChange(NamedTuple):
     verb: str
     element: str
     details: str = ""
@@ -36,7 +36,7 @@ class _Item(NamedTuple):
         return self.kind, *(each for each in self.values.items() if each[0] != without)
 
     def by(self, parameter: str) -> Hashable:
-        """None if it does not have that parameter."""
+        """A key made of one parameter, or None if the element does not have it."""
         return (self.kind, self.values[parameter]) if self.written(parameter) else None
 
     def written(self, parameter: str) -> str:
@@ -55,14 +55,14 @@ _TWINS: tuple[Callable[[_Item], Hashable], ...] = (
 )
 
 
-def changes_between(old: Sequence[str], new: Sequence[str]) -> list[Change]:
-    """Of two runs of forms, such as two stories show. A change in many forms is listed once."""
-    changes: list[Change] = []
+def changes_between(old: Sequence[str], new: Sequence[str]) -> list[ElementChange]:
+    """The changes between two runs of forms. A change in many forms is listed once."""
+    changes: list[ElementChange] = []
     for verb, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         for was, now in zip_longest(old[a:b], new[c:d]) if verb != "equal" else ():
             if was is None or now is None:
                 form = _short(now if was is None else was)
-                changes.append(Change("added" if was is None else "removed", form, "a whole form"))
+                changes.append(ElementChange("added" if was is None else "removed", form, "a whole form"))
             else:
                 changes += _changes(_items(was), _items(now))
     return list(dict.fromkeys(changes))
@@ -76,7 +76,7 @@ def _items(text: str) -> list[_Item]:
     return [_Item(each, values(each)) for each in read(text) if each.node.text.strip()]
 
 
-def _changes(old: list[_Item], new: list[_Item]) -> Iterator[Change]:
+def _changes(old: list[_Item], new: list[_Item]) -> Iterator[ElementChange]:
     was, now = ([item.key() for item in items] for items in (old, new))
     blocks = SequenceMatcher(None, was, now, autojunk=False).get_matching_blocks()
     gone, come = dict(enumerate(old)), dict(enumerate(new))
@@ -92,25 +92,25 @@ def _changes(old: list[_Item], new: list[_Item]) -> Iterator[Change]:
             if index not in twins and (key := key_of(item)) is not None and waiting[key]:
                 twins[index] = waiting[key].popleft()
                 del gone[twins[index]]
-    yield from (Change("removed", _short(item.element.node.text)) for item in gone.values())
+    yield from (ElementChange("removed", _short(item.element.node.text)) for item in gone.values())
     for index, item in come.items():
         if index not in twins:
-            yield Change("added", _short(item.element.node.text))
+            yield ElementChange("added", _short(item.element.node.text))
         elif old[twins[index]].values != item.values:
             yield _change(old[twins[index]], item)
         else:
-            yield Change("moved", _short(item.element.node.text), "in the order of the elements")
+            yield ElementChange("moved", _short(item.element.node.text), "in the order of the elements")
 
 
-def _change(old: _Item, new: _Item) -> Change:
+def _change(old: _Item, new: _Item) -> ElementChange:
     names = [n for n in {**old.values, **new.values} if old.values.get(n) != new.values.get(n)]
     text = _short(new.element.node.text)
     if "" in names:  # the client drops one of them
-        return Change("changed", text, f"it was {_short(old.element.node.text)}")
+        return ElementChange("changed", text, f"it was {_short(old.element.node.text)}")
     if names in (["pos"], ["offset"]):
-        return Change("moved", text, f"from {old.written(names[0])} to {new.written(names[0])}")
+        return ElementChange("moved", text, f"from {old.written(names[0])} to {new.written(names[0])}")
     parts = (f"{name} {_from_to(old.written(name), new.written(name))}" for name in names)
-    return Change("changed", text, ", ".join(parts))
+    return ElementChange("changed", text, ", ".join(parts))
 
 
 def _from_to(old: str, new: str) -> str:

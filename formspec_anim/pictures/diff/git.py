@@ -24,7 +24,7 @@ def repository_of(folder: Path) -> Path:
 
 
 def check_out(repository: Path, revision: str, scratch: Path) -> Path:
-    """Returns the copy's folder. The repository is not touched.
+    """Copies a revision's files, and returns their folder. The repository is not touched.
 
     `git archive` would leave out what is marked export-ignore, as a mod's docs often are.
     """

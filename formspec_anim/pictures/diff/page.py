@@ -6,14 +6,14 @@ from urllib.parse import quote
 
 from formspec_anim.base import guard
 from formspec_anim.base.diagnostics import visible
-from formspec_anim.pictures.diff.revision import Entry
+from formspec_anim.pictures.diff.revision import PictureDiff
 
 _TITLE = "## Formspec pictures since"
 PAGE = guard.starting_with("a page that `diff` wrote", _TITLE.encode())
 
 
-def page_of(entries: Sequence[Entry], revision: str, sheets: Mapping[str, str]) -> str:
-    """`sheets` has the path from the page to the picture of each entry that has one."""
+def page_of(entries: Sequence[PictureDiff], revision: str, sheets: Mapping[str, str]) -> str:
+    """The Markdown page. `sheets` has the path from it to each entry's picture, if any."""
     changed = [entry for entry in entries if entry.differs]
     blocks = [f"{_TITLE} {_code(revision)}", f"Changed: {len(changed)} of {len(entries)}."]
     for entry in changed:
@@ -21,7 +21,7 @@ def page_of(entries: Sequence[Entry], revision: str, sheets: Mapping[str, str]) 
     return "\n\n".join(blocks) + "\n"
 
 
-def _section(entry: Entry, sheet: str | None) -> Iterator[str]:
+def _section(entry: PictureDiff, sheet: str | None) -> Iterator[str]:
     yield f"### {_code(entry.name)}"
     if entry.note:
         yield _code(entry.note)
@@ -41,7 +41,7 @@ def _section(entry: Entry, sheet: str | None) -> Iterator[str]:
 
 
 def _code(text: str) -> str:
-    """So that a form's text cannot become a link, a mention or HTML."""
+    """Text as inline code, so that it cannot become a link, a mention or HTML."""
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     space = " " * (len(fence) > 1)
     return f"{fence}{space}{visible(text)}{space}{fence}"

@@ -10,15 +10,15 @@ from formspec_anim.base.paths import relative
 from formspec_anim.paint.export.output import output_kind
 from formspec_anim.pictures.compare import readable
 from formspec_anim.pictures.diff import git
-from formspec_anim.pictures.diff.versions import Comparison, Version, compared, drawn
-from formspec_anim.project.project import Picture, Project, load_project
+from formspec_anim.pictures.diff.versions import VersionDiff, Version, compared, drawn
+from formspec_anim.project.project import ListedPicture, Project, load_project
 
 
-class Entry(NamedTuple):
+class PictureDiff(NamedTuple):
     name: str  # the picture's path from the project's folder
     old: Version | None
     new: Version | None
-    comparison: Comparison | None = None  # None if there is only one of them
+    comparison: VersionDiff | None = None  # None if there is only one of them
     note: str = ""
 
     @property
@@ -26,8 +26,8 @@ class Entry(NamedTuple):
         return self.comparison is None or self.comparison.differs
 
 
-def entries_since(project: Project, revision: str, scratch: Path) -> Iterator[Entry]:
-    """Both sides are drawn from their forms, so stale or missing picture files do no harm."""
+def entries_since(project: Project, revision: str, scratch: Path) -> Iterator[PictureDiff]:
+    """Compares each picture. Both sides are drawn anew, so stale picture files do no harm."""
     folder, scratch = project.path.parent.resolve(), scratch.resolve()
     repository = git.repository_of(folder)
     copy = git.check_out(repository, revision, scratch)
@@ -49,7 +49,7 @@ def entries_since(project: Project, revision: str, scratch: Path) -> Iterator[En
                 old[name] = Version(picture.output)
     for name in {**new, **old}:
         was, now = old.get(name), new.get(name)
-        yield Entry(
+        yield PictureDiff(
             name, was, now, compared(was, now) if was and now else None, notes.get(name, "")
         )
 
@@ -58,7 +58,7 @@ def _name(output: Path, project: Project) -> str:
     return relative(output, project.path.parent).as_posix()
 
 
-def _versions(project: Project, picture: Picture, draft: Path) -> dict[str, Version]:
+def _versions(project: Project, picture: ListedPicture, draft: Path) -> dict[str, Version]:
     kind = output_kind(picture.output)
     draft = draft.with_suffix(f".{kind}" if kind in ("png", "gif", "webp") else ".apng")
     own, snapshots = drawn(picture.source, project.options(picture.given), draft)

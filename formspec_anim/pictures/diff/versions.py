@@ -9,7 +9,7 @@ from formspec_anim.film.frames import save_film, snapshots_of
 from formspec_anim.film.pipeline import film_from
 from formspec_anim.load import load
 from formspec_anim.pictures.compare import Difference, compare_files
-from formspec_anim.pictures.diff.elements import Change, changes_between
+from formspec_anim.pictures.diff.elements import ElementChange, changes_between
 from formspec_anim.project.forms import Forms
 from formspec_anim.project.options import Options
 
@@ -19,8 +19,8 @@ class Version(NamedTuple):
     forms: Sequence[str] | None = None  # None if there is only the picture
 
 
-class Comparison(NamedTuple):
-    changes: list[Change]
+class VersionDiff(NamedTuple):
+    changes: list[ElementChange]
     difference: Difference | None  # of the pictures
 
     @property
@@ -28,10 +28,10 @@ class Comparison(NamedTuple):
         return bool(self.changes or self.difference)
 
 
-def compared(old: Version, new: Version) -> Comparison:
+def compared(old: Version, new: Version) -> VersionDiff:
     known = old.forms is not None and new.forms is not None
     changes = changes_between(old.forms or (), new.forms or ()) if known else []
-    return Comparison(changes, compare_files(old.picture, new.picture))
+    return VersionDiff(changes, compare_files(old.picture, new.picture))
 
 
 def drawn(source: Path, options: Options, draft: Path) -> tuple[Version, dict[Path, Version]]:

@@ -14,7 +14,7 @@ from formspec_anim.lint.rule import Fault
 from formspec_anim.lint.subject import Subject, Value, read_value
 from formspec_anim.media.textures.pieces import shown
 
-Judge = Callable[[Value], Iterable[Fault]]
+ValueCheck = Callable[[Value], Iterable[Fault]]
 
 _PLAIN = re.compile(r"-?\d{1,9}(?:\.\d*)?(?:,-?\d{1,9}(?:\.\d*)?)?", re.ASCII)
 # 0xAARRGGBB has its alpha at the other end, `255` may be decimal, and `bed` a misspelt name.
@@ -24,7 +24,7 @@ _NIL_HELP = "a Lua value was nil when the form was built"
 # Where an index or a speed is nil, 0 is as good as leaving it out.
 _ZERO_IS_NONE = ("selected", "start", "value", "frame_speed", "frame_range", "rotation")
 URL_SCHEMES = ("http://", "https://")  # the client opens no other
-COLOR_HELP = "write `#RGB`, `#RGBA`, `#RRGGBB`, `#RRGGBBAA` or a CSS name"
+_COLOR_HELP = "write `#RGB`, `#RGBA`, `#RRGGBB`, `#RRGGBBAA` or a CSS name"
 
 
 def number(value: Value) -> Iterator[Fault]:
@@ -101,34 +101,32 @@ def color(value: Value) -> Iterator[Fault]:
         )
         yield Fault(value.span, message, f"write `{meant}`", edits, certain, "error")
     else:
-        advice = _NIL_HELP if bare == "nil" else COLOR_HELP
+        advice = _NIL_HELP if bare == "nil" else _COLOR_HELP
         # A box with no colour is what the author asked for.
         unseen = value.element.node.name == "box" and bare in ("none", "transparent")
-        yield Fault(value.span, message, advice, severity="warning" if unseen else "error")
+        name = value.raw.lower() if bare != "nil" and value.raw[:1].isalpha() else ""
+        yield Fault(value.span, message, advice, severity="warning" if unseen else "error", name=name)
 
 
 def color_suggestion(subject: Subject, fault: Fault) -> Fault:
-    written = subject.text[fault.span.start : fault.span.end].lower()
-    is_word = fault.help == COLOR_HELP and written[:1].isalpha()
-    return fault._replace(help=(is_word and subject.suggestion(written, NAMED)) or fault.help)
+    return fault._replace(help=(fault.name and subject.suggestion(fault.name, NAMED)) or fault.help)
 
 
-def flag(value: Value) -> Iterator[Fault]:
+def flag(value: Value, read_as: bool = False) -> Iterator[Fault]:
     word = value.raw.strip().lower()
     if word and word not in _FLAGS and not word.isdigit():
-        message = f"{value.title} is {shown(value.raw)}, which the client reads as false"
+        message = f"{value.title} is {shown(value.raw)}, which the client reads as {str(read_as).lower()}"
         advice = _NIL_HELP if word == "nil" else "write `true` or `false`"
         yield Fault(value.span, message, advice, severity="warning" if word == "nil" else "error")
 
 
 def _exact_flag(value: Value) -> Iterator[Fault]:
-    """The client compares these with one spelling, and takes all else for the opposite."""
+    """Checks a flag that the client compares with one spelling; all else is the opposite."""
     if value.raw in ("", "true", "false"):
         return
     read, meant = read_value(value.element, value.parameter.name), is_yes(value.raw)
-    if faults := list(flag(value)):
-        taken = faults[0].message.removesuffix("false") + str(read).lower()
-        yield faults[0]._replace(message=taken)
+    if faults := list(flag(value, read)):
+        yield from faults
     elif read != meant:
         word = str(meant).lower()
         message = f"{value.title} must be exactly `{word}`; {shown(value.raw)} is the opposite"
@@ -154,7 +152,7 @@ def _choice(value: Value) -> Iterator[Fault]:
 
 
 # For each kind of parameter, the rule that reports it and its judge.
-_JUDGES: dict[str, tuple[str, Judge]] = {
+_CHECKS: dict[str, tuple[str, ValueCheck]] = {
     "position": ("bad-number", lambda value: numbers(value, (2,))),
     "size": ("bad-number", numbers),
     "counts": ("bad-number", _counts),
@@ -174,14 +172,14 @@ _MOSTLY_PLAIN = ("position", "size")
 
 
 def faults_of(value: Value) -> Iterable[Fault]:
-    judged = _JUDGES.get(value.parameter.kind.name)
+    judged = _CHECKS.get(value.parameter.kind.name)
     return judged[1](value) if judged else ()
 
 
-def misfits(subject: Subject) -> dict[str, list[Fault]]:
-    """By the code that reports them."""
-    found: dict[str, list[Fault]] = {code: [] for code, _ in _JUDGES.values()}
-    for kind, (code, judge) in _JUDGES.items():
+def value_faults(subject: Subject) -> dict[str, list[Fault]]:
+    """The faults of all values, by the code of the rule that reports them."""
+    found: dict[str, list[Fault]] = {code: [] for code, _ in _CHECKS.values()}
+    for kind, (code, judge) in _CHECKS.items():
         for value in subject.values(kind, unless=_PLAIN if kind in _MOSTLY_PLAIN else None):
             found[code] += judge(value)
     return found
