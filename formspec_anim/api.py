@@ -5,7 +5,6 @@ What paints is imported where it is used, so that `check` and `parse` start with
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -134,12 +135,14 @@ def test_a_plain_render_imports_no_other_feature(form):
     command = [sys.executable, "-c", program, "render", "a.formspec", "-o", "a.png"]
     modules = subprocess.check_output(command, text=True).split()
     features = (
-        *("inputs.server", "inputs.story", "inputs.sandbox", "inputs.capture", "inputs.reader"),
-        *("syntax.lua", "lint.rules", "lint.lua", "film.rewrite", "film.importing"),
-        *("tools.preview", "tools.pictures", "tools.diff", "form.open_form", "form.carrying"),
+        *("playing.server", "playing.story", "playing.capture", "lua", "lint.catalog", "lint.lua"),
+        *("film.rewrite", "film.importing", "preview", "pictures", "form.open_form"),
+        "form.carrying",
     )
     assert "formspec_anim.paint.painter" in modules
-    assert not {f"formspec_anim.{name}" for name in features} & set(modules)
+    names = {f"formspec_anim.{name}" for name in features}
+    assert all(map(find_spec, names))
+    assert not {*names, "rapidfuzz"} & set(modules)
     assert not {"numpy", "lupa", "tree_sitter", "tomlkit", "subprocess"} & set(modules)
 
 
@@ -193,3 +196,12 @@ def test_a_misspelt_option_is_named():
 
 def test_all_that_is_public_exists():
     assert all(hasattr(formspec_anim, name) for name in formspec_anim.__all__)
+
+
+def test_a_program_that_calls_main_keeps_its_own_status():
+    program = (
+        "import contextlib, sys; from formspec_anim.__main__ import main\n"
+        "with contextlib.suppress(SystemExit): main()\n"
+        "sys.exit(7)"
+    )
+    assert subprocess.run([sys.executable, "-c", program, "--help"]).returncode == 7

@@ -24,6 +24,8 @@ SAVERS = {
     "notepad's unicode": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
     "unmarked utf-16": lambda text: text.encode("utf-16-le"),
+    "unmarked utf-16-be": lambda text: text.encode("utf-16-be"),
+    "utf-32": lambda text: text.encode("utf-32"),
 }
 FORM = 'size[3,2]label[0,0;\x1b(T@m)a\\;"é"\x1bE]'
 BODY = r"size[3,2]label[0,0;\27(T@m)a\\;\"é\"\27E]"
@@ -159,3 +161,10 @@ def test_a_pasted_file_is_never_rewritten():
 
 def test_a_string_s_body_with_written_line_breaks_is_read():
     assert unpasted(r"size[2,2]\nlabel[0,0;a\\;b]", "") == "size[2,2]\nlabel[0,0;a\\;b]"
+
+
+@pytest.mark.parametrize("way", SAVERS)
+def test_a_file_is_written_back_as_it_was_saved(way):
+    (form := Path("a.formspec")).write_bytes(SAVERS[way]("size[3,2]\n\n\nlabel[0,0;é]\n"))
+    run("fmt", "--write", form)
+    assert form.read_bytes() == SAVERS[way]("size[3,2]\nlabel[0,0;é]\n")

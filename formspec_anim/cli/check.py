@@ -1,7 +1,6 @@
 """`formspec-anim check`."""
 
 import gc
-import os
 import sys
 from pathlib import Path
 from typing import Any

@@ -13,7 +13,6 @@ from formspec_anim.base.source import Source
 from formspec_anim.syntax.form_files import STDIN, read_source
 
 
-
 def expanded(path: Path) -> list[Path]:
     """The paths that match a pattern. Windows' shells leave `*` and `?` to us."""
     if sys.platform == "win32" and {"*", "?"} & set(pattern := str(path)):

@@ -105,7 +105,9 @@ def color(value: Value) -> Iterator[Fault]:
         # A box with no colour is what the author asked for.
         unseen = value.element.node.name == "box" and bare in ("none", "transparent")
         name = value.raw.lower() if bare != "nil" and value.raw[:1].isalpha() else ""
-        yield Fault(value.span, message, advice, severity="warning" if unseen else "error", name=name)
+        yield Fault(
+            value.span, message, advice, severity="warning" if unseen else "error", name=name
+        )
 
 
 def color_suggestion(subject: Subject, fault: Fault) -> Fault:
@@ -115,7 +117,9 @@ def color_suggestion(subject: Subject, fault: Fault) -> Fault:
 def flag(value: Value, read_as: bool = False) -> Iterator[Fault]:
     word = value.raw.strip().lower()
     if word and word not in _FLAGS and not word.isdigit():
-        message = f"{value.title} is {shown(value.raw)}, which the client reads as {str(read_as).lower()}"
+        message = (
+            f"{value.title} is {shown(value.raw)}, which the client reads as {str(read_as).lower()}"
+        )
         advice = _NIL_HELP if word == "nil" else "write `true` or `false`"
         yield Fault(value.span, message, advice, severity="warning" if word == "nil" else "error")
 

@@ -33,7 +33,9 @@ def placed_in(subject: Subject) -> list[PlacedWidget]:
     if layout.header.size is None or containers_are_broken(subject) or header_is_broken(subject):
         return []
 
-    def walk(widgets: Sequence[Widget], parent: Rect, room: Rect, within: str) -> Iterator[PlacedWidget]:
+    def walk(
+        widgets: Sequence[Widget], parent: Rect, room: Rect, within: str
+    ) -> Iterator[PlacedWidget]:
         bars = {widget.scrollbar for widget in widgets if not isinstance(widget, ScrollArea)}
         for widget in (each for each in widgets if each.element.node.span.end and each not in bars):
             rect = _used(widget).moved(*parent.corner)
@@ -42,7 +44,9 @@ def placed_in(subject: Subject) -> list[PlacedWidget]:
             if not widget.noclip:
                 yield PlacedWidget(View(widget, layout.state, rect, room), within, kind, is_text)
             elif not within.startswith("its"):
-                yield PlacedWidget(View(widget, layout.state, rect, window), "the window", kind, is_text)
+                yield PlacedWidget(
+                    View(widget, layout.state, rect, window), "the window", kind, is_text
+                )
             if isinstance(widget, ScrollArea):
                 inner = rect._replace(**_scrolled_edges(widget))
                 yield from walk(widget.children, rect, inner, "its scroll_container[]")

@@ -44,7 +44,8 @@ class Options(NamedTuple):
         of.WINDOW, "WxH", "The window's size in pixels, or phone, 720p, 1080p or 4k.")] = "1280x720"
     gui_scaling: A[float, OptionSpec(
         of.NUMBER.within(0.5, 20), "FACTOR", "The client's gui_scaling setting.")] = 1.0
-    font_size: A[int, OptionSpec(of.WHOLE.within(5, 72), "N", "The client's font_size setting.")] = 16
+    font_size: A[int, OptionSpec(
+        of.WHOLE.within(5, 72), "N", "The client's font_size setting.")] = 16
     client: A[str | None, OptionSpec(
         of.TEXT._replace(words='a string such as "5.6"'), "5.X",
         "Draw what this older Luanti shows, at its scale.")] = None
@@ -59,10 +60,12 @@ class Options(NamedTuple):
     pressed: A[bool, OptionSpec(of.FLAG, "", "Hold the mouse button down.")] = False
 
     # The picture.
-    full_window: A[bool, OptionSpec(of.FLAG, "", "Save the whole window, not only the form.")] = False
+    full_window: A[bool, OptionSpec(
+        of.FLAG, "", "Save the whole window, not only the form.")] = False
     backdrop: A[str, OptionSpec(
         of.TEXT, "COLOR", "The colour behind the form; `none` is transparent.")] = "#4a6a8a"
-    outline: A[bool, OptionSpec(of.FLAG, "", "Show each element's box and name, and the grid.")] = False
+    outline: A[bool, OptionSpec(
+        of.FLAG, "", "Show each element's box and name, and the grid.")] = False
     scale: A[float, OptionSpec(
         of.NUMBER.within(0.01, 10_000), "N",
         "Enlarge or shrink: 2 makes each pixel 2 by 2, and 0.5 halves the picture.")] = 1

@@ -80,7 +80,9 @@ def load_project(path: Path) -> Project:
     return Project(path, _options_in(data, path, ""), lint, tuple(pictures), exclude)
 
 
-def _check(table: Mapping[str, Any], types: Mapping[str, ValueType], path: Path, prefix: str) -> None:
+def _check(
+    table: Mapping[str, Any], types: Mapping[str, ValueType], path: Path, prefix: str
+) -> None:
     for key, value in table.items():
         if key in types:
             types[key].enforce(value, f"{path}: {prefix}{key}")

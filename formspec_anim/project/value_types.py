@@ -80,7 +80,9 @@ NUMBER = ValueType("a number", lambda value: isinstance(value, float) or _is_who
 FLAG = ValueType("true or false", lambda value: isinstance(value, bool))
 MILLISECONDS = ValueType("a whole number of milliseconds", _is_whole, int, (0, 2**31 - 1))
 BYTES = ValueType("a size such as 5MB or 800kB", lambda value: read_byte_size(value) is not None)
-SCENE = ValueType("a path or a table of a scene's keys", lambda v: _is_path(v) or TABLE.fits(v), Path)
+SCENE = ValueType(
+    "a path or a table of a scene's keys", lambda v: _is_path(v) or TABLE.fits(v), Path
+)
 WINDOW = ValueType('a string such as "1280x720"', lambda v: TEXT.fits(v) or _is_pair(v))
 POINT = ValueType("two whole numbers, X and Y", _is_pair, _point_in)
 ARGUMENTS = ValueType(

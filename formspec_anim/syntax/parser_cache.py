@@ -10,8 +10,8 @@ from pathlib import Path
 from lark import Lark
 from lark import __version__ as lark_version
 
-from formspec_anim.base.data import data_path
 from formspec_anim.base import files, guard
+from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError
 
 _WRITABLE_BY_OTHERS = 0o022

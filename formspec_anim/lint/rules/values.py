@@ -10,8 +10,8 @@ from formspec_anim.form.elements.row_list import Colors
 from formspec_anim.form.elements.scrollbar import OPTIONS, Scrollbar, ScrollbarOptions
 from formspec_anim.form.elements.table_rows import ALIGNMENTS, COLUMN_TYPES
 from formspec_anim.lint import bad_values
-from formspec_anim.lint.columns import color_cells
 from formspec_anim.lint.bad_values import ValueCheck
+from formspec_anim.lint.columns import color_cells
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.styles import is_heeded, settings_of
 from formspec_anim.lint.subject import Subject, Value
@@ -27,7 +27,9 @@ _TABLE_OPTIONS: dict[str, ValueCheck] = dict.fromkeys(_TABLE_COLORS, bad_values.
     "border": bad_values.flag,
     "opendepth": bad_values.number,
 }
-_COLUMN_OPTIONS: dict[str, ValueCheck] = dict.fromkeys(("width", "padding", "span"), bad_values.number) | {
+_COLUMN_OPTIONS: dict[str, ValueCheck] = dict.fromkeys(
+    ("width", "padding", "span"), bad_values.number
+) | {
     "align": lambda value: bad_values.one_of(value, ALIGNMENTS, "`align`"),
     "tooltip": lambda value: (),
 }

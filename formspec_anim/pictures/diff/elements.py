@@ -62,7 +62,9 @@ def changes_between(old: Sequence[str], new: Sequence[str]) -> list[ElementChang
         for was, now in zip_longest(old[a:b], new[c:d]) if verb != "equal" else ():
             if was is None or now is None:
                 form = _short(now if was is None else was)
-                changes.append(ElementChange("added" if was is None else "removed", form, "a whole form"))
+                changes.append(
+                    ElementChange("added" if was is None else "removed", form, "a whole form")
+                )
             else:
                 changes += _changes(_items(was), _items(now))
     return list(dict.fromkeys(changes))
@@ -99,7 +101,9 @@ def _changes(old: list[_Item], new: list[_Item]) -> Iterator[ElementChange]:
         elif old[twins[index]].values != item.values:
             yield _change(old[twins[index]], item)
         else:
-            yield ElementChange("moved", _short(item.element.node.text), "in the order of the elements")
+            yield ElementChange(
+                "moved", _short(item.element.node.text), "in the order of the elements"
+            )
 
 
 def _change(old: _Item, new: _Item) -> ElementChange:
@@ -108,7 +112,9 @@ def _change(old: _Item, new: _Item) -> ElementChange:
     if "" in names:  # the client drops one of them
         return ElementChange("changed", text, f"it was {_short(old.element.node.text)}")
     if names in (["pos"], ["offset"]):
-        return ElementChange("moved", text, f"from {old.written(names[0])} to {new.written(names[0])}")
+        return ElementChange(
+            "moved", text, f"from {old.written(names[0])} to {new.written(names[0])}"
+        )
     parts = (f"{name} {_from_to(old.written(name), new.written(name))}" for name in names)
     return ElementChange("changed", text, ", ".join(parts))
 

@@ -10,7 +10,7 @@ from formspec_anim.base.paths import relative
 from formspec_anim.paint.export.output import output_kind
 from formspec_anim.pictures.compare import readable
 from formspec_anim.pictures.diff import git
-from formspec_anim.pictures.diff.versions import VersionDiff, Version, compared, drawn
+from formspec_anim.pictures.diff.versions import Version, VersionDiff, compared, drawn
 from formspec_anim.project.project import ListedPicture, Project, load_project
 
 
