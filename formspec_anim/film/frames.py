@@ -17,7 +17,7 @@ from formspec_anim.film.sizing import Sizing, sizing_of
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.export.output import VIDEOS, Encoded, Kind, encode, output_kind, save
 from formspec_anim.paint.export.stream import Frame, FrameStream, Progress
-from formspec_anim.paint.ops import Op
+from formspec_anim.paint.ops import Op, Solid
 from formspec_anim.paint.painter import Painter
 from formspec_anim.project.options import Options
 from formspec_anim.schedule.plan import STILL_DURATION
@@ -84,6 +84,8 @@ def _stream(
 
     constant = options.fps is not None
     stream = FrameStream(frames, reel.loop, sizing.whole or 1, constant, len(reel.cuts), progress)
+    if kind == "gif":
+        return stream._replace(has_figures=any(type(op) is Solid for op in reel.cuts[0].ops()))
     if kind not in VIDEOS:
         return stream
     from formspec_anim.paint.export.video import rate_for

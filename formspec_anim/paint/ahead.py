@@ -15,6 +15,7 @@ from contextlib import ExitStack, suppress
 from typing import IO
 
 from formspec_anim.base import budget, children
+from formspec_anim.paint.allocator import keep_freed_memory
 from formspec_anim.paint.ops import Op
 from formspec_anim.paint.painter import Painter, Pose, Tile
 
@@ -108,6 +109,7 @@ def serve() -> None:
     """The worker's side. Any error ends it."""
     import formspec_anim.media.meshes.models  # noqa: F401 (so that nobody waits for it)
 
+    keep_freed_memory()
     questions, output = pickle.Unpickler(sys.stdin.buffer), sys.stdout.buffer
     _send([], output)
     while True:

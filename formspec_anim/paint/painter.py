@@ -12,6 +12,7 @@ from formspec_anim.base import budget
 from formspec_anim.base.color import BLACK, Color
 from formspec_anim.base.geometry import NOWHERE, Rect, Size
 from formspec_anim.media.textures.store import Textures
+from formspec_anim.paint.allocator import keep_freed_memory
 from formspec_anim.paint.ops import Fill, Glyphs, Gradient, Op, Picture, Solid
 from formspec_anim.paint.stretch import stretch
 from formspec_anim.paint.surface import Stamp, Surface
@@ -83,6 +84,7 @@ _STRETCHED = _Tiles()
 
 class Painter:
     def __init__(self, textures: Textures, window: Size) -> None:
+        keep_freed_memory()
         self._textures, self._window = textures, window
         self._repainted, self._figures = _Tiles(), _Tiles()
 

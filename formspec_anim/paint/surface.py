@@ -10,9 +10,14 @@ from formspec_anim.base.geometry import Rect, Size
 Stamp = tuple[Color, Rect, Image.Image]  # an opaque colour, where it goes, and its mask
 
 
-class Surface:
-    """It pastes through `im`, since `Image.paste` takes longer to get there than a glyph does."""
+def paste_stamps(image: Image.Image, stamps: Iterable[Stamp]) -> None:
+    """Calls what `Image.paste` calls. Its checks take longer than pasting a glyph does."""
+    paste = image.im.paste
+    for color, place, mask in stamps:
+        paste(color, place, mask.im)
 
+
+class Surface:
     def __init__(self, size: Size, backdrop: Color) -> None:
         self._opaque = backdrop.alpha == 255
         self._image = Image.new("RGB" if self._opaque else "RGBA", size, backdrop)
@@ -22,14 +27,14 @@ class Surface:
 
     def fill(self, box: Rect, color: Color) -> None:
         if color.alpha == 255:
-            self._image.im.paste(color, box)
+            self._image.paste(color, box)
         else:
             self.blend(box, Image.new("RGBA", box.size, color))
 
     def blend(self, box: Rect, tile: Image.Image) -> None:
         """`box` may reach beyond the surface."""
         if self._opaque:
-            self._image.im.paste(tile.im, box, tile.im)
+            self._image.paste(tile, box, tile)
         else:  # `paste` blends rightly over opaque pixels only
             seen = box.clipped(Rect.at((0, 0), self._image.size))
             self._image.alpha_composite(tile, seen.corner, seen.moved(-box.left, -box.top))
@@ -38,9 +43,7 @@ class Surface:
         """The stamps are placed from the corner of `box`, and clipped to it."""
         patch = self._image.crop(box)
         if self._opaque:
-            paste = patch.im.paste
-            for color, place, mask in stamps:
-                paste(color, place, mask.im)
+            paste_stamps(patch, stamps)
         else:
             for color, place, mask in stamps:
                 tile = Image.new("RGBA", mask.size, color)

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 
 from formspec_anim.base.geometry import Rect
-from formspec_anim.paint.export import lzw, saved_changes
-from formspec_anim.paint.export.lookup import pixels_of
+from formspec_anim.paint.export import saved_changes
+from formspec_anim.paint.export.lookup import Bitmap
 from formspec_anim.paint.export.output import encode, save
 from formspec_anim.paint.export.run_lengths import Runs
 from formspec_anim.paint.export.stream import Frame, FrameStream
@@ -183,7 +183,7 @@ def test_pixels_are_looked_up_alike_with_and_without_numpy(width, colors):
     image = Image.frombytes("RGBA", (width, 5), b"".join(pixels))
     order = sorted(set(pixels))
     places = {int.from_bytes(color, sys.byteorder): n for n, color in enumerate(order)}
-    for held in pixels_of(image), Runs(image):
+    for held in Bitmap(image), Runs(image):
         assert held.looked_up(places) == bytes(map(order.index, pixels))
         assert held.image().tobytes() == image.tobytes()
 
@@ -248,23 +248,9 @@ def test_gif_is_the_same_when_changes_wait_on_disk(monkeypatch):
     assert len(calls) == 2, "no frame is painted twice"
 
 
-@pytest.mark.parametrize("disk", ["fine", "missing", "full"])
-def test_gif_is_the_same_when_a_thread_compresses_it(disk, monkeypatch):
-    def fail(*_, **__):
-        raise OSError
-
-    pictures = [Frame(noise((30 - seed, 9), seed).resize((30, 9)), 40) for seed in (1, 20, 1) * 4]
-    source = FrameStream(lambda: pictures, loop=True, scale=2)
-    alone = encode("gif", source).data
-    monkeypatch.setattr(lzw, "_LARGE", 0)
-    monkeypatch.setattr(lzw, "_MANY", 0)
-    if disk == "fine":
-        monkeypatch.setattr(lzw, "_compressed", None)
-    else:
-        monkeypatch.setattr(
-            "PIL.ImageFile._save" if disk == "full" else "tempfile.TemporaryFile", fail
-        )
-    assert encode("gif", source).data == alone
+def test_gif_is_the_same_with_numpy():
+    source = FrameStream(lambda: [Frame(noise((40, 40), seed), 40) for seed in range(3)], loop=True)
+    assert encode("gif", source._replace(has_figures=True)).data == encode("gif", source).data
 
 
 @pytest.mark.parametrize("kind", KINDS)

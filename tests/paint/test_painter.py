@@ -12,6 +12,7 @@ from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.ops import Fill
 from formspec_anim.paint.painter import Painter
+from formspec_anim.paint.surface import paste_stamps
 from formspec_anim.paint.ties import rounded_down
 
 BUSY = (
@@ -129,3 +130,13 @@ def test_no_form_crashes_the_renderer(header, body, pressed):
         assert draw(header + "".join(body), full_window=True, **options).size == (320, 240)
     except LimitError as error:
         assert "limit" in str(error)
+
+
+@pytest.mark.parametrize("corner", [(2, 3), (-5, -7), (12, 9), (40, 0)])
+def test_stamps_are_pasted_as_pillows_public_call_pastes_them(corner):
+    mask = Image.frombytes("L", (16, 16), bytes(range(256)))
+    stamp = Color(250, 120, 7, 255), Rect.at(corner, mask.size), mask
+    ours, pillows = (Image.new("RGB", (20, 20), "navy") for _ in range(2))
+    paste_stamps(ours, [stamp])
+    pillows.paste(*stamp)
+    assert ours.tobytes() == pillows.tobytes()

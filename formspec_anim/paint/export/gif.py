@@ -1,7 +1,6 @@
 """Animated GIF: one pass over the changes chooses the colours, and a second writes them."""
 
 import struct
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import BinaryIO, NamedTuple
@@ -11,11 +10,10 @@ from PIL import Image
 from formspec_anim.base.geometry import NOWHERE, Rect, Size, union
 from formspec_anim.paint.export import palette
 from formspec_anim.paint.export.changes import Change, Patch, find_changes, whole_patch
-from formspec_anim.paint.export.gif_blocks import BlockEncoder, Coming, color_table
+from formspec_anim.paint.export.gif_blocks import BlockEncoder, color_table
 from formspec_anim.paint.export.gif_timing import Delays
-from formspec_anim.paint.export.lzw import Compressor
 from formspec_anim.paint.export.memo import Memo
-from formspec_anim.paint.export.saved_changes import SavedChange, SavedChanges, SavedPatch
+from formspec_anim.paint.export.saved_changes import SavedChanges, SavedPatch
 from formspec_anim.paint.export.stream import FrameStream
 
 _LONGEST_SIDE = 0xFFFF
@@ -24,7 +22,6 @@ _KEEP, _ERASE = 1, 2  # what becomes of a frame's rectangle before the next fram
 _ONE_PIXEL = Rect(0, 0, 1, 1)
 _MOSTLY_OPAQUE = [0] * 128 + [255] * 128
 _FIRST_PASS = 0.75  # about its share of the time
-_FRAMES_AHEAD = 4  # are being compressed
 _COLORS_ROOM = 4 * 2**20  # bytes
 
 
@@ -32,17 +29,6 @@ class _Survey(NamedTuple):
     size: Size
     table: palette.Palette
     has_holes: bool  # some pixel of some frame is transparent
-
-
-class _Frame(NamedTuple):
-    block: Coming
-    delay: int
-    disposal: int
-
-    def data(self) -> bytes:
-        data, clear_index = self.block()
-        flags = self.disposal << 2 | (clear_index is not None)
-        return struct.pack("<3sBHBx", b"!\xf9\x04", flags, self.delay, clear_index or 0) + data
 
 
 def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
@@ -58,18 +44,18 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
         return hard
 
     frames = source.read(_LONGEST_SIDE, share=_FIRST_PASS)
-    with SavedChanges() as saved, Compressor() as lzw:
+    with SavedChanges(source.has_figures) as saved:
         changes = delays.fit(find_changes(frames, source.keep_repeats, harden))
         survey = _survey(changes, saved, source.colors)
-        encoder = BlockEncoder(survey.table, source.scale, survey.has_holes, lzw)
+        encoder = BlockEncoder(survey.table, source.scale, survey.has_holes)
         width, height = (side * source.scale for side in survey.size)
         flags = 0xF0 | encoder.global_bits - 1
         file.write(struct.pack("<6sHHBxx", b"GIF89a", width, height, flags))
         file.write(color_table(survey.table.colors, encoder.global_bits))
         if source.loop:
             file.write(_LOOP_FOREVER)
-        for done, frame in enumerate(_ahead(_frames(saved, survey, encoder)), 1):
-            file.write(frame.data())
+        for done, frame in enumerate(_frames(saved, survey, encoder), 1):
+            file.write(frame)
             source.report_share(1 - (1 - _FIRST_PASS) * (1 - done / len(saved)))
     file.write(b";")
 
@@ -123,25 +109,14 @@ def _survey(changes: Iterable[Change], saved: SavedChanges, most_colors: int) ->
     return _Survey(first.patches[0].rect.size, chosen, has_holes)
 
 
-def _ahead(frames: Iterable[_Frame]) -> Iterator[_Frame]:
-    waiting: deque[_Frame] = deque()
-    for frame in frames:
-        waiting.append(frame)
-        if len(waiting) > _FRAMES_AHEAD:
-            yield waiting.popleft()
-    yield from waiting
-
-
-def _frames(
-    changes: Iterable[SavedChange], survey: _Survey, encoder: BlockEncoder
-) -> Iterator[_Frame]:
+def _frames(changes: SavedChanges, survey: _Survey, encoder: BlockEncoder) -> Iterator[bytes]:
     """A pixel can become transparent only by erasing the whole rectangle of the frame before."""
     canvas, erased = Image.new("RGBA", survey.size), NOWHERE
     # Only erasing, and a table with no room for a transparent index, need the whole picture.
     needs_canvas = survey.has_holes or len(survey.table.colors) == 256
 
     def whole(rect: Rect) -> SavedPatch:
-        return SavedPatch.of(whole_patch(rect, canvas.crop(rect)))
+        return changes.converted(whole_patch(rect, canvas.crop(rect)))
 
     for (patches, duration), (following, _) in pairwise(chain(changes, [((), 0)])):
         for patch in patches if needs_canvas else ():
@@ -152,7 +127,9 @@ def _frames(
         rect = union([*(patch.rect for patch in patches), *holes])
         if rect.empty:
             rect = _ONE_PIXEL
-        block = encoder.start(rect, patches) or encoder.start(rect, [whole(rect)])
+        block = encoder.encode(rect, patches) or encoder.encode(rect, [whole(rect)])
         assert block is not None, "an opaque rectangle needs no transparent index"
-        yield _Frame(block, duration, _ERASE if holes else _KEEP)
+        data, clear_index = block
+        flags = (_ERASE if holes else _KEEP) << 2 | (clear_index is not None)
+        yield struct.pack("<3sBHBx", b"!\xf9\x04", flags, duration, clear_index or 0) + data
         erased = rect if holes else NOWHERE

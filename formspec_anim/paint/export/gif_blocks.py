@@ -1,14 +1,13 @@
 """The images inside a GIF: a rectangle, a colour table and LZW data."""
 
 import struct
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 from functools import partial
 from typing import NamedTuple
 
 from PIL import Image
 
 from formspec_anim.base.geometry import Rect
-from formspec_anim.paint.export.lzw import Compressor
 from formspec_anim.paint.export.memo import Memo
 from formspec_anim.paint.export.palette import CLEAR, Indexed, Palette, Pixel
 from formspec_anim.paint.export.pixels import enlarged
@@ -23,9 +22,6 @@ _LARGE = 2**14  # pixels; a larger patch takes too long to compress in two ways
 class Block(NamedTuple):
     data: bytes
     clear_index: int | None
-
-
-Coming = Callable[[], Block]  # waits until the block is compressed
 
 
 def table_bits(colors: int) -> int:
@@ -46,24 +42,20 @@ def _maskings(patch: SavedPatch) -> tuple[bool, ...]:
 
 
 class BlockEncoder:
-    def __init__(self, palette: Palette, scale: int, has_holes: bool, lzw: Compressor) -> None:
+    def __init__(self, palette: Palette, scale: int, has_holes: bool) -> None:
         self.global_bits = table_bits(min(len(palette.colors) + 1, 256))
         self._palette = palette
         self._places = {color: place for place, color in enumerate(palette.colors)}
-        self._scale, self._lzw = scale, lzw
-        self._has_holes = has_holes
+        self._scale, self._has_holes = scale, has_holes
         self._indexed: Memo[Indexed] = Memo(_ROOM, lambda indexed: len(indexed.indices))
-        self._blocks: Memo[Block] = Memo(_ROOM, lambda block: len(block.data))
+        self._blocks: Memo[Block | None] = Memo(_ROOM, lambda made: len(made.data) if made else 0)
 
-    def start(self, rect: Rect, patches: Sequence[SavedPatch]) -> Coming | None:
+    def encode(self, rect: Rect, patches: Sequence[SavedPatch]) -> Block | None:
         """`patches` on a transparent `rect`; None if they leave no index for transparency."""
         key = rect, *(patch.key for patch in patches)
-        if block := self._blocks.known(key):
-            return lambda: block
-        coming = self._encode(rect, patches)
-        return coming and partial(self._blocks.get, key, coming)
+        return self._blocks.get(key, partial(self._encode, rect, patches))
 
-    def _encode(self, rect: Rect, patches: Sequence[SavedPatch]) -> Coming | None:
+    def _encode(self, rect: Rect, patches: Sequence[SavedPatch]) -> Block | None:
         fills = len(patches) == 1 and patches[0].rect == rect
         parts = [
             self._indexed.get(patch.key, partial(self._palette.index, patch.pixels))
@@ -83,20 +75,18 @@ class BlockEncoder:
             return Image.frombuffer("L", patch.rect.size, indices, "raw", "L", 0, 1)
 
         pieces = list(map(renumbered, patches, parts))
-        painted = sum(patch.rect.area for patch in patches) * self._scale**2
 
-        def compress(masked: bool) -> Callable[[], bytes]:
+        def compress(masked: bool) -> bytes:
             image = Image.new("L", rect.size, clear_index or 0)
             for patch, piece in zip(patches, pieces, strict=True):
                 mask = patch.mask if masked else None
                 image.paste(piece, patch.rect.moved(-rect.left, -rect.top), mask)
-            return self._lzw.start(enlarged(image, self._scale), bits, painted)
+            return enlarged(image, self._scale).tobytes("gif", "L", bits)
 
-        tries = list(map(compress, _maskings(patches[0]) if fills else [True]))
+        data = min(map(compress, _maskings(patches[0]) if fills else [True]), key=len)
         place = (number * self._scale for number in (*rect.corner, *rect.size))
         descriptor = struct.pack("<c4HB", b",", *place, 0x80 | bits - 1 if table else 0)
-        head = descriptor + table + bytes([bits])
-        return lambda: Block(head + min((each() for each in tries), key=len) + b"\0", clear_index)
+        return Block(descriptor + table + bytes([bits]) + data + b"\0", clear_index)
 
     def _choose_table(
         self, colors: Set[Pixel], needs_clear: bool

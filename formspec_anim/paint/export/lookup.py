@@ -4,34 +4,16 @@ Pillow's `quantize(palette=...)` cannot do that: it misses even colours that are
 """
 
 import struct
-import sys
 from collections.abc import Callable, Mapping
-from typing import Protocol
 
 from PIL import Image
 
 _RUN = 16  # pixels
-_FEW_PIXELS = 1024  # for more, numpy is faster, unless it has to be imported first
 
 
-class Pixels(Protocol):
-    weight: int  # bytes
+class Bitmap:
+    """An RGBA image, held whole. `Runs` does the same faster, with numpy."""
 
-    def image(self) -> Image.Image: ...
-
-    def looked_up(self, places: Mapping[int, int]) -> bytes:
-        """A byte for each pixel. The keys are a pixel's four bytes, read as a number."""
-
-
-def pixels_of(image: Image.Image) -> Pixels:
-    if "numpy" in sys.modules and image.width * image.height > _FEW_PIXELS:
-        from formspec_anim.paint.export.run_lengths import Runs
-
-        return Runs(image)
-    return _Plain(image)
-
-
-class _Plain:
     def __init__(self, image: Image.Image) -> None:
         self._image, self.weight = image, 4 * image.width * image.height
 
@@ -39,6 +21,8 @@ class _Plain:
         return self._image
 
     def looked_up(self, places: Mapping[int, int]) -> bytes:
+        """Returns a byte for each pixel. The keys are a pixel's four bytes, read as a number."""
+
         def of_pixels(data: bytes) -> bytes:
             return bytes(map(places.__getitem__, memoryview(data).cast("I")))
 

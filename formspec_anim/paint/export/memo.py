@@ -19,9 +19,6 @@ class Memo(Generic[Value]):
         self._weigh = weigh
         self._values: dict[Hashable, Value] = {}
 
-    def known(self, key: Hashable) -> Value | None:
-        return self._values.get(key)
-
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
         if key in self._values:
             return self._values[key]

@@ -4,11 +4,13 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from PIL import Image
 
-from formspec_anim.paint.export.lookup import Pixels
+if TYPE_CHECKING:
+    from formspec_anim.paint.export.lookup import Bitmap
+    from formspec_anim.paint.export.run_lengths import Runs
 
 Pixel = bytes  # red, green, blue, and an alpha of 0 or 255
 CLEAR: Pixel = bytes(4)
@@ -49,7 +51,7 @@ class Palette:
         self._shown = tuple(set(stand_ins.values())) if stand_ins else ()
         self._places = self._places_of(stand_ins or {})
 
-    def index(self, pixels: Pixels) -> Indexed:
+    def index(self, pixels: "Bitmap | Runs") -> Indexed:
         if self.exact:
             met: dict[int, int] = defaultdict(count().__next__)
             indices = pixels.looked_up(met)

@@ -4,27 +4,28 @@ import pickle
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from PIL import Image
 
 from formspec_anim.base.geometry import Rect
 from formspec_anim.paint.export.changes import PATCH_ROOM, Change, Patch
-from formspec_anim.paint.export.lookup import Pixels, pixels_of
+from formspec_anim.paint.export.lookup import Bitmap
+
+if TYPE_CHECKING:
+    from formspec_anim.paint.export.run_lengths import Runs
+
+_FEW_PIXELS = 1024  # for more, numpy is faster
 
 
 class SavedPatch(NamedTuple):
-    """See `Patch`."""
+    """A `Patch` whose pixels are ready to be looked up in a palette."""
 
     key: Hashable
     rect: Rect
-    pixels: Pixels
+    pixels: "Bitmap | Runs"
     mask: Image.Image | None
     covers: bool
-
-    @classmethod
-    def of(cls, patch: Patch) -> "SavedPatch":
-        return cls(patch.key, patch.rect, pixels_of(patch.image), patch.mask, patch.covers)
 
 
 SavedChange = tuple[tuple[SavedPatch, ...], int]  # with its duration
@@ -33,11 +34,11 @@ SavedChange = tuple[tuple[SavedPatch, ...], int]  # with its duration
 class SavedChanges(ExitStack):
     """The first patches stay in memory. The rest go to a file that is gone when this closes."""
 
-    def __init__(self) -> None:
+    def __init__(self, use_numpy: bool) -> None:
         super().__init__()
         self._changes: list[tuple[tuple[Callable[[], SavedPatch], ...], int]] = []
         self._patches: dict[Hashable, Callable[[], SavedPatch]] = {}
-        self._room = PATCH_ROOM
+        self._room, self._use_numpy = PATCH_ROOM, use_numpy
 
     def add(self, change: Change) -> None:
         for patch in change.patches:
@@ -53,9 +54,17 @@ class SavedChanges(ExitStack):
         for patches, duration in self._changes:
             yield tuple(patch() for patch in patches), duration
 
+    def converted(self, patch: Patch) -> SavedPatch:
+        pixels: Bitmap | Runs = Bitmap(patch.image)
+        if self._use_numpy and patch.rect.area > _FEW_PIXELS:
+            from formspec_anim.paint.export import run_lengths
+
+            pixels = run_lengths.Runs(patch.image)
+        return SavedPatch(patch.key, patch.rect, pixels, patch.mask, patch.covers)
+
     def _kept(self, patch: Patch) -> Callable[[], SavedPatch]:
         if self._room >= 0:
-            saved = SavedPatch.of(patch)
+            saved = self.converted(patch)
             if self._patches:  # the first is the whole picture, which is in memory anyway
                 self._room -= saved.pixels.weight + patch.rect.area
             if self._room >= 0:

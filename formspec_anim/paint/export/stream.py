@@ -35,6 +35,7 @@ class FrameStream(NamedTuple):
     progress: Progress | None = None
     rate: float = 60  # the frames a second of a video
     colors: int = 256  # the most that a GIF may have
+    has_figures: bool = False  # they are drawn with numpy, so a writer can use it at no cost
 
     def read(self, longest_side: int = 2**31 - 1, share: float = 1) -> Iterator[Frame]:
         """Produce the frames, for a format that holds `longest_side` pixels each way.
