@@ -7,7 +7,7 @@ from pathlib import Path
 from timing import COMMAND, Row, ms, process_time
 
 from formspec_anim.playing.server import process
-from formspec_anim.playing.server.world import create_world
+from formspec_anim.playing.server.world_folder import create_world
 from formspec_anim.project import places
 
 GAME = "minetest_game"

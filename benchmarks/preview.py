@@ -18,7 +18,8 @@ from typing import Any
 
 from timing import Row, ms
 
-from formspec_anim.playing.story.driver import playing
+from formspec_anim.playing.story.runner import playing
+from formspec_anim.playing.story.steps import ChatStep, OpenStep
 from formspec_anim.project.options import Options
 
 _MOD, _GAME = Path(__file__).resolve().parents[1] / "docs/example_mod", "minetest_game"
@@ -118,9 +119,9 @@ def _replay(folder: Path) -> Row:
             label = f"label[0.5,0.2;Save {number}]"
             ours.append(page.save(lua, text.replace("field[", f"{label}field[", 1), label))
             start = time.perf_counter()
-            with playing(lua, Options(game=_GAME)) as driver:
-                driver.run("open cauldron:cauldron")
-                driver.run('chat "/handbook"')
+            with playing(lua, Options(game=_GAME)) as runner:
+                runner.run(OpenStep("cauldron:cauldron"))
+                runner.run(ChatStep("/handbook"))
                 bare.append(time.perf_counter() - start)
     ratio = median(ours) / median(bare)
     work = "Preview: from saving a played mod's Lua to the same form"

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self
 
 from formspec_anim.api import Diagnostic, Element, FormspecError, parse
 from formspec_anim.film import frames
@@ -14,9 +15,10 @@ from formspec_anim.film.film import Film
 from formspec_anim.film.pipeline import write_film
 from formspec_anim.film.story import story_film
 from formspec_anim.lint.run import LintOptions, diagnose
+from formspec_anim.playing.story import steps, values
 from formspec_anim.playing.story.director import Acted
-from formspec_anim.playing.story.driver import playing
-from formspec_anim.playing.story.script import quoted, target
+from formspec_anim.playing.story.runner import playing
+from formspec_anim.playing.story.step import Step
 from formspec_anim.project.config import settings_for
 from formspec_anim.project.options import PathName
 
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _LAST_STEPS = 5
-Position = tuple[int, int, int]
+P = ParamSpec("P")
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,27 @@ class Form:
         return parse(self.formspec)
 
 
+def _method(make: Callable[P, Step]) -> Callable[Concatenate[Player, P], Any]:
+    """The method of `Player` for a type of step, with the same arguments and docstring."""
+
+    def method(self: Player, /, *args: P.args, **kwargs: P.kwargs) -> Any:
+        __tracebackhide__ = True
+        return self._do(make(*args, **kwargs))
+
+    own = [each.replace(annotation=each.empty) for each in signature(make).parameters.values()]
+    method.__doc__ = make.__doc__
+    vars(method)["__signature__"] = Signature([Parameter("self", Parameter.POSITIONAL_ONLY), *own])
+    return method
+
+
 class Player:
     """A player on a temporary server, with a method for each step. Made by `play`."""
 
     def __init__(self, file: Path | None, options: Mapping[str, Any]) -> None:
         self._options, self._lint = settings_for(file, options)
-        self._stack = ExitStack()
-        self._driver = self._stack.enter_context(playing(file, self._options))
-        self._driver.stage.pointer_shown = False
+        self._stack, self._history = ExitStack(), list[Step]()
+        self._runner = self._stack.enter_context(playing(file, self._options))
+        self._runner.screen.pointer_shown = False
 
     def __enter__(self) -> Self:
         return self
@@ -61,21 +76,21 @@ class Player:
 
     @property
     def form(self) -> Form | None:
-        if (served := self._driver.served.served) is None:
+        if (sent := self._runner.server_screen.server_form) is None:
             return None
-        return Form(served.name, served.text, self._driver.stage.open.texts())
+        return Form(sent.name, sent.text, self._runner.screen.open.texts())
 
     @property
     def inventories(self) -> dict[str, dict[str, list[str]]]:
         """Item strings by location and list: all of `current_player`, and those of the form."""
-        served = self._driver.served.served
-        shown = served.scene["inventories"] if served else {}
-        return {**shown, "current_player": self._driver.session.lists()}
+        sent = self._runner.server_screen.server_form
+        shown = sent.scene["inventories"] if sent else {}
+        return {**shown, "current_player": self._runner.player.lists()}
 
     @property
     def messages(self) -> list[str]:
         """The chat lines that the player has been sent."""
-        return list(map(self._driver.client.plain, self._driver.session.chat_lines))
+        return list(map(self._runner.client.plain, self._runner.player.chat_lines))
 
     def render(self) -> Image:
         """What the player sees now."""
@@ -86,112 +101,51 @@ class Player:
 
     def check(self) -> list[Diagnostic]:
         """The faults of the open form."""
-        if not (stage := self._driver.stage).showing:
-            raise FormspecError(stage.why_no_form())
-        return diagnose(stage.open.form, LintOptions(**self._lint, fixes=False))
+        if not (screen := self._runner.screen).showing:
+            raise FormspecError(screen.why_no_form())
+        return diagnose(screen.open.form, LintOptions(**self._lint, fixes=False))
 
-    def chat(self, text: str) -> None:
-        self._do("chat", quoted(text))
+    chat = _method(steps.ChatStep)
+    inventory = _method(steps.InventoryStep)
+    place = _method(steps.PlaceStep)
+    open = _method(steps.OpenStep)
+    use = _method(steps.UseStep)
+    give = _method(steps.GiveStep)
+    lua = _method(steps.LuaStep)
+    wait = _method(steps.WaitStep)
+    pointer = _method(steps.PointerStep)
+    hover = _method(steps.HoverStep)
+    click = _method(steps.ClickStep)
+    press = _method(steps.PressStep)
+    release = _method(steps.ReleaseStep)
+    type = _method(steps.TypeStep)
+    write = _method(steps.WriteStep)
+    key = _method(steps.KeyStep)
+    wheel = _method(steps.WheelStep)
+    select = _method(steps.SelectStep)
+    toggle = _method(steps.ToggleStep)
+    scroll = _method(steps.ScrollStep)
+    put = _method(steps.PutStep)
+    expect = _method(steps.ExpectStep)
 
-    def inventory(self) -> None:
-        self._do("inventory")
-
-    def place(self, node: str, *, at: Position | None = None) -> None:
-        self._do("place", quoted(node), at=at)
-
-    def open(self, node: str | None = None, *, at: Position | None = None) -> None:
-        self._do("open", node and quoted(node), at=at)
-
-    def use(self, item: str, *, button: str | None = None, at: Position | None = None) -> None:
-        self._do("use", quoted(item), button=button, at=at)
-
-    def give(self, item: str) -> None:
-        self._do("give", quoted(item))
-
-    def lua(self, code: str) -> Any:
-        """Returns the code's value, as far as JSON can hold it."""
-        return self._do("lua", quoted(code))
-
-    def wait(self, milliseconds: int) -> None:
-        self._do("wait", f"{milliseconds}ms")
-
-    def pointer(self, shown: bool) -> None:
-        self._do("pointer", "show" if shown else "hide")
-
-    def hover(self, name: str) -> None:
-        self._do("hover", target(name))
-
-    def click(
-        self,
-        name: str | None = None,
-        *,
-        button: str | None = None,
-        shift: bool = False,
-        double: bool = False,
-    ) -> None:
-        self._do("click", name and target(name), button=button, shift=shift, double=double)
-
-    def press(
-        self, name: str | None = None, *, button: str | None = None, shift: bool = False
-    ) -> None:
-        self._do("press", name and target(name), button=button, shift=shift)
-
-    def release(self) -> None:
-        self._do("release")
-
-    def type(self, name: str, text: str, *, clear: bool = False) -> None:
-        self._do("type", quoted(name), quoted(text), clear=clear)
-
-    def write(self, text: str) -> None:
-        self._do("write", quoted(text))
-
-    def key(self, name: str) -> None:
-        self._do("key", quoted(name))
-
-    def wheel(self, name: str, notches: int) -> None:
-        self._do("wheel", target(name), str(notches))
-
-    def select(self, name: str, entry: int | str, *, double: bool = False) -> None:
-        self._do("select", quoted(name), _entry(entry), double=double)
-
-    def toggle(self, name: str, row: int | str) -> None:
-        self._do("toggle", quoted(name), _entry(row))
-
-    def scroll(self, name: str, position: int | str) -> None:
-        self._do("scroll", quoted(name), str(position))
-
-    def put(self, slot: str, item: str) -> None:
-        self._do("put", slot, quoted(item))
-
-    def expect(self, text: str) -> None:
-        self._do("expect", quoted(text))
-
-    def _do(self, *words: str | None, **options: str | bool | Sequence[int] | None) -> Any:
-        """As a line of a story, so that both are read and checked in one way."""
+    def _do(self, step: Step) -> Any:
         __tracebackhide__ = True
-        given = (f"{name}={_spelled(value)}" for name, value in options.items() if value)
+        for each in step.fields:  # "main[1]" and "2,3" are no names, as in a story
+            if each.syntax is values.TARGET and isinstance(text := getattr(step, each.name), str):
+                step = replace(step, **{each.name: values.slot_or_point(text) or text})
+        self._history.append(step)
         try:
-            return self._driver.run(" ".join([*filter(None, words), *given]))
+            return self._runner.run(step)
         except FormspecError as error:
             raise FormspecError(f"{error}\n{self._situation()}") from None
 
     def _situation(self) -> str:
-        lines = ["The last steps:", *(f"  {line}" for line in self._driver.history[-_LAST_STEPS:])]
-        return "\n".join([*lines, self._driver.names_hint()]).strip()
+        lines = ["The last steps:", *(f"  {step}" for step in self._history[-_LAST_STEPS:])]
+        return "\n".join([*lines, self._runner.names_hint()]).strip()
 
     def _film(self) -> Film:
-        shot = self._driver.stage.shot()._replace(duration=1)
-        return story_film(Acted(Path(), self._driver.client, [shot], {}, [], []), self._options)
-
-
-def _entry(entry: int | str) -> str:
-    return quoted(entry) if isinstance(entry, str) else str(entry)
-
-
-def _spelled(value: str | bool | Sequence[int]) -> str:
-    if isinstance(value, str):
-        return quoted(value)
-    return "true" if isinstance(value, int) else ",".join(map(str, value))
+        shot = self._runner.screen.shot()._replace(duration=1)
+        return story_film(Acted(Path(), self._runner.client, [shot], {}, [], []), self._options)
 
 
 def play(**options: Any) -> Player:

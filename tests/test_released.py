@@ -13,7 +13,7 @@ import formspec_anim
 from formspec_anim.cli import cli
 from formspec_anim.form.elements.registry import BUILT_IN, SHAPES
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.playing.story import script
+from formspec_anim.playing.story.script import STEP_TYPES
 from formspec_anim.project.options import OPTIONS
 
 RELEASED = Path(__file__).parent / "released"
@@ -39,8 +39,9 @@ def surface():
             arguments = inspect.signature(member).parameters if callable(member) else ()
             yield " ".join(["api player", name, *arguments])
     yield "api form " + " ".join([*formspec_anim.Form.__annotations__, "elements"])
-    for name, verb in script._VERBS.items():
-        yield " ".join(["step", name, *(f"{option}=" for option in verb.options)])
+    for name, kind in STEP_TYPES.items():
+        options = (f"{each.option}=" for each in kind.fields if each.option)
+        yield " ".join(["step", name, *options])
     yield "rule codes " + " ".join(sorted(RULES))
     for name in sorted(BUILT_IN):
         parameters = (each.name for shape in SHAPES[name] for each in shape.parameters)

@@ -16,7 +16,7 @@ from PIL import Image
 import formspec_anim
 from formspec_anim.base import paths
 from formspec_anim.base.source import Place
-from formspec_anim.playing.server import failures, process, world
+from formspec_anim.playing.server import failures, process, world_folder
 from formspec_anim.playing.server.connection import LOOPBACK, Connection
 from formspec_anim.project import places
 
@@ -84,7 +84,7 @@ def test_a_world_gets_copies_where_no_link_may_be_made(monkeypatch):
         write(f"toy/{name}", name).chmod(0o444)
     game = write("game/game.conf", "").parent
     with process.temporary_world() as folder:
-        world.create_world(folder, game.resolve(), [Path("toy").resolve()])
+        world_folder.create_world(folder, game.resolve(), [Path("toy").resolve()])
         copy = folder / "worldmods" / "toy"
         copied = {each.relative_to(copy).as_posix() for each in copy.rglob("*")}
         assert copied == {"init.lua", "api", "api/a.lua"}

@@ -24,6 +24,7 @@ debug.sethook(function()
 		errors.start_watch()
 	elseif cpu_time() > deadline then
 		deadline = cpu_time() + 0.1 -- time to report it
+		assert(io.open(core.get_worldpath() .. "/timed_out", "wb")):close()
 		local place = origins.caller(true)
 		error(("%sthis code still runs after %g s. Is it an endless loop? --timeout allows more")
 			:format(place == "" and "" or place .. ": ", plan.timeout), 0)

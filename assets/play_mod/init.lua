@@ -9,9 +9,14 @@ local function need(name)
 	return modules[name]
 end
 
-local file = assert(io.open(world .. "/plan.json", "rb"))
-local plan = core.parse_json(file:read("*a"))
-file:close()
+local function read(name)
+	local file = assert(io.open(world .. "/" .. name, "rb"))
+	local text = file:read("*a")
+	file:close()
+	return text
+end
+
+local plan = core.parse_json(read("plan.json"))
 modules.plan = plan
 
 -- A server built without cURL lacks this. With it, a mod that is not trusted gets nothing either.
@@ -29,16 +34,17 @@ local function write(name, text)
 end
 
 local function answer(result)
-	local reply = errors.call(view.report) or {}
+	local reply = {views = errors.call(view.report)}
 	reply.result, reply.time, reply.errors = result, clock.now(), errors.take()
 	write("answer.json", json.encode(reply))
 	channel:send_all("")
 end
 
-core.register_on_modchannel_message(function(name, _, message)
+core.register_on_modchannel_message(function(name, sender, message)
 	if name ~= plan.channel then
 		return
 	end
+	need("players").name = sender
 	local request = core.parse_json(message)
 	if request.kind == "load" then
 		return ground.load(vector.new(request.pos), answer)
@@ -50,7 +56,8 @@ core.register_on_modchannel_message(function(name, _, message)
 end)
 
 core.register_on_prejoinplayer(function(name)
-	return name ~= plan.player and "This world is private." or nil
+	local is_read, invited = pcall(read, "invited")
+	return not (is_read and name == invited) and "This world is private." or nil
 end)
 
 local steps, loaded, announced = 0, false, false

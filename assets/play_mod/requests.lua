@@ -2,12 +2,9 @@
 local need = ...
 local clock, errors, json, plan = need("clock"), need("errors"), need("json"), need("plan")
 local scene, ground, view = need("scene"), need("ground"), need("view")
+local player = need("players").current
 
 local requests = setmetatable({}, {__index = need("search")})
-
-local function player()
-	return core.get_player_by_name(plan.player)
-end
 
 -- All that the client needs to click on something.
 local function pose()

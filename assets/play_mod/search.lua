@@ -1,7 +1,8 @@
 -- The requests of the search for forms, which `capture` and `check --play` make.
 local need = ...
-local json, origins, plan = need("json"), need("origins"), need("plan")
+local json, origins, players = need("json"), need("origins"), need("players")
 local errors, ground, view = need("errors"), need("ground"), need("view")
+local player = players.current
 
 local search = {}
 local OWN_NAME = core.get_current_modname()
@@ -12,10 +13,6 @@ local searching, at_start, storages, writers = false, nil, {}, {}
 local engine_commands = {}
 for name, def in pairs(core.registered_chatcommands) do
 	engine_commands[name], engine_commands[def.func] = true, true
-end
-
-local function player()
-	return core.get_player_by_name(plan.player)
 end
 
 -- A search presses every button, and none may end it.
@@ -50,7 +47,7 @@ function search.begin_search()
 	local who = player()
 	searching = true
 	core.register_on_player_hpchange(function(_, change) return math.max(change, 0) end, true)
-	at_start = {lists = who:get_inventory():get_lists(), privs = core.get_player_privs(plan.player)}
+	at_start = {lists = who:get_inventory():get_lists(), privs = core.get_player_privs(players.name)}
 	local _, storage = next(storages)
 	for _, meta in ipairs({core.get_meta(SPOT), who:get_meta(), ItemStack(""):get_meta(), storage}) do
 		watch_writes(meta)
@@ -74,7 +71,7 @@ function search.tidy()
 		end
 	end
 	who:get_inventory():set_lists(at_start.lists)
-	core.set_player_privs(plan.player, table.copy(at_start.privs))
+	core.set_player_privs(players.name, table.copy(at_start.privs))
 	ground.stand(who, ground.PLAYER_POS)
 	view.close()
 	return who:get_hp() > 0

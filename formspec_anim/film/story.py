@@ -13,7 +13,7 @@ from formspec_anim.paint.export.stream import Progress
 from formspec_anim.paint.ops import Op
 from formspec_anim.playing.story.director import Acted
 from formspec_anim.playing.story.pointer import pointer_op
-from formspec_anim.playing.story.stage import Shot
+from formspec_anim.playing.story.screen import Shot
 from formspec_anim.project.options import Options
 from formspec_anim.schedule.changes import periods
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
@@ -13,10 +14,20 @@ from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.layout.widget import LAST_LAYER, Chooser, View, Widget
+from formspec_anim.form.messages import Address
+from formspec_anim.form.slots import slot_named
 from formspec_anim.form.texts import label_of
 
 _NUMBERED = re.compile(r"(.*)#([0-9]{1,6})", re.DOTALL)
 _MOST_LISTED = 6
+
+
+class UnknownTargetError(FormspecError):
+    """The form has nothing with this name or label."""
+
+    def __init__(self, name: str, hint: str) -> None:
+        super().__init__(f"the form has no element named `{name}`{hint}")
+        self.has_hint = bool(hint)
 
 
 class _Target(NamedTuple):
@@ -76,7 +87,7 @@ def _choose(targets: list[_Target], text: str, kind: type[Widget], *, strict: bo
         found = _matching(targets, text)
     if not found:
         known = dict.fromkeys(word for each in targets for word in each[1:3] if word)
-        raise FormspecError(f"the form has no element named `{text}`{did_you_mean(text, known)}")
+        raise UnknownTargetError(text, did_you_mean(text, known))
     found = [each for each in found if isinstance(each.view.widget, kind)] or found
     if number is None and not strict and found[-1].name == text:
         return found[-1]
@@ -114,11 +125,32 @@ def find(
     return _choose(targets, text, kind, strict=strict).view
 
 
+def name_for(
+    layout: Layout, state: State, widget: Widget, name: str, most: int, kind: type[Widget] = Widget
+) -> str | None:
+    """The text by which `find` gives a widget: its `name`, or that with a number up to `most`."""
+    for text in name, *(f"{name}#{number + 1}" for number in range(most)):
+        with suppress(FormspecError):
+            if find(layout, state, text, kind, strict=True).widget is widget:
+                return text
+    return None
+
+
+def slot_text(layout: Layout, state: State, address: Address) -> str:
+    """The shortest text that names a slot, or "" if none does."""
+    location, name, index = address
+    for text in f"{name}[{index + 1}]", f"{location}:{name}[{index + 1}]":
+        with suppress(FormspecError, ValueError):
+            slot_named(layout, state, text)
+            return text
+    return ""
+
+
 def point_at(layout: Layout, state: State, text: str, *, strict: bool = False) -> Point:
     """As `find`, and also a tab or a link."""
     target = _choose(list(_targets(layout, state, parts=True)), text, Widget, strict=strict)
     view = target.view
-    return _middle(view.clip.clipped(target.part) if target.part else view.clip, text)
+    return middle(view.clip.clipped(target.part) if target.part else view.clip, text)
 
 
 def entry(chooser: Chooser, wanted: int | str, counted: Sequence[int]) -> int:
@@ -139,10 +171,10 @@ def entry(chooser: Chooser, wanted: int | str, counted: Sequence[int]) -> int:
 
 def aim(view: View) -> Point:
     """Where to point at a widget."""
-    return _middle(view.clip, view.widget.name)
+    return middle(view.clip, view.widget.name)
 
 
-def _middle(rect: Rect, name: str) -> Point:
+def middle(rect: Rect, name: str) -> Point:
     if rect.empty:
         raise FormspecError(f"`{name}` is not visible, so nothing can point at it")
     return rect.center

@@ -114,7 +114,7 @@ def test_a_handlers_error_has_its_place_and_the_server_goes_on(player):
         player.click("fail")
     first, *rest = str(caught.value).splitlines()
     assert first.startswith(f"{TOY / 'init.lua'}:{line_of('toy.missing')}: attempt to index")
-    assert rest[:3] == ["The last steps:", '  chat "/toy"', '  click "fail"']
+    assert rest[:3] == ["The last steps:", '  chat "/toy"', "  click fail"]
     player.click("go")
     assert "go" in player.lua("toy.heard")
 

@@ -108,8 +108,8 @@ verbs = st.sampled_from(["show", "wait", "hover", "type", "scroll", "put", "play
 
 @given(verbs, st.text(" \t\"'#\\{}[]=,.-%1asinpx\x0c\x85é", max_size=12))
 def test_any_line_is_a_step_or_a_finding(verb, rest):
-    (step,), findings = read_steps(f"{verb} {rest}")
-    assert len(findings) == step.faulty
+    (line,), findings = read_steps(f"{verb} {rest}")
+    assert len(findings) == (line.step is None)
 
 
 def test_clamping_and_missing_frames_are_reported(story):

@@ -7,79 +7,78 @@ from dataclasses import replace
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.findings import Span
-from formspec_anim.base.source import Place
 from formspec_anim.form.form import Form
 from formspec_anim.lint.catalog import TUNED_BY_EYE
 from formspec_anim.lint.play.faults import in_form, on_line
 from formspec_anim.lint.play.losses import Losses
 from formspec_anim.lint.run import LintOptions, diagnose
+from formspec_anim.playing.explore.actions import AWKWARD, Action, Story, is_broken
 from formspec_anim.playing.explore.controls import Shape, shape_of
-from formspec_anim.playing.explore.story_lines import AWKWARD, Line, Story, is_spoilt
-from formspec_anim.playing.explore.visitor import Visitor
-from formspec_anim.playing.server.failures import ModError, ServerError
+from formspec_anim.playing.explore.explorer import Explorer
+from formspec_anim.playing.server.failures import PlayError
 
 _MOST_OF_A_SHAPE = 4  # forms that the rules are run on
 _STEPS_TO_CHECK = 8  # for each step that the form weighs
 
 
 class Judge:
-    """A visitor's watcher. It tells `on_fault` of each fault, each time that it shows."""
+    """A explorer's observer. It tells `on_fault` of each fault, each time that it shows."""
 
     def __init__(
-        self, visitor: Visitor, lint: LintOptions, on_fault: Callable[[Diagnostic], None]
+        self, explorer: Explorer, lint: LintOptions, on_fault: Callable[[Diagnostic], None]
     ) -> None:
-        self._visitor, self._lint, self.on_fault = visitor, lint._replace(fixes=False), on_fault
+        self._explorer, self._lint, self.on_fault = explorer, lint._replace(fixes=False), on_fault
         self._codes = lint.codes
-        self._session, self._losses = visitor.session, Losses(visitor)
+        self._player, self._losses = explorer.player, Losses(explorer)
         self._checked: dict[str, list[Diagnostic]] = {}  # by the form's text
         self._shapes = Counter[Shape]()
-        self._typed: dict[str, Line] = {}  # by the number in the awkward text
+        self._typed: dict[str, Action] = {}  # by the number in the awkward text
         self._was_ours = False
         self.is_replay = False
         self.savings: list[Story] = []  # those that have changed what the mod stores
 
-    def before(self, line: Line) -> None:
-        if self._session is not self._visitor.session:
-            self._session, self._losses = self._visitor.session, Losses(self._visitor)
-        if match := AWKWARD.search(line.typed):
-            self._typed[match[1]] = line
-        self._was_ours = self._visitor.shows_ours
-        self._losses.before(line)
+    def before(self, action: Action) -> None:
+        if self._player is not self._explorer.player:
+            self._player, self._losses = self._explorer.player, Losses(self._explorer)
+        if match := AWKWARD.search(action.typed):
+            self._typed[match[1]] = action
+        self._was_ours = self._explorer.shows_ours
+        self._losses.before(action)
 
-    def after(self, line: Line, error: ModError | ServerError | None) -> None:
-        for fault in self._failure(line, error) if error else self._faults(line):
+    def after(self, action: Action, error: PlayError | None) -> None:
+        for fault in self._failure(action, error) if error else self._faults(action):
             if fault.code in self._codes:
                 self.on_fault(fault)
 
-    def _failure(self, line: Line, error: ModError | ServerError) -> Iterator[Diagnostic]:
-        visitor, entrance = self._visitor, self._visitor.entrance
-        place, cause = _located(error)
-        is_ours = self._was_ours or (entrance.mod and line.kind == "open")
+    def _failure(self, action: Action, error: PlayError) -> Iterator[Diagnostic]:
+        explorer, entrance = self._explorer, self._explorer.entrance
+        place, cause = error.place, error.cause
+        is_ours = self._was_ours or (entrance.mod and action.kind == "open")
         # A node that only the mod itself places may count on what the mod has stored in it.
-        if place and (is_ours or visitor.scope.holds(place)) and not entrance.hidden:
-            advice = "Esc sends only `quit`: every other field is nil" * (line.kind == "close")
+        if place and (is_ours or explorer.scope.holds(place)) and not entrance.hidden:
+            advice = "Esc sends only `quit`: every other field is nil" * (action.kind == "close")
             yield on_line(place, "handler-error", f"the server stops: {cause}", advice)
 
-    def _faults(self, line: Line) -> Iterator[Diagnostic]:
-        visitor, source = self._visitor, None
-        form, served = visitor.form, visitor.served
-        if form and served and visitor.shows_ours:
-            source = visitor.scope.source(form.form, served, visitor.entrance.mod)
-            if served.text not in self._checked:
-                shape = shape_of(form.layout, served, visitor.entrance)
+    def _faults(self, action: Action) -> Iterator[Diagnostic]:
+        explorer, source = self._explorer, None
+        form, sent = explorer.form, explorer.server_form
+        if form and sent and explorer.shows_ours:
+            source = explorer.scope.source(form.form, sent, explorer.entrance.mod)
+            if sent.text not in self._checked:
+                shape = shape_of(form.layout, sent, explorer.entrance)
                 self._check(form.form._replace(source=source), shape)
-            yield from self._checked.get(served.text, ())
-        yield from self._losses.after(line, source)
+            yield from self._checked.get(sent.text, ())
+        yield from self._losses.after(action, source)
         if self._losses.has_stored:
-            self.savings.append(tuple(visitor.trail))
+            self.savings.append(tuple(explorer.trail))
 
     def _check(self, form: Form, shape: Shape) -> None:
-        visitor, text = self._visitor, form.source.text
+        explorer, text = self._explorer, form.source.text
         found = self._checked[text] = list(self._escapes(form))
         is_new = self.is_replay or self._shapes[shape] < _MOST_OF_A_SHAPE
-        if is_new and not is_spoilt(text):
+        if is_new and not is_broken(text):
             self._shapes[shape] += 1
-            visitor.steps += _STEPS_TO_CHECK * visitor.weight
+            explorer.steps += _STEPS_TO_CHECK * explorer.weight
             # A fault in the text that we typed is not the mod's fault.
             typed = [each.node for each in form.elements if AWKWARD.search(each.node.text)]
             found += (
@@ -93,16 +92,16 @@ class Judge:
 
     def _is_in_our_part(self, fault: Diagnostic) -> bool:
         place = fault._built
-        return not place or not place.is_exact or self._visitor.scope.holds(place)
+        return not place or not place.is_exact or self._explorer.scope.holds(place)
 
     def _escapes(self, form: Form) -> Iterator[Diagnostic]:
         source = form.source
         for match in AWKWARD.finditer(source.text):
             nodes = (each.node for each in form.elements)
             node = next((each for each in nodes if each.start <= match.start() < each.end), None)
-            if node is None or not (line := self._typed.get(match[1])):
+            if node is None or not (action := self._typed.get(match[1])):
                 continue
-            what = f"the text {'after' if line.kind == 'open' else 'typed in'} `{line.name}`"
+            what = f"the text {'after' if action.kind == 'open' else 'typed in'} `{action.name}`"
             if "" in match.groups():
                 code, advice = "missing-escape", "pass it through core.formspec_escape()"
                 message = f"{what} comes back unescaped: a `]` or `;` breaks the form"
@@ -120,10 +119,3 @@ class Judge:
             else:
                 continue
             yield in_form(source, Span(*match.span()), code, message, advice, None)
-
-
-def _located(error: ModError | ServerError) -> tuple[Place | None, str]:
-    if isinstance(error, ModError):
-        return error.place, error.cause
-    found = re.search(r"\(\): (.+?\.lua):(\d+): (.*)", str(error))
-    return (Place(found[1], int(found[2]), 1), found[3]) if found else (None, "")

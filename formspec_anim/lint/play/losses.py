@@ -11,10 +11,10 @@ from formspec_anim.base.findings import Severity
 from formspec_anim.base.source import Source
 from formspec_anim.form.elements.edit_box import EditBox
 from formspec_anim.lint.play.faults import in_form, on_line
+from formspec_anim.playing.explore.actions import AWKWARD, WORD, Action
 from formspec_anim.playing.explore.controls import Shape, boxes_of, shape_of
-from formspec_anim.playing.explore.story_lines import AWKWARD, WORD, Line
-from formspec_anim.playing.explore.visitor import Visitor
-from formspec_anim.playing.server.session import ServedForm
+from formspec_anim.playing.explore.explorer import Explorer
+from formspec_anim.playing.server.joined_player import ServerForm
 
 _CAUSES: dict[str, tuple[str, Severity]] = {
     "tick": ("a tick in `{}`", "warning"),
@@ -32,56 +32,60 @@ _Stored = dict[tuple[str, str], str]  # by what holds it and its key
 
 
 class _Moment(NamedTuple):
-    served: ServedForm
+    sent: ServerForm
     shape: Shape
     boxes: dict[str, EditBox]
     typed: dict[str, str]  # where that is not what the mod has sent
 
 
 class Losses:
-    """For one server."""
+    """Watches the actions on one server for texts and data that get lost."""
 
-    def __init__(self, visitor: Visitor) -> None:
-        self._visitor = visitor
+    def __init__(self, explorer: Explorer) -> None:
+        self._explorer = explorer
         self._before: _Moment | None = None
         self._stored: _Stored = {}
         self._saved: _Stored = {}  # what the player's input has put there
         self._events = 0
-        self.has_stored = False  # the last line has changed what is stored
-        self._last: list[tuple[Line, _Moment | None]] = []
+        self.has_stored = False  # the last action has changed what is stored
+        self._last: list[tuple[Action, _Moment | None]] = []
 
-    def before(self, line: Line) -> None:
-        self._before = self._now() if line.kind != "type" else None
+    def before(self, action: Action) -> None:
+        self._before = self._now() if action.kind != "type" else None
         self.has_stored = False
-        self._events = len(self._visitor.session.events)
-        if self._before and (line.kind in _SAVING or (line.kind == "close" and self._saved)):
+        self._events = len(self._explorer.world.events)
+        if self._before and (action.kind in _SAVING or (action.kind == "close" and self._saved)):
             self._stored = self._read_stored()
 
-    def after(self, line: Line, source: Source | None) -> Iterator[Diagnostic]:
-        before, now = self._before, self._now() if line.kind != "type" else None
-        self._last = [*self._last[-2:], (line, now)]
-        if before and now and source and line.kind in _CAUSES:
-            yield from self._lost_texts(line, before, now, source)
-        if before and line.kind in _SAVING:
+    def after(self, action: Action, source: Source | None) -> Iterator[Diagnostic]:
+        before, now = self._before, self._now() if action.kind != "type" else None
+        self._last = [*self._last[-2:], (action, now)]
+        if before and now and source and action.kind in _CAUSES:
+            yield from self._lost_texts(action, before, now, source)
+        if before and action.kind in _SAVING:
             self._note_saved()
-        elif before and line.kind == "close" and self._saved:
+        elif before and action.kind == "close" and self._saved:
             yield from self._lost_in_storage()
-        elif now and source and line.kind == "open":
+        elif now and source and action.kind == "open":
             yield from self._lost_in_fields(now, source)
 
     def _now(self) -> _Moment | None:
-        visitor = self._visitor
-        if not (form := visitor.form) or not (served := visitor.served) or not visitor.shows_ours:
+        explorer = self._explorer
+        if (
+            not (form := explorer.form)
+            or not (sent := explorer.server_form)
+            or not explorer.shows_ours
+        ):
             return None
         boxes = boxes_of(form.layout)
         texts = {name: box.text_in(form.state) for name, box in boxes.items()}
         typed = {name: text for name, text in texts.items() if text and text != boxes[name].text}
-        return _Moment(served, shape_of(form.layout, served, visitor.entrance), boxes, typed)
+        return _Moment(sent, shape_of(form.layout, sent, explorer.entrance), boxes, typed)
 
     def _lost_texts(
-        self, line: Line, before: _Moment, now: _Moment, source: Source
+        self, action: Action, before: _Moment, now: _Moment, source: Source
     ) -> Iterator[Diagnostic]:
-        old, new = before.served, now.served
+        old, new = before.sent, now.sent
         if (old.opening, old.name) != (new.opening, new.name) or old.text == new.text:
             return
         if before.boxes.keys() - now.boxes.keys():
@@ -93,9 +97,9 @@ class Losses:
             is_used = text == WORD and new.text.count(text) > old.text.count(text)
             is_reset = box.text == before.boxes[name].text and name not in now.typed
             if suits and is_reset and not is_used and not box.secret:
-                cause, severity = _CAUSES[line.kind]
+                cause, severity = _CAUSES[action.kind]
                 message = (
-                    f"{cause.format(line.name)} sends the form again without the text that was "
+                    f"{cause.format(action.name)} sends the form again without the text that was "
                     f"typed in `{name}`"
                 )
                 advice = f"write fields.{name} back into the field, with core.formspec_escape()"
@@ -105,12 +109,12 @@ class Losses:
 
     def _read_stored(self) -> _Stored:
         with suppress(FormspecError):
-            entries = self._visitor.session.ask("stored", mods=self._visitor.scope.names)
+            entries = self._explorer.player.ask("stored", mods=self._explorer.scope.names)
             return {(holder, key): value for holder, key, value in sorted(entries)}
         return {}
 
     def _note_saved(self) -> None:
-        events = self._visitor.session.events[self._events :]
+        events = self._explorer.world.events[self._events :]
         fields = (each["fields"] for each in events if each["event"] == "sent")
         sent = {value for each in fields for name, value in each.items() if _is_data(name, value)}
         stored = self._read_stored()
@@ -123,11 +127,11 @@ class Losses:
                 self._saved[key] = value
 
     def _lost_in_storage(self) -> Iterator[Diagnostic]:
-        stored, session = self._read_stored(), self._visitor.session
+        stored, player = self._read_stored(), self._explorer.player
         for (holder, key), value in self._saved.items():
             if self._stored.get((holder, key)) == value and value not in stored.values():
                 with suppress(FormspecError):
-                    if place := session.place_of(session.ask("writer", key=key)):
+                    if place := player.world.place_of(player.ask("writer", key=key)):
                         self._last = []  # so that it is not reported again for the field
                         message = f"closing the form with Esc destroys `{key}` in {holder}"
                         yield on_line(place, "lost-data", message, _ESC_ADVICE)
@@ -135,7 +139,7 @@ class Losses:
 
     def _lost_in_fields(self, now: _Moment, source: Source) -> Iterator[Diagnostic]:
         """For a mod that keeps its data in Lua: the text has outlasted one closing, but not Esc."""
-        kinds, earlier = [line.kind for line, _ in self._last], self._last[0][1]
+        kinds, earlier = [action.kind for action, _ in self._last], self._last[0][1]
         if kinds != ["open", "close", "open"] or not earlier or earlier.shape != now.shape:
             return
         for name, box in now.boxes.items():

@@ -8,12 +8,13 @@ from itertools import islice
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.lint.play.faults import Identity, identity_of
 from formspec_anim.lint.play.judge import Judge
+from formspec_anim.playing.explore.actions import AWKWARD, ESCAPE, Action, Story
 from formspec_anim.playing.explore.entrances import Entrance
-from formspec_anim.playing.explore.story_lines import AWKWARD, ESCAPE, Line, Story
-from formspec_anim.playing.explore.visitor import Visitor
+from formspec_anim.playing.explore.explorer import Explorer
+from formspec_anim.playing.story.steps import OpenStep
 
-_LONGEST = 200  # lines
-_SHORT = 3  # near pages are found first, so a story of so few lines has no needless click
+_LONGEST = 200  # actions
+_SHORT = 3  # near pages are found first, so a story of so few actions has no needless click
 _MOST_TRIES = 16  # to shorten one story
 
 
@@ -28,22 +29,22 @@ class Case:
 
 
 def guesses_for(
-    fault: Diagnostic, visitor: Visitor, episodes: Sequence[Story], savings: Sequence[Story]
+    fault: Diagnostic, explorer: Explorer, episodes: Sequence[Story], savings: Sequence[Story]
 ) -> list[Story]:
-    """The likeliest first."""
-    trail = tuple(visitor.trail)
+    """Stories that may show a fault which needs earlier actions, the likeliest first."""
+    trail = tuple(explorer.trail)
     pasts = [episodes[-1:], savings[-2:], episodes[-6:], list(dict.fromkeys(savings))[-20:]]
     if typed := AWKWARD.match(fault._text, fault.offset):
         causes = [each for each in (*episodes, *savings) if f"zq{typed[1]}]" in str(each)]
         pasts[:0] = causes[-1:], causes[-12:]
-    joined = [(*(line for each in past for line in (*each, ESCAPE)), *trail) for past in pasts]
-    stories = dict.fromkeys([*joined[:-2], visitor.visit, *joined[-2:], tuple(visitor.history)])
+    joined = [(*(action for each in past for action in (*each, ESCAPE)), *trail) for past in pasts]
+    stories = dict.fromkeys([*joined[:-2], explorer.visit, *joined[-2:], tuple(explorer.history)])
     return [each for each in stories if len(each) <= _LONGEST]
 
 
 class Replayer:
-    def __init__(self, visitor: Visitor, judge: Judge, cases: dict[Identity, Case]) -> None:
-        self._visitor, self._judge, self._cases = visitor, judge, cases
+    def __init__(self, explorer: Explorer, judge: Judge, cases: dict[Identity, Case]) -> None:
+        self._explorer, self._judge, self._cases = explorer, judge, cases
         self._played: set[Story] = set()
         judge.is_replay = True
 
@@ -58,14 +59,14 @@ class Replayer:
             self._shorten(case, until)
         for number, case in enumerate(each for each in cases if each.story is None):
             for guess in *case.guesses[:1], *reversed(case.later), *case.guesses[1:]:
-                if case.story is None and self._visitor.steps < until:
+                if case.story is None and self._explorer.steps < until:
                     self._replay(guess, case.entrance)
             # Such a story is of little use until it has been shortened.
             self._shorten(case, until if number else math.inf)
 
     def _shorten(self, case: Case, until: float) -> None:
         for shorter in islice(_shorter_stories(case), _MOST_TRIES):
-            if self._visitor.steps < until and shorter[0].kind == "open":
+            if self._explorer.steps < until and shorter[0].kind == "open":
                 self._replay(shorter, case.entrance)
 
     def _replay(self, story: Story, entrance: Entrance) -> None:
@@ -73,30 +74,30 @@ class Replayer:
         if story in self._played:
             return
         self._played.add(story)
-        visitor, done, seen = self._visitor, list[Line](), list[Diagnostic]()
-        visitor.restart()
-        visitor.entrance, self._judge.on_fault = entrance, seen.append
+        explorer, done, seen = self._explorer, list[Action](), list[Diagnostic]()
+        explorer.restart()
+        explorer.entrance, self._judge.on_fault = entrance, seen.append
         is_exact, again = True, None
-        for line in story:
-            if not visitor.served and line.kind not in ("open", "wait"):
+        for action in story:
+            if not explorer.server_form and action.kind not in ("open", "wait"):
                 continue
             seen.clear()
-            went = visitor.run(line)
+            went = explorer.run(action)
             for fault in seen:
                 case = self._cases.get(identity_of(fault))
                 if case and (case.story is None or len(done) + 1 < len(case.story)):
                     if is_exact:
-                        case.fault, case.story = fault, (*done, line)
+                        case.fault, case.story = fault, (*done, action)
                     else:
-                        again = (*done, line)
-            done += [line] * went
+                        again = (*done, action)
+            done += [action] * went
             is_exact &= went
         if again:  # a step that failed would end the user's story
             self._replay(again, entrance)
 
 
 def _shorter_stories(case: Case) -> Iterator[Story]:
-    """Each is cut from the case's story as it is by then. The last line is what shows the fault."""
+    """Each is cut from the case's story as it is by then. The last action shows the fault."""
 
     def cut(starts: Callable[[Story], list[int]], size: int) -> Iterator[Story]:
         at = 0
@@ -105,7 +106,11 @@ def _shorter_stories(case: Case) -> Iterator[Story]:
             at += size * (case.story == story)
 
     def openings(story: Story) -> list[int]:
-        return [at for at, line in enumerate(story) if line.kind == "open" and line.text != "open"]
+        return [
+            at
+            for at, action in enumerate(story)
+            if action.kind == "open" and action.step != OpenStep()
+        ]
 
     for starts in openings, lambda story: list(range(1, len(story))) * (len(story) > _SHORT):
         size = len(starts(case.story or ())) // 2

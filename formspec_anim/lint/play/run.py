@@ -15,9 +15,9 @@ from formspec_anim.lint.play.replay import Case, Replayer, guesses_for
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.playing.explore.attempts import WORDS
 from formspec_anim.playing.explore.entrances import entrances_of
+from formspec_anim.playing.explore.explorer import Explorer
 from formspec_anim.playing.explore.scope import scope_at, with_mods_at
 from formspec_anim.playing.explore.search import Coverage, Search
-from formspec_anim.playing.explore.visitor import Visitor
 from formspec_anim.project.options import Options
 
 # Shares of the budget.
@@ -35,39 +35,39 @@ def play_mod(
 ) -> Played:
     """`path` is a mod, a modpack or a game, or a file in one. `progress` gets the steps so far."""
     options = with_mods_at(path, options)
-    with closing(Visitor(options, lambda session: scope_at(path, session.mods))) as visitor:
+    with closing(Explorer(options, lambda world: scope_at(path, world.mods))) as explorer:
         cases: dict[Identity, Case] = {}
 
         def note(fault: Diagnostic) -> None:
-            trail = tuple(visitor.trail)
+            trail = tuple(explorer.trail)
             if not (case := cases.get(identity := identity_of(fault))):
-                guesses = guesses_for(fault, visitor, search.episodes, judge.savings)
+                guesses = guesses_for(fault, explorer, search.episodes, judge.savings)
                 cases[identity] = Case(
-                    fault, visitor.entrance, search.navigator.shortcuts(), guesses
+                    fault, explorer.entrance, search.navigator.shortcuts(), guesses
                 )
-            elif case.entrance == visitor.entrance and trail not in (*case.ways, *case.later):
+            elif case.entrance == explorer.entrance and trail not in (*case.ways, *case.later):
                 case.later = [*case.later, trail][-_LATER_WAYS:]
 
-        registered, _ = visitor.registered()
-        ours = [each for each in registered if each.mod in visitor.scope.names]
+        registered, _ = explorer.registered()
+        ours = [each for each in registered if each.mod in explorer.scope.names]
         items = (each for each in (*ours, *registered) if each.kind != "command")
         item = next((each.name for each in items if not each.hidden), "")
-        search = Search(visitor, item, lambda _: progress(min(visitor.steps, steps - 1)))
-        judge: Judge = Judge(visitor, lint, note)
-        visitor.watcher = judge
-        entrances = entrances_of(ours, visitor.scope)
+        search = Search(explorer, item, lambda _: progress(min(explorer.steps, steps - 1)))
+        judge: Judge = Judge(explorer, lint, note)
+        explorer.observer = judge
+        entrances = entrances_of(ours, explorer.scope)
         search.enter_start()
         search.enter_all((each for each in entrances if not each.is_odd), steps * _FOR_ENTRANCES)
         search.explore(steps, WORDS)
         search.enter_all((each for each in entrances if each.is_odd), steps)
         search.explore(steps)
-        used = visitor.steps
-        Replayer(visitor, judge, cases).confirm(max(used, steps) + int(steps * _FOR_REPLAYS))
+        used = explorer.steps
+        Replayer(explorer, judge, cases).confirm(max(used, steps) + int(steps * _FOR_REPLAYS))
     found = [
         replace(
             case.fault,
             file=_spelled(case.fault.file, path),
-            story="".join(f"{line.text}\n" for line in case.story),
+            story="".join(f"{action.step}\n" for action in case.story),
         )
         for case in cases.values()
         if case.story
@@ -76,7 +76,7 @@ def play_mod(
 
 
 def _spelled(file: str, path: Path) -> str:
-    """As the user has spelt its folder."""
+    """The file's path, with its folder spelt as the user did."""
     real, folder = Path(os.path.realpath(file)), os.path.realpath(path)
     return str(path / real.relative_to(folder)) if real.is_relative_to(folder) else file
 

@@ -25,7 +25,7 @@ class Prop(NamedTuple):
         return f"{self.texture}^[transformR{self.rotation}" if self.rotation else self.texture
 
 
-class Part(NamedTuple):
+class PerformancePart(NamedTuple):
     """One clip at its speed."""
 
     clip: Clip
@@ -40,8 +40,8 @@ class Part(NamedTuple):
 class Performance(NamedTuple):
     """All times are in milliseconds."""
 
-    main: Part
-    intro: Part | None
+    main: PerformancePart
+    intro: PerformancePart | None
     duration: int | None
     blend_in: int
     blend_out: int
@@ -58,7 +58,7 @@ class Performance(NamedTuple):
             return self.main_start + self.main.period
         return self.duration
 
-    def part_at(self, time: int) -> tuple[Part, int]:
+    def part_at(self, time: int) -> tuple[PerformancePart, int]:
         """The part that plays, and when it began."""
         early = self.intro if time < self.main_start else None
         return (early, 0) if early else (self.main, self.main_start)
@@ -124,14 +124,14 @@ def _textures(performance: Performance) -> Iterator[tuple[str, str]]:
                 yield f"{prefix}prop {number}", prop.texture
 
 
-def _part(clip: Reference, reference: Reference) -> Part:
+def _part(clip: Reference, reference: Reference) -> PerformancePart:
     _, slowest, fastest = RANGES["speed"]
     speed = min(max(clip.get("speed", 1) * reference.get("speed", 1), slowest), fastest)
     frames, durations = clip["frames"], tuple(clip["durations"])
     track = Track(frames, durations, clip.get("oneshot", False))
     props = tuple(Prop(**prop) for prop in (clip | reference).get("props", ()))
     clock = Clock(track, round(speed * 10**6), 10**6)
-    return Part(Clip(clip["texture"], frames, durations), clock, props)
+    return PerformancePart(Clip(clip["texture"], frames, durations), clock, props)
 
 
 def _unknown(reference: Reference, library: Library) -> str:

@@ -75,7 +75,7 @@ def normalize(value: object) -> Normalized:
 
     It keeps only what differs from the defaults. A value of the wrong type raises FormspecError.
     """
-    reader = _Reader()
+    reader = _ReferenceReader()
     try:
         return Normalized(reader.reference(expanded(value)), tuple(reader.notes))
     except _IncompleteError as lack:
@@ -102,7 +102,7 @@ def _shown(value: object) -> str:
     return json.dumps(value, default=str)[:40]
 
 
-class _Reader:
+class _ReferenceReader:
     def __init__(self) -> None:
         self.notes: list[str] = []
 

@@ -14,37 +14,37 @@ from formspec_anim.form.texts import label_of
 from formspec_anim.media.scene.recording import RecordedForm
 from formspec_anim.playing.explore.attempts import CLICKS, Attempt
 from formspec_anim.playing.explore.controls import is_control, shape_of, without_numbers
-from formspec_anim.playing.explore.scope import Scope
-from formspec_anim.playing.explore.visitor import Visitor
-from formspec_anim.playing.server.session import ServedForm
+from formspec_anim.playing.explore.explorer import Explorer
+from formspec_anim.playing.explore.scope import ModScope
+from formspec_anim.playing.server.joined_player import ServerForm
 
 _MOST_TURNS = 8  # pages behind one control that differ only in their words
 _LONGEST_NAME, _LONGEST_LABEL = 80, 24
 
 
 class KeptForms:
-    def __init__(self, visitor: Visitor) -> None:
+    def __init__(self, explorer: Explorer) -> None:
         self.forms: dict[str, list[RecordedForm]] = {}
-        self._visitor = visitor
+        self._explorer = explorer
         self._starts, self._controls, self._words = set[object](), set[object](), set[object]()
         self._turned = Counter[object]()
         self._start_names: dict[object, str] = {}  # of the form that each entrance opens
-        loaded, given = visitor.scope.loaded, [mod.resolve() for mod in visitor.session.setup.mods]
+        loaded, given = explorer.scope.loaded, [mod.resolve() for mod in explorer.world.setup.mods]
         added = (name for name, mod in loaded.items() if any(map(mod.is_relative_to, given)))
-        self._added = Scope(loaded, added)
+        self._added = ModScope(loaded, added)
 
     def shot(self, time: int = 0) -> RecordedForm:
         """Of the open form. Its origin is the user's own Lua, where that has written a part."""
-        served, form, scope = self._visitor.served, self._visitor.form, self._added
-        assert served is not None
+        sent, form, scope = self._explorer.server_form, self._explorer.form, self._added
+        assert sent is not None
         assert form is not None
-        place, origin = served.sender, ""
+        place, origin = sent.sender, ""
         if not scope.holds(place):
-            place = scope.written_place(form.form, served) or place
+            place = scope.written_place(form.form, sent) or place
         if place and (mod := scope.mod_of(place)):
             file = Path(place.file).resolve().relative_to(scope.loaded[mod])
             origin = f"{mod}/{file.as_posix()}:{place.line}"
-        return RecordedForm(time, served.text, _scene(served), origin)
+        return RecordedForm(time, sent.text, _scene(sent), origin)
 
     def add(self, wanted: str, shots: list[RecordedForm]) -> None:
         self.forms[free_name(_as_file(wanted), self.forms)] = shots
@@ -54,20 +54,20 @@ class KeptForms:
 
         A page behind it must have a control that no other had, or else other words.
         """
-        visitor = self._visitor
-        served, form, entrance = visitor.served, visitor.form, visitor.entrance
-        if not served or not form:
+        explorer = self._explorer
+        sent, form, entrance = explorer.server_form, explorer.form, explorer.entrance
+        if not sent or not form:
             return
         is_start = attempt is None and entrance not in self._start_names
-        self._start_names.setdefault(entrance, served.name)
-        if not visitor.shows_ours:
+        self._start_names.setdefault(entrance, sent.name)
+        if not explorer.shows_ours:
             return
-        shape = shape_of(form.layout, served, entrance)
+        shape = shape_of(form.layout, sent, entrance)
         controls = {(shape.owner, each) for each in ("", *shape.controls)}
         words = {(shape.owner, each) for each in _words(form)}
         if is_start:
-            is_new = always or _content(served) not in self._starts
-            self._starts.add(_content(served))
+            is_new = always or _content(sent) not in self._starts
+            self._starts.add(_content(sent))
         elif not (is_new := not controls <= self._controls) and attempt and _turns_page(attempt):
             count = self._turned[shape.owner, attempt.control]
             is_new = not words <= self._words and count < _MOST_TURNS
@@ -75,17 +75,17 @@ class KeptForms:
         if is_new:
             self._controls |= controls
             self._words |= words
-            self.add(self._name(served, attempt), [self.shot()])
+            self.add(self._name(sent, attempt), [self.shot()])
 
-    def _name(self, served: ServedForm, attempt: Attempt | None) -> str:
+    def _name(self, sent: ServerForm, attempt: Attempt | None) -> str:
         """A page that shares its form's name is told apart by what was clicked."""
-        entrance = self._visitor.entrance
-        is_another = served.name != self._start_names[entrance]
-        if served.name and (is_another or entrance.kind in ("join", "command")):
-            name = served.name
+        entrance = self._explorer.entrance
+        is_another = sent.name != self._start_names[entrance]
+        if sent.name and (is_another or entrance.kind in ("join", "command")):
+            name = sent.name
         else:
             name = "form" if entrance.kind == "join" else entrance.name.lstrip("/")
-        if attempt and not (is_another and served.name and _as_file(name) not in self.forms):
+        if attempt and not (is_another and sent.name and _as_file(name) not in self.forms):
             label = re.sub(r"[^a-z0-9]+", "_", attempt.label.lower())[:_LONGEST_LABEL]
             return f"{name}_{label.strip('_')}".rstrip("_")
         return name
@@ -101,18 +101,18 @@ def _as_file(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:_LONGEST_NAME] or "form"
 
 
-def _scene(served: ServedForm) -> dict[str, Any]:
+def _scene(sent: ServerForm) -> dict[str, Any]:
     """Without the list that only crafting needs."""
-    inventories = {location: dict(lists) for location, lists in served.scene["inventories"].items()}
-    if "craftresult" not in served.text:
+    inventories = {location: dict(lists) for location, lists in sent.scene["inventories"].items()}
+    if "craftresult" not in sent.text:
         inventories.get("current_player", {}).pop("craftresult", None)
-    return {**served.scene, "inventories": {k: lists for k, lists in inventories.items() if lists}}
+    return {**sent.scene, "inventories": {k: lists for k, lists in inventories.items() if lists}}
 
 
-def _content(served: ServedForm) -> tuple[str, str]:
-    lists = dict(served.scene.get("inventories", {}))
+def _content(sent: ServerForm) -> tuple[str, str]:
+    lists = dict(sent.scene.get("inventories", {}))
     lists.pop("current_player", None)
-    return served.text, json.dumps([lists, served.scene.get("metadata")], sort_keys=True)
+    return sent.text, json.dumps([lists, sent.scene.get("metadata")], sort_keys=True)
 
 
 def _words(form: OpenForm) -> frozenset[str]:

@@ -11,6 +11,7 @@ from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.playing.capture.export import Folder
 from formspec_anim.playing.capture.kept_forms import KeptForms
 from formspec_anim.playing.explore import STEPS
+from formspec_anim.playing.explore.actions import Action
 from formspec_anim.playing.explore.attempts import CLICKS, WORDS, Attempt
 from formspec_anim.playing.explore.entrances import (
     Entrance,
@@ -18,13 +19,12 @@ from formspec_anim.playing.explore.entrances import (
     entrances_of,
     opening_of,
 )
-from formspec_anim.playing.explore.scope import Scope, scope_at
+from formspec_anim.playing.explore.explorer import Explorer
+from formspec_anim.playing.explore.scope import ModScope, scope_at
 from formspec_anim.playing.explore.search import Search
-from formspec_anim.playing.explore.story_lines import Line
-from formspec_anim.playing.explore.visitor import Visitor, is_hang
-from formspec_anim.playing.server.failures import ModError, ServerError
-from formspec_anim.playing.server.session import Session
-from formspec_anim.playing.story.script import as_word
+from formspec_anim.playing.server.failures import ModError, PlayError, ServerError
+from formspec_anim.playing.server.world import World
+from formspec_anim.playing.story.steps import PlaceStep
 from formspec_anim.project.options import Options
 
 
@@ -55,13 +55,13 @@ def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True
     """Unless it `is_portable`, the scenes name the media and the Lua where they are."""
     if out.exists() and not out.is_dir():
         raise FormspecError(f"cannot write into {out}: it is not a folder")
-    with closing(Visitor(options, lambda session: _scope(session, plan), plan.give)) as visitor:
-        tour = visitor.watcher = _Tour(visitor, plan)
+    with closing(Explorer(options, lambda world: _scope(world, plan), plan.give)) as explorer:
+        tour = explorer.observer = _Tour(explorer, plan)
         try:
             tour.run()
         except ServerError as error:  # a new one could not be started
             tour.failure = str(error)
-    folder = Folder(out, visitor.session.setup.media, visitor.scope.loaded, is_portable)
+    folder = Folder(out, explorer.world.setup.media, explorer.scope.loaded, is_portable)
     written = []
     for name, shots in sorted(tour.kept.forms.items()):
         written += folder.save(name, shots, timed=plan.duration > 0)
@@ -71,13 +71,13 @@ def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True
     return Captured(written, [Miss(*each) for each in tour.missed.items()], tour.failure)
 
 
-def _scope(session: Session, plan: Plan) -> Scope:
+def _scope(world: World, plan: Plan) -> ModScope:
     if plan.folder:
-        return scope_at(plan.folder, session.mods)
+        return scope_at(plan.folder, world.mods)
     for mod in plan.only:
-        if mod not in session.mods:
-            raise FormspecError(f"the game has no mod `{mod}`{did_you_mean(mod, session.mods)}")
-    return Scope(session.mods, plan.only if plan.only or plan.nodes else None)
+        if mod not in world.mods:
+            raise FormspecError(f"the game has no mod `{mod}`{did_you_mean(mod, world.mods)}")
+    return ModScope(world.mods, plan.only if plan.only or plan.nodes else None)
 
 
 def _is_plain(attempt: Attempt) -> bool:
@@ -86,31 +86,31 @@ def _is_plain(attempt: Attempt) -> bool:
 
 
 class _Tour:
-    def __init__(self, visitor: Visitor, plan: Plan) -> None:
-        self.kept, self.missed, self.failure = KeptForms(visitor), dict[str, str](), ""
-        self._visitor, self._plan = visitor, plan
+    def __init__(self, explorer: Explorer, plan: Plan) -> None:
+        self.kept, self.missed, self.failure = KeptForms(explorer), dict[str, str](), ""
+        self._explorer, self._plan = explorer, plan
         self._named: set[str] = set()  # by --node, and with no `*`
-        self._search = Search(visitor, on_form=self._on_form)
+        self._search = Search(explorer, on_form=self._on_form)
 
-    def before(self, line: Line) -> None:
+    def before(self, action: Action) -> None:
         pass
 
-    def after(self, line: Line, error: ModError | ServerError | None) -> None:
-        name = self._visitor.entrance.name
-        if error and (isinstance(error, ServerError) or is_hang(error)):
+    def after(self, action: Action, error: PlayError | None) -> None:
+        name = self._explorer.entrance.name
+        if error and (isinstance(error, ServerError) or error.timed_out):
             self.failure = self.failure or f"at {name}: {error}"
-        elif error and not (self._visitor.entrance.hidden and name not in self._named):
+        elif error and not (self._explorer.entrance.hidden and name not in self._named):
             self.missed.setdefault(
-                name if line.kind == "open" else f"{name}, {line.text}", str(error)
+                name if action.kind == "open" else f"{name}, {action.step}", str(error)
             )
 
     def run(self) -> None:
-        visitor, plan, search = self._visitor, self._plan, self._search
-        registered, aliases = visitor.registered()
+        explorer, plan, search = self._explorer, self._plan, self._search
+        registered, aliases = explorer.registered()
         by_node = {each.name: each for each in self._matching(registered, aliases)}
         chosen = [each for each in registered if each.name in by_node or self._is_in_scope(each)]
-        entrances = [each for each in entrances_of(chosen, visitor.scope) if not each.is_odd]
-        if visitor.scope.names:
+        entrances = [each for each in entrances_of(chosen, explorer.scope) if not each.is_odd]
+        if explorer.scope.names:
             search.enter_start()
         if plan.put or plan.duration:
             for each in chosen:
@@ -122,10 +122,10 @@ class _Tour:
         else:
             search.enter_all(e._replace(family="") if e.name in by_node else e for e in entrances)
             self._note_silent(chosen)
-            search.explore(visitor.steps + plan.steps, wanted=_is_plain)
+            search.explore(explorer.steps + plan.steps, wanted=_is_plain)
 
     def _is_in_scope(self, each: Registered) -> bool:
-        names = self._visitor.scope.names
+        names = self._explorer.scope.names
         return each.mod in names or (each.kind != "command" and each.name.split(":")[0] in names)
 
     def _matching(
@@ -141,7 +141,7 @@ class _Tour:
             yield from map(items.__getitem__, found)
 
     def _on_form(self, attempt: Attempt | None) -> None:
-        entrance = self._visitor.entrance
+        entrance = self._explorer.entrance
         is_named = entrance.name in self._named and entrance.name not in self._search.opened
         self.kept.consider(attempt, always=is_named)
 
@@ -155,23 +155,23 @@ class _Tour:
                     self.missed.setdefault(each.name, "it showed no form")
 
     def _record(self, entrance: Entrance) -> None:
-        visitor = self._visitor
-        visitor.begin(entrance)
-        if entrance.kind == "node" and visitor.run(Line(f"place {as_word(entrance.name)}", "open")):
+        explorer = self._explorer
+        explorer.begin(entrance)
+        if entrance.kind == "node" and explorer.run(Action(PlaceStep(entrance.name), "open")):
             for name, item in self._plan.put:
                 try:
-                    if refusal := visitor.session.ask("stock", list=name, item=item):
+                    if refusal := explorer.player.ask("stock", list=name, item=item):
                         self.missed.setdefault(entrance.name, refusal)
                 except ModError as error:
                     self.missed.setdefault(entrance.name, str(error))
-        visitor.play(entrance.again)
-        start = visitor.session.time
-        shots, end = [self.kept.shot()] if visitor.served else [], start + self._plan.duration
-        while visitor.session.time < end and visitor.wait_for_change(end):
-            if not (visitor.served or shots) and entrance.kind == "node":
-                visitor.play(entrance.again)  # it may have got its form by now
-            if visitor.served:
-                shot = self.kept.shot(visitor.session.time - start)
+        explorer.play(entrance.again)
+        start = explorer.world.time
+        shots, end = [self.kept.shot()] if explorer.server_form else [], start + self._plan.duration
+        while explorer.world.time < end and explorer.wait_for_change(end):
+            if not (explorer.server_form or shots) and entrance.kind == "node":
+                explorer.play(entrance.again)  # it may have got its form by now
+            if explorer.server_form:
+                shot = self.kept.shot(explorer.world.time - start)
                 shots += [shot] * (not shots or shot[1:3] != shots[-1][1:3])
                 limits.FRAMES.enforce(len(shots), f"the recording of {entrance.name}")
         if shots:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from formspec_anim.base.data import with_shared_lua
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.playing.server.world import copy_files
+from formspec_anim.playing.server.world_folder import copy_files
 
 # Of the mods that depend on nothing, the engine loads the last in the alphabet first: by folder
 # in 5.6, by name later. Ours must load before another takes a reference to `core.show_formspec`.

@@ -12,11 +12,11 @@ from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.input_rules import in_written_order
 from formspec_anim.form.layout.widget import Widget
 from formspec_anim.playing.explore.entrances import Entrance
-from formspec_anim.playing.server.session import ServedForm
+from formspec_anim.playing.server.joined_player import ServerForm
 
 
 class Shape(NamedTuple):
-    """The same for forms that differ only in their data."""
+    """A key that is equal for forms that differ only in their data."""
 
     owner: str  # stands for the handler
     controls: frozenset[str]
@@ -28,7 +28,7 @@ def without_numbers(text: str) -> str:
 
 
 def key_of(widget: Widget) -> str:
-    """The same for the controls that one loop has made."""
+    """A key that is equal for the controls that one loop has made."""
     element = widget.element.node.name
     if element == "item_image_button":
         return f"{element} {widget.rect.width // 4}"
@@ -49,17 +49,17 @@ def is_control(widget: Widget) -> bool:
 
 
 def boxes_of(layout: Layout) -> dict[str, EditBox]:
-    """Those that take text, by name."""
+    """The controls that take text, by name."""
     widgets = in_written_order(layout.widgets)
     return {each.name: each for each in widgets if isinstance(each, EditBox) and each.name}
 
 
-def shape_of(layout: Layout, served: ServedForm, entrance: Entrance) -> Shape:
+def shape_of(layout: Layout, sent: ServerForm, entrance: Entrance) -> Shape:
     controls, rows = set(), set()
     for widget in filter(is_control, in_written_order(layout.widgets)):
         tab = f" {widget.first.current}" if isinstance(widget, Tabs) else ""
         controls.add(key_of(widget) + tab)
         if isinstance(widget, RowList):
             rows.add((key_of(widget), len(widget.entries) > 1, widget.first.row >= 0))
-    owner = f"node {entrance.handler}" if served.node else without_numbers(served.name)
+    owner = f"node {entrance.handler}" if sent.node else without_numbers(sent.name)
     return Shape(owner, frozenset(controls), frozenset(rows))

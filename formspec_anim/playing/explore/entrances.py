@@ -2,18 +2,28 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from formspec_anim.playing.explore.scope import Scope
-from formspec_anim.playing.explore.story_lines import WORD, Line, Story, awkward_text
-from formspec_anim.playing.server.joined import PLAYER
-from formspec_anim.playing.story.script import as_word, quoted
+from formspec_anim.playing.explore.actions import WORD, Action, Story, awkward_text
+from formspec_anim.playing.explore.scope import ModScope
+from formspec_anim.playing.server.world import ADMIN
+from formspec_anim.playing.story.step import Step
+from formspec_anim.playing.story.steps import (
+    ChatStep,
+    InventoryStep,
+    LuaStep,
+    OpenStep,
+    PlaceStep,
+    UseStep,
+    WaitStep,
+)
 
 _OPENERS = {"on_construct", "after_place_node", "on_place", "on_rightclick", "on_receive_fields"}
 _OPENERS |= {"abm", "can_dig", "allow_metadata_inventory_put", "on_metadata_inventory_put"}
 _LONGEST_WAIT = 60  # seconds
-_FLOOR = "at=8,7,8"
+_FLOOR = (8, 7, 8)
 _MOST_WORDS = 12
 _NUMBER_NAME = re.compile(r"(?i)\b(?:[nxyz]|id|num\w*|count|amount|page|size|radius|index|level)\b")
 # As in `param == "list"` and `param:match("^add ")`.
@@ -21,6 +31,8 @@ _COMPARED = re.compile(r"""[=~]=\s*["']([a-z][\w-]*)["']|["']\^([a-z][\w-]+)""")
 
 
 class Registered(NamedTuple):
+    """A node, an item or a chat command that a mod has registered."""
+
     kind: Literal["node", "item", "command"]
     name: str
     mod: str
@@ -35,6 +47,8 @@ class Registered(NamedTuple):
 
 
 class Entrance(NamedTuple):
+    """One way in which a form may open."""
+
     kind: Literal["join", "inventory", "node", "item", "command"]
     name: str
     first: Story
@@ -46,16 +60,16 @@ class Entrance(NamedTuple):
     is_odd: bool = False  # it gives a command a text that makes no sense
 
 
-def _opening(text: str) -> Story:
-    return (Line(text, "open"),)
+def _opening(step: Step) -> Story:
+    return (Action(step, "open"),)
 
 
 # A story needs one step that starts a server.
-JOIN = Entrance("join", "the player's arrival", _opening('lua "-- the player joins"'), ())
-INVENTORY = Entrance("inventory", "inventory", _opening("inventory"), _opening("inventory"))
+JOIN = Entrance("join", "the player's arrival", _opening(LuaStep("-- the player joins")), ())
+INVENTORY = Entrance("inventory", "inventory", _opening(InventoryStep()), _opening(InventoryStep()))
 
 
-def entrances_of(registered: Sequence[Registered], scope: Scope) -> list[Entrance]:
+def entrances_of(registered: Sequence[Registered], scope: ModScope) -> list[Entrance]:
     """Of the same form, the first is kept. So plain names come first, and commands last."""
 
     def order(each: Registered) -> tuple[object, ...]:
@@ -69,44 +83,44 @@ def entrances_of(registered: Sequence[Registered], scope: Scope) -> list[Entranc
 
 
 def replaced_inventory(mod: str) -> Entrance:
-    """For a mod whose inventory form this game replaces with its own, where others would not."""
+    """The entrance to a mod's inventory form that this game replaces with its own."""
     code = (
         "for _, f in ipairs(core.registered_on_joinplayers) do "
         f"if core.callback_origins[f].mod == '{mod}' then f(player) end end"
     )
-    return INVENTORY._replace(first=(*_opening(f"lua {quoted(code)}"), *INVENTORY.first))
+    return INVENTORY._replace(first=(*_opening(LuaStep(code)), *INVENTORY.first))
 
 
 def opening_of(node: Registered) -> Entrance:
-    first, handler = _opening(f"open {as_word(node.name)}"), node.written_at("on_receive_fields")
+    first, handler = _opening(OpenStep(node.name)), node.written_at("on_receive_fields")
     # Old mods set a node's form only in an ABM, and `open` waits too little for most.
     if node.interval > 1 and node.functions.keys().isdisjoint({"on_construct", "on_rightclick"}):
-        wait = Line(f"wait {min(math.ceil(node.interval), _LONGEST_WAIT)}s", "wait")
-        first = (*_opening(f"place {as_word(node.name)}"), wait, *_opening("open"))
+        wait = Action(WaitStep(1000 * min(math.ceil(node.interval), _LONGEST_WAIT)), "wait")
+        first = (*_opening(PlaceStep(node.name)), wait, *_opening(OpenStep()))
     family = f"open {node.mod} {node.written_at(*sorted(node.functions))}"
     return Entrance(
-        "node", node.name, first, _opening("open"), node.mod, node.hidden, family, handler
+        "node", node.name, first, _opening(OpenStep()), node.mod, node.hidden, family, handler
     )
 
 
 def _of_item(item: Registered) -> Iterator[Entrance]:
-    has, name, ways = item.functions.keys(), as_word(item.name), []
+    has, ways = item.functions.keys(), list[Callable[[str], Step]]()
     if item.kind == "node" and has & _OPENERS:
         yield opening_of(item)
-        ways += [("place", "")] * bool(has & {"after_place_node", "on_place"})
+        ways += [PlaceStep] * bool(has & {"after_place_node", "on_place"})
     if "on_use" in has:
-        ways += [("use", ""), ("use", f" {_FLOOR}")]
+        ways += UseStep, partial(UseStep, at=_FLOOR)
     if "on_secondary_use" in has:
-        ways.append(("use", " button=right"))
+        ways.append(partial(UseStep, button="right"))
     if item.kind == "item" and "on_place" in has:
-        ways.append(("use", f" button=right {_FLOOR}"))
-    for verb, options in ways:
-        lines = _opening(f"{verb} {name}{options}")
-        family = f"{verb}{options} {item.mod} {item.written_at(*sorted(has))}"
-        yield Entrance("item", item.name, lines, lines, item.mod, item.hidden, family)
+        ways.append(partial(UseStep, button="right", at=_FLOOR))
+    for way in ways:
+        story = _opening(way(item.name))
+        family = f"{way(item.mod)} {item.written_at(*sorted(has))}"
+        yield Entrance("item", item.name, story, story, item.mod, item.hidden, family)
 
 
-def _of_command(command: Registered, scope: Scope) -> Iterator[Entrance]:
+def _of_command(command: Registered, scope: ModScope) -> Iterator[Entrance]:
     examples = dict.fromkeys(["", *_examples(command.params), *_words_in_lua(command, scope)])
     plain = list(examples)[:_MOST_WORDS]
     starts = dict.fromkeys(["", *(each.split()[0] + " " for each in plain if " " in each)])
@@ -114,15 +128,15 @@ def _of_command(command: Registered, scope: Scope) -> Iterator[Entrance]:
     odd = [start + text for start in starts for text in (WORD, awkward)]
     for words in dict.fromkeys([*plain, *odd]):
         text, typed = f"/{command.name} {words}".strip(), awkward * (awkward in words)
-        lines = (Line(f"chat {quoted(text)}", "open", f"/{command.name}", typed),)
-        yield Entrance("command", text, lines, lines, command.mod, is_odd=words not in plain)
+        story = (Action(ChatStep(text), "open", f"/{command.name}", typed),)
+        yield Entrance("command", text, story, story, command.mod, is_odd=words not in plain)
 
 
 def _examples(params: str) -> Iterator[str]:
     """`list | add <name>` gives "list" and "add player"."""
 
     def filled(name: str) -> str:
-        return "1" if _NUMBER_NAME.search(name) else PLAYER
+        return "1" if _NUMBER_NAME.search(name) else ADMIN
 
     params = re.sub(r"<([^<>]*[|/][^<>]*)>", r"\1", params)
     for choice in re.split(r"\|| / |(?<=\w)/(?=\w)", params):
@@ -131,10 +145,10 @@ def _examples(params: str) -> Iterator[str]:
             yield " ".join(words)
             yield words[0]
     if re.fullmatch(r"\[?\w*(?:name|player)\]?", params.strip(), re.IGNORECASE):
-        yield PLAYER
+        yield ADMIN
 
 
-def _words_in_lua(command: Registered, scope: Scope) -> list[str]:
+def _words_in_lua(command: Registered, scope: ModScope) -> list[str]:
     if not (at := command.functions.get("func")) or not (file := scope.lua_file(at["file"])):
         return []
     code = "\n".join(map(file.line, range(at["first"], at["last"] + 1)))

@@ -4,34 +4,36 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from formspec_anim.playing.explore.actions import Story
 from formspec_anim.playing.explore.attempts import Attempt
 from formspec_anim.playing.explore.controls import Shape
 from formspec_anim.playing.explore.entrances import Entrance
-from formspec_anim.playing.explore.story_lines import Story
 
 
 @dataclass(eq=False)
-class Page:
+class FoundPage:
+    """The forms of one shape, with what is left to try on them."""
+
     shape: Shape
     entrance: Entrance
     route: Story  # by which it was first reached
     is_ours: bool
     attempts: list[Attempt]  # those that are left
-    exits: dict[Story, "Page"] = field(default_factory=dict)
+    exits: dict[Story, "FoundPage"] = field(default_factory=dict)
     restarts: int = 0  # that it took to come back to it
     is_lost: bool = False  # there is no way back
 
-    def has_all_of(self, other: "Page") -> bool:
-        """A mod may never show a page in its first state again."""
+    def has_all_of(self, other: "FoundPage") -> bool:
+        """Whether it can stand in for `other`, which a mod may never show again."""
         return self.shape.owner == other.shape.owner and self.shape.controls >= other.shape.controls
 
-    def ways(self) -> Iterator[tuple["Page", Story]]:
+    def ways(self) -> Iterator[tuple["FoundPage", Story]]:
         """Each page that it leads to, the nearest first, with the exit to take."""
-        queue, seen = deque[tuple[Page, Story]]([(self, ())]), {self}
+        queue, seen = deque[tuple[FoundPage, Story]]([(self, ())]), {self}
         while queue:
             page, first = queue.popleft()
             yield page, first
-            for lines in sorted(page.exits, key=len):
-                if (following := page.exits[lines]) not in seen:
+            for actions in sorted(page.exits, key=len):
+                if (following := page.exits[actions]) not in seen:
                     seen.add(following)
-                    queue.append((following, first or lines))
+                    queue.append((following, first or actions))

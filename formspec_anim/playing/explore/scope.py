@@ -21,15 +21,15 @@ from formspec_anim.media.mods import (
     mods_in,
     needs_of,
 )
-from formspec_anim.playing.explore.story_lines import tamed
-from formspec_anim.playing.server.session import ServedForm
+from formspec_anim.playing.explore.actions import without_awkward_texts
+from formspec_anim.playing.server.joined_player import ServerForm
 from formspec_anim.playing.server.setup import game_and_mods
 from formspec_anim.project.options import Options
 
 _SMALL_MODPACK = 10
 
 
-class Scope:
+class ModScope:
     def __init__(self, loaded: Mapping[str, Path], names: Iterable[str] | None) -> None:
         """With no `names`, it is about all mods."""
         self.loaded = {name: Path(os.path.realpath(path)) for name, path in loaded.items()}
@@ -45,29 +45,29 @@ class Scope:
         return self.mod_of(place) in self.names
 
     def lua_file(self, name: str) -> LuaFile | None:
-        """From "mod/file.lua"."""
+        """The file that the helper mod calls "mod/file.lua"."""
         mod, _, file = name.partition("/")
         with suppress(FormspecError, KeyError):
             return LuaFile(self.loaded[mod] / file)
         return None
 
-    def source(self, form: Form, served: ServedForm, mod: str) -> Source:
+    def source(self, form: Form, sent: ServerForm, mod: str) -> Source:
         """One mod may send what another has written, as sfinv does. `mod` has opened the form."""
-        if not (sender := served.sender):
+        if not (sender := sent.sender):
             return form.source
         sent_by, file = self.mod_of(sender), Path(sender.file)
         others = [mod] if mod in self.loaded else self.users_of(sent_by)
         if others and len(self.names) <= _SMALL_MODPACK:  # its mods build forms for each other
             others = [*dict.fromkeys([*others, *self.names])]
         folders = [shortest(self.loaded[each]) for each in others if each != sent_by]
-        origin = Origins(tamed(served.text), [file, *folders], (file, sender.line))
+        origin = Origins(without_awkward_texts(sent.text), [file, *folders], (file, sender.line))
         return form.source._replace(origin=origin)
 
-    def written_place(self, form: Form, served: ServedForm) -> Place | None:
+    def written_place(self, form: Form, sent: ServerForm) -> Place | None:
         """Where our Lua has certainly written a part of another mod's form."""
-        if not served.sender or not self.users_of(self.mod_of(served.sender)):
+        if not sent.sender or not self.users_of(self.mod_of(sent.sender)):
             return None
-        origin = self.source(form, served, "").origin
+        origin = self.source(form, sent, "").origin
         assert isinstance(origin, Origins)
         starts = (each.node.end - len(each.node.text) for each in form.elements)
         written = (origin.written(start, start + 1) for start in starts)
@@ -111,9 +111,9 @@ def fits_in_game(folder: Path, options: Options) -> bool:
     return needs_of(mod, optional=False) <= by_name([*mods_in(game / "mods"), *mods]).keys()
 
 
-def scope_at(path: Path, loaded: Mapping[str, Path]) -> Scope:
-    real, folders = Path(os.path.realpath(path)), Scope(loaded, None).loaded.items()
+def scope_at(path: Path, loaded: Mapping[str, Path]) -> ModScope:
+    real, folders = Path(os.path.realpath(path)), ModScope(loaded, None).loaded.items()
     names = [name for name, mod in folders if mod.is_relative_to(real) or real.is_relative_to(mod)]
     if not names:
         raise FormspecError(f"{path} is not a mod, a modpack or a game, so it cannot be played")
-    return Scope(loaded, names)
+    return ModScope(loaded, names)

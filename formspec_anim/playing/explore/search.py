@@ -4,25 +4,25 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from formspec_anim.playing.explore.attempts import CLICKS, Attempt
-from formspec_anim.playing.explore.entrances import INVENTORY, JOIN, Entrance, replaced_inventory
-from formspec_anim.playing.explore.navigator import Navigator
-from formspec_anim.playing.explore.pages import Page
-from formspec_anim.playing.explore.story_lines import (
+from formspec_anim.playing.explore.actions import (
     AWKWARD,
     ESCAPE,
     PAUSE,
     REOPEN,
-    Line,
+    Action,
     Story,
 )
-from formspec_anim.playing.explore.visitor import Visitor
+from formspec_anim.playing.explore.attempts import CLICKS, Attempt
+from formspec_anim.playing.explore.entrances import INVENTORY, JOIN, Entrance, replaced_inventory
+from formspec_anim.playing.explore.explorer import Explorer
+from formspec_anim.playing.explore.navigator import Navigator
+from formspec_anim.playing.explore.pages import FoundPage
 
 # What has been tried on another page of the same form comes this many levels later each time.
 _REPEAT_DELAY, _MOST_REPEATS = 3, 3
 _LAST_LEVEL = 12
 _MOST_TURNS = 8
-_MOST_DUDS = 2  # of a family, before the rest are taken to show no form either
+_MOST_FORMLESS = 2  # entrances of a family, before the rest are taken to show no form either
 
 
 class Coverage(NamedTuple):
@@ -38,15 +38,15 @@ class Search:
 
     def __init__(
         self,
-        visitor: Visitor,
+        explorer: Explorer,
         item: str = "",
         on_form: Callable[[Attempt | None], None] = lambda attempt: None,
     ) -> None:
-        self.visitor, self.navigator = visitor, Navigator(visitor, item, on_form)
+        self.explorer, self.navigator = explorer, Navigator(explorer, item, on_form)
         self.episodes: list[Story] = []  # a story for each attempt that was made
         self.opened: set[str] = set()  # the names of the entrances that have shown a form
         self._tried = Counter[tuple[str, str, str]]()
-        self._duds, self._fruitful = Counter[str](), set[str]()
+        self._formless, self._with_forms = Counter[str](), set[str]()
         self._used = set[tuple[str, str]]()
         self._entrances_left = 0
 
@@ -60,37 +60,41 @@ class Search:
         return Coverage(*counts, self._entrances_left)
 
     def enter(self, entrance: Entrance) -> bool:
-        """Whether it shows a form."""
-        self.visitor.begin(entrance)
-        self.visitor.play(entrance.first)
+        """Tries an entrance, and returns whether it shows a form."""
+        self.explorer.begin(entrance)
+        self.explorer.play(entrance.first)
         self.navigator.arrive(None)
-        self.episodes.append(tuple(self.visitor.trail))
-        if self.visitor.served:
+        self.episodes.append(tuple(self.explorer.trail))
+        if self.explorer.server_form:
             self.opened.add(entrance.name)
-        return self.visitor.served is not None
+        return self.explorer.server_form is not None
 
     def enter_start(self) -> None:
-        """What a player has without any node, item or command."""
-        visitor = self.visitor
+        """Opens what a player has without any node, item or command."""
+        explorer = self.explorer
         setters = [
-            mod for mod in visitor.session.ask("inventory_setters") if mod in visitor.scope.names
+            mod for mod in explorer.player.ask("inventory_setters") if mod in explorer.scope.names
         ]
         self.enter_all([JOIN, INVENTORY])
-        if not visitor.shows_ours:
+        if not explorer.shows_ours:
             self.enter_all(map(replaced_inventory, setters))
 
     def enter_all(self, entrances: Iterable[Entrance], until: float = float("inf")) -> None:
-        """`until` is a number of steps."""
+        """Tries each entrance, until the explorer has made `until` steps."""
         for entrance in entrances:
             family = entrance.family
-            if family and family not in self._fruitful and self._duds[family] >= _MOST_DUDS:
+            if (
+                family
+                and family not in self._with_forms
+                and self._formless[family] >= _MOST_FORMLESS
+            ):
                 continue
-            if self.visitor.steps >= until:
+            if self.explorer.steps >= until:
                 self._entrances_left += 1
             elif self.enter(entrance):
-                self._fruitful.add(family)
+                self._with_forms.add(family)
             else:
-                self._duds[family] += 1
+                self._formless[family] += 1
 
     def explore(
         self,
@@ -99,8 +103,8 @@ class Search:
         wanted: Callable[[Attempt], bool] = lambda each: True,
     ) -> None:
         for level in range(1, last_level + 1):
-            done, page = set[Page](), None
-            while self.visitor.steps < until:
+            done, page = set[FoundPage](), None
+            while self.explorer.steps < until:
                 due = {}
                 for each in self.navigator.pages.values():
                     if not (each in done or each.is_lost):
@@ -117,51 +121,51 @@ class Search:
                 else:
                     page.is_lost = True
 
-    def _level(self, page: Page, attempt: Attempt) -> int:
+    def _level(self, page: FoundPage, attempt: Attempt) -> int:
         key = page.shape.owner, attempt.control, attempt.variant
-        repeats = self._tried[key] if attempt.lines else 0
+        repeats = self._tried[key] if attempt.actions else 0
         return attempt.level + _REPEAT_DELAY * repeats + _LAST_LEVEL * (repeats >= _MOST_REPEATS)
 
-    def _make(self, page: Page, attempt: Attempt) -> None:
-        visitor = self.visitor
+    def _make(self, page: FoundPage, attempt: Attempt) -> None:
+        explorer = self.explorer
         page.attempts.remove(attempt)
         self._tried[page.shape.owner, attempt.control, attempt.variant] += 1
         if page.is_ours and _counts(attempt):
             self._used.add((page.shape.owner, attempt.control))
         page = self.navigator.set_out()  # it may be one that has all of its controls
-        for line in self._lines_of(attempt, page):
-            if not (self.navigator.reopen() if line == REOPEN else visitor.run(line)):
+        for action in self._actions_of(attempt, page):
+            if not (self.navigator.reopen() if action == REOPEN else explorer.run(action)):
                 break
-            if not visitor.served and line != ESCAPE:  # a mod may take a moment to answer
-                visitor.run(PAUSE)
-                if not visitor.served and visitor.trail[-1:] == [PAUSE]:
-                    visitor.trail.pop()
-            if line.kind != "type":
+            if not explorer.server_form and action != ESCAPE:  # a mod may take a moment to answer
+                explorer.run(PAUSE)
+                if not explorer.server_form and explorer.trail[-1:] == [PAUSE]:
+                    explorer.trail.pop()
+            if action.kind != "type":
                 self.navigator.arrive(attempt)
         else:
-            if not visitor.served and self.navigator.reopen():
+            if not explorer.server_form and self.navigator.reopen():
                 self.navigator.arrive(attempt)
-            if self.navigator.here and attempt.lines and not AWKWARD.search(str(attempt.lines)):
-                page.exits[tuple(visitor.trail[len(page.route) :])] = self.navigator.here
+            if self.navigator.here and attempt.actions and not AWKWARD.search(str(attempt.actions)):
+                page.exits[tuple(explorer.trail[len(page.route) :])] = self.navigator.here
         self.navigator.arrive(attempt)
-        self.episodes.append(tuple(visitor.trail))
+        self.episodes.append(tuple(explorer.trail))
 
-    def _lines_of(self, attempt: Attempt, page: Page) -> Iterator[Line]:
+    def _actions_of(self, attempt: Attempt, page: FoundPage) -> Iterator[Action]:
         """A button such as "Next" is clicked again while it turns to a page of the same shape."""
-        shown = [self.visitor.served and self.visitor.served.text]
-        yield from attempt.lines
+        shown = [self.explorer.server_form and self.explorer.server_form.text]
+        yield from attempt.actions
         turns = attempt.level == CLICKS and not attempt.control.startswith("item_")
-        while turns and attempt.lines[-1].kind in ("button", "toggle", "link"):
-            served = self.visitor.served
+        while turns and attempt.actions[-1].kind in ("button", "toggle", "link"):
+            sent = self.explorer.server_form
             if (
                 self.navigator.here is not page
-                or not served
-                or served.text in shown
+                or not sent
+                or sent.text in shown
                 or shown[_MOST_TURNS:]
             ):
                 return
-            shown.append(served.text)
-            yield attempt.lines[-1]
+            shown.append(sent.text)
+            yield attempt.actions[-1]
 
 
 def _counts(attempt: Attempt) -> bool:

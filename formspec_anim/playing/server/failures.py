@@ -8,17 +8,25 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.paths import shortest, slashed
 from formspec_anim.base.source import Place
 
+_LUA_ERROR = r"(.+?\.lua):(\d+): (.*)"
 
-class ServerError(FormspecError):
+
+class PlayError(FormspecError):
+    """A failure in the server. `place` and `cause` are those of the Lua error, if there was one."""
+
+    def __init__(
+        self, message: str, place: Place | None = None, cause: str = "", timed_out: bool = False
+    ) -> None:
+        super().__init__(message)
+        self.place, self.cause, self.timed_out = place, cause, timed_out
+
+
+class ServerError(PlayError):
     """The server has stopped, or cannot be used any more."""
 
 
-class ModError(FormspecError):
+class ModError(PlayError):
     """A mod's code has failed. In a real game the server would stop; ours goes on."""
-
-    def __init__(self, cause: str, place: Place | None) -> None:
-        self.cause, self.place = cause, place
-        super().__init__(f"{place.file}:{place.line}: {cause}" if place else cause)
 
 
 def one_line(message: str, sources: Mapping[Path, Path]) -> str:
@@ -41,15 +49,26 @@ def one_line(message: str, sources: Mapping[Path, Path]) -> str:
     return " ".join(message.split())
 
 
-def mod_error(message: str, caller: Place | None, sources: Mapping[Path, Path]) -> ModError:
+def mod_error(
+    message: str, caller: Place | None, sources: Mapping[Path, Path], timed_out: bool = False
+) -> ModError:
     """`caller` is the innermost mod's code that was running, which a message may not name."""
-    message = one_line(message, sources)
-    if match := re.fullmatch(r"(.+?\.lua):(\d+): (.*)", message):
-        file = Path(match[1])
-        if any(file.is_relative_to(source) for source in sources.values()):
-            return ModError(match[3], Place(str(shortest(file)), int(match[2]), 1))
-        message = match[3] if caller else message
-    return ModError(message, caller)
+    place, cause = caller, one_line(message, sources)
+    if match := re.fullmatch(_LUA_ERROR, cause):
+        if any(Path(match[1]).is_relative_to(source) for source in sources.values()):
+            place = Place(str(shortest(Path(match[1]))), int(match[2]), 1)
+        cause = match[3] if place else cause
+    text = f"{place.file}:{place.line}: {cause}" if place else cause
+    return ModError(text, place, cause, timed_out)
+
+
+def crash(world: Path, when: str, sources: Mapping[Path, Path], timed_out: bool) -> ServerError:
+    """The error for a server that has stopped, from its log."""
+    require_dependencies(world)
+    logged = one_line(cause_of_stop(world), sources)
+    found = re.search(rf"\(\): {_LUA_ERROR}", logged)  # after the name of the engine's callback
+    place, cause = (Place(found[1], int(found[2]), 1), found[3]) if found else (None, "")
+    return ServerError(f"the server stopped{when}: {logged}", place, cause, timed_out)
 
 
 def _text(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""The bytes of the few messages that our player sends and reads."""
+"""The bytes of the few messages that a player sends and reads."""
 
 import struct
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ _MAP_FORMAT = 29
 _UNITS = 1000  # of a position, in one node
 
 
-class Pose(NamedTuple):
+class PlayerPose(NamedTuple):
     position: tuple[float, float, float]
     pitch: float  # in degrees
     yaw: float
@@ -93,7 +93,7 @@ def inventory_action(text: str) -> bytes:
     return struct.pack(">H", 0x31) + _bytes(text)
 
 
-def click(action: int, pose: Pose, pointed: tuple[Position, Position] | None) -> bytes:
+def click(action: int, pose: PlayerPose, pointed: tuple[Position, Position] | None) -> bytes:
     """With the hotbar's first slot. `pointed` is a node, and the place in front of its face."""
     thing = struct.pack(">xB6h", 1, *pointed[0], *pointed[1]) if pointed else b"\0\0"
     position = (round(each * _UNITS) for each in pose.position)
@@ -113,5 +113,6 @@ def read_denial(message: bytes) -> str:
     return message[5 : 5 + length].decode(errors="replace") or f"reason {message[2]}"
 
 
-def read_channel(message: bytes) -> str:
-    return message[4 : 4 + int.from_bytes(message[2:4], "big")].decode(errors="replace")
+def channel_signal(name: str) -> bytes:
+    """The empty message that the server itself sends on a channel."""
+    return struct.pack(">H", CHANNEL_MESSAGE) + _short(name) + _short("") + _short("")

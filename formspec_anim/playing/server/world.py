@@ -1,58 +1,244 @@
-"""A temporary world that holds a game and some mods."""
+"""A running world: the server's process, the clock and our helper mod."""
 
-import shutil
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+import json
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from queue import Empty
+from subprocess import TimeoutExpired
+from typing import Any
 
 from formspec_anim.base import files
-from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.data import with_shared_lua
+from formspec_anim.base.errors import FormspecError, did_you_mean
+from formspec_anim.base.paths import shortest
+from formspec_anim.base.source import Place
+from formspec_anim.form.layout.client import Client
+from formspec_anim.form.layout.header import preferred_slot
+from formspec_anim.media.scene.recording import split_origin
+from formspec_anim.playing.server import failures, process, protocol
+from formspec_anim.playing.server.connection import Connection
+from formspec_anim.playing.server.failures import ServerError
+from formspec_anim.playing.server.joined_player import JoinedPlayer
+from formspec_anim.playing.server.setup import EMPTY_GAME, Setup
+from formspec_anim.playing.server.world_folder import copy_files, create_world
+from formspec_anim.syntax.releases import WINDOW_SINCE
 
-_SETTINGS = """\
-gameid = formspec_anim
-backend = dummy
-player_backend = dummy
-mod_storage_backend = dummy
-auth_backend = files
-"""
+ADMIN = "player"  # the name of the first player, unless another is given
+_TICK = 50  # milliseconds of the story's time in one step of the server
+_LONGEST_ADVANCE = 5000  # milliseconds, so that a long wait is not taken for a stuck server
+
+# Of the mods that depend on nothing, the engine loads the last in the alphabet first.
+_HELPER = "zzz_formspec_anim"
+# The helper ends an endless loop after `timeout` of work. A busy machine takes longer than that.
+_PATIENCE = 4
+_SETTINGS = {
+    "name": ADMIN,
+    "default_password": "",
+    "enable_mod_channels": "true",
+    "static_spawnpoint": "8,7.5,5",
+    "abm_interval": "1000000",
+    "dedicated_server_step": "0.005",  # building the floor takes several steps
+    "disable_anticheat": "true",
+    "anticheat_flags": "nodigging,nointeraction,nomovement",
+    "chat_message_limit_per_10sec": "0",  # any limit allows only five lines in the first second
+    "max_simultaneous_block_sends_per_client": "0",
+    "active_block_range": "1",
+    "server_unload_unused_data_timeout": "1000000",
+    "strict_protocol_version_checking": "false",
+}
 
 
-def copy_files(sources: Iterable[Path], folder: Path) -> None:
-    for source in sources:
-        if source.is_file():
-            with files.replacing(folder / source.name) as file:
-                file.write(source.read_bytes())
+class World:
+    """A private server that any number of players can join. Its time passes only in `advance`.
 
+    After a ModError it can go on. After a ServerError it is closed.
+    """
 
-def _copy_folder(source: Path, copy: Path) -> None:
-    """Without hidden folders or a Python of its own. Read-only files would be hard to remove."""
-    copy.mkdir()
-    for path in source.iterdir():
-        if path.is_file():
-            shutil.copyfile(path, copy / path.name)
-        elif path.is_dir() and not (path.name.startswith(".") or (path / "pyvenv.cfg").exists()):
-            _copy_folder(path, copy / path.name)
+    def __init__(self, setup: Setup, client: Client) -> None:
+        self.setup, self._client = setup, client
+        self.players: dict[str, JoinedPlayer] = {}
+        self.time = 0  # milliseconds since the first player joined
+        self.events: list[dict[str, Any]] = []  # as --trace writes them
+        self.mods: dict[str, Path] = {}  # the user's folder of each mod that is loaded
+        self.loaded_blocks = {(0, 0, 0)}
+        self._channel, self._start = secrets.token_hex(16), 0
+        self._stopped: ServerError | None = None
+        with ExitStack() as stack:
+            self._folder = stack.enter_context(process.temporary_world())
+            self._sources = create_world(self._folder, setup.game, setup.mods)
+            copy_files(with_shared_lua("play_mod"), self._folder / "worldmods" / _HELPER)
+            plan = {"channel": self._channel, "tick": _TICK, "timeout": setup.timeout}
+            files.write_text(self._folder / "plan.json", json.dumps(plan))
+            self._process, self._port = stack.enter_context(
+                process.running(setup.program, self._folder, setup.settings, _SETTINGS)
+            )
+            # While the server loads, we list the media and load what draws.
+            _ = client.media.languages(), client.font, client.textures
+            has_game = setup.game != EMPTY_GAME
+            self._wait(self._is_ready, " while loading" + ("" if has_game else " with no --game"))
+            failures.require_dependencies(self._folder)
+            self._stack = stack.pop_all()
 
+    def close(self) -> None:
+        self._stopped = self._stopped or ServerError("the server has been closed")
+        self._stack.close()
 
-def _link(source: Path, link: Path) -> None:
-    with suppress(OSError):
-        link.symlink_to(source, target_is_directory=True)
-    if not link.is_symlink():  # Windows lets few users make links
+    def join(self, name: str = ADMIN) -> JoinedPlayer:
+        """Connects a player, and gives the mods a second to set them up."""
+        files.write_text(self._folder / "invited", name)
+        player = JoinedPlayer(self, name, Connection(self._port))
+        self._stack.callback(player.connection.close)
+        self._log_in(player)
+        is_first, self.players[name] = not self.players, player
+        answer = self._answer(player, {"kind": "begin"})
+        if is_first:
+            self._start = answer["time"]
+            for mod, path in answer.get("result", {}).get("mods", {}).items():
+                self.mods[mod] = Path(path)  # a newer server has followed the link itself
+                for link, source in self._sources.items():
+                    if Path(path).is_relative_to(link):
+                        self.mods[mod] = source / Path(path).relative_to(link)
+            self.events.clear()
+        player.chat_lines.clear()
+        self._read(answer)
+        return player
+
+    def advance(self, until: int) -> None:
+        """Lets time pass, but stops as soon as any player's form changes."""
+        until = min(until, self.time + _LONGEST_ADVANCE)
+        if until // _TICK > self.time // _TICK:
+            players = self.players.values()
+            before = [(each, each.form, each.forms_shown) for each in players]
+            next(iter(players)).ask("advance", time=self._start + until)
+            if any(it.form is not form or it.forms_shown != shown for it, form, shown in before):
+                return
+        self.time = until
+
+    def note(self, event: str, **details: Any) -> None:
+        self.events.append({"time": self.time, "event": event, **details})
+
+    def place_of(self, origin: str) -> Place | None:
+        """The place in the user's files that the helper calls "mod/file.lua:line"."""
+        mod, file, line = split_origin(origin) or ("", "", 0)
+        if mod not in self.mods:
+            return None
+        return Place(str(shortest(self.mods[mod] / file)), line, 1)
+
+    def send(self, player: JoinedPlayer, message: bytes) -> None:
+        if self._stopped:
+            raise self._stopped
+        player.connection.send(message)
+
+    def tell(self, player: JoinedPlayer, request: dict[str, Any]) -> None:
+        """Sends a request to the helper. It travels in order with the player's other messages."""
+        text = json.dumps(request, ensure_ascii=False)
+        self.send(player, protocol.channel_message(self._channel, text))
+
+    def ask(self, player: JoinedPlayer, request: dict[str, Any]) -> Any:
+        """Returns the result of a request, and brings every player's form up to date."""
+        result = self._read(self._answer(player, request))
+        if isinstance(result, dict) and "unknown" in result and "choices" in result:
+            hint = did_you_mean(result["unknown"], result["choices"])
+            raise FormspecError(f"the game has no {result['kind']} `{result['unknown']}`{hint}")
+        return result
+
+    def _answer(self, player: JoinedPlayer, request: dict[str, Any]) -> dict[str, Any]:
+        self.tell(player, request)
+        signal = protocol.channel_signal(self._channel)
         try:
-            _copy_folder(source, link)
-        except OSError as error:
-            raise FormspecError(f"cannot copy {source} to a temporary world: {error}") from None
+            for each in self.players.values():  # all get the signal, after their chat lines
+                while self._next(each, protocol.CHANNEL_MESSAGE) != signal:
+                    pass
+        except BaseException as error:  # after Ctrl+C too, answers would be out of step
+            self._stopped = ServerError(str(error) or "the server was interrupted")
+            self.close()
+            raise
+        # Lua strings are bytes, and a mod may cut a character in two.
+        text = (self._folder / "answer.json").read_bytes().decode(errors="replace")
+        return dict(json.loads(text))
 
+    def _read(self, answer: dict[str, Any]) -> Any:
+        self.time = max(self.time, answer["time"] - self._start)
+        for report in answer.get("views", ()):
+            if player := self.players.get(report["player"]):  # a mod may make up players
+                player.update_form(report)
+        timed_out = self._has_timed_out()
+        for error in answer["errors"][:1]:
+            caller = self.place_of(error["place"])
+            raise failures.mod_error(error["message"], caller, self._sources, timed_out)
+        return answer.get("result")
 
-def create_world(world: Path, game: Path, mods: Sequence[Path]) -> dict[Path, Path]:
-    """Returns the user's folder for each folder in the world that stands for one."""
-    files.write_text(world / "world.mt", _SETTINGS)
-    (world / "worldmods").mkdir(exist_ok=True)
-    sources = {world / "game": game}
-    for mod in mods:
-        other = sources.setdefault(world / "worldmods" / mod.name, mod)
-        if other != mod:
-            raise FormspecError(f"two mods have the folder name {mod.name}: {other} and {mod}")
-    for link, source in sources.items():
-        _link(source, link)
-    return sources
+    def _has_timed_out(self) -> bool:
+        """The helper leaves a file when it ends an endless loop, since the server may stop too."""
+        with suppress(OSError):
+            (self._folder / "timed_out").unlink()
+            return True
+        return False
+
+    def _is_ready(self) -> bool:
+        time.sleep(0.004)
+        return (self._folder / "ready").exists()
+
+    def _wait(self, done: Callable[[], object], when: str = "") -> None:
+        """`done` takes a moment each time that it is asked."""
+        patience = max(self.setup.timeout * _PATIENCE, 120 if when else 10)
+        deadline = time.monotonic() + patience
+        while not done():
+            if self._process.poll() is not None:
+                raise self._crash(when)
+            if time.monotonic() > deadline:
+                silence = f"the server did not answer for {patience:g} s{when}"
+                raise ServerError(f"{silence}; --timeout allows more", timed_out=True)
+
+    def _crash(self, when: str) -> ServerError:
+        return failures.crash(self._folder, when, self._sources, self._has_timed_out())
+
+    def _next(
+        self, player: JoinedPlayer, kind: int, meanwhile: Callable[[], None] = lambda: None
+    ) -> bytes:
+        """Waits for the player's next message of a kind."""
+        found: list[bytes] = []
+
+        def arrived() -> bool:
+            try:
+                message = player.connection.received.get(timeout=0.02)
+            except Empty:
+                meanwhile()
+                return False
+            if (got := protocol.kind_of(message)) == protocol.CHAT:
+                player.chat_lines.append(line := protocol.read_chat(message))
+                self.note("chat", text=line)
+            elif got == protocol.DENIED:
+                with suppress(TimeoutExpired):  # a crash also sends the player away
+                    self._process.wait(1)
+                    raise self._crash("")
+                reason = failures.one_line(protocol.read_denial(message), self._sources)
+                raise ServerError(f"the server disconnected the player: {reason}")
+            found[:] = [message]
+            return got == kind
+
+        self._wait(arrived)
+        return found[0]
+
+    def _log_in(self, player: JoinedPlayer) -> None:
+        client, connection = self._client, player.connection
+
+        def introduce() -> None:  # again and again, since the server may not be ready for it
+            connection.send(protocol.introduce(player.name, client.release), reliable=False)
+
+        self._wait(lambda: connection.greeted.wait(0.02))
+        introduce()
+        self._next(player, protocol.HELLO, introduce)
+        connection.send(protocol.register())
+        self._next(player, protocol.ACCEPTED)
+        connection.send(protocol.ask_for_definitions(client.language or "en"))
+        self._next(player, protocol.MEDIA_LIST)
+        connection.send(protocol.ready(client.release))
+        size, scale = (client.window.width, client.window.height), client.scale
+        slot = preferred_slot(size, client.gui_scaling, scale, client.release)
+        if client.release >= WINDOW_SINCE:
+            connection.send(protocol.window(size, scale, scale / client.gui_scaling, slot))
+        connection.send(protocol.join_channel(self._channel))

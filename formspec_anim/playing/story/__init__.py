@@ -1,1 +1,1 @@
-"""Stories: a script is read (script.py) and run (director.py)."""
+"""Steps (steps.py), the stories that are made of them, and the screen that they act on."""

@@ -8,31 +8,31 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Finding, Span
 from formspec_anim.base.limits import FRAMES
 from formspec_anim.form.layout.client import Client
+from formspec_anim.form.targets import UnknownTargetError
 from formspec_anim.playing.animations.library import load_library
-from formspec_anim.playing.animations.performance import missing_findings, resolve
-from formspec_anim.playing.animations.plain_text import spot_named
-from formspec_anim.playing.animations.reference import expanded, normalize, read_value
+from formspec_anim.playing.animations.performance import missing_findings
 from formspec_anim.playing.story import forms
-from formspec_anim.playing.story.driver import Driver, playing
+from formspec_anim.playing.story.runner import StepRunner, playing
+from formspec_anim.playing.story.screen import Screen, Shot
 from formspec_anim.playing.story.script import (
-    Step,
-    StepError,
-    blaming,
+    StoryLine,
+    bad_step,
     needs_server,
     read_steps,
+    show_steps,
 )
-from formspec_anim.playing.story.stage import Shot, Stage
+from formspec_anim.playing.story.step import FieldError
+from formspec_anim.playing.story.steps import ShowStep, WaitStep
 from formspec_anim.playing.story.trace import write_trace
 from formspec_anim.project.forms import Forms, LoadForms
 from formspec_anim.project.options import Options
 from formspec_anim.schedule.plan import STILL_DURATION
 from formspec_anim.syntax.form_files import read_source
 
-# The times among the options of `play`, and their keys in a reference.
-_IN_SECONDS = {"for": "duration", "blend_in": "blend_in", "blend_out": "blend_out"}
-
 
 class Acted(NamedTuple):
+    """The result of running a story: its shots, its forms and its faults."""
+
     path: Path
     client: Client
     shots: list[Shot]
@@ -57,135 +57,105 @@ def _placed(error: Diagnostic) -> str:
 def act(story: Path, options: Options, load: LoadForms) -> Acted:
     """Runs as many steps as it can, and skips the faulty steps."""
     source = read_source(story)
-    steps, findings = read_steps(source.text)
+    lines, findings = read_steps(source.text)
     files: dict[Span, Forms] = {}
-    for step in steps:
-        if step.verb == "show" and not step.faulty:
-            try:
-                with blaming(step.words[0].span):
-                    files[step.span] = forms.forms_for(step, story, options, load)
-            except StepError as error:
-                findings.append(error.finding)
+    for line, step in show_steps(lines):
+        try:
+            files[line.span] = forms.forms_for(step, story, options, load)
+        except FormspecError as error:
+            findings.append(line.fault(str(error)))
     media = forms.media_of(story, (each.forms[0] for each in files.values()), options)
-    served = needs_server(steps)
-    if served and not findings:
-        with playing(story, options, filmed=True, media=media) as driver:
-            director = _Director(story, steps, files, driver)
-            findings += director.act_on_server()
+    from_server: list[Forms] = []
+    if needs_server(lines) and not findings:
+        with playing(story, options, filmed=True, media=media) as runner:
+            (run := StoryRunner(story, lines, files, runner)).run_on_server()
+            from_server = runner.server_screen.forms_seen()
+            runner.client.media.used.update(runner.player.world.setup.code_files())
     else:
-        stage = Stage(forms.client_for(media, options), reset_inputs=options.reset_inputs)
-        director = _Director(story, steps, files, driver := Driver(stage))
-        findings += [] if served else director.act()
-        write_trace(options, stage.events)
-    driver.client.media.used.update(forms.inputs_of(story, steps))
-    shown = [*director.shown.values(), *director.served]
-    diagnostics = locate(findings, source)
-    return Acted(story, driver.client, driver.stage.shots, director.snapshots, shown, diagnostics)
+        screen = Screen(forms.client_for(media, options), reset_inputs=options.reset_inputs)
+        run = StoryRunner(story, lines, files, runner := StepRunner(screen))
+        if not needs_server(lines):
+            run.run_without_server()
+        write_trace(options, screen.events)
+    runner.client.media.used.update(forms.inputs_of(story, lines))
+    shown = [*run.shown.values(), *from_server]
+    diagnostics = locate(findings + run.findings, source)
+    return Acted(story, runner.client, run.screen.shots, run.snapshots, shown, diagnostics)
 
 
-class _Director:
+class StoryRunner:
+    """Runs the lines of a story's file, and turns their errors into findings."""
+
+    line: StoryLine  # the one that is running
+
     def __init__(
-        self, story: Path, steps: list[Step], files: dict[Span, Forms], driver: Driver
+        self, path: Path, lines: list[StoryLine], files: dict[Span, Forms], runner: StepRunner
     ) -> None:
-        self._story, self._steps, self._driver = story, steps, driver
-        self._findings: list[Finding] = []
-        self.client, self.stage = driver.client, driver.stage
-        self.shown = {span: forms.in_client(each, self.client) for span, each in files.items()}
-        self.served: list[Forms] = []
+        self.path, self._lines, self.runner = path, lines, runner
+        self.findings: list[Finding] = []
+        self.shown = {span: forms.in_client(each, runner.client) for span, each in files.items()}
         self.snapshots: dict[Path, Shot] = {}
 
-    def act(self) -> list[Finding]:
-        need_a_form = [step for step in self._steps if step.verb != "pointer"]
-        if not need_a_form or not (need_a_form[0].verb == "show" or need_a_form[0].faulty):
-            span = need_a_form[0].span if need_a_form else Span(0, 0)
+    @property
+    def screen(self) -> Screen:
+        return self.runner.screen
+
+    def run_without_server(self) -> None:
+        first = next((line for line in self._lines if line.verb != "pointer"), None)
+        if not first or (first.step and first.verb != "show"):
             message = (
                 "a story starts with `show FILE`, or with `chat`, `open`, `use` or `inventory`"
             )
-            self._findings.append(StepError(message, span).finding)
+            self.findings.append(bad_step(message, first.span if first else Span(0, 0)))
         showing = False  # the steps for a form that could not be read are skipped
-        for step in self._steps:
-            if step.verb == "show":
-                showing = step.span in self.shown and self._attempt(step)
-            elif (showing or step.verb == "pointer") and not step.faulty:
-                self._attempt(step)
-            if len(self.stage.shots) > FRAMES.most:
-                return self._findings
+        for line in self._lines:
+            if line.verb == "show":
+                showing = line.span in self.shown and self._attempt(line)
+            elif showing or line.verb == "pointer":
+                self._attempt(line)
+            if len(self.screen.shots) > FRAMES.most:
+                return
         if showing:
             self._rest()
-        return self._findings
 
-    def act_on_server(self) -> list[Finding]:
+    def run_on_server(self) -> None:
         """Each step builds on those before it, so the first that fails ends the story."""
-        if all(map(self._attempt, self._steps)):
+        if all(map(self._attempt, self._lines)):
             self._rest()
-        elif "no element named" in (fault := self._findings[-1]).message:
-            parts = fault.message, "" if fault.message.endswith("?") else self._driver.names_hint()
-            self._findings[-1] = fault._replace(message="; ".join(filter(None, parts)))
-        self.served = self._driver.served.forms_seen()
-        self.client.media.used.update(self._driver.session.setup.code_files())
-        return self._findings
+
+    def show(self, step: ShowStep) -> None:
+        library = load_library(forms.library_file(self.path, self.path.parent / step.file))
+        for index, timed in enumerate(self.shown[self.line.span].forms):
+            if index:
+                self.screen.resend(timed)
+            else:
+                self.screen.show(timed, library, keep=step.keep)
+            self.screen.wait(timed.duration)
 
     def _rest(self) -> None:
-        steps = [step for step in self._steps if step.verb != "pointer"]
-        self._attempt(Step("wait", self._steps[-1].span, value=self._last_rest(steps)))
+        """Lets the viewer see the end, unless the story says how long that lasts."""
+        last = [line for line in self._lines if line.verb not in ("pointer", "snapshot")][-1]
+        shown, screen = self.shown.get(last.span), self.screen
+        waits = isinstance(last.step, WaitStep) and last.step.milliseconds
+        if not (waits or (shown and shown.forms[-1].duration)):
+            ends = (each.end - screen.time for each in screen.animations.animators.values())
+            rest = WaitStep(max([0, *ends]) + STILL_DURATION)
+            self._attempt(StoryLine(rest.verb, self._lines[-1].span, rest))
 
-    def _last_rest(self, steps: list[Step]) -> int:
-        """Unless the story says how long its end lasts, it lets the viewer see it."""
-        last = [step for step in steps if step.verb != "snapshot"][-1]
-        shown = self.shown.get(last.span)
-        if (last.verb == "wait" and last.value) or (shown and shown.forms[-1].duration):
-            return 0
-        ends = (each.end - self.stage.time for each in self.stage.animations.animators.values())
-        return max([0, *ends]) + STILL_DURATION
-
-    def _attempt(self, step: Step) -> bool:
+    def _attempt(self, line: StoryLine) -> bool:
+        self.line = line
         try:
-            with blaming(step.words[0].span if step.words else step.span):
-                self._do(step)
-        except StepError as error:
-            self._findings.append(error.finding)
+            if line.step:
+                line.step.run_in_story(self)
+        except FormspecError as error:
+            lists_names = isinstance(error, UnknownTargetError) and not error.has_hint
+            names = self.runner.names_hint() if lists_names and self.screen.has_server else ""
+            message = "; ".join(filter(None, [str(error), names]))
+            field = error.field if isinstance(error, FieldError) else ""
+            self.findings.append(line.fault(message, field))
             return False
-        while self.stage.started:
-            performance, _ = self.stage.started.popitem()
-            self._findings += missing_findings(performance, self.client.media, self._steps[0].span)
+        while self.screen.started:
+            performance, _ = self.screen.started.popitem()
+            media = self.runner.client.media
+            self.findings += missing_findings(performance, media, self._lines[0].span)
         return True
-
-    def _do(self, step: Step) -> None:
-        stage = self.stage
-        match step.verb:
-            case "show":
-                self._show(step)
-            case "play":
-                self._play(step)
-            case "stop":
-                spot_named(stage.sent.spots, step.value)
-                stage.animations.animators[step.value].stop(stage.time)
-            case "snapshot":
-                self.snapshots[self._story.parent / step.value] = stage.shot()
-            case _:
-                self._driver.do(step)
-
-    def _show(self, step: Step) -> None:
-        library = load_library(forms.library_file(self._story, self._story.parent / step.value))
-        for index, timed in enumerate(self.shown[step.span].forms):
-            if index:
-                self.stage.resend(timed)
-            else:
-                self.stage.show(timed, library, keep=step.options.get("keep", False))
-            self.stage.wait(timed.duration)
-
-    def _play(self, step: Step) -> None:
-        (name, animation), stage = step.words, self.stage
-        spot_named(stage.sent.spots, name.text)
-        given = dict(step.options)
-        for option, key in _IN_SECONDS.items():
-            if option in given:
-                given[key] = given.pop(option) / 1000
-        with blaming(animation.span):
-            normalized = normalize({**expanded(read_value(animation.text)), **given})
-            performance = resolve(normalized.complete(), stage.animations.library)
-        self._findings += [
-            *(Finding("adjusted-value", "note", note, animation.span) for note in normalized.notes),
-            *missing_findings(performance, self.client.media, animation.span),
-        ]
-        stage.animations.animators[name.text].play(performance, stage.time)

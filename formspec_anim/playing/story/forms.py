@@ -17,8 +17,9 @@ from formspec_anim.media.library import default_folders
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.playing.animations.animator import Blend
 from formspec_anim.playing.animations.library import library_path
-from formspec_anim.playing.animations.plain_text import Spot, lowered, spots_of
-from formspec_anim.playing.story.script import Step, read_steps
+from formspec_anim.playing.animations.plain_text import AnimationTarget, lowered, spots_of
+from formspec_anim.playing.story.script import StoryLine, read_steps, show_steps
+from formspec_anim.playing.story.steps import ShowStep
 from formspec_anim.project.environment import environment_for
 from formspec_anim.project.forms import Forms, LoadForms, TimedForm
 from formspec_anim.project.options import Options
@@ -37,7 +38,7 @@ class SentForm:
         return _laid_out(self).form
 
     @property
-    def spots(self) -> Mapping[str, Spot]:
+    def spots(self) -> Mapping[str, AnimationTarget]:
         return _laid_out(self).spots
 
     @property
@@ -50,7 +51,7 @@ class SentForm:
 
 class _LaidOut(NamedTuple):
     form: Form
-    spots: Mapping[str, Spot]
+    spots: Mapping[str, AnimationTarget]
     drawings: Drawings
 
 
@@ -66,28 +67,28 @@ def _form_with(sent: SentForm, blends: Blends) -> Form:
     return lowered(form, [(spots[name], blend) for name, blend in blends])
 
 
-def forms_for(step: Step, story: Path, options: Options, load: LoadForms) -> Forms:
+def forms_for(step: ShowStep, story: Path, options: Options, load: LoadForms) -> Forms:
     """What a `show` step shows. A form that stays lasts 0 milliseconds."""
-    file, given = story.parent / step.value, step.options
+    file = story.parent / step.file
     options = options._replace(
-        scene=story.parent / given["scene"] if "scene" in given else options.scene,
-        call=given.get("call", options.call),
-        args=given.get("args", options.args),
-        duration=given.get("for") or None,
+        scene=story.parent / step.scene if step.scene else options.scene,
+        call=options.call if step.call is None else step.call,
+        args=options.args if step.args is None else step.args,
+        duration=step.duration or None,
         fps=None,
     )
     if ending_of(file) == STORY:
         raise FormspecError("a story cannot show another story")
     forms, animated, *_ = load(file, options)
-    if "form" in given or not animated:
-        if not 1 <= (number := given.get("form", len(forms))) <= len(forms):
+    if step.form is not None or not animated:
+        if not 1 <= (number := len(forms) if step.form is None else step.form) <= len(forms):
             raise FormspecError(f"there is no form {number}: {file} has {len(forms)}")
         forms = [forms[number - 1]._replace(duration=0)]
-    return Forms(list(_lasting(forms, given["for"])) if "for" in given else forms, animated)
+    return Forms(forms if step.duration is None else [*_lasting(forms, step.duration)], animated)
 
 
 def _lasting(forms: list[TimedForm], total: int) -> Iterator[TimedForm]:
-    """Shortened, or with the last form shown for longer."""
+    """Cuts the forms short at `total`, or shows the last one until then."""
     for timed in forms:
         if timed is forms[-1] or timed.duration >= total:
             yield timed._replace(duration=total)
@@ -122,12 +123,11 @@ def library_file(story: Path, form: Path) -> Path:
     return own if own.exists() or not library_path(story).exists() else library_path(story)
 
 
-def inputs_of(story: Path, steps: Iterable[Step]) -> list[Path]:
+def inputs_of(story: Path, lines: list[StoryLine]) -> list[Path]:
     files = [story]
-    for step in steps:
-        if step.verb == "show" and not step.faulty and (form := story.parent / step.value).name:
-            named = step.options.get("scene")
-            scene = story.parent / named if named else scene_beside(form)
+    for _, step in show_steps(lines):
+        if (form := story.parent / step.file).name:
+            scene = story.parent / step.scene if step.scene else scene_beside(form)
             files += [form, scene, library_file(story, form)]
     return [file for file in dict.fromkeys(files) if os.path.isfile(file)]  # noqa: PTH113
 

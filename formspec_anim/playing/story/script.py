@@ -1,186 +1,113 @@
-"""Runs grammar/story.lark, and checks all that needs no form."""
+"""The parser of stories. A line is a verb, its values and then its options, as `NAME=VALUE`.
+
+Each line is parsed on its own, so that all faulty ones can be reported.
+"""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Mapping
 from typing import Any, NamedTuple
-
-from lark import Lark, Token, Tree, UnexpectedInput
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.findings import Finding, Span
-from formspec_anim.playing.story import values
-from formspec_anim.project.value_types import arguments_in
-from formspec_anim.syntax.parser_cache import parser_for
+from formspec_anim.playing.story.step import STEP_TYPES, Step, StepField
+from formspec_anim.playing.story.steps import ShowStep
+from formspec_anim.playing.story.values import TEXT_PATTERN
 
-_TARGET = "NAME|LIST[N]|X,Y|Xpx,Ypx"
-_ESCAPES = {"n": "\n", "b": "\b", '"': '"', "\\": "\\"}
-_Read = Callable[[str], Any]
-
-
-class _Verb(NamedTuple):
-    usage: str
-    options: Mapping[str, _Read] = {}
-    last: _Read = str  # reads the last word
+_OPTION = "[a-z_]+="
+_GAP = re.compile(r"\s*(?:#.*)?")
 
 
-_GLIDE: dict[str, _Read] = {"in": values.time}
-_SHOW: dict[str, _Read] = {"scene": values.file, "keep": values.flag, "for": values.time}
-_SHOW |= {"form": values.whole, "call": str, "args": arguments_in}
-_PLAY: dict[str, _Read] = dict.fromkeys(("for", "blend_in", "blend_out"), values.time)
-_PLAY |= {"speed": values.number, "seed": values.whole}
-_PLAY |= dict.fromkeys(("oneshot", "skip_intro"), values.flag)
-_AT: dict[str, _Read] = {"at": values.node_position}
-_TYPING: dict[str, _Read] = {"delay": values.time}
-_PRESS: dict[str, _Read] = _GLIDE | {"button": values.button, "shift": values.flag}
-# The steps that need a server.
-SERVED = {
-    "chat": _Verb('"TEXT"'),
-    "inventory": _Verb(""),
-    "place": _Verb("NODE", _AT),
-    "open": _Verb("[NODE]", _AT),
-    "use": _Verb("ITEM", _AT | {"button": values.side}),
-    "give": _Verb('"ITEM"'),
-    "lua": _Verb('"CODE"'),
-}
-_VERBS = {
-    "show": _Verb("FILE", _SHOW, values.file),
-    "wait": _Verb("TIME", last=values.time),
-    "pointer": _Verb("show|hide", last=values.visibility),
-    "hover": _Verb(_TARGET, _GLIDE),
-    "click": _Verb(f"[{_TARGET}]", _PRESS | {"double": values.flag}),
-    "press": _Verb(f"[{_TARGET}]", _PRESS),
-    "release": _Verb(""),
-    "type": _Verb('NAME "TEXT"', _GLIDE | _TYPING | {"clear": values.flag}),
-    "write": _Verb('"TEXT"', _TYPING),
-    "key": _Verb("NAME", last=values.key),
-    "wheel": _Verb(f"{_TARGET} NOTCHES", _GLIDE, values.notches),
-    "select": _Verb('NAME NUMBER|"ENTRY"', _GLIDE | {"double": values.flag}),
-    "toggle": _Verb('NAME NUMBER|"ROW"', _GLIDE),
-    "scroll": _Verb("NAME NUMBER|PERCENT%|start|end", _GLIDE, values.position),
-    "put": _Verb('LIST[N] "ITEM"'),
-    "play": _Verb("NAME ANIMATION", _PLAY),
-    "stop": _Verb("NAME"),
-    "snapshot": _Verb("FILE.png", last=values.png_file),
-    "expect": _Verb('"TEXT"'),
-    **SERVED,
-}
-_POINT = re.compile(r"[^\s\"'#\[]+\[\d+\]|-?[\d.]+(px)?,-?[\d.]+(px)?")
-
-
-class Word(NamedTuple):
-    text: str  # without quotes and escapes
-    kind: str  # the grammar's terminal
-    span: Span
-
-
-class Step(NamedTuple):
+class StoryLine(NamedTuple):
     verb: str
-    span: Span
-    words: tuple[Word, ...] = ()
-    value: Any = None  # of the last word
-    options: Mapping[str, Any] = {}
-    faulty: bool = False
+    span: Span  # of the verb
+    step: Step | None  # None if the line is faulty
+    spans: Mapping[str, Span] = {}  # of the values before the options, by field
+
+    def fault(self, message: str, field: str = "") -> Finding:
+        """A finding at the value of `field`, or else at the first value."""
+        return bad_step(message, self.spans.get(field) or [*self.spans.values(), self.span][0])
 
 
-class StepError(Exception):
-    def __init__(self, message: str, span: Span) -> None:
-        self.finding = Finding("bad-step", "error", message, span)
+class _LineError(Exception):
+    """Its arguments are a message and a span."""
 
 
-@contextmanager
-def blaming(span: Span) -> Iterator[None]:
-    """Gives a place in the story to the errors of code that knows nothing of stories."""
+def bad_step(message: str, span: Span) -> Finding:
+    return Finding("bad-step", "error", message, span)
+
+
+def needs_server(lines: list[StoryLine]) -> bool:
+    return any(line.verb in STEP_TYPES and STEP_TYPES[line.verb].needs_server for line in lines)
+
+
+def show_steps(lines: list[StoryLine]) -> list[tuple[StoryLine, ShowStep]]:
+    return [(line, line.step) for line in lines if isinstance(line.step, ShowStep)]
+
+
+def read_steps(text: str) -> tuple[list[StoryLine], list[Finding]]:
+    """Returns every line that is not a comment, and a finding for each faulty one."""
+    lines, faults = [], []
+    for line in re.finditer(r"(\S+).*", text):
+        if not (verb := line[1]).startswith("#"):
+            span = Span(*line.span(1))
+            try:
+                lines.append(_LineParser(text, verb, span, line.end()).parse())
+            except _LineError as error:
+                lines.append(StoryLine(verb, span, None))
+                faults.append(bad_step(*error.args))
+    return lines, faults
+
+
+class _LineParser:
+    def __init__(self, text: str, verb: str, span: Span, end: int) -> None:
+        if verb not in STEP_TYPES:
+            hint = did_you_mean(verb, STEP_TYPES) or f"; the steps are {', '.join(STEP_TYPES)}"
+            raise _LineError(f"`{verb[:40]}` is not a step{hint}", span)
+        self._text, self._verb, self._span, self._at, self._end = text, verb, span, span.end, end
+        fields = STEP_TYPES[verb].fields
+        self._positional = [each for each in fields if not each.option]
+        self._options = {each.option: each for each in fields if each.option}
+
+    def parse(self) -> StoryLine:
+        words, options = [], []
+        for field in self._positional:
+            if field.is_required or not (self._peek(_OPTION) or self._peek("$")):
+                words.append((field, self._take(field.syntax.pattern)))
+        while self._options and self._peek(_OPTION):
+            options.append((self._take(_OPTION), self._take(TEXT_PATTERN)))
+        self._take("$")
+        given = {field.name: _value(field, word) for field, word in words}
+        for key, word in options:
+            if (name := key[0][:-1]) not in self._options:
+                hint = did_you_mean(name, self._options) or f"; it has {', '.join(self._options)}"
+                raise _LineError(f"`{self._verb}` has no option `{name}`{hint}", Span(*key.span()))
+            given[self._options[name].name] = _value(self._options[name], word)
+        spans = {field.name: Span(*word.span()) for field, word in words}
+        return StoryLine(self._verb, self._span, STEP_TYPES[self._verb](**given), spans)
+
+    def _peek(self, pattern: str) -> re.Match[str] | None:
+        gap = _GAP.match(self._text, self._at, self._end)
+        return gap and re.compile(pattern).match(self._text, gap.end(), self._end)
+
+    def _take(self, pattern: str) -> re.Match[str]:
+        if word := self._peek(pattern):
+            self._at = word.end()
+            return word
+        if not (word := self._peek(r"\S+")):
+            fault = "something is missing"
+        elif self._peek(TEXT_PATTERN):
+            fault = f"`{word[0][:40]}` does not belong here"
+        else:
+            fault = "this quote is never closed"
+        usage = (
+            f.syntax.usage if f.is_required else f"[{f.syntax.usage}]" for f in self._positional
+        )
+        at = word.start() if word else self._at
+        raise _LineError(f"{fault}; write `{' '.join([self._verb, *usage])}`", Span(at, at))
+
+
+def _value(field: StepField, word: re.Match[str]) -> Any:
     try:
-        yield
+        return field.syntax.read(word[0])
     except FormspecError as error:
-        raise StepError(str(error), span) from None
-
-
-def quoted(text: str) -> str:
-    """As one word of a step."""
-    spelled = {char: f"\\{letter}" for letter, char in _ESCAPES.items()}
-    return '"' + "".join(spelled.get(char, char) for char in text) + '"'
-
-
-def as_word(text: str) -> str:
-    """As one word of a step, with quotes only where it needs them."""
-    return text if re.fullmatch(r"[A-Za-z_][\w:]*", text, re.ASCII) else quoted(text)
-
-
-def target(text: str) -> str:
-    """As a step's target: a slot, a place or a pixel stays as it is."""
-    return text if _POINT.fullmatch(text) else quoted(text)
-
-
-def needs_server(steps: list[Step]) -> bool:
-    return any(step.verb in SERVED for step in steps)
-
-
-def read_steps(text: str) -> tuple[list[Step], list[Finding]]:
-    """Every step, and the reason for each one that is marked faulty."""
-    steps, faults = [], []
-    for line in re.finditer(r"[^\s].*", text):
-        if line[0].startswith("#"):
-            continue
-        verb = line[0].split()[0]
-        span = Span(line.start(), line.start() + len(verb))
-        try:
-            steps.append(_step(verb, span, line[0]))
-        except StepError as error:
-            steps.append(Step(verb, span, faulty=True))
-            faults.append(error.finding)
-    return steps, faults
-
-
-@cache
-def _parser() -> Lark:
-    return parser_for("story")
-
-
-def _step(verb: str, span: Span, line: str) -> Step:
-    if verb not in _VERBS:
-        hint = did_you_mean(verb, _VERBS) or f"; the steps are {', '.join(_VERBS)}"
-        raise StepError(f"`{verb[:40]}` is not a step{hint}", span)
-    try:
-        tree = _parser().parse(line)
-    except UnexpectedInput as error:
-        raise _misread(error, verb, line, span.start) from None
-    _, readers, read_last = _VERBS[verb]
-    words = tuple(_word(each, span.start) for each in tree.children if isinstance(each, Token))
-    value = _read(read_last, words[-1]) if words else None
-    options = {}
-    for option in (each for each in tree.children if isinstance(each, Tree)):
-        key, word = (_word(each, span.start) for each in option.children if isinstance(each, Token))
-        if (name := key.text[:-1]) not in readers:
-            hint = did_you_mean(name, readers) or f"; it has {', '.join(readers)}"
-            raise StepError(f"`{verb}` has no option `{name}`{hint}", key.span)
-        options[name] = _read(readers[name], word)
-    return Step(verb, span, words, value, options)
-
-
-def _read(read: _Read, word: Word) -> Any:
-    with blaming(word.span):
-        return read(word.text)
-
-
-def _word(token: Token, offset: int) -> Word:
-    start, text = offset + (token.start_pos or 0), str(token)
-    if token.type == "STRING":
-        escapes = _ESCAPES if text[0] == '"' else {}
-        text = re.sub(r"\\(.)", lambda match: escapes.get(match[1], match[0]), text[1:-1])
-    return Word(text, token.type, Span(start, start + len(token)))
-
-
-def _misread(error: UnexpectedInput, verb: str, line: str, offset: int) -> StepError:
-    token = getattr(error, "token", None)
-    at = error.pos_in_stream or 0
-    if token is not None and token.type == "$END":
-        at, fault = token.end_pos, "something is missing"
-    elif token is None and line[at] in "\"'":
-        fault = "this quote is never closed"
-    else:
-        fault = f"`{line[at:].split()[0][:40]}` does not belong here"
-    usage = f"{verb} {_VERBS[verb].usage}".strip()
-    return StepError(f"{fault}; write `{usage}`", Span(offset + at, offset + at))
+        raise _LineError(str(error), Span(*word.span())) from None

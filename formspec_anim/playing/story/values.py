@@ -1,89 +1,195 @@
-"""The values that a step's words and options can have."""
+"""The types of a step's values, each with the way in which a story writes it."""
 
+import json
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.paths import slashed
 from formspec_anim.form.keys import read_key
+from formspec_anim.project.value_types import arguments_in
 
+_STRING = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
+TEXT_PATTERN = rf"""{_STRING}|[^\s"'#]\S*"""
+_SLOT = r"""[^\s"'#\[]+\[[0-9]{1,9}\](?!\S)"""
+_WHOLE = "-?[0-9]{1,6}"
+_PLACE, _PIXEL = rf"{_WHOLE}(\.[0-9]+)?,{_WHOLE}(\.[0-9]+)?", rf"{_WHOLE}(px)?,{_WHOLE}px"
 _NUMBER = r"(?:[0-9]{1,7}(?:\.[0-9]*)?|\.[0-9]+)"
-_LONGEST = 3_600_000
+_ESCAPES = {"n": "\n", "b": "\b", '"': '"', "\\": "\\"}
+_ESCAPED = str.maketrans({char: f"\\{letter}" for letter, char in _ESCAPES.items()})
+_LONGEST_TIME = 3_600_000
 _WORLD_EDGE = 30_900
 
 
-class Position(NamedTuple):
-    amount: float
-    percent: bool
+class ValueSyntax:
+    """`read` and `write` turn a word, with its quotes, into a value and back."""
+
+    def __init__(
+        self,
+        usage: str,
+        read: Callable[[str], Any],
+        write: Callable[[Any], str] = str,
+        pattern: str = TEXT_PATTERN,
+    ) -> None:
+        self.usage, self.read, self.write, self.pattern = usage, read, write, pattern
+
+    def check(self, value: Any) -> Any:
+        """Returns the value as a story would give it."""
+        if not re.fullmatch(self.pattern, word := self.write(value)):
+            raise FormspecError(f"`{word[:40]}` is not of the form {self.usage}")
+        return self.read(word)
 
 
-def _match(pattern: str, text: str, wanted: str) -> re.Match[str]:
-    if not (match := re.fullmatch(pattern, text)):
+class SlotName(NamedTuple):
+    text: str  # such as `main[1]`
+
+
+class Coordinates(NamedTuple):
+    x: float
+    y: float
+    in_pixels: bool = False  # of the window; otherwise in the form's units
+
+    def __str__(self) -> str:
+        return ",".join(_decimal(each) + "px" * self.in_pixels for each in self[:2])
+
+
+def _text(word: str) -> str:
+    if not re.fullmatch(_STRING, word):
+        return word
+    escapes = _ESCAPES if word[0] == '"' else {}
+    return re.sub(r"\\(.)", lambda match: escapes.get(match[1], match[0]), word[1:-1])
+
+
+def _quoted(text: str) -> str:
+    return f'"{text.translate(_ESCAPED)}"'
+
+
+def _name(text: str) -> str:
+    return text if re.fullmatch(r"[A-Za-z_][\w:+]*", text, re.ASCII) else _quoted(text)
+
+
+def _decimal(number: float) -> str:
+    return f"{number + 0:.9f}".rstrip("0").rstrip(".")
+
+
+def _match(pattern: str, word: str, wanted: str) -> re.Match[str]:
+    if not (match := re.fullmatch(pattern, text := _text(word))):
         raise FormspecError(f"`{text[:40]}` is not {wanted}")
     return match
 
 
-def time(text: str) -> int:
-    """In milliseconds."""
-    match = _match(rf"({_NUMBER})(ms|s)|0", text, "a time such as 500ms or 1.5s")
+def _read_time(word: str) -> int:
+    match = _match(rf"({_NUMBER})(ms|s)|0", word, "a time such as 500ms or 1.5s")
     milliseconds = round(float(match[1] or 0) * (1000 if match[2] == "s" else 1))
-    if milliseconds > _LONGEST:
-        raise FormspecError(f"`{text}` is longer than the limit of {_LONGEST // 1000}s")
+    if milliseconds > _LONGEST_TIME:
+        raise FormspecError(f"`{match[0]}` is longer than the limit of {_LONGEST_TIME // 1000}s")
     return milliseconds
 
 
-def number(text: str) -> float:
-    return float(_match(rf"-?{_NUMBER}", text, "a number")[0])
+def _write_time(time: int) -> str:
+    return f"{time}ms" if time < 1000 else f"{_decimal(time / 1000)}s"
 
 
-def whole(text: str) -> int:
-    return int(_match(r"[0-9]{1,10}", text, "a whole number")[0])
+def _read_key(word: str) -> str:
+    read_key(name := _text(word))
+    return name
 
 
-def flag(text: str) -> bool:
-    return _match("true|false", text, "`true` or `false`")[0] == "true"
-
-
-def visibility(text: str) -> bool:
-    return _match("show|hide", text, "`show` or `hide`")[0] == "show"
-
-
-def button(text: str) -> str:
-    return _match("left|right|middle", text, "`left`, `right` or `middle`")[0]
-
-
-def side(text: str) -> str:
-    return _match("left|right", text, "`left` or `right`")[0]
-
-
-def key(text: str) -> str:
-    read_key(text)
-    return text
-
-
-def notches(text: str) -> int:
-    return int(_match(r"-?[0-9]{1,3}", text, "a number of notches, such as 3 or -3")[0])
-
-
-def node_position(text: str) -> tuple[int, int, int]:
-    match = _match(",".join([r"(-?[0-9]{1,5})"] * 3), text, "a position such as 8,8,8")
+def _read_node_position(word: str) -> tuple[int, int, int]:
+    match = _match(",".join([r"(-?[0-9]{1,5})"] * 3), word, "a position such as 8,8,8")
     x, y, z = map(int, match.groups())
     if max(abs(x), abs(y), abs(z)) > _WORLD_EDGE:
-        raise FormspecError(f"`{text}` is past the world's edge, at {_WORLD_EDGE}")
+        raise FormspecError(f"`{match[0]}` is past the world's edge, at {_WORLD_EDGE}")
     return x, y, z
 
 
-def file(text: str) -> str:
-    # In "my forms\new.formspec" the quotes have made a line break, which no name has.
-    text = text.replace("\n", "/n").replace("\b", "/b")
-    return slashed(_match(r"[^\0]+", text, "the name of a file")[0])
+def _file(usage: str, pattern: str, wanted: str) -> ValueSyntax:
+    def read(word: str) -> str:
+        # In "my forms\new.formspec" the quotes have made a line break, which no name has.
+        return slashed(_match(pattern, word, wanted)[0].replace("\n", "/n").replace("\b", "/b"))
+
+    return ValueSyntax(usage, read, _quoted)
 
 
-def png_file(text: str) -> str:
-    return file(_match(r"(?i)[^\0]+\.png", text, "the name of a .png file")[0])
+def _matching(
+    usage: str, pattern: str, wanted: str, convert: Callable[[str], Any] = str
+) -> ValueSyntax:
+    return ValueSyntax(usage, lambda word: convert(_match(pattern, word, wanted)[0]))
 
 
-def position(text: str) -> Position:
-    text = {"start": "0%", "end": "100%"}.get(text, text)
-    match = _match(rf"(-?{_NUMBER})(%?)", text, "a number, a percentage, `start` or `end`")
-    return Position(float(match[1]), bool(match[2]))
+def _boolean(yes: str, no: str) -> ValueSyntax:
+    def read(word: str) -> bool:
+        return _match(f"{yes}|{no}", word, f"`{yes}` or `{no}`")[0] == yes
+
+    return ValueSyntax(f"{yes}|{no}", read, lambda value: yes if value else no)
+
+
+def slot_or_point(text: str) -> SlotName | Coordinates | None:
+    if re.fullmatch(_SLOT, text):
+        return SlotName(text)
+    if re.fullmatch(f"{_PLACE}|{_PIXEL}", text):
+        x, y = map(float, text.replace("px", "").split(","))
+        return Coordinates(x, y, text.endswith("px"))
+    return None
+
+
+def _write_target(target: str | SlotName | Coordinates) -> str:
+    if isinstance(target, SlotName):
+        return target.text
+    return _name(target) if isinstance(target, str) else str(target)
+
+
+def _entry(usage: str) -> ValueSyntax:
+    return ValueSyntax(
+        f'NUMBER|"{usage}"',
+        lambda word: int(word[:10]) if word.isascii() and word.isdigit() else _text(word),
+        lambda entry: _quoted(entry) if isinstance(entry, str) else str(entry),
+    )
+
+
+def _read_scroll(word: str) -> float | str:
+    wanted = "a number, a percentage, `start` or `end`"
+    match = _match(rf"(-?{_NUMBER})|-?{_NUMBER}%|start|end", word, wanted)
+    return match[0] if match[1] is None else float(match[1]) if "." in match[1] else int(match[1])
+
+
+TARGET = ValueSyntax(
+    "NAME|LIST[N]|X,Y|Xpx,Ypx",
+    lambda word: slot_or_point(word) or _text(word),
+    _write_target,
+)
+
+Target = Annotated[str | SlotName | Coordinates, TARGET]  # a text is a name or a label
+SlotText = Annotated[str, ValueSyntax("LIST[N]", str, str, _SLOT)]
+Name = Annotated[str, ValueSyntax("NAME", _text, _name)]
+NodeName = Annotated[str, ValueSyntax("NODE", _text, _name)]
+ItemName = Annotated[str, ValueSyntax("ITEM", _text, _name)]
+ItemString = Annotated[str, ValueSyntax('"ITEM"', _text, _quoted)]
+Text = Annotated[str, ValueSyntax('"TEXT"', _text, _quoted)]
+Code = Annotated[str, ValueSyntax('"CODE"', _text, _quoted)]
+Animation = Annotated[str, ValueSyntax("ANIMATION", _text, _name, rf"\{{.*\}}|{TEXT_PATTERN}")]
+Entry = Annotated[int | str, _entry("ENTRY")]
+Row = Annotated[int | str, _entry("ROW")]
+KeyName = Annotated[str, ValueSyntax("NAME", _read_key, _name)]
+Milliseconds = Annotated[int, ValueSyntax("TIME", _read_time, _write_time)]
+Flag = Annotated[bool, _boolean("true", "false")]
+Visibility = Annotated[bool, _boolean("show", "hide")]
+Button = Annotated[str, _matching("BUTTON", "left|right|middle", "`left`, `right` or `middle`")]
+Side = Annotated[str, _matching("BUTTON", "left|right", "`left` or `right`")]
+Number = Annotated[float, _matching("NUMBER", f"-?{_NUMBER}", "a number", float)]
+Whole = Annotated[int, _matching("NUMBER", "[0-9]{1,10}", "a whole number", int)]
+Notches = Annotated[
+    int, _matching("NOTCHES", "-?[0-9]{1,3}", "a number of notches, such as 3 or -3", int)
+]
+ScrollPosition = Annotated[float | str, ValueSyntax("NUMBER|PERCENT%|start|end", _read_scroll)]
+NodePosition = Annotated[
+    tuple[int, int, int],
+    ValueSyntax("X,Y,Z", _read_node_position, lambda at: ",".join(map(str, at))),
+]
+File = Annotated[str, _file("FILE", r"[^\0]+", "the name of a file")]
+PngFile = Annotated[str, _file("FILE.png", r"(?i)[^\0]+\.png", "the name of a .png file")]
+Arguments = Annotated[
+    list[Any],
+    ValueSyntax("JSON", lambda word: arguments_in(_text(word)), lambda it: _quoted(json.dumps(it))),
+]

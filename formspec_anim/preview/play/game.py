@@ -10,8 +10,9 @@ from formspec_anim.base.files import read_bytes
 from formspec_anim.base.guard import real_path
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.playing.explore.entrances import Registered
-from formspec_anim.playing.server.failures import ModError, ServerError
-from formspec_anim.playing.story.driver import playing
+from formspec_anim.playing.server.failures import ModError, PlayError, ServerError
+from formspec_anim.playing.story.runner import playing
+from formspec_anim.playing.story.step import Step
 from formspec_anim.preview.message import Json
 from formspec_anim.project.options import Options
 
@@ -22,11 +23,11 @@ _LONGEST_VALUE = 300
 class Game:
     def __init__(self, folder: Path, options: Options) -> None:
         self._cleanup = ExitStack()
-        self.driver = self._cleanup.enter_context(playing(folder / "init.lua", options))
-        self.stage, self.session = self.driver.served, self.driver.session
+        self.runner = self._cleanup.enter_context(playing(folder / "init.lua", options))
+        self.screen, self.world = self.runner.screen, self.runner.player.world
         self.running, self.error = True, ""
         self._log: list[Json] = []
-        self._logged = len(self.session.events)
+        self._logged = len(self.world.events)
         self.things: list[Json] = []
         with self.catching():
             self.things = self._things(real_path(folder))
@@ -40,18 +41,18 @@ class Game:
         """A fault of the mod or of the server is something to show, and no reason to stop."""
         try:
             yield
-        except (ModError, ServerError) as error:
+        except PlayError as error:
             self.error = f"{error}{_source_line(error)}"
             self._log = [*self.log(), {"kind": "error", "text": visible(str(error))}]
             if isinstance(error, ServerError):
                 self.close()
 
-    def replay(self, steps: Sequence[str]) -> int:
-        """Returns how many of them could be done."""
+    def replay(self, steps: Sequence[Step]) -> int:
+        """Runs steps, and returns how many could be done."""
         for done, step in enumerate(steps):
             try:
                 with self.catching():
-                    self.driver.run(step)
+                    self.runner.run(step)
             except FormspecError as error:
                 self.error = self.error or f"the replay has stopped at `{step}`: {error}"
                 return done
@@ -60,8 +61,8 @@ class Game:
         return len(steps)
 
     def log(self) -> list[Json]:
-        """The same list until something is added."""
-        events, self._logged = self.session.events[self._logged :], len(self.session.events)
+        """The latest events, as the same list until something is added."""
+        events, self._logged = self.world.events[self._logged :], len(self.world.events)
         if entries := [*filter(None, map(self._entry, events))]:
             self._log = (self._log + entries)[-_MOST_LOGGED:]
         return self._log
@@ -74,15 +75,15 @@ class Game:
             case "moved":
                 return {"kind": "moved", "text": event["action"]}
             case "chat":
-                return {"kind": "chat", "text": f"Chat: {self.driver.client.plain(event['text'])}"}
+                return {"kind": "chat", "text": f"Chat: {self.runner.client.plain(event['text'])}"}
         return None
 
     def _things(self, folder: Path) -> list[Json]:
         """What may open a form. `own` marks those of the previewed folder."""
         own = {
-            name for name, mod in self.session.mods.items() if real_path(mod).is_relative_to(folder)
+            name for name, mod in self.world.mods.items() if real_path(mod).is_relative_to(folder)
         }
-        found = [Registered(**each) for each in self.session.ask("registered")["entries"]]
+        found = [Registered(**each) for each in self.runner.player.ask("registered")["entries"]]
         # What has no code of its own is most likely only something to be given.
         found.sort(key=lambda it: (it.mod not in own, not it.functions, it.hidden, it.kind))
         return [{"kind": "inventory", "name": "Inventory", "params": "", "own": True}] + [

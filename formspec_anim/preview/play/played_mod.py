@@ -9,7 +9,15 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, LUA, STORY
 from formspec_anim.form.form import Form
 from formspec_anim.media.mods import holds_mods, mod_of
-from formspec_anim.playing.story.script import as_word, quoted
+from formspec_anim.playing.story.step import Step
+from formspec_anim.playing.story.steps import (
+    ChatStep,
+    GiveStep,
+    InventoryStep,
+    OpenStep,
+    UseStep,
+    WaitStep,
+)
 from formspec_anim.preview.editor import starters
 from formspec_anim.preview.editor.places import Places
 from formspec_anim.preview.following import Follower, lua_of, lua_places
@@ -51,7 +59,7 @@ class PlayedMod(Follower):
         self._asked: Mapping[str, Any] | None = None
         self._settings: Mapping[str, Any] = {}
         # After a replay that stopped early, all steps stay until the player does something else.
-        self._unplayed: tuple[int, list[str]] = 0, []
+        self._unplayed: tuple[int, list[Step]] = 0, []
 
     def refresh(self, given: Mapping[str, Any], settings: Mapping[str, Any], take: int) -> None:
         asked = {name: value for name, value in settings.items() if name not in _OURS}
@@ -86,7 +94,7 @@ class PlayedMod(Follower):
         return super()._changes() - (spellings(Path(trace)) if trace else set())
 
     def places_of(self, form: Form) -> Places:
-        if not (self.view and self.view.game.stage.showing):
+        if not (self.view and self.view.game.screen.showing):
             raise FormspecError("no form is open")
         return lua_places(form, self.read)
 
@@ -103,13 +111,13 @@ class PlayedMod(Follower):
             case "save":
                 if not (steps := self._steps()):
                     raise FormspecError("open something first; there are no steps to save yet")
-                story = "\n".join([*steps, "wait 1s\n"])
+                story = "".join(f"{step}\n" for step in (*steps, WaitStep(1000)))
                 return starters.create(self._folder, field(message, "name", str), STORY, story).name
             case unknown:
                 raise BadRequestError(f"`{unknown}` is not an action")
         return ""
 
-    def _steps(self) -> list[str]:
+    def _steps(self) -> list[Step]:
         done, rest = self._unplayed
         return self._recorder.steps + (rest if len(self._recorder.steps) == done else [])
 
@@ -122,18 +130,18 @@ class PlayedMod(Follower):
         if done == len(steps):
             game.replay(waited)
         self._recorder.steps, self._unplayed = steps[:done], (done, steps[done:])
-        if game.stage.showing:
-            game.stage.open.leave()
+        if game.screen.showing:
+            game.screen.open.leave()
         self.view, self.read = PlayView(self._folder, game, self._recorder, options), read
-        return game.session.setup.mods
+        return game.world.setup.mods
 
     def _open(self, kind: str, name: str) -> None:
-        tries = {
-            "inventory": ["inventory"],
-            "command": [f"chat {quoted(name)}"],
-            "node": [f"open {as_word(name)}"],
-            "item": [f"use {as_word(name)}", f"use {as_word(name)} button=right"],
-            "give": [f"give {quoted(f'{name} 99')}", f"give {quoted(name)}"],
+        tries: dict[str, list[Step]] = {
+            "inventory": [InventoryStep()],
+            "command": [ChatStep(name)],
+            "node": [OpenStep(name)],
+            "item": [UseStep(name), UseStep(name, button="right")],
+            "give": [GiveStep(f"{name} 99"), GiveStep(name)],
         }
         if kind not in tries:
             raise BadRequestError(f"`{kind}` cannot be opened")
@@ -144,14 +152,14 @@ class PlayedMod(Follower):
             self._recorder.add(_first_that_works(game, tries[kind]))
         finally:
             self.view.follow()
-        if not (game.stage.showing or game.error or kind == "give"):
+        if not (game.screen.showing or game.error or kind == "give"):
             raise FormspecError(f"`{name}` has opened no form")
 
 
-def _first_that_works(game: Game, steps: list[str]) -> str:
+def _first_that_works(game: Game, steps: list[Step]) -> Step:
     try:
         with game.catching():
-            game.driver.run(steps[0])
+            game.runner.run(steps[0])
     except FormspecError:
         if not steps[1:]:
             raise

@@ -6,10 +6,9 @@ A step names its target wherever it can, so that it still works after the form h
 import math
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
-from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Point
 from formspec_anim.form.elements.dropdown import ComboBox
 from formspec_anim.form.elements.edit_box import EditBox
@@ -20,9 +19,11 @@ from formspec_anim.form.layout.views import hovered, view_of, views_of
 from formspec_anim.form.layout.widget import Chooser, Widget
 from formspec_anim.form.messages import Fields, Message
 from formspec_anim.form.open_form import OpenForm
-from formspec_anim.form.slots import slot_named, slot_under_pointer
-from formspec_anim.playing.story.script import as_word, quoted
-from formspec_anim.preview.editor.numbers import spelled
+from formspec_anim.form.slots import slot_under_pointer
+from formspec_anim.form.targets import name_for, slot_text
+from formspec_anim.playing.story import steps
+from formspec_anim.playing.story.step import Step
+from formspec_anim.playing.story.values import Coordinates, SlotName, Target, slot_or_point
 from formspec_anim.preview.editor.sketch import unit_of
 from formspec_anim.preview.hand import button_of, notches_of
 from formspec_anim.preview.message import Json, field
@@ -32,8 +33,9 @@ _MOST_NAMESAKES = 20
 
 
 class _Press(NamedTuple):
-    target: str
-    options: str
+    target: Target
+    button: str | None
+    shift: bool
     point: Point
     widget: Widget | None
     double: bool
@@ -41,33 +43,35 @@ class _Press(NamedTuple):
 
 class Recorder:
     def __init__(self) -> None:
-        self.steps: list[str] = []
+        self.steps: list[Step] = []
         self._waited = 0  # milliseconds since the last step
         self._press: _Press | None = None
         self._answer = ""  # what the client has sent for the pressed widget
-        self._typing = ""  # the start of the last step, while more text may join it
+        self._typing = ""  # the field of the last step, while more text may join it
 
     def wait(self, time: int) -> None:
         self._waited += time
 
-    def add(self, step: str) -> None:
+    def add(self, step: Step) -> None:
         if self._waited and self.steps:
-            self.steps.append(f"wait {spelled(self._waited / 1000)}s")
+            self.steps.append(steps.WaitStep(self._waited))
         self.steps.append(step)
         self._waited, self._typing = 0, ""
 
-    def so_far(self) -> list[str]:
-        """With the time since the last step, in which the form may have changed."""
-        return self.steps + [f"wait {spelled(self._waited / 1000)}s"] * bool(self._waited)
+    def so_far(self) -> list[Step]:
+        """The steps, and then the time since the last step, in which the form may have changed."""
+        return self.steps + [steps.WaitStep(self._waited)] * bool(self._waited)
 
     def before(self, form: OpenForm, event: Json) -> None:
         """A target is named before the event, since the mod may answer with another form."""
         if event.get("type") == "press" and (point := form.state.pointer):
-            options = f" button={button}" if (button := button_of(event)) != "left" else ""
-            options += " shift=true" * field(event, "shift", bool, False)
+            button = None if button_of(event) == "left" else button_of(event)
+            shift = field(event, "shift", bool, False)
             under = hovered(views_of(form.layout, form.state))
             double = field(event, "double", bool, False)
-            self._press = _Press(target_of(form), options, point, under and under.widget, double)
+            self._press = _Press(
+                target_of(form), button, shift, point, under and under.widget, double
+            )
             self._answer = ""
 
     def after(self, form: OpenForm, event: Json, messages: Sequence[Message]) -> None:
@@ -80,7 +84,7 @@ class Recorder:
                 self._released(form, self._press)
                 self._press = None
             case "wheel" if form.state.pointer:
-                self.add(f"wheel {target_of(form)} {notches_of(event)}")
+                self.add(steps.WheelStep(target_of(form), notches_of(event)))
             case "key" | "keys":
                 self._keyed(form, event, sent=bool(messages))
 
@@ -96,22 +100,26 @@ class Recorder:
         )
         moved = math.dist(form.state.pointer or press.point, press.point) > _STILL
         if view and isinstance(bar := view.widget, Bar) and bar.name:
-            self.add(f"scroll {as_word(bar.name)} {bar.position(form.state)}")
+            self.add(steps.ScrollStep(bar.name, bar.position(form.state)))
         elif moved and target_of(form) != press.target:
-            self.add(f"press {press.target}{press.options}")
-            self.steps += [f"hover {target_of(form)}", "release"]
+            self.add(steps.PressStep(press.target, button=press.button, shift=press.shift))
+            self.steps += [steps.HoverStep(target_of(form)), steps.ReleaseStep()]
         else:
             self._clicked(press)
 
     def _clicked(self, press: _Press) -> None:
-        step, widget = f"click {press.target}{press.options}", press.widget
+        step: steps.ClickStep | steps.SelectStep
+        step, widget = (
+            steps.ClickStep(press.target, button=press.button, shift=press.shift),
+            press.widget,
+        )
         if isinstance(widget, PageBox) and self._answer.startswith("action:"):
-            step = f"click {as_word(self._answer.removeprefix('action:'))}"
+            step = steps.ClickStep(self._answer.removeprefix("action:"))
         elif isinstance(widget, Chooser) and (entry := _entry(widget, self._answer)):
-            step = f"select {as_word(widget.name)} {entry}"
-        earlier = [index for index, each in enumerate(self.steps) if not each.startswith("wait ")]
+            step = steps.SelectStep(widget.name, entry)
+        earlier = [index for index, each in enumerate(self.steps) if each.verb != "wait"]
         if press.double and earlier and self.steps[earlier[-1]] == step:
-            self.steps[earlier[-1]] += " double=true"
+            self.steps[earlier[-1]] = replace(step, double=True)
         else:
             self.add(step)
 
@@ -119,46 +127,42 @@ class Recorder:
         view, name = interact.focused(form.layout, form.state), event.get("name", "").lower()
         box = view.widget if view and not sent and "tab" not in name else None
         if not (isinstance(box, EditBox) and box.name):
-            self.add(f"key {name}" if name else f"write {quoted(event['keys'])}")
+            self.add(steps.KeyStep(name) if name else steps.WriteStep(event["keys"]))
             return
-        start = f"type {as_word(box.name)} "
-        step = f"{start}{quoted(box.text_in(form.state))} clear=true"
-        if self._typing == start:
+        step = steps.TypeStep(box.name, box.text_in(form.state), clear=True)
+        if self._typing == box.name:
             self.steps[-1] = step
         else:
             self.add(step)
-        self._typing, self._waited = start, 0
+        self._typing, self._waited = box.name, 0
 
 
-def target_of(form: OpenForm) -> str:
+def target_of(form: OpenForm) -> Target:
     """What is under the pointer: a slot, a name, or else a place in the form."""
     layout, state = form.layout, form.state
-    if slot := slot_under_pointer(layout, state):
-        location, name, index = slot.address
-        for text in f"{name}[{index + 1}]", f"{location}:{name}[{index + 1}]":
-            with suppress(FormspecError, ValueError):
-                if re.fullmatch(r"[^\s\"'#]+", text) and slot_named(layout, state, text):
-                    return text
+    slot = slot_under_pointer(layout, state)
+    if isinstance(
+        named := slot and slot_or_point(slot_text(layout, state, slot.address)), SlotName
+    ):
+        return named
     under = hovered(views_of(layout, state))
     # A click on a list's empty part, or on a tree's sign, is no click on its middle.
-    if under and under.widget.name and _is_one_piece(under.widget):
-        name = under.widget.name
-        for text in name, *(f"{name}#{number}" for number in range(1, _MOST_NAMESAKES)):
-            with suppress(FormspecError):
-                if form.find(text).widget is under.widget:
-                    return as_word(text)
+    widget = under.widget if under and under.widget.name and _is_one_piece(under.widget) else None
+    if widget and (name := name_for(layout, state, widget, widget.name, _MOST_NAMESAKES)):
+        return name
     pointer, origin = state.pointer or (0, 0), layout.grid.point((0, 0))
     places = zip(pointer, layout.rect.corner, origin, unit_of(layout.grid), strict=True)
-    return ",".join(spelled(round((at - form - zero) / unit, 2)) for at, form, zero, unit in places)
+    x, y = (round((at - form - zero) / unit, 2) for at, form, zero, unit in places)
+    return Coordinates(x, y)
 
 
 def _is_one_piece(widget: Widget) -> bool:
     return isinstance(widget, ComboBox) or not isinstance(widget, Chooser | PageBox)
 
 
-def _entry(chooser: Chooser, answer: str) -> str:
-    """The number of the entry that the client has reported."""
+def _entry(chooser: Chooser, answer: str) -> int:
+    """The number of the entry that the client has reported, or 0."""
     if isinstance(chooser, ComboBox) and answer in chooser.entries:
-        return str(chooser.entries.index(answer) + 1)
+        return chooser.entries.index(answer) + 1
     match = re.fullmatch(r"(?:CHG:|DCL:)?([1-9]\d*)(?::\d+)?", answer)
-    return match[1] if match else ""
+    return int(match[1]) if match else 0

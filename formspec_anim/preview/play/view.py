@@ -20,22 +20,22 @@ class PlayView(OpenView):
     """Its time is the game's, which passes only when the page says so."""
 
     def __init__(self, folder: Path, game: Game, recorder: Recorder, options: Options) -> None:
-        super().__init__(game.stage.open, options)
+        super().__init__(game.screen.open, options)
         self.game, self._recorder, self._lint = game, recorder, lint_of(folder / "init.lua")
         self._described: tuple[Form, Json] | None = None
         self.follow()
 
     def follow(self) -> None:
-        stage = self.game.stage
-        if stage.showing:
-            self.open = stage.open
-        elif self.open.form.source is not (nothing := stage.sent.form).source:
+        screen = self.game.screen
+        if screen.showing:
+            self.open = screen.open
+        elif self.open.form.source is not (nothing := screen.sent.form).source:
             self.open = OpenForm(nothing.source, Environment(self.client, nothing.layout.scene))
             self.hand.react(self.open, {"type": "blur"})
             self._recorder.closed()
 
     def react(self, event: Json) -> None:
-        game, stage = self.game, self.game.stage
+        game, screen = self.game, self.game.screen
         if not game.running:
             return
         with game.catching():
@@ -43,27 +43,27 @@ class PlayView(OpenView):
                 if not 0 <= (time := field(event, "time", int)) <= _LONGEST_WAIT:
                     raise BadRequestError("`time` is out of range")
                 self._recorder.wait(time)
-                stage.wait(time)
-            elif stage.showing:
-                form, form.time = stage.open, stage.age
+                screen.wait(time)
+            elif screen.showing:
+                form, form.time = screen.open, screen.age
                 self._recorder.before(form, event)
                 messages = self.hand.react(form, event)
                 self._recorder.after(form, event, messages)
                 if messages:
                     game.error = ""
-                stage.send(messages)
+                screen.send(messages)
         self.follow()
 
     def moment(self, time: int) -> Moment:
-        age = self.game.stage.age if self.options.client_support else None
+        age = self.game.screen.age if self.options.client_support else None
         return Moment(ops_at(self._display(self.open.state), age), None)
 
     def parts(self, *, playing: bool) -> Json:
         game = self.game
-        parts = {"things": game.things, "log": game.log(), "closed": not game.stage.showing}
+        parts = {"things": game.things, "log": game.log(), "closed": not game.screen.showing}
         if game.error:
             parts["error"] = game.error
-        if not game.stage.showing:
+        if not game.screen.showing:
             return parts | NOT_CLICKABLE | {"form": NO_FORM}
         return parts | {"form": self._outline(), **self._sketched()[1], **self._hand_parts()}
 

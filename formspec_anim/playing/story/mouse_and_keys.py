@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Protocol
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Point, clamp
@@ -16,7 +15,7 @@ from formspec_anim.form.layout.widget import Chooser, View, Widget
 from formspec_anim.form.messages import Message
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.form.targets import aim
-from formspec_anim.playing.story.values import Position
+from formspec_anim.playing.story.screen import Screen
 
 # In milliseconds. A tick is the shortest frame that a GIF can hold.
 GLIDE, KEY_DELAY = 400, 80
@@ -26,39 +25,19 @@ _ENTRANCE = 30  # pixels from the form's bottom right to where the pointer first
 _Input = Callable[[OpenForm], list[Message]]
 
 
-class Surroundings(Protocol):
-    """What a hand needs of the stage."""
-
-    time: int
-    down: bool
-    blink_start: int
-
-    @property
-    def open(self) -> OpenForm | None: ...
-
-    @property
-    def age(self) -> int: ...
-
-    def wait(self, duration: int) -> None: ...
-
-    def send(self, messages: list[Message]) -> None: ...
-
-
-class Hand:
-    """For one step. `pace` is how long each of its movements takes.
+class MouseAndKeys:
+    """The input of one step. `pace` is the time of a movement, and `delay` that of a letter.
 
     Whenever time passes or something is sent, the server may replace the form or close it.
     """
 
-    def __init__(self, stage: Surroundings, pace: int) -> None:
-        self._stage, self._pace = stage, pace
+    def __init__(self, screen: Screen, pace: int, delay: int) -> None:
+        self._screen, self._pace, self._delay = screen, pace, delay
 
     @property
     def _form(self) -> OpenForm:
-        if (form := self._stage.open) is None:
-            raise FormspecError("no form is open")
-        form.time = self._stage.age
-        return form
+        self._screen.open.time = self._screen.age
+        return self._screen.open
 
     def _view(self, widget: Widget) -> View:
         form = self._form
@@ -67,15 +46,15 @@ class Hand:
         return view
 
     def _give(self, action: _Input) -> None:
-        if self._stage.open and (messages := action(self._form)):
-            self._stage.send(messages)
+        if messages := action(self._form):
+            self._screen.send(messages)
 
     def _eased(self) -> Iterator[float]:
         """Lets a movement's time pass, and yields how much of it is done."""
         for start in range(0, self._pace, _TICK):
             share = start / self._pace
             yield share * share * (3 - 2 * share)
-            self._stage.wait(min(_TICK, self._pace - start))
+            self._screen.wait(min(_TICK, self._pace - start))
         yield 1
 
     def glide(self, point: Point) -> None:
@@ -84,7 +63,7 @@ class Hand:
         x, y = pointer or (box.right - _ENTRANCE, box.bottom - _ENTRANCE)
         for done in self._eased() if pointer != point else [1]:
             at = x + round((point[0] - x) * done), y + round((point[1] - y) * done)
-            if self._stage.down and not self._form.follows_a_drag:
+            if self._screen.down and not self._form.follows_a_drag:
                 # A drag goes from its start to its end, over none of the slots or rows between.
                 self._form.state = self._form.state._replace(pointer=at if done < 1 else pointer)
                 if done < 1:
@@ -94,18 +73,18 @@ class Hand:
     def _ready_to_press(self) -> None:
         if self._form.state.pointer is None:
             raise FormspecError("the pointer is nowhere yet; name a target, or `hover` first")
-        if self._stage.down:
+        if self._screen.down:
             raise FormspecError("the mouse button is still down; `release` it first")
-        self._stage.down, self._stage.blink_start = True, self._stage.time
+        self._screen.down, self._screen.blink_start = True, self._screen.time
 
     def press(self, button: MouseButton = "left", shift: bool = False) -> None:
         self._ready_to_press()
         self._give(lambda form: form.press(button, shift))
 
     def release(self) -> None:
-        if not self._stage.down:
+        if not self._screen.down:
             raise FormspecError("the mouse button is not down; `press` it first")
-        self._stage.down = False
+        self._screen.down = False
         self._give(
             lambda form: form.release(form.state.press.button if form.state.press else "left")
         )
@@ -120,50 +99,50 @@ class Hand:
         if point:
             self.glide(point)
         self._click(button, shift, second=False)
-        if double and self._stage.open:
+        if double:
             self._click(button, shift, second=button == "left")
 
     def _click(self, button: MouseButton, shift: bool, *, second: bool) -> None:
-        """It is shown slowly. But for a server it is over at once, so no new form can split it."""
-        stage, form = self._stage, self._form
+        """A click is shown slowly, but reaches a server at once, so no new form can split it."""
+        screen, form = self._screen, self._form
         self._ready_to_press()
         messages = form.press(button, shift, second)
         held, slow = form.state.held, not (messages and form.served)
         if slow:
-            stage.wait(_HALF_CLICK)
-            if stage.open and form.served and held and self._form.state.held != held:
+            screen.wait(_HALF_CLICK)
+            if form.served and held and self._form.state.held != held:
                 messages += self._form.press(button, shift, second)
-        stage.down = False
+        screen.down = False
         self._give(lambda form: messages + form.release(button))
-        stage.wait(_HALF_CLICK if slow else 2 * _HALF_CLICK)
+        screen.wait(_HALF_CLICK if slow else 2 * _HALF_CLICK)
 
     def wheel(self, point: Point, notches: int) -> None:
         self.glide(point)
         for _ in range(abs(notches)):
             self._give(lambda form: form.wheel(1 if notches > 0 else -1))
-            self._stage.wait(_NOTCH)
+            self._screen.wait(_NOTCH)
 
     def key(self, name: str) -> None:
         self._strike(self._form.key(name), KEY_DELAY)
 
-    def write(self, text: str, delay: int = KEY_DELAY) -> None:
-        for keys in text if delay else [text]:
-            self._strike(self._form.write(keys), delay)
+    def write(self, text: str) -> None:
+        for keys in text if self._delay else [text]:
+            self._strike(self._form.write(keys), self._delay)
 
     def _strike(self, messages: list[Message], delay: int) -> None:
-        self._stage.blink_start = self._stage.time
+        self._screen.blink_start = self._screen.time
         self._give(lambda _: messages)
-        self._stage.wait(delay)
+        self._screen.wait(delay)
 
-    def type(self, box: EditBox, text: str, delay: int, *, clear: bool) -> None:
+    def type(self, box: EditBox, text: str, *, clear: bool) -> None:
         if not (view := self._view(box)).focused:
             self.click(aim(view))
         for key in ("ctrl+a", "delete") if clear else ("ctrl+end",):
             self._form.key(key)
-        for keys in text if delay else [text]:
+        for keys in text if self._delay else [text]:
             view = self._view(box)
             self._form.state = view.widget.keyed(view, keys) or view.state
-            self._strike([], delay)
+            self._strike([], self._delay)
 
     def select(self, chooser: Chooser, index: int, double: bool = False) -> None:
         point = aim(self._view(chooser))
@@ -189,7 +168,7 @@ class Hand:
             raise FormspecError(f"row {index + 1} of `{table.name}` has no rows under it")
         self.click((sign[len(sign) // 2], y))
 
-    def scroll(self, widget: Widget, position: Position) -> None:
+    def scroll(self, widget: Widget, position: float | str) -> None:
         """Drags a scrollbar[] by its thumb, and turns the wheel over anything else.
 
         A server hears only where the bar ends up.
@@ -199,10 +178,11 @@ class Hand:
         if not isinstance(bar, Bar) or (slider := bar.slider(self._view(bar))) is None:
             raise FormspecError(f"`{widget.name}` has nothing to scroll")
         least, most, _ = slider.range
-        if position.percent:
-            goal = least + (most - least) * position.amount / 100
+        if isinstance(position, str):
+            percent = float({"start": "0", "end": "100"}.get(position, position).rstrip("%"))
+            goal = least + (most - least) * percent / 100
         else:
-            goal = position.amount * (1 if dragged else bar.step)
+            goal = position * (1 if dragged else bar.step)
         way = clamp(round(goal), least, most) - slider.position
         middle = aim(self._view(widget))
         dragged = dragged and not slider.thumb.empty

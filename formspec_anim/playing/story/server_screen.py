@@ -1,4 +1,4 @@
-"""A stage with a real server behind it."""
+"""A player's screen with a real server behind it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,51 +13,57 @@ from formspec_anim.lua.origins import Origins
 from formspec_anim.media.mods import is_mod
 from formspec_anim.media.scene.scene import Scene, scene_from
 from formspec_anim.playing.animations.library import Library
-from formspec_anim.playing.server.session import ServedForm, Session
-from formspec_anim.playing.story.stage import Stage
+from formspec_anim.playing.server.joined_player import JoinedPlayer, ServerForm
+from formspec_anim.playing.story.screen import Screen
 from formspec_anim.project.environment import scene_for
 from formspec_anim.project.forms import Forms, TimedForm
 from formspec_anim.project.options import Options
 
 
-class ServedStage(Stage):
+class ServerScreen(Screen):
     has_server = True
 
-    def __init__(self, session: Session, client: Client, options: Options, *, filmed: bool) -> None:
+    def __init__(
+        self, player: JoinedPlayer, client: Client, options: Options, *, filmed: bool
+    ) -> None:
         super().__init__(client, reset_inputs=False, filmed=filmed)
-        self.session, self.events = session, session.events
-        self.served: ServedForm | None = None  # what `open` shows
+        self.player, self.events = player, player.world.events
+        self.server_form: ServerForm | None = None  # what `open` shows
         self.seen: dict[tuple[str, str], TimedForm] = {}  # each form once, by its name and text
         self._client = client
         self._prepend = scene_for(None, options._replace(scene=None)).prepend
         self._forces_prepend = options.prepend is not None or options.theme is not None
         self.follow()
 
+    @property
+    def time(self) -> int:
+        return self.player.world.time
+
     def show(self, timed: TimedForm, library: Library, *, keep: bool) -> None:
-        """A file's form, which nothing answers."""
-        self.session.leave_form()
-        self.served = None
+        """Shows a file's form, which nothing answers."""
+        self.player.leave_form()
+        self.server_form = None
         super().show(timed, library, keep=keep)
 
     def send(self, messages: Sequence[Message]) -> None:
-        if self.served and messages:
+        if self.server_form and messages:
             try:
-                self.session.send(messages)
+                self.player.send(messages)
             finally:
                 self.follow(moved=any(not isinstance(each, Fields | Closed) for each in messages))
 
     def put(self, slot: Address, item: str) -> None:
-        if not self.served:
+        if not self.server_form:
             return super().put(slot, item)
-        self.session.put(*slot, item)
+        self.player.put(*slot, item)
         return self.follow()
 
     def why_no_form(self) -> str:
-        said = [self._client.plain(line) for line in self.session.chat_lines[-2:]]
+        said = [self._client.plain(line) for line in self.player.chat_lines[-2:]]
         return "no form is open" + (f"; the last chat was `{' '.join(said)}`" if said else "")
 
     def forms_seen(self) -> list[Forms]:
-        """Those of one name count as one form over time."""
+        """Forms of one name count as one form over time."""
         by_name: dict[str, list[TimedForm]] = {}
         for timed in self.seen.values():
             by_name.setdefault(timed.source.name, []).append(timed)
@@ -65,8 +71,8 @@ class ServedStage(Stage):
 
     def follow(self, *, moved: bool = False) -> None:
         """Shows what the server has open now. After `moved`, its inventories undo our guesses."""
-        old, new = self.served, self.session.form
-        self.served = new
+        old, new = self.server_form, self.player.form
+        self.server_form = new
         if new is None:
             if old:
                 self.close()
@@ -75,20 +81,16 @@ class ServedStage(Stage):
         elif moved or new is not old:
             self.send(self.open.sync(self._scene(new)))
 
-    def _pass(self, until: int) -> int:
+    def _advance(self, until: int) -> None:
         try:
-            return self.session.advance(until)
+            self.player.world.advance(until)
         except Exception:
-            self.time = self.session.time
             self.follow()
             raise
 
-    def _after_time(self) -> None:
-        self.follow()
-
-    def _receive(self, old: ServedForm | None, new: ServedForm) -> None:
+    def _receive(self, old: ServerForm | None, new: ServerForm) -> None:
         timed = TimedForm(
-            _source(new, self.session.setup.mods), Environment(self._client, self._scene(new))
+            _source(new, self.player.world.setup.mods), Environment(self._client, self._scene(new))
         )
         self.seen.setdefault((new.name, new.text), timed)
         if old is None or old.opening != new.opening:
@@ -101,14 +103,14 @@ class ServedStage(Stage):
         survivors = resend.resent if old.name == new.name else resend.replaced
         self.send(self.open.receive(timed.source, timed.environment, survivors))
 
-    def _scene(self, form: ServedForm) -> Scene:
+    def _scene(self, form: ServerForm) -> Scene:
         scene = scene_from(form.scene, Path(), "the server's scene")._replace(context=form.context)
         if self._forces_prepend or not scene.prepend:
             return scene._replace(prepend=self._prepend)
         return scene
 
 
-def _source(form: ServedForm, mods: Sequence[Path]) -> Source:
+def _source(form: ServerForm, mods: Sequence[Path]) -> Source:
     source = Source(form.text, form.name, shown_as="named", title=form.name)
     if not form.name:
         title = "the node's form" if form.node else "the inventory"

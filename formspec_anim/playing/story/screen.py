@@ -1,4 +1,4 @@
-"""Simulated time. While it passes, the stage notes down each change as a shot."""
+"""What a player sees as simulated time passes. Each change is noted down as a shot."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -46,19 +46,19 @@ class Shot(NamedTuple):
         return self.start - self.opened
 
 
-class Stage:
-    """With nothing behind it that answers. Unless it is `filmed`, it keeps no shots."""
+class Screen:
+    """A player's screen with no server behind it. It keeps shots only if it is `filmed`."""
 
     has_server = False
 
     def __init__(self, client: Client, *, reset_inputs: bool, filmed: bool = True) -> None:
         self._nothing = SentForm(_NO_FORM, Environment(client, Scene()))
-        # After a form has closed it stays here, so that the hand can finish its movement.
+        # After a form has closed it stays here, so that the mouse can finish its movement.
         self.open = OpenForm(_NO_FORM, self._nothing.environment)
         self.showing, self.filmed = False, filmed
         self.events: list[dict[str, Any]] = []  # as --trace writes them
         self.shots: list[Shot] = []
-        self.time = 0
+        self._time = 0
         self.animations = Animations(Library(Path(FILE_NAME)))
         self.started: dict[Performance, None] = {}  # by the states of elements
         self.pointer_shown, self.down = True, False
@@ -70,8 +70,12 @@ class Stage:
         self._under_since = 0
 
     @property
+    def time(self) -> int:
+        return self._time
+
+    @property
     def age(self) -> int:
-        """Since the form was last sent."""
+        """The time since the form was last sent."""
         return self.time - self._opened
 
     @property
@@ -129,7 +133,7 @@ class Stage:
         self.events.append({"time": self.time, "event": event, "form": "", **details})
 
     def shot(self) -> Shot:
-        """This instant."""
+        """The shot of this instant."""
         time = self.time
         if not self.showing:
             state = self._nothing.form.layout.state
@@ -155,25 +159,25 @@ class Stage:
                 self._film(end)
             else:
                 self._watch_pointer()
-                self.time = self._pass(end)
-            self._after_time()
+                self._advance(end)
+            self.follow()
 
     def _film(self, end: int) -> None:
         shot = self.shot()
         changes = self._changes() if self.showing else ()
-        self.time = self._pass(min([end, *(at for at in changes if at and at > shot.start)]))
+        self._advance(min([end, *(at for at in changes if at and at > shot.start)]))
         if self.time > shot.start:
             self.shots.append(shot._replace(duration=self.time - shot.start))
         limits.FRAMES.enforce(len(self.shots), "the story")
         if self._reset_inputs and self._is_sent_again(shot):
             self.open.state = resend.resent(self.open.state, self.open.layout, self.open.layout)
 
-    def _pass(self, until: int) -> int:
-        """The time that is reached, which is earlier if something happens on the way."""
-        return until
+    def _advance(self, until: int) -> None:
+        """Lets time pass. A server stops earlier if something happens on the way."""
+        self._time = until
 
-    def _after_time(self) -> None:
-        """A server's stage shows here what has happened."""
+    def follow(self) -> None:
+        """Shows what the server has open now, if there is a server."""
 
     def _changes(self) -> Iterator[int | None]:
         yield from self.animations.changes(self.time)

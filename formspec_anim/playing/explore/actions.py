@@ -1,8 +1,11 @@
-"""The lines of a story that the search writes, and the texts that it types."""
+"""The steps that the search makes, and the texts that it types."""
 
 import re
 from typing import Literal, NamedTuple
 from zlib import crc32
+
+from formspec_anim.playing.story.step import Step
+from formspec_anim.playing.story.steps import KeyStep, OpenStep, WaitStep
 
 Kind = Literal[
     "open", "close", "type", "enter", "wait", "slot",
@@ -10,19 +13,21 @@ Kind = Literal[
 ]  # fmt: skip
 
 
-class Line(NamedTuple):
-    text: str
+class Action(NamedTuple):
+    """A step, with what it means to the search."""
+
+    step: Step
     kind: Kind
     name: str = ""  # of the control
     typed: str = ""
 
 
-Story = tuple[Line, ...]
+Story = tuple[Action, ...]
 
-ESCAPE = Line("key escape", "close")
-ENTER = Line("key enter", "enter")
-PAUSE = Line("wait 500ms", "wait")
-REOPEN = Line("", "open")  # stands for closing the form, and for the lines that open it again
+ESCAPE = Action(KeyStep("escape"), "close")
+ENTER = Action(KeyStep("enter"), "enter")
+PAUSE = Action(WaitStep(500), "wait")
+REOPEN = Action(OpenStep(), "open", "again")  # stands for closing the form and opening it again
 WORD = "hello"
 # The number tells which field it was typed into. The groups are the backslashes before `]` and `;`.
 AWKWARD = re.compile(r"(?i)zq(\d+)(?:(\\*)\])?z(?:(\\*);z)?")
@@ -32,11 +37,11 @@ def awkward_text(name: str) -> str:
     return f"zq{crc32(name.encode(errors='replace')) % 100}]z;z,z<z>z\\z"
 
 
-def is_spoilt(form: str) -> bool:
-    """Whether an awkward text has broken it."""
+def is_broken(form: str) -> bool:
+    """Whether an awkward text has broken the form."""
     return any("" in match.groups() for match in AWKWARD.finditer(form))
 
 
-def tamed(form: str) -> str:
-    """As long as the form, with letters for each awkward text, so that its elements are whole."""
+def without_awkward_texts(form: str) -> str:
+    """The form with letters in place of each awkward text, so that its elements are whole."""
     return re.sub(r"(?i)zq\d+(?:[\\\];,<>]*z){1,6}", lambda found: "z" * len(found[0]), form)

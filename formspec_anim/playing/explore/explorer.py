@@ -1,0 +1,171 @@
+"""The player of a search. It counts its steps, and outlives errors and stopped servers."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from typing import Protocol
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.form.open_form import OpenForm
+from formspec_anim.playing.explore.actions import ESCAPE, Action, Story
+from formspec_anim.playing.explore.entrances import JOIN, Entrance, Registered
+from formspec_anim.playing.explore.scope import ModScope
+from formspec_anim.playing.server.failures import PlayError, ServerError
+from formspec_anim.playing.server.joined_player import JoinedPlayer, ServerForm
+from formspec_anim.playing.server.world import World
+from formspec_anim.playing.story.runner import playing
+from formspec_anim.playing.story.steps import PlaceStep, WaitStep
+from formspec_anim.project.options import Options
+
+# What is slow counts as several steps, so that a budget stands for about the same time on any mod.
+_CHARACTERS_A_STEP = 2500
+_STEPS_A_START, _STEPS_A_MOD, _STEPS_A_HANG = 60, 1, 2000
+
+
+class Observer(Protocol):
+    """Is told of each action of an explorer."""
+
+    def before(self, action: Action) -> None: ...
+
+    def after(self, action: Action, error: PlayError | None) -> None: ...
+
+
+class Explorer:
+    def __init__(
+        self, options: Options, scope_of: Callable[[World], ModScope], gifts: Sequence[str] = ()
+    ) -> None:
+        self._options, self._gifts, self._server = options, gifts, ExitStack()
+        self.observer: Observer | None = None
+        self.steps = 0
+        self.entrance = JOIN
+        self.trail: list[Action] = []  # probably the shortest story to this moment
+        self.history: list[Action] = []  # all that was done on this server
+        self._ours: dict[str, bool] = {}
+        self._is_stopped, self._visit_start = False, 0
+        try:
+            self._start()
+            self.scope = scope_of(self.world)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._server.close()
+
+    @property
+    def player(self) -> JoinedPlayer:
+        return self._runner.player
+
+    @property
+    def world(self) -> World:
+        return self.player.world
+
+    @property
+    def server_form(self) -> ServerForm | None:
+        return None if self._is_stopped else self._runner.server_screen.server_form
+
+    @property
+    def form(self) -> OpenForm | None:
+        return self._runner.screen.open if self.server_form else None
+
+    @property
+    def shows_ours(self) -> bool:
+        """Whether the open form is one that the search is about."""
+        if not (sent := self.server_form) or not (form := self.form):
+            return False
+        if self.scope.is_everything or self.scope.holds(sent.sender):
+            return True
+        if self.entrance.mod and (sent.name or sent.node):
+            return True
+        if sent.text not in self._ours:
+            self._ours[sent.text] = bool(self.scope.written_place(form.form, sent))
+        return self._ours[sent.text]
+
+    @property
+    def visit(self) -> Story:
+        """The actions since the explorer came to this entrance."""
+        return tuple(self.history[self._visit_start :])
+
+    @property
+    def weight(self) -> int:
+        return 1 + (len(self.server_form.text) // _CHARACTERS_A_STEP if self.server_form else 0)
+
+    def registered(self) -> tuple[list[Registered], dict[str, str]]:
+        """What the mods have registered, and the aliases of items."""
+        answer = self.player.ask("registered")
+        return [Registered(**each) for each in answer["entries"]], answer["aliases"]
+
+    def restart(self) -> None:
+        if self.history or self._is_stopped:
+            self.close()
+            self._start()
+
+    def begin(self, entrance: Entrance) -> None:
+        """Makes the world as new as it can be without a new server."""
+        if entrance.kind != "join":
+            self.leave()
+        if entrance.kind == "join" or self._is_stopped or not self._tidy():
+            self.restart()
+        elif entrance.kind == "node" and entrance == self.entrance:
+            self.history.append(Action(PlaceStep(entrance.name), "open"))  # the same, nearly
+        if entrance != self.entrance:
+            self._visit_start = len(self.history)
+        self.entrance, self.trail = entrance, []
+
+    def leave(self) -> None:
+        if self.server_form:
+            self.run(ESCAPE)
+
+    def play(self, story: Story) -> bool:
+        return all(map(self.run, story))
+
+    def wait_for_change(self, end: int) -> bool:
+        """Waits until the form changes, or the story's time is `end`."""
+        action = Action(WaitStep(end - self.world.time), "wait")
+        return self._do(action, lambda: self._runner.wait_for_change(end))
+
+    def run(self, action: Action) -> bool:
+        """Returns False if the action could not be done, or a mod has failed."""
+        return self._do(action, lambda: self._runner.run(action.step))
+
+    def _do(self, action: Action, run: Callable[[], object]) -> bool:
+        if self._is_stopped or not (self.server_form or action.kind in ("open", "wait")):
+            return False
+        if self.observer:
+            self.observer.before(action)
+        error = None
+        try:
+            run()
+        except PlayError as failure:
+            error, self._is_stopped = failure, isinstance(failure, ServerError)
+            self.steps += _STEPS_A_HANG * failure.timed_out
+        except FormspecError:
+            return False
+        finally:
+            self.steps += self.weight
+            self._runner.screen.down = False  # an error may come in the middle of a click
+            self._runner.server_screen.seen.clear()
+        self.trail.append(action)
+        self.history.append(action)
+        if self.observer:
+            self.observer.after(action, error)
+        return error is None
+
+    def _start(self) -> None:
+        self._runner = self._server.enter_context(playing(None, self._options))
+        self._is_stopped, self.history, self.trail, self._visit_start = False, [], [], 0
+        for item in self._gifts:
+            self.player.give(item)
+        self._runner.screen.follow()
+        self.player.ask("begin_search")
+        self.steps += _STEPS_A_START + _STEPS_A_MOD * len(self.world.mods)
+
+    def _tidy(self) -> bool:
+        if not self.history:
+            return True
+        # A mod may fail as its node is dug. The node is gone by then, so a second try works.
+        for _ in range(2):
+            with suppress(PlayError):
+                is_tidy = bool(self.player.ask("tidy"))
+                self._runner.screen.follow()
+                return is_tidy
+        return False

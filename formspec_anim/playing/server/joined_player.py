@@ -1,0 +1,164 @@
+"""A player in a world: what they can do there, and which form the server has opened for them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.source import Place
+from formspec_anim.form.messages import Closed, Fields, Message, action_text
+from formspec_anim.playing.server import protocol
+from formspec_anim.playing.server.connection import Connection
+from formspec_anim.playing.server.protocol import PlayerPose, Position
+
+if TYPE_CHECKING:
+    from formspec_anim.playing.server.world import World
+
+SPOT: Position = (8, 8, 8)  # where nodes go, unless a step says otherwise
+_CLOSE = {"kind": "close", "quiet": True}  # gets no answer
+
+
+class ServerForm(NamedTuple):
+    """A form as the server has sent it."""
+
+    name: str  # "" for the inventory and for a node's form
+    text: str
+    node: Position | None
+    opening: int  # stays the same until the form is closed
+    sender: Place | None  # the Lua that has sent or set it
+    scene: Mapping[str, Any]  # as in a scene file, with no "media"
+    context: str = ""  # the location that `context` stands for
+
+
+class JoinedPlayer:
+    """One connection. Each method returns once the server has done all that follows at once."""
+
+    def __init__(self, world: World, name: str, connection: Connection) -> None:
+        self.world, self.name, self.connection = world, name, connection
+        self.form: ServerForm | None = None
+        self.forms_shown = 0
+        self.chat_lines: list[str] = []  # those that the player has been sent
+
+    def ask(self, kind: str, **details: Any) -> Any:
+        """Makes any request of assets/play_mod, for this player."""
+        return self.world.ask(self, {"kind": kind, **details})
+
+    def chat(self, text: str) -> None:
+        self.world.send(self, protocol.chat(text))
+        self.ask("look")
+
+    def open_inventory(self) -> None:
+        self.ask("inventory")
+
+    def give(self, item: str) -> None:
+        if left := self.ask("give", item=item)["left"]:
+            raise FormspecError(f"the player's inventory has no room for {left} of `{item}`")
+
+    def put(self, location: str, list_name: str, index: int, item: str) -> None:
+        self.ask("put", location=location, list=list_name, index=index + 1, item=item)
+
+    def place(self, node: str, at: Position | None, *, keep: bool = False) -> None:
+        """With `keep`, a node of this name that is there already stays."""
+        self._load(at := at or SPOT)
+        start = self.ask("start_placing", item=node, pos=_vector(at), keep=keep)
+        if start:
+            pointed = _position(start["under"]), at
+            self.world.send(self, protocol.click(protocol.PLACE, _pose(start), pointed))
+            self.ask("finish_placing", item=node, pos=_vector(at))
+
+    def open(self, at: Position | None, *, click: bool = True) -> None:
+        self._load(at := at or SPOT)
+        found = self.ask("open", pos=_vector(at))
+        if click and found["node"] == "air":
+            raise FormspecError("there is no node at {},{},{}; name one to place it".format(*at))
+        if click and found["clickable"]:
+            self.world.send(self, protocol.click(protocol.PLACE, _pose(found), _front_of(at)))
+            self.ask("look")
+
+    def use(self, item: str, button: str, at: Position | None) -> None:
+        """The player points at the node `at`, or else at nothing."""
+        self._load(at or SPOT)
+        held = self.ask("wield", item=item, pos=at and _vector(at))
+        pointed = at and _front_of(at)
+        if button == "left" and not held["usable"]:
+            raise FormspecError(f"a left click does nothing with `{item}`; try button=right")
+        if button != "left" and not pointed and held["only_places"]:
+            pointed = (SPOT[0], SPOT[1] - 1, SPOT[2]), SPOT
+        right = protocol.PLACE if pointed else protocol.USE_SECONDARY
+        action = protocol.USE if button == "left" else right
+        self.world.send(self, protocol.click(action, _pose(held), pointed))
+        self.ask("look")
+
+    def lua(self, code: str) -> Any:
+        """What the code returns, as far as JSON can hold it."""
+        return json.loads(self.ask("lua", code=code))
+
+    def lists(self) -> dict[str, list[str]]:
+        """The player's inventory."""
+        return dict(self.ask("lists"))
+
+    def leave_form(self) -> None:
+        """Closes it without telling its mod."""
+        self.world.tell(self, _CLOSE)
+        self.ask("look")
+
+    def send(self, messages: Iterable[Message]) -> None:
+        """Sends the messages of the open form."""
+        form, messages = self.form, list(messages)
+        assert form is not None
+        spelled = {"current_player": f"player:{self.name}", "context": form.context}
+        if any(isinstance(message, Closed) for message in messages):
+            self.world.tell(self, _CLOSE)  # first, since the mod may answer with another form
+        for message in messages:
+            if isinstance(message, Fields):
+                self.world.note("sent", form=form.name, fields=dict(message.fields))
+                self.world.send(self, protocol.fields(form.name, form.node, message.fields))
+            elif not isinstance(message, Closed):
+                text = action_text(message, lambda location: spelled.get(location, location))
+                self.world.note("moved", action=text.strip())
+                self.world.send(self, protocol.inventory_action(text))
+        self.ask("look")
+
+    def _load(self, at: Position) -> None:
+        if (block := (at[0] // 16, at[1] // 16, at[2] // 16)) not in self.world.loaded_blocks:
+            self.ask("load", pos=_vector(at))
+            self.world.loaded_blocks.add(block)
+
+    def update_form(self, report: dict[str, Any]) -> None:
+        """Takes in what the helper says of this player's form."""
+        shown = [(each["name"], each["text"]) for each in report["shown"]]
+        if report["changed"]:
+            old, self.form = self.form, self._form_in(report["form"]) if "form" in report else None
+            if self.form is None:
+                self.world.note("closed", form=old.name if old else "")
+            elif (old is None or old[:4] != self.form[:4]) and self.form[:2] not in shown:
+                shown.append((self.form.name, self.form.text))
+        for name, text in shown:
+            self.world.note("shown", form=name, formspec=text)
+        self.forms_shown += len(shown)
+
+    def _form_in(self, form: dict[str, Any]) -> ServerForm:
+        node = _position(form["pos"]) if "pos" in form else None
+        sender, context = self.world.place_of(form["origin"]), form.get("context", "")
+        return ServerForm(
+            form["name"], form["text"], node, form["opening"], sender, form["scene"], context
+        )
+
+
+def _vector(at: Position) -> dict[str, int]:
+    return dict(zip("xyz", at, strict=True))
+
+
+def _position(vector: Mapping[str, int]) -> Position:
+    return vector["x"], vector["y"], vector["z"]
+
+
+def _pose(result: Mapping[str, Any]) -> PlayerPose:
+    pose = result["pose"]
+    return PlayerPose(_position(pose["pos"]), pose["pitch"], pose["yaw"])
+
+
+def _front_of(at: Position) -> tuple[Position, Position]:
+    return at, (at[0], at[1], at[2] - 1)
