@@ -1,7 +1,5 @@
 """A fault that playing has met, and its place in the Lua."""
 
-import os
-import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,20 +11,6 @@ from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.lua.found import found_at
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.template import Spot
-from formspec_anim.playing.explore.controls import without_numbers
-
-Identity = tuple[object, ...]
-
-
-def identity_of(fault: Diagnostic) -> Identity:
-    """The same each time that one mistake in the Lua shows."""
-    if RULES[fault.code].category == "media":
-        # Reading and playing look in different folders, and say so.
-        return fault.code, re.split(r" is not in | \(and in ", fault.message)[0]
-    place = os.path.realpath(fault.file), fault.line, fault.code
-    if fault._built and not fault._built.is_exact and fault.code != "missing-escape":
-        return *place, without_numbers(fault.message.partition("`")[0])
-    return place
 
 
 def in_form(

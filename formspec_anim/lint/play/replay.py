@@ -1,13 +1,13 @@
 """Finding a short story that shows a fault on a new server."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from formspec_anim.base.diagnostics import Diagnostic
-from formspec_anim.lint.play.faults import Identity, identity_of
 from formspec_anim.lint.play.judge import Judge
+from formspec_anim.lint.repeats import same_in_play
 from formspec_anim.playing.explore.actions import AWKWARD, ESCAPE, Action, Story
 from formspec_anim.playing.explore.entrances import Entrance
 from formspec_anim.playing.explore.explorer import Explorer
@@ -43,7 +43,7 @@ def guesses_for(
 
 
 class Replayer:
-    def __init__(self, explorer: Explorer, judge: Judge, cases: dict[Identity, Case]) -> None:
+    def __init__(self, explorer: Explorer, judge: Judge, cases: dict[Hashable, Case]) -> None:
         self._explorer, self._judge, self._cases = explorer, judge, cases
         self._played: set[Story] = set()
         judge.is_replay = True
@@ -84,7 +84,7 @@ class Replayer:
             seen.clear()
             went = explorer.run(action)
             for fault in seen:
-                case = self._cases.get(identity_of(fault))
+                case = self._cases.get(same_in_play(fault))
                 if case and (case.story is None or len(done) + 1 < len(case.story)):
                     if is_exact:
                         case.fault, case.story = fault, (*done, action)

@@ -1,7 +1,7 @@
 """One run of `check --play`: a search, and then a replay of each fault."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.words import counted
-from formspec_anim.lint.play.faults import Identity, identity_of
 from formspec_anim.lint.play.judge import Judge
 from formspec_anim.lint.play.replay import Case, Replayer, guesses_for
+from formspec_anim.lint.repeats import same_in_play, same_line
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.playing.explore.attempts import WORDS
 from formspec_anim.playing.explore.entrances import entrances_of
@@ -36,11 +36,11 @@ def play_mod(
     """`path` is a mod, a modpack or a game, or a file in one. `progress` gets the steps so far."""
     options = with_mods_at(path, options)
     with closing(Explorer(options, lambda world: scope_at(path, world.mods))) as explorer:
-        cases: dict[Identity, Case] = {}
+        cases: dict[Hashable, Case] = {}
 
         def note(fault: Diagnostic) -> None:
             trail = tuple(explorer.trail)
-            if not (case := cases.get(identity := identity_of(fault))):
+            if not (case := cases.get(identity := same_in_play(fault))):
                 guesses = guesses_for(fault, explorer, search.episodes, judge.savings)
                 cases[identity] = Case(
                     fault, explorer.entrance, search.navigator.shortcuts(), guesses
@@ -98,13 +98,13 @@ def _summary(path: Path, coverage: Coverage, is_spent: bool, unconfirmed: int) -
 def merged(read: Sequence[Diagnostic], played: Sequence[Diagnostic]) -> list[Diagnostic]:
     """A fault that both have found keeps what reading says of it, and gets the story."""
 
-    def place(fault: Diagnostic) -> Identity:
-        return identity_of(fault)[:3]
-
-    stories = {place(each): each.story for each in played}
-    reported = set(map(place, read))
+    stories = {same_line(each): each.story for each in played}
+    reported = set(map(same_line, read))
     fresh = sorted(
-        (each for each in played if place(each) not in reported),
+        (each for each in played if same_line(each) not in reported),
         key=lambda each: (each.file, each.line, each.column),
     )
-    return [*(replace(each, story=stories.get(place(each), each.story)) for each in read), *fresh]
+    return [
+        *(replace(each, story=stories.get(same_line(each), each.story)) for each in read),
+        *fresh,
+    ]
