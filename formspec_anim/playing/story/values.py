@@ -87,10 +87,6 @@ def _read_time(word: str) -> int:
     return milliseconds
 
 
-def _write_time(time: int) -> str:
-    return f"{time}ms" if time < 1000 else f"{_decimal(time / 1000)}s"
-
-
 def _read_key(word: str) -> str:
     read_key(name := _text(word))
     return name
@@ -172,7 +168,7 @@ Animation = Annotated[str, ValueSyntax("ANIMATION", _text, _name, rf"\{{.*\}}|{T
 Entry = Annotated[int | str, _entry("ENTRY")]
 Row = Annotated[int | str, _entry("ROW")]
 KeyName = Annotated[str, ValueSyntax("NAME", _read_key, _name)]
-Milliseconds = Annotated[int, ValueSyntax("TIME", _read_time, _write_time)]
+Milliseconds = Annotated[int, ValueSyntax("TIME", _read_time, lambda ms: f"{_decimal(ms / 1000)}s")]
 Flag = Annotated[bool, _boolean("true", "false")]
 Visibility = Annotated[bool, _boolean("show", "hide")]
 Button = Annotated[str, _matching("BUTTON", "left|right|middle", "`left`, `right` or `middle`")]
