@@ -12,7 +12,7 @@ from formspec_anim.media.scene.scene import Scene
 
 
 class Environment(NamedTuple):
-    """What a form is shown in."""
+    """The client and the scene in which a form is shown."""
 
     client: Client
     scene: Scene
@@ -33,7 +33,7 @@ def lay_out(source: Source, environment: Environment) -> Form:
 
 
 def with_texts(form: Form, texts: Mapping[Element, str]) -> Form:
-    """With a text in the place of each of these elements. Its source stays the original."""
+    """Lay out the form with a text in place of each of these elements. Its source is kept."""
     elements = tuple(replaced(form.elements, texts, form.layout.client.release))
     return _arranged(form.source, elements, form.environment)
 

@@ -19,7 +19,7 @@ class Keystroke(NamedTuple):
 
 
 def read_key(text: str) -> Keystroke:
-    """`enter`, `shift+tab`, `ctrl+a` and the like."""
+    """Parse a key's name, such as `enter`, `shift+tab` or `ctrl+a`."""
     *held, name = text.lower().split("+")
     if unknown := [each for each in held if each not in ("shift", "ctrl")]:
         raise FormspecError(f"a key can follow `shift+` or `ctrl+`, but not `{unknown[0][:40]}+`")
@@ -31,7 +31,7 @@ def read_key(text: str) -> Keystroke:
 
 
 def row_after(stroke: Keystroke, row: int, count: int, page: int) -> int | None:
-    """Where a key moves the selection in a list. None for a key that does not move it."""
+    """Return the row that a key selects in a list, or None if the key does not move in it."""
     steps = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "home": -count, "end": count}
     if stroke.name not in steps:
         return None

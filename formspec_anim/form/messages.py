@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Address(NamedTuple):
-    """A slot. The location is as `Scene.spelled` gives it."""
+    """The address of an inventory slot. The location is as `Scene.spelled` gives it."""
 
     location: str
     list_name: str
@@ -13,7 +13,7 @@ class Address(NamedTuple):
 
 
 class Fields(NamedTuple):
-    """What `on_receive_fields` gets."""
+    """The fields that `on_receive_fields` gets."""
 
     fields: Mapping[str, str]
 
@@ -52,7 +52,7 @@ Message = Fields | Action | Closed
 
 
 def action_text(action: Action, locate: Callable[[str], str]) -> str:
-    """As the protocol spells it. `locate` gives the server's name for a location."""
+    """Write an action as the protocol does. `locate` gives the server's name for a location."""
 
     def slot(address: Address) -> str:
         return f"{locate(address.location)} {address.list_name} {address.place}"

@@ -22,7 +22,7 @@ from formspec_anim.form.layout.state import Key, MouseButton, State
 from formspec_anim.form.layout.views import hovered, view_of, views_of
 from formspec_anim.form.layout.widget import Chooser, View, Widget
 from formspec_anim.form.messages import Address, Closed, Craft, Message
-from formspec_anim.form.sending import Sender
+from formspec_anim.form.sending import FieldSender
 from formspec_anim.form.texts import visible_texts
 from formspec_anim.media.scene.scene import Scene
 
@@ -37,7 +37,7 @@ _SEEK_TIME = 500  # letters typed into a list within so many milliseconds make o
 
 
 class OpenForm:
-    """It never closes itself: `Closed` tells its owner to.
+    """A form that takes the player's input. It asks its owner to close it, with `Closed`.
 
     If it is `served`, a server answers it. If not, it moves stacks by itself.
     """
@@ -58,7 +58,7 @@ class OpenForm:
 
     @property
     def environment(self) -> Environment:
-        """As it was sent, without the stacks that have been moved."""
+        """The environment as it was sent, before any stack was moved."""
         return self._unstocked.environment
 
     @property
@@ -76,7 +76,7 @@ class OpenForm:
 
     @property
     def follows_a_drag(self) -> bool:
-        """Whether the path of a drag is only for show, and does not change the result."""
+        """Whether only the end of the current drag matters, and not its path."""
         view = view_of(views_of(self.layout, self.state), self.state.held)
         held = view and view.widget
         return isinstance(held, ModelBox | EditBox) or (isinstance(held, Bar) and not self.served)
@@ -85,14 +85,14 @@ class OpenForm:
         return visible_texts(self.layout, self.state)
 
     def find(self, text: str, kind: type[Widget] = Widget) -> View:
-        """A shared name is an error only where a server would notice the choice."""
+        """Find a widget. An ambiguous name is an error only if a server would notice."""
         return targets.find(self.layout, self.state, text, kind, strict=self.served)
 
     def point_at(self, text: str) -> Point:
         return targets.point_at(self.layout, self.state, text, strict=self.served)
 
     def entry(self, chooser: Chooser, wanted: int | str) -> int:
-        """With a server, a tree's rows are counted as the player sees them."""
+        """Return an entry's index. With a server, a tree's hidden rows are not counted."""
         if self.served and isinstance(chooser, RowList):
             return targets.entry(chooser, wanted, chooser.rows_in(self.state))
         return targets.entry(chooser, wanted, range(len(chooser.entries)))
@@ -100,7 +100,7 @@ class OpenForm:
     # From the server
 
     def open_unnamed(self) -> None:
-        """The inventory and a node's form have no name, so the client treats them as sent again."""
+        """Focus as in a resent form, as the client does for inventory and node forms."""
         focus = first_focus(self.layout.widgets, self.layout.input_rules, resent=True)
         self.state = self.state.with_focus(focus)
 
@@ -116,7 +116,7 @@ class OpenForm:
         return self._follow_stock()
 
     def sync(self, scene: Scene) -> list[Message]:
-        """The server's inventories replace what was predicted. `${key}` is not read again."""
+        """Replace the predicted inventories with the server's. `${key}` is not read again."""
         client, old = self.environment
         scene = scene._replace(metadata=old.metadata, prepend=old.prepend)
         if self.stacks or scene != old:
@@ -141,13 +141,13 @@ class OpenForm:
         return messages + (self._carry(lambda it: it.move(before)) if before.press else [])
 
     def leave(self) -> None:
-        """The pointer leaves the window."""
+        """Move the pointer out of the window."""
         self.state = self.state._replace(pointer=None, held=None, press=None)
 
     def press(
         self, button: MouseButton = "left", shift: bool = False, double: bool = False
     ) -> list[Message]:
-        """`double` marks the second press of a double click."""
+        """Press a mouse button. `double` marks the second press of a double click."""
         if caught := interact.catch(self.layout, self.state, f"{button} button"):
             return self._become(caught._replace(outlined=False))
         under = hovered(views_of(self.layout, self.state))
@@ -179,7 +179,7 @@ class OpenForm:
         return messages
 
     def wheel(self, notches: int, shift: bool = False) -> list[Message]:
-        """Notches count toward the player."""
+        """Turn the mouse wheel. Positive notches are toward the player."""
         messages = []
         for _ in range(abs(notches)):
             if state := interact.wheel(self.layout, self.state, 1 if notches > 0 else -1):
@@ -189,7 +189,7 @@ class OpenForm:
         return messages
 
     def scrolled(self, bar: Bar) -> list[Message]:
-        """For an owner that has set a bar's position by itself."""
+        """Return the messages for a scrollbar whose position the caller has set."""
         return self._sender().scrolled(bar)
 
     # From the keyboard
@@ -240,14 +240,14 @@ class OpenForm:
         pointer = self.state.pointer
         return pointer if pointer and not self.layout.pane.holds(pointer) else None
 
-    def _sender(self) -> Sender:
-        return Sender(self.layout, self.state, self.time)
+    def _sender(self) -> FieldSender:
+        return FieldSender(self.layout, self.state, self.time)
 
     def _become(self, state: State) -> list[Message]:
         before, self.state = self.state, state._replace(event=None)
         if not state.event and state.values is before.values:
             return []
-        return Sender(self.layout, state, self.time).changes(before)
+        return FieldSender(self.layout, state, self.time).changes(before)
 
     def _carry(self, act: Callable[[Carrying], None], shift: bool = False) -> list[Message]:
         act(carrying := Carrying(self.layout, self.state, served=self.served))

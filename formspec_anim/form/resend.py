@@ -1,4 +1,4 @@
-"""What is left of the player's input when another form is sent."""
+"""The ways to carry the player's input over when another form is sent."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ def _widgets(layout: Layout) -> dict[Key, Widget]:
 def _surviving(
     state: State, old: Layout, new: Layout, essence: Callable[[Widget], object]
 ) -> tuple[State, set[Key]]:
-    """With the inputs of only the widgets whose essence is unchanged, and those widgets."""
+    """Keep the input of the widgets whose `essence` is unchanged, and return their keys too."""
     before = {key: essence(widget) for key, widget in _widgets(old).items()}
     after = _widgets(new)
     same = {key for key in before.keys() & after.keys() if before[key] == essence(after[key])}
@@ -35,19 +35,19 @@ def _entries(widget: Widget) -> object:
 
 
 def kept(state: State, old: Layout, new: Layout) -> State:
-    """All that still makes sense, as if the mod wrote the inputs back into the form."""
+    """Keep all input that still fits, as if the mod wrote it back into the form."""
     return _surviving(state, old, new, _entries)[0]
 
 
 def edited(state: State, old: Layout, new: Layout) -> State:
-    """For a form whose file has been edited. An element that was itself edited starts again."""
+    """Keep the input after an edit of the form's file, except in the edited elements."""
     rest, same = _surviving(state, old, new, lambda widget: widget.element.node.text)
     chosen = state.focus != old.state.focus and state.focus in same
     return rest if chosen else rest._replace(focus=new.state.focus)
 
 
 def replaced(state: State, old: Layout, new: Layout) -> State:
-    """What the client keeps when a form of another name takes the open one's place."""
+    """Keep what the client keeps when a form of another name replaces the open one."""
     carried = state.carried and state.carried._replace(dragged=False, shares={})
     return new.state._replace(
         pointer=state.pointer, outlined=state.outlined, carried=carried, clipboard=state.clipboard
@@ -55,7 +55,7 @@ def replaced(state: State, old: Layout, new: Layout) -> State:
 
 
 def resent(state: State, old: Layout, new: Layout) -> State:
-    """Under the same name it also keeps the focus, and where each table stands."""
+    """Keep what the client keeps for a form of the same name: also focus and table states."""
     before, after = _widgets(old), _widgets(new)
     tables = {each.name: each for each in before.values() if isinstance(each, RowList)}
     rest = replaced(state, old, new)._replace(carried=state.carried, press=state.press)
@@ -72,5 +72,5 @@ def resent(state: State, old: Layout, new: Layout) -> State:
 
 
 def reopened(state: State, old: Layout, new: Layout) -> State:
-    """For a form that has nothing to do with the last."""
+    """Keep only the pointer, for a form that has nothing to do with the last."""
     return new.state._replace(pointer=state.pointer)

@@ -12,15 +12,15 @@ from formspec_anim.form.messages import Closed, Fields, Message
 _QUIT, _TRY_QUIT, _ENTER = {"quit": "true"}, {"try_quit": "true"}, {"key_enter": "true"}
 
 
-class Sender:
-    """For a form in one state, `time` milliseconds after it was sent."""
+class FieldSender:
+    """Makes the messages of a form in one state, `time` milliseconds after it was sent."""
 
     def __init__(self, layout: Layout, state: State, time: int) -> None:
         self._state, self._time, self._rules = state, time, layout.input_rules
         self._widgets = in_written_order(layout.widgets)
 
     def changes(self, before: State) -> list[Message]:
-        """For a widget's event, and for each scrollbar[] that has moved."""
+        """Return the messages for a widget's event, and for each scrollbar[] that moved."""
         messages = self.event(self._state.event) if self._state.event else []
         for bar in self._widgets:
             if isinstance(bar, Bar) and bar.position(before) != bar.position(self._state):
@@ -43,7 +43,7 @@ class Sender:
         return self._submit(keys) if closes else [self._fields(keys)]
 
     def key(self, name: str) -> list[Message]:
-        """For a key that no widget has taken."""
+        """Return the messages for a key that no widget has taken."""
         if name == "escape":
             return [Fields(dict(_QUIT)), Closed()] if self._rules.may_close else self._submit({})
         if name == "enter":
@@ -56,7 +56,7 @@ class Sender:
         return [self._fields({**_TRY_QUIT, **keys})]
 
     def _fields(self, first: Mapping[str, str], event: Event | None = None) -> Fields:
-        """Of elements that share a name, the last one's value is sent."""
+        """Collect the form's fields. Of elements that share a name, the last one is sent."""
         source = next((each for each in self._widgets if event and each.key == event.key), None)
         fields = dict(first)
         for widget in self._widgets:

@@ -35,7 +35,7 @@ def _slots(layout: Layout, state: State) -> Iterator[Slot]:
 
 
 def slot_named(layout: Layout, state: State, text: str) -> Slot:
-    """`main[1]`, or `current_player:main[1]` where two locations have a list of that name."""
+    """Find a slot by name: `main[1]`, or with its location, as in `current_player:main[1]`."""
     name, number = text[:-1].split("[")
     slots = list(_slots(layout, state))
     location, _, short = name.rpartition(":")
@@ -58,7 +58,7 @@ def slot_named(layout: Layout, state: State, text: str) -> Slot:
 
 
 def slot_under_pointer(layout: Layout, state: State) -> Slot | None:
-    """Of the first list that has one there, even if something covers it."""
+    """Find the slot at the pointer in the first list that has one, even if it is covered."""
     grids = (view for view in views_of(layout, state) if isinstance(view.widget, SlotGrid))
     for view in sorted(grids, key=lambda view: view.widget.order):
         grid = view.widget
@@ -69,7 +69,7 @@ def slot_under_pointer(layout: Layout, state: State) -> Slot | None:
 
 
 def stocked(layout: Layout, stacks: Mapping[Address, str]) -> Scene:
-    """The layout's scene with these stacks in it."""
+    """Return the layout's scene with these stacks in it."""
     inventories: dict[str, dict[str, list[str]]] = {}
     for location, lists in (layout.scene.inventories or {}).items():
         copies = {name: list(items) for name, items in lists.items()}

@@ -15,7 +15,7 @@ def alike(one: ItemStack, other: ItemStack) -> bool:
 
 
 def stack_text(stack: ItemStack) -> str:
-    """The item string that `parse_stack` reads back."""
+    """Write a stack as the item string that `parse_stack` reads."""
     if not stack.name or stack.amount <= 0:
         return ""
     words = [stack.name, str(stack.amount), *[str(stack.wear)] * bool(stack.wear or stack.fields)]
@@ -51,7 +51,7 @@ class Stock:
         return most if isinstance(most, int) else 1
 
     def fitting(self, stack: ItemStack, lying: ItemStack) -> int:
-        """How much of a stack can be added to another. An empty slot takes any amount."""
+        """Return how much of a stack can be added to another. An empty slot takes all."""
         if not lying.name:
             return stack.amount
         if (stack.name, stack.meta) != (lying.name, lying.meta):
@@ -59,7 +59,7 @@ class Stock:
         return min(stack.amount, max(self.stack_max(lying) - lying.amount, 0))
 
     def apply(self, action: Action) -> None:
-        """Crafting needs the server's recipes, so it changes nothing here."""
+        """Carry out an inventory action. Crafting does nothing: it needs the server."""
         match action:
             case Move(amount, source, target) if not self._add(amount, source, target):
                 one, other = self[source], self[target]

@@ -11,7 +11,7 @@ from formspec_anim.form.layout.widget import Drawing, Widget
 
 
 def label_of(widget: Widget, layout: Layout) -> str:
-    """The whole text of a label, however it is cut into lines."""
+    """Return the whole text of a label, however it is cut into lines."""
     if isinstance(widget, Drawing):
         if isinstance(element := widget.element, Label | AreaLabel | VerticalLabel):
             return layout.client.plain(element.text)
@@ -21,7 +21,7 @@ def label_of(widget: Widget, layout: Layout) -> str:
 
 
 def visible_texts(layout: Layout, state: State) -> list[str]:
-    """In written order, with what is only scrolled out of sight. An open tooltip comes last."""
+    """List the texts in written order, with those scrolled away. An open tooltip is last."""
     views, scrolled, labelled, texts = views_of(layout, state), set[Widget](), set[int](), []
     for view in sorted(views, key=lambda view: view.widget.order):
         widget = view.widget

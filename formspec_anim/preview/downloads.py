@@ -9,7 +9,7 @@ _KINDS = ("png", "gif", "apng", "webp")
 
 
 def picture_of(view: PageView, message: Json) -> tuple[bytes, list[str]]:
-    """The file that `render` would write, and the notes that it would print."""
+    """Return the file that `render` would write, and the notes that it would print."""
     if (kind := field(message, "kind", str)) not in _KINDS:
         raise BadRequestError(f"a download is one of {', '.join(_KINDS)}")
     options = view.options._replace(time=max(field(message, "time", int, 0), 0))

@@ -4,14 +4,14 @@ from formspec_anim.film.film import Film, ops_at
 from formspec_anim.film.showing import show
 from formspec_anim.form import resend
 from formspec_anim.preview import describe
-from formspec_anim.preview.editor.editor import Draft
+from formspec_anim.preview.editor.editor import DragResult
 from formspec_anim.preview.message import Json
 from formspec_anim.preview.open_view import OpenView
 from formspec_anim.preview.view import Moment
 
 
 class DraftView:
-    def __init__(self, forms: OpenView, draft: Draft) -> None:
+    def __init__(self, forms: OpenView, draft: DragResult) -> None:
         self.client, self.options, self._forms = forms.client, forms.options, forms
         old, new = forms.form.layout, draft.form.layout
         state = resend.kept(forms.open.state, old, new)._replace(pointer=None)

@@ -1,10 +1,10 @@
-"""The editor as a page uses it, on whatever form the page shows at the moment."""
+"""Connects a page to the editor of the form that it shows."""
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.preview.draft_view import DraftView
 from formspec_anim.preview.editor.editor import Editor
 from formspec_anim.preview.editor.saving import Contents, History
-from formspec_anim.preview.editor.sketch import Sketch
+from formspec_anim.preview.editor.sketch import MeasuredForm
 from formspec_anim.preview.following import Follower
 from formspec_anim.preview.message import BadRequestError, Json, field
 from formspec_anim.preview.open_view import OpenView
@@ -14,11 +14,11 @@ from formspec_anim.preview.view import PageView
 class Editing:
     def __init__(self, loader: Follower, history: History) -> None:
         self._loader, self._history = loader, history
-        self._editor: tuple[Sketch, Editor] | None = None
+        self._editor: tuple[MeasuredForm, Editor] | None = None
         self._details: tuple[object, Json | None] = None, None
 
     def parts(self, view: PageView, message: Json) -> Json:
-        """`readonly` says why the form cannot be edited."""
+        """Return the editor's state for the page. `readonly` says why it cannot edit."""
         history = self._history
         parts = {"history": [len(history.done), len(history.undone)], "details": None}
         if "selection" not in message:
@@ -51,6 +51,6 @@ class Editing:
     def _editor_of(self, view: PageView) -> Editor:
         if not isinstance(view, OpenView):
             raise FormspecError("this only plays a form; open the form's own file to edit it")
-        if not self._editor or self._editor[0] is not view.sketch:
-            self._editor = view.sketch, Editor(view.sketch, self._loader.places_of(view.form))
+        if not self._editor or self._editor[0] is not view.measured:
+            self._editor = view.measured, Editor(view.measured, self._loader.places_of(view.form))
         return self._editor[1]

@@ -1,4 +1,4 @@
-"""What a previewed file and a played mod share: they follow their files, which may be edited."""
+"""The base of a previewed file and a played mod: both reload when their files change."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -19,10 +19,10 @@ from formspec_anim.preview.watch import Watcher
 
 
 class Follower:
-    """Holds the last good view, and what is wrong now."""
+    """Watches a source's files, and holds its last good view and its current error."""
 
     def __init__(self, path: Path, watcher: Watcher, endings: tuple[str, ...] = ()) -> None:
-        """A file with one of the `endings` matters if it changes in a watched folder."""
+        """Any file in a watched folder causes a reload if it has one of the `endings`."""
         self.path, self._watcher = path, watcher
         self.view: PageView | None = None
         self.error = ""
@@ -33,11 +33,11 @@ class Follower:
         self._noticed: list[Path] = []  # the watcher's thread appends
 
     def refresh(self, given: Mapping[str, Any], settings: Mapping[str, Any], take: int) -> None:
-        """`given` is from the command line, and `settings` from the page."""
+        """Update the view. `given` is from the command line, `settings` from the page."""
         raise NotImplementedError
 
     def places_of(self, form: Form) -> Places:
-        """Raises if the form is not written anywhere that can be edited."""
+        """Return where the form's text is written. Raise if it cannot be edited."""
         raise NotImplementedError
 
     def notice(self, paths: set[Path]) -> bool:
@@ -45,7 +45,7 @@ class Follower:
         return bool(concerning)
 
     def _changes(self) -> set[Path]:
-        """Since the last call. We hear twice of our own edits, and the second time is no news."""
+        """Return the files changed since the last call, except by our own loaded edits."""
         changes = {self._noticed.pop() for _ in range(len(self._noticed))}
         if changes and not self.error:
             changes -= {each for path in self._unchanged(changes) for each in spellings(path)}
@@ -63,7 +63,7 @@ class Follower:
 
 
 def lua_of(folder: Path) -> dict[Path, bytes]:
-    """By their real paths. A link that leads out of the folder is left out."""
+    """Read a folder's Lua files, keyed by real path. Skip links that lead out of it."""
     read = {}
     for path in map(real_path, files_under(folder, [LUA])):
         with suppress(FormspecError):

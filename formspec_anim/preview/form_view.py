@@ -17,7 +17,7 @@ from formspec_anim.project.options import Options
 
 
 class FormView(OpenView):
-    """The form of a file, or those of a Lua file or a recording, of which one shows at a time."""
+    """Shows a file's form, or one form at a time of a Lua file or a recording."""
 
     def __init__(self, path: Path, loaded: Forms, options: Options, chosen: int) -> None:
         # Of separate forms, the one that was shown last is the one that the player sees.
@@ -48,7 +48,7 @@ class FormView(OpenView):
         return moment_of(self._display(self.open.state), start, time, end)
 
     def parts(self, *, playing: bool) -> Json:
-        """While a recording plays, its forms pass too quickly to be listed."""
+        """Describe the form for the page. A playing recording's elements are not listed."""
         if self._described is not self.form and not (playing and self._loaded.animated):
             self._described, self._outline = self.form, self._describe()
         if self._described is self.form:
@@ -65,7 +65,7 @@ class FormView(OpenView):
         return super().film()
 
     def _turn_to(self, time: int) -> int:
-        """Returns when the form was sent, which is when its own animations began."""
+        """Show the recording's form for this time, and return when that form was sent."""
         if not self._loaded.animated:
             return 0
         if (index := self._track.frame_at(time)) != self._index:

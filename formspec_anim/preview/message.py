@@ -1,4 +1,4 @@
-"""What the page sends. It is checked as it is read."""
+"""Reads and checks the fields of a request from the page."""
 
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ _LARGEST = 2**31 - 1
 
 
 class BadRequestError(FormspecError):
-    """No page of ours would send this."""
+    """A request is malformed, so it cannot have come from our page."""
 
 
 class NotListedError(FormspecError):

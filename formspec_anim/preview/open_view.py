@@ -1,4 +1,4 @@
-"""What the views with an open form share: its picture, and what the page is told about it."""
+"""The base of the views that have an open form: it draws and describes the form."""
 
 from formspec_anim.base.geometry import NOWHERE, union
 from formspec_anim.film.film import Film, film_of
@@ -9,7 +9,7 @@ from formspec_anim.form.layout.state import State
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.preview import describe
 from formspec_anim.preview.editor.editor import revision_of
-from formspec_anim.preview.editor.sketch import Sketch
+from formspec_anim.preview.editor.sketch import MeasuredForm
 from formspec_anim.preview.hand import Hand
 from formspec_anim.preview.message import Json
 from formspec_anim.preview.view import NO_FORM
@@ -21,7 +21,7 @@ class OpenView:
         self.open, self.options, self.client = opened, options, opened.environment.client
         self.hand = Hand()
         self._shown: tuple[Form, State, Display] | None = None
-        self._sketch: tuple[Sketch, Json] | None = None
+        self._measured: tuple[MeasuredForm, Json] | None = None
         self._bounds = NOWHERE
 
     @property
@@ -29,8 +29,8 @@ class OpenView:
         return self.open.form
 
     @property
-    def sketch(self) -> Sketch:
-        """The same until the form changes or scrolls."""
+    def measured(self) -> MeasuredForm:
+        """The form with its elements' boxes, cached until it changes or scrolls."""
         return self._sketched()[0]
 
     def set_options(self, options: Options) -> None:
@@ -45,14 +45,14 @@ class OpenView:
     def film(self) -> Film:
         return film_of(self._display(at_rest(self.open.state)), ())
 
-    def _sketched(self) -> tuple[Sketch, Json]:
-        state, old = self.open.state, self._sketch
+    def _sketched(self) -> tuple[MeasuredForm, Json]:
+        state, old = self.open.state, self._measured
         if old and old[0].form is self.form and old[0].state.values is state.values:
             return old
-        sketch = Sketch(self.form, at_rest(state))
-        boxes = {str(number): box for number, box in sketch.boxes.items()}
-        self._sketch = sketch, {"boxes": boxes, "grids": describe.grids_of(sketch)}
-        return self._sketch
+        measured = MeasuredForm(self.form, at_rest(state))
+        boxes = {str(number): box for number, box in measured.boxes.items()}
+        self._measured = measured, {"boxes": boxes, "grids": describe.grids_of(measured)}
+        return self._measured
 
     def _display(self, state: State) -> Display:
         if not self._shown or self._shown[0] is not self.form or self._shown[1] != state:
@@ -60,16 +60,16 @@ class OpenView:
         return self._shown[2]
 
     def _outline_of(self, shown: Display) -> Json:
-        """`shown` is the form as it opens."""
+        """Describe the form's grid and elements. `shown` is the form as it first opens."""
         return NO_FORM | {
             "bounds": self._bounds,
             "revision": revision_of(self.form),
             "grid": describe.grid_of(shown.layout),
-            "elements": describe.elements_of(Sketch(self.form, shown.layout.state)),
+            "elements": describe.elements_of(MeasuredForm(self.form, shown.layout.state)),
         }
 
     def _hand_parts(self) -> Json:
-        """`outside` is what the pointer makes stick out of the form, such as a tooltip."""
+        """Say which input the form takes, and what (a tooltip, say) lies `outside` it."""
         state = self.open.state
         ops = self._display(state).sheet.ops if state.pointer else ()
         outside = union(op.bounds for op in ops if not self._bounds.covers(op.bounds))
@@ -77,5 +77,5 @@ class OpenView:
 
 
 def at_rest(state: State) -> State:
-    """As the player left it, except for the pointer and what it carries."""
+    """Return the state without the pointer, the caret and the carried stack."""
     return state._replace(pointer=None, caret=False, carried=None, held=None)

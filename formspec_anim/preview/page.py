@@ -55,7 +55,7 @@ def settings_in(message: Json) -> Json:
     return settings | ({"client": None} if settings.get("client") == "" else {})
 
 
-class Page:
+class PreviewPage:
     def __init__(self, loader: Follower, history: History) -> None:
         self.loader, self.editing = loader, Editing(loader, history)
         self._serial = 0
@@ -72,7 +72,7 @@ class Page:
         return self._showing
 
     def sync(self, message: Json, given: Mapping[str, Any], common: Json) -> Reply:
-        """Applies the page's input, and answers with only what the page does not have yet."""
+        """Apply the page's input, and answer with only what the page does not have yet."""
         if field(message, "serial", int, 0) != self._serial:  # a reply was lost
             self._sent, self._canvas = {}, None
         self.loader.refresh(given, settings_in(message), field(message, "take", int, -1))
@@ -129,7 +129,7 @@ class Page:
         return self._setup[1]
 
     def _frames(self, view: PageView, start: int, end: int) -> Reply:
-        """The frame at `start`, and as many of those before `end` as are quickly made."""
+        """Draw the frame at `start`, and as many before `end` as the time budget allows."""
         frames, pixels = [], []
         time, deadline = start, monotonic() + _BATCH_SECONDS
         while True:
@@ -142,7 +142,7 @@ class Page:
             time = until
 
     def _paint(self, view: PageView, ops: Sequence[Op]) -> tuple[Image, Sequence[Rect]]:
-        """The whole window, so that a tooltip outside the form does not move the picture."""
+        """Paint the whole window, so that a tooltip outside the form does not shift it."""
         client, backdrop = view.client, backdrop_of(view.options)
         if self._canvas and self._canvas[0] == (client, backdrop):
             return self._canvas[1].image, self._canvas[1].show(ops)

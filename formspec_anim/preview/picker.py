@@ -43,7 +43,7 @@ class Pick(NamedTuple):
 
 
 class Picker:
-    """For one view. A change to the library or the media makes a new view, and a new picker."""
+    """The library's animations for one view. It is made anew with each new view."""
 
     def __init__(self, file: Path, view: PageView) -> None:
         self.view = view
@@ -65,7 +65,7 @@ class Picker:
         self._last: tuple[Pick, Json | None, TrialView | None] | None = None
 
     def look(self, pick: Pick) -> tuple[Json | None, TrialView | None]:
-        """What there is to say about a reference, and the form with it playing if that is asked."""
+        """Describe the picked animation and, if asked, make a view that plays it."""
         if self._last is None or self._last[0] != pick:
             try:
                 look, trial = self._look(pick) if pick.reference.strip() else (None, None)
@@ -120,7 +120,7 @@ def _facts(performance: Performance, client: Client) -> Json:
 
 
 def edit_library(file: Path, message: Json) -> tuple[Path, tuple[str, ...]]:
-    """Saves or deletes an entry. Returns the library's path, and notes for the user."""
+    """Save or delete an entry. Return the library's path, and notes for the user."""
     path, name = library_path(file), field(message, "name", str)
     match field(message, "action", str):
         case "save":

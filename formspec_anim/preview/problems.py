@@ -18,7 +18,7 @@ _WORST_FIRST = ("error", "warning", "note")
 
 
 def of_form(form: Form, shown: Display, lint: LintOptions) -> list[Json]:
-    """What `check` says, and what only drawing finds, such as a texture that cannot be read."""
+    """List what `check` finds, and what only drawing finds, such as an unreadable texture."""
     found = diagnose(form, lint)
     starts = [element.node.start for element in listed(form)]
 
@@ -38,7 +38,7 @@ def of_form(form: Form, shown: Display, lint: LintOptions) -> list[Json]:
 
 
 def of_other_forms(loaded: Forms, shown: int, lint: LintOptions) -> list[Json]:
-    """Each names the form that it is about, unless the forms are the frames of an animation."""
+    """List the problems of the forms that are not shown. `take` says which form has each."""
     stride = -(-len(loaded.forms) // _MOST_FORMS) if loaded.animated else 1
     return [
         _entry(each) | ({} if loaded.animated else {"take": index})
@@ -53,7 +53,7 @@ def of_story(diagnostics: Iterable[Diagnostic]) -> list[Json]:
 
 
 def ordered(own: Iterable[Json], others: Iterable[Json] = ()) -> list[Json]:
-    """What several forms have in common is reported once."""
+    """Sort the problems, worst first, and drop those that another form only repeats."""
     entries = list(own)
     reported = {(each["code"], each["message"]) for each in entries}
     for each in others:

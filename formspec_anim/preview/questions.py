@@ -33,14 +33,14 @@ def answer(view: PageView, message: Json) -> object:
 
 
 def thumbnail(client: Client, texture: str) -> str:
-    """RGBA in base 64."""
+    """Return a small picture of the texture, as RGBA bytes in base 64."""
     client.budget.renew()
     image = client.textures.get(texture).image or Image.new("RGBA", _THUMBNAIL)
     return b64encode(image.resize(_THUMBNAIL, Image.Resampling.NEAREST).tobytes()).decode()
 
 
 def _textures(client: Client, words: list[str]) -> Json:
-    """The form's own come before those that every client has."""
+    """List the textures whose names have all the words, the form's own before built-in ones."""
     built_in = set(Media([], client.media.luanti).names())
     images = (name for name in client.media.names() if name.endswith(IMAGE_EXTENSIONS))
     names = [name for name in images if all(word in name.lower() for word in words)]

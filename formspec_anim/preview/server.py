@@ -143,7 +143,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(HTTPStatus.OK, "application/octet-stream", *body)
 
     def _admitted(self) -> bool:
-        """Keeps out the other sites that are open in the same browser."""
+        """Check the request's host and origin, and refuse it if it is from another site."""
         hosts, origins = (self.headers.get_all(name, []) for name in ("Host", "Origin"))
         if len(hosts) != 1 or not _OUR_HOST.fullmatch(hosts[0]):
             self._refuse(HTTPStatus.FORBIDDEN, f"the preview answers only at {self.server.url}")
@@ -195,7 +195,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _sync(workspace: Workspace, message: Json) -> _Answer:
-    """The header's length, the header, and then the patches' pixels."""
+    """Answer a sync with the header's length, the header, and the patches' pixels."""
     header, pixels = workspace.sync(message)
     text = json.dumps(header, separators=(",", ":")).encode()
     return [struct.pack(">I", len(text)) + text, *pixels], ()

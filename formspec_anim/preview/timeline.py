@@ -27,7 +27,7 @@ _MAY_MOVE = re.compile(r"(?:animated_image|model)\s*\[")
 
 
 def track_of(durations: Sequence[int]) -> Track:
-    """Shots that follow each other, as the frames of one animation."""
+    """Make a track that plays once, with one frame for each duration."""
     return Track(len(durations), tuple(max(each, 1) for each in durations), oneshot=True)
 
 
@@ -47,7 +47,7 @@ def timeline_of_trial(performance: Performance, length: int, label: str) -> Json
 
 
 def timeline_of_forms(forms: Sequence[TimedForm], track: Track) -> Json:
-    """`steps` are the times at which an animation within one of the forms changes."""
+    """Make a recording's timeline. `steps` are the times when an animation in a form moves."""
     steps: list[int] = []
     moving = ((n, each) for n, each in enumerate(forms) if _MAY_MOVE.search(each.source.text))
     for index, (source, environment, duration) in islice(moving, _MOST_FORMS):
@@ -74,7 +74,7 @@ def timeline_of_form(form: Form, duration: int | None) -> Json:
 
 
 def _animations(form: Form) -> Iterator[tuple[Track, Widget]]:
-    """Also those that are out of sight until their scroll container is scrolled."""
+    """Yield each animation with its widget, including those scrolled out of sight."""
     layout = form.layout
     for view in views_of(layout, layout.state):
         if view.clip.empty:

@@ -1,4 +1,4 @@
-"""What all the views of a page share."""
+"""The interface of a page's views, and helpers that they share."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -39,7 +39,7 @@ class Moment(NamedTuple):
 
 
 def moment_of(shown: Display, start: int, time: int, end: int | None) -> Moment:
-    """The form's own animations began at `start`, and something else is shown from `end` on."""
+    """Draw the form at `time`. Its animations began at `start`, and it is replaced at `end`."""
     change = next_change(shown.tracks, time - start)
     ends = filter(None, [change and start + change, end])
     return Moment(ops_at(shown, time - start), min(ends, default=None))

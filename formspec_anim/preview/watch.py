@@ -22,7 +22,7 @@ _CLOCK_SLACK = 0.02  # seconds by which a file's time may lag behind the clock
 
 
 def walk(root: Path) -> Iterator[tuple[Path, list[str]]]:
-    """Each folder with the names of its files, the shallow ones first. A huge tree is cut short."""
+    """Yield each folder with its files' names, shallow ones first. Stop early in a huge tree."""
     pending, seen, budget = deque([root]), {real_path(root)}, _MOST_ENTRIES
     while pending and budget > 0:
         folder, names = pending.popleft(), []
@@ -41,7 +41,7 @@ def walk(root: Path) -> Iterator[tuple[Path, list[str]]]:
 
 
 def _existing(folder: Path) -> Path:
-    """The folder, or the one that it would appear in."""
+    """Return the folder or, if it is missing, its nearest parent that exists."""
     return next(filter(os.path.isdir, (folder, *folder.parents)), folder)
 
 
@@ -60,7 +60,7 @@ def _changed_since(folders: Iterable[Path], time: float) -> Iterator[Path]:
 
 
 class Watcher:
-    """Calls `report` from a thread of its own, with the real paths that changed."""
+    """Watches folders in its own thread, and calls `report` with the real paths that change."""
 
     def __init__(self, report: Callable[[set[Path]], None]) -> None:
         try:
@@ -123,7 +123,7 @@ class Watcher:
                 self._report(paths)
 
     def _forget(self, gone: set[Path]) -> set[Path]:
-        """A folder that is moved or made again needs a new watch, and so do those in it."""
+        """Drop the watches of folders that were moved or made again, and of those inside."""
         with self._lock:
             gone |= {top for top, was in self._tops.items() if _identity(top) != was}
             if not (gone := gone & (self._folders | self._tops.keys())):

@@ -18,7 +18,7 @@ from formspec_anim.preview.editor.saving import History
 from formspec_anim.preview.inputs import Inputs, Listing, listing_of, spellings
 from formspec_anim.preview.loading import Loader
 from formspec_anim.preview.message import Json, NotListedError, field
-from formspec_anim.preview.page import Page, Reply
+from formspec_anim.preview.page import PreviewPage, Reply
 from formspec_anim.preview.picker import edit_library
 from formspec_anim.preview.play.played_mod import PLAY, PlayedMod, has_server, playable_folder
 from formspec_anim.preview.watch import Watcher
@@ -37,7 +37,7 @@ class Workspace:
             read_bytes(root)  # says what is wrong with the path
         self._root, self._given = root, given
         self._folder = root if self._is_folder else root.parent
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[str, PreviewPage] = {}
         self._dropped = False  # a page was, and we no longer know which files it follows
         self._histories: dict[Path, History] = defaultdict(History)
         self._renderer = threading.Lock()
@@ -59,7 +59,7 @@ class Workspace:
                 self._played_mod.close()
 
     def wait(self, seen: int, timeout: float) -> int | None:
-        """The number of changes so far, as soon as it is not `seen`. None once we are closed."""
+        """Wait until the count of changes is not `seen`, and return it; None once closed."""
         with self._news:
             self._news.wait_for(lambda: self._changes != seen or self._closed, timeout)
             return None if self._closed else self._changes
@@ -101,7 +101,7 @@ class Workspace:
             return self._played_mod.act(message)
 
     def new_form(self, message: Json) -> str:
-        """In the previewed folder, or beside the previewed file. Returns its name."""
+        """Create a form from a starter in the previewed folder, and return its name."""
         with self._renderer:
             name, starter = field(message, "name", str), field(message, "starter", str)
             path = starters.create(self._folder, name, FORMSPEC, starters.starter(starter))
@@ -110,7 +110,7 @@ class Workspace:
             return path.name
 
     def _wrote(self, paths: Iterable[Path]) -> None:
-        """The watcher would be later than the page's next request."""
+        """Report our own writes at once: the watcher would miss the page's next request."""
         self._notice({each for path in paths for each in spellings(path)})
 
     def _listed(self) -> Listing:
@@ -120,14 +120,14 @@ class Workspace:
             self._watcher.cover(self._listing.inputs.folders, began)
         return self._listing
 
-    def _page(self, message: Json) -> tuple[str, Page]:
-        """A file's name is only ever a key of the listing, never a path."""
+    def _page(self, message: Json) -> tuple[str, PreviewPage]:
+        """Find or make the request's page. Its file name is a key of the listing, no path."""
         files, key = self._listed().files, field(message, "page", str)
         name = field(message, "file", str, "") or self._first(files)
         page = self._pages.get(key)
         if name == PLAY and self._played_mod:
             if page is None or page.loader is not self._played_mod:
-                page = Page(self._played_mod, self._histories[Path(PLAY)])
+                page = PreviewPage(self._played_mod, self._histories[Path(PLAY)])
         # An open file stays open while it is missing, as it is in the middle of some saves.
         elif (
             page is None
@@ -137,14 +137,14 @@ class Workspace:
             if name not in files:
                 raise NotListedError(f"`{name}` is not among the files of this preview")
             loader = Loader(files[name], self._watcher, alone=not self._is_folder)
-            page = Page(loader, self._histories[files[name]])
+            page = PreviewPage(loader, self._histories[files[name]])
         others = [each for each in self._pages.items() if each[0] != key]
         self._dropped |= len(others) >= _MOST_PAGES
         self._pages = dict([*others[1 - _MOST_PAGES :], (key, page)])
         return name, page
 
     def _first(self, files: Collection[str]) -> str:
-        """What can be edited comes first. A mod's other Lua files seldom run without init.lua."""
+        """Choose the file to open first. A mod's Lua files seldom run without init.lua."""
         first, mod = min(files, key=_rank, default=""), self._played_mod
         if not (mod and self._is_folder):
             return first

@@ -51,10 +51,12 @@ class AnimatedImage(Element):
     def place(self, form: Builder) -> None:
         noclip = form.styles.style(self.name, "image", "animated_image").flag("noclip")
         rect = form.grid.image(self.pos, self.size)
-        form.add(Strip(self, rect, self.name, noclip=noclip, solid=False)).client = form.client
+        form.add(
+            StripPlayer(self, rect, self.name, noclip=noclip, solid=False)
+        ).client = form.client
 
 
-class Strip(Widget):
+class StripPlayer(Widget):
     element: AnimatedImage
     client: Client
 
@@ -81,14 +83,14 @@ class Strip(Widget):
 
 
 class Clip(NamedTuple):
-    """`texture:frame count,duration`: one texture for each frame."""
+    """The mod dialect's `texture:frame count,duration`, with one texture for each frame."""
 
     texture: str
     frames: int
     durations: tuple[int, ...]
 
     def texture_of(self, frame: int) -> str:
-        """`frame` counts from 0, and the files from 1."""
+        """Return a frame's texture. `frame` counts from 0, and the files from 1."""
         if self.texture.count("%s") == 1:
             return self.texture.replace("%s", str(frame + 1))
         return f"{self.texture}_{frame + 1}.png"
@@ -126,7 +128,7 @@ class ModAnimation(Element):
         return Track(self.clip.frames, self.clip.durations, self.oneshot)
 
     def frame_source(self, frame: int) -> str:
-        """The plain element that stands in its place in one frame."""
+        """Return the image[] that stands in for this element in one frame."""
         return f"image[{self.raws[0]};{self.raws[1]};{escape(self.clip.texture_of(frame))}]"
 
     def place(self, form: Builder) -> None:

@@ -90,7 +90,7 @@ class _Binding(NamedTuple):
 
 
 class KeyCatcher(PushButton):
-    """After a click, it takes the next key or mouse button for its own, and sends that."""
+    """The widget of button_key[]. After a click, it sends the next key or mouse button."""
 
     def _binding(self, state: State) -> _Binding:
         return state.value(self.key, _Binding(self.caption))

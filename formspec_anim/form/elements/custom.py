@@ -10,12 +10,12 @@ from formspec_anim.syntax.signature import REPEATED
 
 
 class Macro(Element):
-    """The reader fills in `expansion` from `source`."""
+    """An element that stands for plain ones. The reader fills in `expansion` from `source`."""
 
     expansion: tuple[Element, ...]
 
     def source(self) -> str:
-        """The plain formspec that a real client is given in its place."""
+        """Return the plain formspec that a real client is given in this element's place."""
         raise NotImplementedError
 
     def place(self, form: Builder) -> None:

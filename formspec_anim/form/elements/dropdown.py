@@ -68,7 +68,7 @@ class ComboBox(Chooser):
         return inner._replace(left=inner.right - self.client.scrollbar_width)
 
     def _list(self, view: View) -> Rect:
-        """Below the box, or above it where the window ends."""
+        """Return the open list's box: below the dropdown, or above if there is no room."""
         height, rect = min(len(self.entries), _ROWS) * self._row_height, view.rect
         fits = rect.bottom + height <= self.client.window.bottom
         return Rect.at(

@@ -1,11 +1,11 @@
-"""What all boxes that text is typed into do with keys and the mouse."""
+"""The base of all text inputs, with their reactions to keys and the mouse."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from formspec_anim.base.color import WHITE
 from formspec_anim.base.geometry import Point, Rect, clamp, div
-from formspec_anim.form.elements.editing import Draft, Lines, edited
+from formspec_anim.form.elements.editing import EditedText, Lines, edited
 from formspec_anim.form.elements.labels import alignment
 from formspec_anim.form.keys import Keystroke
 from formspec_anim.form.layout import skin
@@ -93,7 +93,7 @@ class EditBox(Widget):
             return None
         return self._showing(view, new) if self.writable or new.text == draft.text else view.state
 
-    def _clipboard(self, view: View, draft: Draft, letter: str) -> State:
+    def _clipboard(self, view: View, draft: EditedText, letter: str) -> State:
         if letter == "v":
             pasted = view.state.clipboard if self.writable else ""  # with its line breaks
             return self._showing(view, draft.inserted(pasted)) if pasted else view.state
@@ -105,13 +105,15 @@ class EditBox(Widget):
 
     def press(self, view: View) -> State:
         at = self._under_pointer(view)
-        return self._showing(view, Draft(self.text_in(view.state), at, (at, at)))
+        return self._showing(view, EditedText(self.text_in(view.state), at, (at, at)))
 
     def move(self, view: View) -> State:
         if not view.held:
             return view.state
         at = self._under_pointer(view)
-        return self._showing(view, Draft(self.text_in(view.state), at, (view.state.marks[0], at)))
+        return self._showing(
+            view, EditedText(self.text_in(view.state), at, (view.state.marks[0], at))
+        )
 
     def double_click(self, view: View) -> State:
         return self._showing(view, self._draft(view).with_word_selected())._replace(held=None)
@@ -126,7 +128,7 @@ class EditBox(Widget):
         return None
 
     def _rows(self, view: View, count: int) -> tuple[int, int]:
-        """The top of the first of so many lines, and the height of each."""
+        """Return the top of the first of `count` lines, and the height of each."""
         raise NotImplementedError
 
     def _frame(self, rect: Rect, state: State | None = None) -> Rect:
@@ -137,11 +139,11 @@ class EditBox(Widget):
             return 0
         return offset(self._align[0], frame.width, self._font.measure(line)[0])
 
-    def _draft(self, view: View) -> Draft:
-        return Draft(*self._contents(view)[:2], view.state.marks if view.focused else (0, 0))
+    def _draft(self, view: View) -> EditedText:
+        return EditedText(*self._contents(view)[:2], view.state.marks if view.focused else (0, 0))
 
-    def _showing(self, view: View, draft: Draft) -> State:
-        """The state that has this draft, scrolled to its cursor."""
+    def _showing(self, view: View, draft: EditedText) -> State:
+        """Return the state with this text in the box, scrolled to its cursor."""
         lines, frame = self._lines(draft.text), self._frame(view.rect, view.state)
         number, column = lines.locate(draft.cursor)
         line, font = lines.texts[number], self._font
@@ -184,7 +186,7 @@ class EditBox(Widget):
                 self._draw_line(pen, text, (x, corner[1]), height)
 
     def _marked(self, view: View, lines: Lines, number: int) -> Iterator[tuple[int, str, bool]]:
-        """What is drawn over a line, each from its column: the selection, then the cursor."""
+        """Yield the selection and the cursor on a line, as (column, text, is selection)."""
         draft = self._draft(view)
         if draft.selected:
             start, end = (max(mark - lines.starts[number], 0) for mark in sorted(draft.marks))

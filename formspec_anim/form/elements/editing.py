@@ -19,13 +19,13 @@ class Lines(NamedTuple):
         return list(accumulate((len(line) + 1 for line in self.texts[:-1]), initial=0))
 
     def locate(self, offset: int) -> tuple[int, int]:
-        """The line and the column."""
+        """Return the line and the column of an offset."""
         starts = self.starts
         line = bisect_right(starts, offset) - 1
         return line, offset - starts[line]
 
 
-class Draft(NamedTuple):
+class EditedText(NamedTuple):
     text: str
     cursor: int
     marks: tuple[int, int] = (0, 0)
@@ -34,21 +34,21 @@ class Draft(NamedTuple):
     def selected(self) -> str:
         return self.text[min(self.marks) : max(self.marks)]
 
-    def inserted(self, new: str) -> "Draft":
+    def inserted(self, new: str) -> "EditedText":
         start, end = sorted(self.marks) if self.selected else (self.cursor, self.cursor)
-        return Draft(self.text[:start] + new + self.text[end:], start + len(new))
+        return EditedText(self.text[:start] + new + self.text[end:], start + len(new))
 
-    def erased(self, to: int) -> "Draft":
-        """Without the selection, or else what lies between the cursor and `to`."""
+    def erased(self, to: int) -> "EditedText":
+        """Erase the selection or, if there is none, the text from the cursor to `to`."""
         marks = self.marks if self.selected else (self.cursor, max(to, 0))
         return self._replace(marks=marks).inserted("")
 
-    def moved(self, to: int, *, selecting: bool = False) -> "Draft":
+    def moved(self, to: int, *, selecting: bool = False) -> "EditedText":
         to = min(max(to, 0), len(self.text))
         start = self.marks[0] if self.selected else self.cursor
-        return Draft(self.text, to, (start, to) if selecting else (0, 0))
+        return EditedText(self.text, to, (start, to) if selecting else (0, 0))
 
-    def with_word_selected(self) -> "Draft":
+    def with_word_selected(self) -> "EditedText":
         text, start, end = self.text, self.cursor, self.cursor
         in_word = text[min(start, len(text) - 1) :][:1].isalnum()
         while start > 0 and text[start - 1].isalnum() == in_word:
@@ -59,7 +59,7 @@ class Draft(NamedTuple):
 
 
 def _next_word(text: str, start: int, step: int) -> int:
-    """A word ends before a space or after punctuation, but not within two characters."""
+    """Find a word's end: before a space or after punctuation, but not within two characters."""
     padded, end = text + "\0", len(text) if step > 0 else 0
     for at in range(start + 3 * step, end + step, step):
         last, char = padded[at - step], padded[at]
@@ -70,7 +70,7 @@ def _next_word(text: str, start: int, step: int) -> int:
     return end + 1 if step < 0 and end else end
 
 
-def _lines_away(draft: Draft, lines: Lines, count: int) -> int:
+def _lines_away(draft: EditedText, lines: Lines, count: int) -> int:
     line, column = lines.locate(draft.cursor)
     goal = min(max(line + count, 0), len(lines.texts) - 1)
     if goal == line:
@@ -82,8 +82,8 @@ def _passed(lines: Lines, line: int, goal: int) -> Sequence[str]:
     return lines.texts[line + 1 : goal + 1] if goal > line else lines.texts[goal:line]
 
 
-def edited(draft: Draft, key: Keystroke, lines: Lines, page: int | None) -> Draft | None:
-    """`page` is in lines, and None in a box of one line. None for a key that does not edit."""
+def edited(draft: EditedText, key: Keystroke, lines: Lines, page: int | None) -> EditedText | None:
+    """Apply a key, or return None if it does not edit. `page` is in lines; None in a field."""
     text, cursor, name = draft.text, draft.cursor, key.name
     if name in ("left", "right", "backspace", "delete"):
         step = 1 if name in ("right", "delete") else -1
@@ -103,12 +103,12 @@ def edited(draft: Draft, key: Keystroke, lines: Lines, page: int | None) -> Draf
     return None
 
 
-def _with_ctrl(draft: Draft, key: Keystroke) -> Draft | None:
+def _with_ctrl(draft: EditedText, key: Keystroke) -> EditedText | None:
     if key.name == "a":
         return draft._replace(marks=(0, len(draft.text)))
     if key.name not in ("home", "end"):
         return None
     edge = len(draft.text) if key.name == "end" else 0
     if key.shift:  # the client's cursor goes to the start either way
-        return Draft(draft.text, 0, (min(edge, draft.cursor), max(edge, draft.cursor)))
+        return EditedText(draft.text, 0, (min(edge, draft.cursor), max(edge, draft.cursor)))
     return draft.moved(edge)

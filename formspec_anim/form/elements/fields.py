@@ -18,7 +18,7 @@ _ROW = 60  # pixels for each field of a form with no size[]
 
 
 def resolved(form: Builder, element: Element, parameter: str) -> str:
-    """A parameter that may be `${key}`. The metadata's value is unescaped like any text."""
+    """Read a parameter that may be `${key}`. The metadata's value is unescaped like any text."""
     return unescape(form.scene.resolve(element.argument(parameter).raw))
 
 

@@ -24,7 +24,7 @@ def _noclip(form: Builder, style: Style) -> bool:
 
 
 def has_area(middle: Rect) -> bool:
-    """An image is nine-sliced only if its middle's signed area is above 0."""
+    """Whether the middle's signed area is above 0. Only then is an image nine-sliced."""
     return middle.width * middle.height > 0
 
 

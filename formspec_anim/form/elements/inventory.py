@@ -31,7 +31,7 @@ def _read_start(raw: str) -> int:
 
 
 class _Slots:
-    """listcolors[] counts for all of a form's lists, those before it too."""
+    """A form's lists and their colours. listcolors[] also counts for the lists before it."""
 
     def __init__(self) -> None:
         self.normal, self.hovered = Color(128, 128, 128), Color(192, 192, 192)
@@ -186,7 +186,7 @@ class SlotGrid(Widget):
         return plain_tooltip(self.form, description_of(stack, self.form.scene))
 
     def draw_carried(self, view: View, pen: Pen) -> None:
-        """The first list draws what the pointer carries, from whichever list that is."""
+        """Draw the carried stack. The form's first list does this for all of its lists."""
         carried, window = view.state.carried, pen.client.window
         if not (carried and view.state.pointer) or self is not self.form.shared(_Slots).grids[0]:
             return
@@ -208,7 +208,7 @@ def _slot(grid: Rect, size: Size, pitch: Pair, columns: int, index: int) -> Rect
 
 @lru_cache(maxsize=512)
 def _ground(slot: Rect, clip: Rect, window: Rect, color: Color) -> tuple[Fill, ...]:
-    """The client clips a slot first and then draws it one row taller, past the clip."""
+    """Fill a slot's background. The client clips it first, then draws it one row taller."""
     seen = slot.clipped(clip)
     return fills([seen._replace(top=seen.top - 1)], window, color)
 
@@ -220,7 +220,7 @@ def _border(slot: Rect, clip: Rect, window: Rect, color: Color) -> tuple[Fill, .
 
 
 def _beside(carried: Carried, address: Address, stack: ItemStack) -> ItemStack:
-    """What a slot shows while a stack is carried."""
+    """Return what a slot shows while a stack is carried."""
     if share := carried.shares.get(address, 0):
         stack = carried.stack._replace(amount=stack.amount + share)
     if address == carried.source:

@@ -93,7 +93,7 @@ def _draw_node(pen: Pen, rect: Rect, stack: ItemStack, item: ItemDef, key: Hasha
 
 
 def _draw_count(pen: Pen, rect: Rect, text: str, alignment: int) -> None:
-    """Two bits of `alignment` for each axis: 1 start, 2 middle, else the far end."""
+    """Draw a stack's count. `alignment` has two bits an axis: 1 start, 2 middle, else end."""
     font, styled = pen.client.font, pen.client.styled(text)
     x, y = (
         {1: start, 2: div(start + end - length, 2)}.get(bits & 3, end - length)

@@ -54,7 +54,7 @@ _BUTTONS = {"left button": 1, "middle button": 2, "right button": 3}
 
 
 def symbol_of(pressed: str) -> str | None:
-    """What the server is told. None for a character that has no key."""
+    """Return the name that the server gets for a key, or None if no key has the character."""
     if pressed in _BUTTONS:
         return f"MOUSE_BUTTON_{_BUTTONS[pressed]}"
     return f"SYSTEM_SCANCODE_{_PRESSED[pressed]}" if pressed in _PRESSED else None

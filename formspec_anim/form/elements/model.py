@@ -108,7 +108,7 @@ class ModelBox(Drawing):
 
 
 def _draw_background(pen: Pen, box: Rect, color: Color) -> None:
-    """A sunken pane as large as the window, squeezed into `box`: only some of its edges survive."""
+    """Draw a window-sized sunken pane squeezed into `box`, which loses some of its edges."""
     window, pane = pen.client.window, Sheet()
     skin.deep_well(pen._replace(sheet=pane, clip=window), window, color)
     scales = (box.width / window.width, box.height / window.height) * 2

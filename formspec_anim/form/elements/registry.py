@@ -51,7 +51,7 @@ def register(name: str, expand: Callable[[list[str]], str]) -> None:
 
 
 def usage(name: str, shape: type[Element]) -> str:
-    """A shape as the manual writes it: `image[pos;size;texture;middle?]`."""
+    """Write a shape as the manual does: `image[pos;size;texture;middle?]`."""
     words = (
         parameter.name + ("..." if parameter.repeated else "" if parameter.required else "?")
         for parameter in shape.parameters
@@ -62,14 +62,14 @@ def usage(name: str, shape: type[Element]) -> str:
 def read(
     text: str, anchor: Span | None = None, version: int = 1, release: Since = NEWEST
 ) -> tuple[Element, ...]:
-    """`anchor` is the place to report for text that is not the user's own, such as a prepend."""
+    """Read text into elements. Findings point at `anchor` if given, as for a prepend."""
     # A program's own element may expand to something else each time.
     repeatable = len(text) < _SHORT_TEXT and len(SHAPES) == len(BUILT_IN)
     return (_read_again if repeatable else _read)(text, anchor, version, release)
 
 
 def _read(text: str, anchor: Span | None, version: int, release: Since) -> tuple[Element, ...]:
-    return tuple(_Reader(version, release).read(text, anchor, 0))
+    return tuple(_ElementReader(version, release).read(text, anchor, 0))
 
 
 # All forms of a game have the same prepend, and a form is laid out again when its stacks change.
@@ -79,8 +79,8 @@ _read_again = lru_cache(maxsize=4)(_read)
 def replaced(
     elements: Iterable[Element], texts: Mapping[Element, str], release: Since
 ) -> Iterator[Element]:
-    """Reads each text in the place of its element. The others stay the same objects."""
-    reader = _Reader(1, release)
+    """Read each text in the place of its element. The others stay the same objects."""
+    reader = _ElementReader(1, release)
     for element in elements:
         node = element.node
         if element in texts:
@@ -91,7 +91,7 @@ def replaced(
             yield element
 
 
-class _Reader:
+class _ElementReader:
     def __init__(self, version: int, release: Since) -> None:
         self._version, self._release = version, release
         self._count = self._unknown = 0
@@ -140,13 +140,14 @@ class _Reader:
             return shape(node, raws)
         except BadArgumentError as bad:
             parameter, _, span = bad.argument
-            message = f"`{parameter.name}` of {name}[] must be {bad.wanted}; the element is dropped"
-            return Skipped(node, Finding("bad-parameter", "error", message, span))
+            cause = f"`{parameter.name}` of {name}[] must be {bad.wanted}"
+            message = f"{cause}; the element is dropped"
+            return Skipped(node, Finding("bad-parameter", "error", message, span), cause)
 
     def _as_known(
         self, name: str, shape: type[Element], raws: list[str]
     ) -> tuple[type[Element], list[str]] | None:
-        """What an older client makes of it. Only a later version lets it skip parameters."""
+        """Read an element as an older client does, or return None if that drops it."""
         if ELEMENTS_SINCE.get(name, shape.since) > self._release:
             plain = next((each for each in SHAPES[name] if each.since <= self._release), None)
             # What is left of animated_image[] is the mod dialect, which no client has.

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Colors(NamedTuple):
-    """Named as tableoptions[] names them."""
+    """A table's colours, named as in tableoptions[]."""
 
     color: Color = WHITE
     background: Color = skin.BEVEL.light
@@ -72,14 +72,14 @@ class RowList(Chooser):
         return visible
 
     def rows_in(self, state: State) -> list[int]:
-        """Those that no closed row of a tree hides."""
+        """List the rows that no closed row of a tree hides."""
         return self._visible(state.value(self.key, self.first))
 
     def texts(self, state: State) -> list[str]:
         return [text for index in self.rows_in(state) for text in self._rows[index].texts]
 
     def resumed(self, state: State, old: RowList, old_state: State) -> State:
-        """With the open rows, the selection and the scrolling of the table that it replaces."""
+        """Take over the open rows, selection and scrolling of the table that this replaces."""
         before = old_state.value(old.key, old.first)
         closed = frozenset(self._parents - (old._parents - before.closed))
         row = min(before.row, len(self._rows) - 1)
@@ -95,7 +95,7 @@ class RowList(Chooser):
         return overflow(len(rows) * self._height, self.rect.height)
 
     def scroll_to(self, selection: Selection, row: int, scroll: int, height: int) -> int:
-        """The nearest scroll position at which a row shows."""
+        """Return the nearest scroll position at which a row shows."""
         if row < 0:
             return scroll
         top = self._visible(selection).index(row) * height
@@ -133,7 +133,7 @@ class RowList(Chooser):
             pen.caption(Styled(text), rect, self._font, color)
 
     def _under_pointer(self, view: View) -> tuple[int, Cell | None]:
-        """The nearest row, and the cell if the pointer is on one."""
+        """Return the row nearest to the pointer, and the cell if the pointer is on one."""
         visible = self._visible(view.value(self.first))
         x, y = view.pointer[0] - view.rect.left - 1, view.pointer[1] - view.rect.top - 1
         place = (y + self.scrollbar.position(view.state)) // self._height
@@ -156,7 +156,7 @@ class RowList(Chooser):
         return view.sending(value if row >= 0 else "INV", state)
 
     def _folded(self, state: State, row: int) -> State:
-        """With a row of a tree opened or closed. A selection that this hides is lost."""
+        """Open or close a row of a tree. A selection that this hides is lost."""
         if row not in self._parents:
             return state
         selection = state.value(self.key, self.first)
@@ -200,7 +200,7 @@ class RowList(Chooser):
         return self._selecting(view, rows[place]) if rows else view.state
 
     def _sideways(self, view: View, row: int, *, opening: bool) -> State:
-        """Opens or closes a row. If it is so already, goes to its child or its parent."""
+        """Open or close a row. If it is so already, select its child or its parent."""
         is_open = row in self._parents and row not in view.value(self.first).closed
         if is_open != opening:
             return self._folded(view.state, row)

@@ -55,7 +55,7 @@ class Slider(NamedTuple):
 
     @property
     def _travel(self) -> tuple[int, int]:
-        """The thumb's length, and how far it can move."""
+        """Return the thumb's length, and how far it can move."""
         (length, breadth), page = self._extent, self.range.page
         tray = length - 2 * self._arrow_length
         wanted = trunc(f32(f32(tray * length) / f32(page))) if page > 0 else 0
@@ -96,7 +96,7 @@ class Slider(NamedTuple):
 
 
 class Bar(Widget):
-    """`range_in` gives None for a state in which the bar is not needed, and so not shown."""
+    """A scrollbar's widget. It is hidden in a state for which `range_in` returns None."""
 
     role = "control"
     horizontal = False
@@ -176,7 +176,7 @@ class Bar(Widget):
         return self.move(view)
 
     def wheel(self, view: View, notches: int) -> State | None:
-        """A bar turns with the wheel only while it has the focus."""
+        """Scroll if the bar has the focus. Else pass the notches to its owner."""
         if view.focused:
             return self.scrolled(view.state, notches)
         return self.owner.wheel(view, notches) if self.owner else None
@@ -206,7 +206,7 @@ def attach_bar(
     *,
     layer: int = LAST_LAYER,
 ) -> Bar:
-    """A bar along the owner's right edge."""
+    """Add a scrollbar along the owner's right edge."""
     rect = owner.rect._replace(left=owner.rect.right - form.client.scrollbar_width)
     owner.scrollbar = bar = form.add(Bar(owner.element, rect, range_in, layer=layer))
     bar.step, bar.owner = step, owner
@@ -218,7 +218,7 @@ def overflow(content: int, room: int) -> Range | None:
 
 
 class Bars:
-    """The options in force, and the first bar of each name."""
+    """A form's current scrollbar options, and its first scrollbar of each name."""
 
     def __init__(self) -> None:
         self.options = dict(OPTIONS)

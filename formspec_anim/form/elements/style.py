@@ -12,7 +12,7 @@ from formspec_anim.syntax.kinds import Kind, MisfitError
 from formspec_anim.syntax.signature import ALWAYS, REPEATED, Since
 
 
-class Selector(NamedTuple):
+class StyleSelector(NamedTuple):
     target: str
     states: tuple[str, ...]
 
@@ -22,10 +22,10 @@ class Property(NamedTuple):
     value: str
 
 
-def _read_selectors(raw: str) -> tuple[Selector, ...]:
+def _read_selectors(raw: str) -> tuple[StyleSelector, ...]:
     parts = (selector.strip(WHITESPACE).partition(":") for selector in split(raw, ","))
     return tuple(
-        Selector(name, (*split(rest, "+"),) if colon else ()) for name, colon, rest in parts
+        StyleSelector(name, (*split(rest, "+"),) if colon else ()) for name, colon, rest in parts
     )
 
 
@@ -41,7 +41,7 @@ class StyleRule(Element):
 
     names = ("style", "style_type")
     since = Since(1)
-    selectors: Annotated[tuple[Selector, ...], Kind("selectors", _read_selectors)]
+    selectors: Annotated[tuple[StyleSelector, ...], Kind("selectors", _read_selectors)]
     properties: Annotated[tuple[Property, ...], Kind("property", _read_property), REPEATED]
 
     def place(self, form: Builder) -> None:

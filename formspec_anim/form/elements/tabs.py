@@ -96,11 +96,11 @@ class Tabs(Chooser):
 
     @property
     def _room(self) -> int:
-        """For tabs, beside the arrows."""
+        """The width that is left for tabs beside the arrows."""
         return self._arrows(self.rect)[0].left - self.rect.left - 4
 
     def showing(self, current: int) -> _Shown:
-        """Scrolled so that the tab is near the middle, but with no gap at the right end."""
+        """Select a tab and scroll it near the middle, leaving no gap at the right end."""
         if not self._overflows:
             return _Shown(current, 0)
         spare, leftmost = div(self._room, 2) - self.widths[current] // 2, current
@@ -146,7 +146,7 @@ class Tabs(Chooser):
         return rect._replace(bottom=rect.bottom + growth[1])
 
     def _draw_body(self, pen: Pen, rect: Rect, current: Rect | None) -> None:
-        """Unless scrolling has stretched the widget, all but the last line is clipped away."""
+        """Draw the pane under the tabs. Unless stretched, only its last line shows."""
         left, _, right, bottom = rect
         top = rect.top + self.rect.height + 2
         gap = (current.left - 1, current.right) if current else (right, right)
@@ -180,7 +180,7 @@ class Tabs(Chooser):
         )
 
     def turned(self, view: View, step: int) -> State:
-        """By Ctrl+Tab."""
+        """Select the next or the previous tab, as Ctrl+Tab does."""
         return self._turned_to(view, (view.value(self.first).current + step) % len(self.entries))
 
     def reveal(self, view: View, index: int) -> tuple[State, Point]:

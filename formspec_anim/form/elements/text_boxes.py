@@ -1,10 +1,10 @@
-"""The box of one line, and the box of many."""
+"""The widgets for typing one line, and for typing many."""
 
 from functools import lru_cache
 
 from formspec_anim.base.geometry import Point, Rect
 from formspec_anim.form.elements.edit_box import CARET, INSET, Contents, EditBox, offset
-from formspec_anim.form.elements.editing import Draft, Lines
+from formspec_anim.form.elements.editing import EditedText, Lines
 from formspec_anim.form.elements.scrollbar import Bar, Range, overflow
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.pen import Pen
@@ -33,7 +33,7 @@ class LineBox(EditBox):
         return Contents(self.text, len(self.text), self._first_scroll(view))
 
     def _first_scroll(self, view: View) -> int:
-        """Keeps the cursor in sight. Until the box changes or moves, as if it had no style."""
+        """Scroll the cursor into sight. The style is ignored until the box changes or moves."""
         font, room = self._client.font, view.rect.inset(*INSET).width
         if any(view.growth):
             font, room = self._font, self._frame(view.rect).width
@@ -43,7 +43,7 @@ class LineBox(EditBox):
 
 
 class TextBox(EditBox):
-    """Without a name it is read-only, and has no background."""
+    """The widget of textarea[]. Without a name it is read-only, and has no background."""
 
     multiline = True
     scrollbar: Bar
@@ -77,7 +77,7 @@ class TextBox(EditBox):
         top = frame.top + offset(valign, frame.height, count * height)
         return top - self.scrollbar.position(view.state), height
 
-    def _showing(self, view: View, draft: Draft) -> State:
+    def _showing(self, view: View, draft: EditedText) -> State:
         state, height = super()._showing(view, draft), self._font.line_height
         top = self._lines(draft.text).locate(draft.cursor)[0] * height
         least = top + height - self._frame(self.rect).height

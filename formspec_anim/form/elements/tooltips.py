@@ -11,14 +11,14 @@ from formspec_anim.syntax.kinds import ColorText, Extent, Position, Reference, T
 
 
 class TooltipColors:
-    """Set by listcolors[]."""
+    """The default colours of tooltips, which listcolors[] sets."""
 
     def __init__(self) -> None:
         self.background, self.text = Color(110, 130, 60), WHITE
 
 
 def plain_tooltip(form: Builder, text: str, *colors: Color) -> Draw | None:
-    """`colors` are the background and the text; without them, those now in force."""
+    """Make a function that draws a tooltip. `colors` override the background and text's."""
     current = form.shared(TooltipColors)
     background, color = colors or (current.background, current.text)
     margin = form.units.half_button
@@ -44,7 +44,7 @@ def plain_tooltip(form: Builder, text: str, *colors: Color) -> Draw | None:
 
 
 def _colors(element: "Tooltip | AreaTooltip") -> list[Color] | None:
-    """None if a colour is unreadable: the client then drops the element."""
+    """Read a tooltip's colours. Return None if one is unreadable: the client then drops it."""
     given = element.raws[element.counts.start :][:2]
     colors = [color for text in given if (color := parse_color(text))]
     return colors if len(colors) == len(given) else None

@@ -1,1 +1,1 @@
-"""Typed elements to widgets with pixel boxes, and widgets in a state to draw operations."""
+"""Turns typed elements into widgets with pixel boxes, and widgets into draw operations."""

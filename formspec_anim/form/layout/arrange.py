@@ -1,4 +1,4 @@
-"""Typed elements to a layout: the header, then the prepend, then the rest."""
+"""Lays out typed elements: the header, then the prepend, then the rest."""
 
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
@@ -89,7 +89,7 @@ def arrange(
 
 
 def read_header(elements: Sequence[Element]) -> tuple[Header, int]:
-    """The header, and the number of elements that it takes up."""
+    """Return the form's header, and the number of elements that it takes up."""
     header, index = Header(), 0
     for first in elements[:1]:
         if first.node.name == "formspec_version" and not isinstance(first, Skipped):
@@ -104,7 +104,7 @@ def read_header(elements: Sequence[Element]) -> tuple[Header, int]:
 
 
 def _place_prepend(form: Builder, prepend: Sequence[Element]) -> int:
-    """Returns the first widget that the form's own version may still reorder."""
+    """Place the prepend. Return the index of the first widget that may still be reordered."""
     header, earlier = form.header, len(form.findings)
     form.grid, form.in_prepend = form.grid._replace(real=False), True
     for element in prepend:

@@ -64,7 +64,7 @@ class Builder:
         return widget
 
     def shared(self, kind: type[T]) -> T:
-        """This form's one instance of a class in which a family of elements keeps settings."""
+        """Return this form's one instance of a class that holds some elements' settings."""
         if kind not in self._shared:
             self._shared[kind] = kind()
         instance: T = self._shared[kind]

@@ -65,7 +65,7 @@ class Client:
 
     @cached_property
     def newest(self) -> Client:
-        """The same client, brought up to date."""
+        """Return a copy of this client that is of the newest release."""
         client = copy(self)
         client.release, client._figures = NEWEST, {}
         vars(client).pop("textures", None)
@@ -101,7 +101,7 @@ class Client:
         return strip_escapes(self.translate(text))
 
     def figure(self, key: Hashable, make: Callable[[], Figure]) -> Figure:
-        """One figure for each key, so that the painter draws it once for each size."""
+        """Return the cached figure for a key, so that it is painted once for each size."""
         if key not in self._figures:
             self._figures[key] = make()
         return self._figures[key]

@@ -1,4 +1,4 @@
-"""A layout in a state to a display list."""
+"""Turns a layout in a state into a display list."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -32,7 +32,7 @@ _Drawn = tuple[object, Sheet, Rect]  # a widget's look, what it drew then, and t
 
 
 class Drawings:
-    """What each widget drew last. Between two frames, few of them change.
+    """A cache of what each widget drew last. Between two frames, few of them change.
 
     It serves one form in one scene, whatever animations play on that.
     """
@@ -42,7 +42,7 @@ class Drawings:
         self._last: tuple[dict[tuple[Typed, int], _Drawn], Sheet, Rect] = {}, Sheet(), NOWHERE
 
     def of(self, layout: Layout, views: Iterable[View]) -> tuple[Sheet, Rect]:
-        """All that they draw, and the bounds of that."""
+        """Draw the views, reusing unchanged ones. Return the sheet and its bounds."""
         (before, whole, bounds), now = self._last, {}
         for view in views:
             widget = view.widget
@@ -110,7 +110,7 @@ def tooltips(layout: Layout, views: list[View]) -> list[tuple[View, Draw]]:
 
 
 def translation_findings(layout: Layout) -> Iterator[Finding]:
-    """The faults of the language's files, at the form's first translated text."""
+    """Yield the faults of the translation files, placed at the first translated text."""
     if (catalog := layout.client.catalog) and catalog.problems:
         elements = (each.element for each in layout.placements)
         if first := next((each for each in elements if "\x1b(T" in "".join(each.raws)), None):
@@ -119,7 +119,7 @@ def translation_findings(layout: Layout) -> Iterator[Finding]:
 
 
 def media_findings(shown: Display) -> Iterator[Finding]:
-    """What is wrong with the textures, meshes and glyphs that the display list needs."""
+    """Yield the faults of the textures, meshes and glyphs that the display list needs."""
     sheet, client = shown.sheet, shown.layout.client
     yield from translation_findings(shown.layout)
     explained = {each.span for each in shown.layout.findings if each.code == "missing-frame"}

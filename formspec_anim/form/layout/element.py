@@ -9,21 +9,22 @@ from formspec_anim.syntax.tree import Node
 
 class Element(Typed):
     def applied_to(self, header: Header) -> Header:
-        """What the element does where it stands in the form's header."""
+        """Return the header as this element changes it, if it stands in the header."""
         return header
 
     def place(self, form: Builder) -> None:
-        """What the element does anywhere else."""
+        """Add the element's widgets or settings to the form, if it stands in the body."""
 
 
 class Skipped(Element):
     """Text that the client skips, with the reason unless it is only white space."""
 
     finding: Finding | None
+    cause: str  # the finding's message without its consequence, for a bad parameter
 
-    def __init__(self, node: Node, finding: Finding | None) -> None:
+    def __init__(self, node: Node, finding: Finding | None, cause: str = "") -> None:
         super().__init__(node, [])
-        self.__dict__["finding"] = finding
+        vars(self).update(finding=finding, cause=cause)
 
     def place(self, form: Builder) -> None:
         if self.finding:

@@ -45,7 +45,7 @@ class Grid(NamedTuple):
 
     @property
     def gap(self) -> Pair:
-        """Between two inventory slots."""
+        """The pixels between two inventory slots, across and down."""
         slot, (across, down) = self.units.slot, self.units.spacing
         return (slot / 4, slot / 4) if self.real else (f32(across - slot), f32(down - slot))
 
@@ -71,7 +71,7 @@ class Grid(NamedTuple):
         return Rect.at(self.point(pos), self._spaced(size, self.gap))
 
     def button(self, pos: Pair, size: Pair, shift: int = 0) -> Rect:
-        """A legacy button has a fixed height; its own only says where its middle is."""
+        """Return a button's box. A legacy one has a fixed height; its H only centres it."""
         rect = self.image_button(pos, size)
         if self.real:
             return rect
@@ -99,12 +99,12 @@ class Grid(NamedTuple):
         return Rect.at(self.point(pos), (width, 2 * self.units.half_button))
 
     def checkbox(self, pos: Pair) -> Point:
-        """The middle of its left edge."""
+        """Return the middle of a checkbox's left edge."""
         x, y = self.point(pos)
         return x, y if self.real else y + div(self.units.slot, 2)
 
     def tabs(self, pos: Pair, height: int) -> Point:
-        """The top left of a tab header, whose position is its bottom left."""
+        """Return the top left of a tab header, whose position is its bottom left."""
         if self.real:
             x, y = self.point(pos)
             return x, y - height

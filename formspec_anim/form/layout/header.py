@@ -50,7 +50,7 @@ class Units(NamedTuple):
 
 
 def measure(header: Header, client: Client) -> tuple[Units, Rect]:
-    """The form's units, and its box in the window."""
+    """Return the form's units, and its box in the window."""
     window = client.window.size
     if header.size is None:
         # The client keeps the units of the form before; we take those of a small one.
@@ -76,7 +76,7 @@ def measure(header: Header, client: Client) -> tuple[Units, Rect]:
 def preferred_slot(
     room: Sequence[float], gui_scaling: float, scale: float, release: Since
 ) -> float:
-    """A slot's size in pixels, for a form that fits in `room`."""
+    """Return a slot's size in pixels, for a form that fits in `room`."""
     if release < _SHORTER_SIDE_SINCE:
         return f32(room[1] / 15) * gui_scaling
     preferred = trunc(min(room)) // 15 * gui_scaling
@@ -101,7 +101,7 @@ def _slot(header: Header, client: Client) -> float:
 
 
 def _unpadded_slot(size: Pair, client: Client) -> float:
-    """The oldest clients take every form for a legacy one, and too low, so it may not fit."""
+    """Return a slot's size in the oldest clients, which take every form for a low legacy one."""
     width, height = client.window.size
     fits = [width / (1.25 * (0.5 + size[0])), height // 15 * client.gui_scaling]
     fits += [height / (15 / 13 * 0.85 * size[1])] if size[1] else []

@@ -22,7 +22,7 @@ class InputRules:
 
 
 def in_written_order(widgets: Iterable[Widget]) -> list[Widget]:
-    """With those inside scroll containers."""
+    """List the widgets in written order, including those inside scroll containers."""
 
     def walk(some: Iterable[Widget]) -> Iterator[Widget]:
         for widget in some:
@@ -36,7 +36,7 @@ def in_written_order(widgets: Iterable[Widget]) -> list[Widget]:
 def first_focus(
     widgets: Sequence[Widget], rules: InputRules, *, resent: bool = False, name: str | None = None
 ) -> Key | None:
-    """In a form that is `resent` under its name, the element with this `name` keeps the focus."""
+    """Choose the widget that starts with the focus. In a `resent` form, `name` keeps it."""
     wanted = {at: each.name for at, each in rules.focus_requests if each.force or not resent}
     focus = None
     for widget in in_written_order(widgets) if wanted or name is not None else ():
@@ -47,7 +47,7 @@ def first_focus(
 
 
 def default_focus(widgets: Sequence[Widget]) -> Key | None:
-    """Widgets in a scroll container are skipped, as in the client."""
+    """Choose the focus if nothing asks for it. The client skips scroll containers' widgets."""
     able = sorted((widget for widget in widgets if widget.role), key=attrgetter("order"))
     inputs, tables, buttons = (
         [widget for widget in able if widget.role == role] for role in ("input", "table", "button")

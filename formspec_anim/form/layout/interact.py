@@ -26,7 +26,7 @@ def press(layout: Layout, state: State) -> State:
 
 
 def double_click(layout: Layout, state: State) -> State:
-    """Follows the second press."""
+    """Pass a double click to the held widget, after its second press."""
     view = view_of(views_of(layout, state), state.held)
     return view.widget.double_click(view) if view else state
 
@@ -37,7 +37,7 @@ def release(layout: Layout, state: State) -> State:
 
 
 def wheel(layout: Layout, state: State, notches: int) -> State | None:
-    """For the widget under the pointer, else the one with the focus. None if nothing scrolls."""
+    """Scroll the widget under the pointer, else the focused one. None if nothing scrolls."""
     views = views_of(layout, state)
     if (first := hovered(views) or view_of(views, state.focus)) is None:
         return None
@@ -48,7 +48,7 @@ def wheel(layout: Layout, state: State, notches: int) -> State | None:
 
 
 def around(views: list[View], view: View) -> Iterator[View]:
-    """The scroll containers that a widget is in, from the inside out."""
+    """Yield the scroll containers that a widget is in, from the inside out."""
     inner = view.widget
     for each in reversed([each for each in views if each.widget.children]):
         if inner in each.widget.children:
@@ -61,25 +61,25 @@ def focused(layout: Layout, state: State) -> View | None:
 
 
 def keyed(layout: Layout, state: State, keys: str) -> State | None:
-    """None if what has the focus takes no text."""
+    """Type text into the focused widget. Return None if it takes no text."""
     view = focused(layout, state)
     return view.widget.keyed(view, keys) if view else None
 
 
 def stroke(layout: Layout, state: State, key: Keystroke) -> State | None:
-    """None if what has the focus leaves the key to the form."""
+    """Pass a key to the focused widget. Return None if it leaves the key to the form."""
     view = focused(layout, state)
     return view.widget.stroke(view, key) if view else None
 
 
 def catch(layout: Layout, state: State, pressed: str) -> State | None:
-    """None unless what has the focus is waiting for any key."""
+    """Offer a key or button to a focused widget that waits for any. Else return None."""
     view = focused(layout, state)
     return view.widget.catch(view, pressed) if view else None
 
 
 def tab(layout: Layout, state: State, *, back: bool) -> State:
-    """The focus goes round in written order, and its container scrolls to it."""
+    """Move the focus to the next widget in written order, and scroll that into view."""
     views = views_of(layout, state := state._replace(outlined=True))
     stops = [view for view in views if view.widget.is_tab_stop(state)]
     stops.sort(key=lambda view: view.widget.order, reverse=back)

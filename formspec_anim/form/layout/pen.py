@@ -1,4 +1,4 @@
-"""What widgets draw with. It clips, and turns each call into draw operations."""
+"""The pen that widgets draw with. It clips, and turns each call into draw operations."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ Align = Literal["start", "center", "end"]
 
 
 class PlacedText(NamedTuple):
-    """A text as it was set, for the checks on layout."""
+    """A drawn text with its font and place, for the checks on layout."""
 
     element: Typed
     text: str
@@ -38,7 +38,7 @@ class PlacedText(NamedTuple):
 
 
 class Sheet:
-    """All that the pens of one picture have put down."""
+    """Collects the draw operations, texts and problems of one picture."""
 
     def __init__(self, *, measuring: bool = False) -> None:
         self.measuring = measuring  # for the checks: no glyph and no item is drawn
@@ -50,7 +50,7 @@ class Sheet:
         self.missing_glyphs: dict[str, Typed] = {}
 
     def add(self, other: Sheet) -> None:
-        """As if its pens had drawn here."""
+        """Append all that was drawn on another sheet."""
         self.ops += other.ops
         self.texts += other.texts
         for texture, element in other.textures.items():
@@ -62,7 +62,7 @@ class Sheet:
 
 
 def edges_of(rect: Rect) -> tuple[Rect, ...]:
-    """Its outermost pixels."""
+    """Return the four edges of a rectangle, each one pixel thick."""
     left, top, right, bottom = rect
     return (
         Rect(left, top, right, top + 1),
@@ -73,7 +73,7 @@ def edges_of(rect: Rect) -> tuple[Rect, ...]:
 
 
 def fills(rects: Iterable[Rect], clip: Rect, color: Color) -> tuple[Fill, ...]:
-    """Those that show."""
+    """Return a fill for each rectangle's visible part."""
     seen = [rect.clipped(clip) for rect in rects] if color.alpha else ()
     return tuple([Fill(bounds, color) for bounds in seen if not bounds.empty])
 
@@ -105,7 +105,7 @@ class Pen(NamedTuple):
         self.sheet.ops += fills(edges_of(rect), self.clip, color)
 
     def gradient(self, rect: Rect, corners: tuple[Color, ...]) -> None:
-        """Clipping moves the corners with their colours, as in the client."""
+        """Fill with four corner colours. Clipping moves the corners, as in the client."""
         if len(set(corners)) == 1:
             self.fill(rect, corners[0])
         elif not (bounds := rect.clipped(self.clip)).empty:
@@ -143,7 +143,7 @@ class Pen(NamedTuple):
         color: Color = WHITE,
         align: tuple[Align, Align] = ("start", "start"),
     ) -> None:
-        """Text that has a box of its own. The lines move as one block."""
+        """Draw text that has a box of its own. The lines are aligned as one block."""
         pen = self.within(rect)
         if text.background:
             pen.fill(rect, text.background)
@@ -156,7 +156,7 @@ class Pen(NamedTuple):
     def caption(
         self, text: Styled, rect: Rect, font: Font, color: Color = WHITE, *, centered: bool = False
     ) -> None:
-        """Text that is part of a widget, at the middle height of `rect`."""
+        """Draw text that is part of a widget, at the middle height of `rect`."""
         height = (len(LINE_BREAK.findall(text.text)) + 1) * font.line_height
         indent = div(rect.width - font.measure(text.text)[0], 2) if centered else 0
         self.text(text, (rect.left + indent, rect.top + div(rect.height - height, 2)), font, color)

@@ -45,7 +45,7 @@ def mix(start: Color, end: Color, share: float) -> Color:
 
 
 def button(pen: Pen, rect: Rect, bevel: Bevel = BEVEL, *, pressed: bool = False) -> None:
-    """Four nested fills. They are not all opaque, so each shows through the next."""
+    """Draw a button as four nested fills. They are not all opaque, so they blend."""
     left, top, right, bottom = rect
     outer, inner = (bevel.light, bevel.dark) if pressed else (bevel.dark, bevel.light)
     pen.fill(rect, outer)
@@ -81,7 +81,7 @@ def tab(pen: Pen, rect: Rect) -> None:
 
 
 def arrow(pen: Pen, center: Point, direction: Direction) -> None:
-    """A triangle of four strokes, in a cell 10 high, that grows in whole steps."""
+    """Draw a triangle of four strokes in a cell 10 high, scaled in whole steps."""
     scale = max(int(pen.client.scale), 1)
     upright = direction in ("up", "down")
     x, y = center[0] - (7 if upright else 4) * scale // 2, center[1] - 5 * scale

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class Carried(NamedTuple):
-    """What the pointer has picked up. Until it is put down, it is still in its slot."""
+    """The stack that the pointer has picked up. Until it is put down, it is in its slot too."""
 
     source: Address
     stack: ItemStack  # with the amount that is carried
@@ -33,7 +33,7 @@ class Press(NamedTuple):
 
 
 class Event(NamedTuple):
-    """What a widget has to tell the server. `exit` closes even a form that refuses to close."""
+    """A widget's news for the server. `exit` closes even a form that refuses to close."""
 
     key: Key
     value: str | None
@@ -57,7 +57,7 @@ class State(NamedTuple):
     event: Event | None = None  # until the open form has sent it
 
     def value(self, key: Key, first: T) -> T:
-        """A key names its widget's class, so its value has the type of the one it began with."""
+        """Return a widget's value, or `first`. Keys name a class, so the types agree."""
         return cast(T, self.values.get(key, first))
 
     def with_value(self, key: Key, value: object) -> "State":

@@ -16,7 +16,7 @@ Properties = dict[str, str]
 
 
 class Style:
-    """An empty value, or one that cannot be read, leaves a property at its default."""
+    """An element's style in one state. An empty or unreadable value means the default."""
 
     def __init__(self, properties: Mapping[str, str]) -> None:
         self._properties = properties
@@ -38,7 +38,7 @@ class Style:
         return (numbers[0], numbers[-1]) if len(numbers) in (1, 2) else default
 
     def four(self, name: str) -> list[str]:
-        """One, two or four values, spread over four corners or sides."""
+        """Read a property of one, two or four values as one for each corner or side."""
         values = split(self.text(name), ",")
         return (values * 4)[:4] if len(values) in (1, 2, 4) else [""] * 4
 
@@ -87,7 +87,7 @@ class Stylesheet:
         self._rules.setdefault((by_type, selector), Styles()).set(state, properties)
 
     def styles(self, name: str, *types: str) -> Styles:
-        """`types` run from the general to the special."""
+        """Collect an element's styles. `types` run from the general to the special."""
         styles = Styles()
         for key in (True, "*"), (False, "*"), *((True, each) for each in types), (False, name):
             if key in self._rules:

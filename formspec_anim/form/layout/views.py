@@ -12,7 +12,7 @@ _latest: tuple[Layout, State, list[View]] | None = None
 
 
 def views_of(layout: Layout, state: State) -> list[View]:
-    """All widgets from back to front, those that are clipped away too. The list is shared."""
+    """List all widgets' views from back to front, hidden ones too. Do not change the list."""
     global _latest
     if not (known := _latest) or known[0] is not layout or known[1] != state:
         known = _latest = layout, state, _views(layout, state)

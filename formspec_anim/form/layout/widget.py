@@ -46,7 +46,7 @@ class View(NamedTuple):
         return self.state.with_value(self.widget.key, value)
 
     def sending(self, value: str, state: State | None = None) -> State:
-        """The state in which the server is to be told that the widget has this value."""
+        """Return a state whose event tells the server that the widget has this value."""
         return (state or self.state)._replace(event=Event(self.widget.key, value))
 
 
@@ -54,7 +54,7 @@ Draw = Callable[[View, Pen], None]
 
 
 class Widget:
-    """The reactions return the next state. The defaults draw nothing and react to nothing."""
+    """The base of all widgets. Input methods return the next state; the defaults do nothing."""
 
     # Decides the first focus. Only a widget with a role can have the focus by set_focus[].
     role: ClassVar[Literal["", "input", "table", "button", "control"]] = ""
@@ -87,18 +87,18 @@ class Widget:
 
     @property
     def takes_clicks(self) -> bool:
-        """Else a left click goes on to the form, and may move a stack."""
+        """Whether it takes a left click. If not, the form does, and may move a stack."""
         return bool(self.role)
 
     def is_tab_stop(self, state: State) -> bool:
         return bool(self.role)
 
     def focus_box(self, view: View) -> Rect:
-        """What is outlined after a Tab."""
+        """Return the box that is outlined when Tab gives this widget the focus."""
         return view.clip
 
     def field(self, state: State, time: int) -> str | None:
-        """What it adds to each set of fields that the form sends."""
+        """Return the value that the form sends for this widget, or None for no field."""
         return None
 
     def texts(self, state: State) -> list[str]:
@@ -108,28 +108,28 @@ class Widget:
         pass
 
     def look(self, view: View) -> object:
-        """All of the state that `draw` may read. While it stays equal, the drawing is reused."""
+        """Return all the state that `draw` reads. While it is equal, the drawing is reused."""
         state = view.state
         if view.hovered or view.held or view.focused:
             return view.hovered, state
         return state.open, state.values
 
     def tooltip(self, view: View) -> Draw | None:
-        """What a hovered widget shows by itself."""
+        """Return a function that draws the hovered widget's own tooltip, if it has one."""
         return None
 
     def draw_carried(self, view: View, pen: Pen) -> None:
-        """Draws the stack at the pointer, over the whole form and its tooltips."""
+        """Draw the stack at the pointer, over the whole form and its tooltips."""
 
     def holds(self, view: View, point: Point) -> bool:
         return self.solid and (clip := view.clip).holds(point) and not clip.empty
 
     def stretched(self, rect: Rect, growth: Size) -> Rect:
-        """Scrolling makes a container's content grow, and some widgets follow its far edges."""
+        """Return the widget's box after scrolling has grown its container's content."""
         return rect
 
     def content(self, view: View) -> Rect:
-        """The box that the children are placed in."""
+        """Return the box that the children are placed in."""
         return view.rect
 
     def move(self, view: View) -> State:
@@ -145,34 +145,34 @@ class Widget:
         return view.state
 
     def wheel(self, view: View, notches: int) -> State | None:
-        """Notches count toward the player. None leaves them to the container around."""
+        """Scroll by notches toward the player, or return None to let the container scroll."""
         return self.scrollbar.scrolled(view.state, notches) if self.scrollbar else None
 
     def spare_wheel(self, view: View, notches: int) -> State | None:
-        """For notches that no container has taken."""
+        """React to notches of the wheel that no container has taken."""
         return None
 
     def scrolled(self, state: State, notches: int) -> State | None:
-        """Only a scrollbar that shows has an answer."""
+        """Move a scrollbar by notches. Hidden bars and other widgets return None."""
         return None
 
     def scroll_to_middle(self, view: View, inner: Rect) -> State:
         return view.state
 
     def stroke(self, view: View, key: Keystroke) -> State | None:
-        """None leaves the key to the form."""
+        """React to a key, or return None to leave it to the form."""
         return None
 
     def catch(self, view: View, pressed: str) -> State | None:
-        """With the focus, it may take any key, or `left button` and so on, before all else."""
+        """Take any key or mouse button before all else does, or return None to leave it."""
         return None
 
     def seek(self, view: View, start: str) -> State | None:
-        """A list goes to the next entry that starts with the letters that were typed."""
+        """Select a list's next entry that starts with the typed letters."""
         return None
 
     def keyed(self, view: View, keys: str) -> State | None:
-        """`\\b` is Backspace. None from a widget that takes no text."""
+        """Type text, where `\\b` is Backspace. Return None if the widget takes no text."""
         return None
 
 
@@ -199,12 +199,12 @@ class Chooser(Widget):
         return list(self.entries)
 
     def reveal(self, view: View, index: int) -> tuple[State, Point]:
-        """The state in which an entry shows, and where to click on it."""
+        """Return the state in which an entry shows, and where to click on it."""
         raise NotImplementedError
 
 
 class TipArea(Drawing):
-    """Invisible, but while the pointer is in it, it draws a tooltip over the form."""
+    """An invisible area that draws a tooltip over the form while the pointer is in it."""
 
     # A plain tooltip gives way to any other; a rich one shows as well.
     rich: bool = False

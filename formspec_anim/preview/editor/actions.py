@@ -5,37 +5,40 @@ from collections.abc import Callable, Collection
 from formspec_anim.base.findings import Span
 from formspec_anim.base.geometry import Point
 from formspec_anim.preview.editor import blocks, moving, parameters
-from formspec_anim.preview.editor.blocks import Change
+from formspec_anim.preview.editor.blocks import FormChange
 from formspec_anim.preview.editor.palette import EXAMPLES
-from formspec_anim.preview.editor.sketch import Sketch
+from formspec_anim.preview.editor.sketch import MeasuredForm
 from formspec_anim.preview.editor.snapping import Snap
 from formspec_anim.preview.message import BadRequestError, Json, checked, field
 
 
-def change_for(sketch: Sketch, message: Json, is_plain: Callable[[Span], bool]) -> Change:
-    """Any action but a drag. Text `is_plain` if it can be changed with no question asked."""
-    action, numbers = field(message, "action", str), selected_in(message, sketch)
+def change_for(
+    measured: MeasuredForm, message: Json, is_plain: Callable[[Span], bool]
+) -> FormChange:
+    """Turn any action but a drag into edits. `is_plain` says if text is safe to change."""
+    action, numbers = field(message, "action", str), selected_in(message, measured)
     if action == "add":
-        return blocks.add(sketch, _one_of(field(message, "name", str), EXAMPLES), numbers, is_plain)
+        name = _one_of(field(message, "name", str), EXAMPLES)
+        return blocks.add(measured, name, numbers, is_plain)
     if not numbers:
         raise BadRequestError(f"`{action}` needs elements")
-    element = sketch.elements[numbers[0]]
+    element = measured.elements[numbers[0]]
     match action:
         case "duplicate":
-            return blocks.duplicate(sketch, numbers)
+            return blocks.duplicate(measured, numbers)
         case "delete":
-            return blocks.delete(sketch, numbers)
+            return blocks.delete(measured, numbers)
         case "reorder":
-            return blocks.reorder(sketch, numbers, field(message, "places", int))
+            return blocks.reorder(measured, numbers, field(message, "places", int))
         case "nudge":
             resizing = field(message, "resizing", bool, False)
             edits = moving.nudge(
-                sketch, numbers, _shift(message), _step(message), resizing=resizing
+                measured, numbers, _shift(message), _step(message), resizing=resizing
             )
         case "align":
-            edits = moving.align(sketch, numbers, _one_of(message.get("side"), moving.SIDES))
+            edits = moving.align(measured, numbers, _one_of(message.get("side"), moving.SIDES))
         case "distribute":
-            edits = moving.distribute(sketch, numbers, field(message, "down", bool, False))
+            edits = moving.distribute(measured, numbers, field(message, "down", bool, False))
         case "set":
             inputs = {each.label: each for each in parameters.inputs_of(element)}
             which = inputs[_one_of(message.get("label"), inputs)]
@@ -44,21 +47,21 @@ def change_for(sketch: Sketch, message: Json, is_plain: Callable[[Span], bool]) 
             edits = parameters.set_source(element, field(message, "value", str))
         case unknown:
             raise BadRequestError(f"`{unknown}` is not an action")
-    return Change(edits, numbers)
+    return FormChange(edits, numbers)
 
 
-def drag_for(sketch: Sketch, message: Json) -> moving.Dragged:
-    if not (numbers := selected_in(message, sketch)):
+def drag_for(measured: MeasuredForm, message: Json) -> moving.Dragged:
+    if not (numbers := selected_in(message, measured)):
         raise BadRequestError("a drag needs elements")
     edges = "left", "top", "right", "bottom"
     grip = [_one_of(each, edges) for each in field(message, "grip", list, [])]
     snap = Snap(_step(message), field(message, "reach", int, 0))
-    return moving.drag(sketch, numbers, _shift(message), grip, snap)
+    return moving.drag(measured, numbers, _shift(message), grip, snap)
 
 
-def selected_in(message: Json, sketch: Sketch) -> list[int]:
+def selected_in(message: Json, measured: MeasuredForm) -> list[int]:
     numbers = [checked(each, int, "an element") for each in field(message, "elements", list, [])]
-    if any(not 0 <= number < len(sketch.elements) for number in numbers):
+    if any(not 0 <= number < len(measured.elements) for number in numbers):
         raise BadRequestError("the form has no such element")
     return numbers
 

@@ -8,33 +8,32 @@ from typing import NamedTuple
 from formspec_anim.base.edits import edited
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
-from formspec_anim.base.geometry import Rect
 from formspec_anim.form.layout.element import Skipped
 from formspec_anim.form.layout.header import HEADER_ORDER
 from formspec_anim.preview.editor.numbers import spelled
 from formspec_anim.preview.editor.palette import EXAMPLES, GO_FIRST
-from formspec_anim.preview.editor.sketch import Sketch, position_of, unit_of
-from formspec_anim.preview.editor.structure import OPENERS, Structure
+from formspec_anim.preview.editor.sketch import MeasuredForm, position_of, unit_of
+from formspec_anim.preview.editor.structure import OPENERS
 
 _HEADER = ("formspec_version",), *HEADER_ORDER
 _MARGIN = 0.5  # units, from the form's edge to a new element, and between the places that we try
 _COPY_SHIFT = 0.25
 
 
-class Change(NamedTuple):
+class FormChange(NamedTuple):
     edits: Sequence[Edit]
     selected: Sequence[int]  # by their numbers in the edited form
     copied: Sequence[Span] = ()  # text that the edits repeat, so none of it may be computed
 
 
 def add(
-    sketch: Sketch, name: str, selected: Sequence[int], is_plain: Callable[[Span], bool]
-) -> Change:
-    """After the selection, or inside it if it is a container. Else at the end of the form."""
-    structure = sketch.structure
+    measured: MeasuredForm, name: str, selected: Sequence[int], is_plain: Callable[[Span], bool]
+) -> FormChange:
+    """Add an element after the selection, inside a selected container, or else at the end."""
+    structure = measured.structure
     body = [each for each in selected if each >= structure.body_start]
     if rank := _rank(name):
-        header = sketch.elements[: structure.body_start]
+        header = measured.elements[: structure.body_start]
         if any(_rank(each.node.name) == rank for each in header):
             raise FormspecError(f"the form has its {name}[] already")
         at = sum(_rank(each.node.name) < rank for each in header)
@@ -42,121 +41,121 @@ def add(
         at = structure.block(min(body)).start if body else structure.body_start
     elif body:
         block = structure.block(max(body))
-        at = block.stop - (len(block) > 1 and sketch.elements[max(body)].node.name in OPENERS)
+        at = block.stop - (len(block) > 1 and measured.elements[max(body)].node.name in OPENERS)
     else:  # the end may be made by a loop, or by another mod
-        ends = [block.stop for block in structure.outermost(range(len(sketch.elements)))]
-        gaps = ((end, sketch.elements[end - 1].node.end) for end in reversed(ends))
+        ends = [block.stop for block in structure.outermost(range(len(measured.elements)))]
+        gaps = ((end, measured.elements[end - 1].node.end) for end in reversed(ends))
         plain = (end for end, at in gaps if end >= structure.body_start and is_plain(Span(at, at)))
-        at = next(plain, len(sketch.elements))
-    own = _unused(name.removesuffix("_exit"), _names(sketch))
+        at = next(plain, len(measured.elements))
+    own = _unused(name.removesuffix("_exit"), _names(measured))
     text = name + re.sub(r"(?<=;)#(?=;)", own, EXAMPLES[name])
     if "@" in text:
-        text = text.replace("@", _free_place(sketch, at, text))
-    return Change([_inserted(sketch, at, text)], [at])
+        text = text.replace("@", _free_place(measured, at, text))
+    return FormChange([_inserted(measured, at, text)], [at])
 
 
-def duplicate(sketch: Sketch, numbers: Sequence[int]) -> Change:
-    """Each copy follows its original, a little aside and with names of its own."""
-    edits, selected, copied, names, added = [], [], [], _names(sketch), 0
-    for block in _body_blocks(sketch, numbers):
-        span, first = _span(sketch, block), sketch.elements[block.start]
+def duplicate(measured: MeasuredForm, numbers: Sequence[int]) -> FormChange:
+    """Put a copy after each element, a little aside and with new names."""
+    edits, selected, copied, names, added = [], [], [], _names(measured), 0
+    for block in _body_blocks(measured, numbers):
+        span, first = _span(measured, block), measured.elements[block.start]
         changes = [e for each in position_of(first) for e in each.set_to(each.value + _COPY_SHIFT)]
-        for old, place in _named(sketch, block):
+        for old, place in _named(measured, block):
             names.add(new := _unused(old.rstrip("0123456789") or old, names))
             changes.append(Edit(place, new))
-        text = sketch.form.source.text
+        text = measured.form.source.text
         copy = edited(text[: span.end], sorted(changes))[span.start :]
-        edits.append(_inserted(sketch, block.stop, copy))
+        edits.append(_inserted(measured, block.stop, copy))
         selected.append(block.stop + added)
         copied.append(span)
         added += len(block)
-    return Change(edits, selected, copied)
+    return FormChange(edits, selected, copied)
 
 
-def delete(sketch: Sketch, numbers: Sequence[int]) -> Change:
+def delete(measured: MeasuredForm, numbers: Sequence[int]) -> FormChange:
     blocks: list[range] = []
-    for block in sketch.structure.outermost(numbers):
+    for block in measured.structure.outermost(numbers):
         joins = blocks and blocks[-1].stop == block.start
         blocks.append(range(blocks.pop().start, block.stop) if joins else block)
-    if len(blocks[0]) == len(sketch.elements):
+    if len(blocks[0]) == len(measured.elements):
         raise FormspecError("a form needs at least one element")
-    return Change([_removed(sketch, block) for block in blocks], [])
+    return FormChange([_removed(measured, block) for block in blocks], [])
 
 
-def reorder(sketch: Sketch, numbers: Sequence[int], places: int) -> Change:
-    """Past so many of its siblings. What is written later is drawn in front."""
-    chosen = _body_blocks(sketch, numbers)
-    siblings = list(sketch.structure.siblings(chosen[0].start))
+def reorder(measured: MeasuredForm, numbers: Sequence[int], places: int) -> FormChange:
+    """Move the elements past `places` of their siblings. Later ones are drawn in front."""
+    chosen = _body_blocks(measured, numbers)
+    siblings = list(measured.structure.siblings(chosen[0].start))
     if any(block not in siblings for block in chosen):
         raise FormspecError("these elements are in different containers; move them one by one")
     rest = [block for block in siblings if block not in chosen]
     edge = chosen[-1] if places > 0 else chosen[0]
     at = min(max(sum(block.start < edge.start for block in rest) + places, 0), len(rest))
     if [*rest[:at], *chosen, *rest[at:]] == siblings:
-        return Change([], numbers)
+        return FormChange([], numbers)
     goal = rest[at - 1].stop if at else rest[0].start
-    spans, source = [_span(sketch, block) for block in chosen], sketch.form.source.text
-    text = _separator(sketch, goal).join(source[start:end] for start, end in spans)
-    edits = [*delete(sketch, [each.start for each in chosen]).edits, _inserted(sketch, goal, text)]
+    spans, source = [_span(measured, block) for block in chosen], measured.form.source.text
+    text = _separator(measured, goal).join(source[start:end] for start, end in spans)
+    removals = delete(measured, [each.start for each in chosen]).edits
     first = siblings[0].start + sum(map(len, rest[:at]))
     starts = [first + sum(map(len, chosen[:index])) for index in range(len(chosen))]
-    return Change(edits, starts, spans)
+    return FormChange([*removals, _inserted(measured, goal, text)], starts, spans)
 
 
 def _rank(name: str) -> int:
-    """Its place in the header, from 1, or 0 for an element of the body."""
+    """Return an element's place in the header, from 1, or 0 for an element of the body."""
     return next((rank for rank, names in enumerate(_HEADER, 1) if name in names), 0)
 
 
-def _body_blocks(sketch: Sketch, numbers: Sequence[int]) -> list[range]:
-    if (first := min(numbers)) < sketch.structure.body_start:
-        name = sketch.elements[first].node.name
+def _body_blocks(measured: MeasuredForm, numbers: Sequence[int]) -> list[range]:
+    if (first := min(numbers)) < measured.structure.body_start:
+        name = measured.elements[first].node.name
         raise FormspecError(f"{name}[] is part of the form's header, and must stay where it is")
-    return sketch.structure.outermost(numbers)
+    return measured.structure.outermost(numbers)
 
 
-def _span(sketch: Sketch, block: range) -> Span:
-    return Span(sketch.elements[block[0]].node.span.start, sketch.elements[block[-1]].node.end)
+def _span(measured: MeasuredForm, block: range) -> Span:
+    return Span(measured.elements[block[0]].node.span.start, measured.elements[block[-1]].node.end)
 
 
-def _gap_before(sketch: Sketch, number: int) -> str:
-    node = sketch.elements[number].node
-    return sketch.form.source.text[node.start : node.span.start]
+def _gap_before(measured: MeasuredForm, number: int) -> str:
+    node = measured.elements[number].node
+    return measured.form.source.text[node.start : node.span.start]
 
 
-def _separator(sketch: Sketch, at: int) -> str:
-    """A new element gets a line of its own, and the indent, if its neighbours have them."""
-    last = len(sketch.elements) - 1
-    closes = 0 < at <= last and sketch.elements[at].node.name.endswith("container_end")
-    order = (at - 1, at) if closes or sketch.structure.parents[min(at, last)] is None else (at,)
-    gaps = [_gap_before(sketch, min(max(each, 0), last)) for each in (*order, at - 1)]
+def _separator(measured: MeasuredForm, at: int) -> str:
+    """Return the line break and indent for a new element, if its neighbours have them."""
+    last = len(measured.elements) - 1
+    closes = 0 < at <= last and measured.elements[at].node.name.endswith("container_end")
+    order = (at - 1, at) if closes or measured.structure.parents[min(at, last)] is None else (at,)
+    gaps = [_gap_before(measured, min(max(each, 0), last)) for each in (*order, at - 1)]
     return next((gap[gap.rindex("\n") :] for gap in gaps if "\n" in gap), "")
 
 
-def _inserted(sketch: Sketch, at: int, text: str) -> Edit:
-    """So that it gets the number `at`."""
-    if not sketch.elements:
+def _inserted(measured: MeasuredForm, at: int, text: str) -> Edit:
+    """Return the edit that inserts an element so that it gets the number `at`."""
+    if not measured.elements:
         return Edit(Span(0, 0), text)
     if at == 0:
-        start = sketch.elements[0].node.span.start
-        return Edit(Span(start, start), text + _separator(sketch, 1))
-    if not (before := sketch.elements[at - 1].node).closed:
+        start = measured.elements[0].node.span.start
+        return Edit(Span(start, start), text + _separator(measured, 1))
+    if not (before := measured.elements[at - 1].node).closed:
         raise FormspecError(f"`{before.text[:40]}` is not closed; fix that first")
-    return Edit(Span(before.end, before.end), _separator(sketch, at) + text)
+    return Edit(Span(before.end, before.end), _separator(measured, at) + text)
 
 
-def _removed(sketch: Sketch, block: range) -> Edit:
-    """With its line, if it has that to itself."""
-    (start, end), text = _span(sketch, block), sketch.form.source.text
-    gap, rest = _gap_before(sketch, block.start), re.compile(r"[ \t]*(\n?)").match(text, end)
+def _removed(measured: MeasuredForm, block: range) -> Edit:
+    """Return the edit that removes a block, and its line if nothing else is on it."""
+    (start, end), text = _span(measured, block), measured.form.source.text
+    gap, rest = _gap_before(measured, block.start), re.compile(r"[ \t]*(\n?)").match(text, end)
     assert rest is not None
     if "\n" in gap and (rest[1] or rest.end() == len(text)):
         return Edit(Span(start - len(gap) + gap.rindex("\n"), end), "")
     return Edit(Span(start, rest.end() if start == 0 else end), "")
 
 
-def _named(sketch: Sketch, numbers: range) -> list[tuple[str, Span]]:
-    elements = (sketch.elements[number] for number in numbers)
+def _named(measured: MeasuredForm, numbers: range) -> list[tuple[str, Span]]:
+    elements = (measured.elements[number] for number in numbers)
     return [
         (argument.raw, argument.span)
         for element in elements
@@ -166,8 +165,8 @@ def _named(sketch: Sketch, numbers: range) -> list[tuple[str, Span]]:
     ]
 
 
-def _names(sketch: Sketch) -> set[str]:
-    return {name for name, _ in _named(sketch, range(len(sketch.elements)))}
+def _names(measured: MeasuredForm) -> set[str]:
+    return {name for name, _ in _named(measured, range(len(measured.elements)))}
 
 
 def _unused(stem: str, names: set[str]) -> str:
@@ -175,14 +174,15 @@ def _unused(stem: str, names: set[str]) -> str:
     return stem if stem not in names else next(name for name in numbered if name not in names)
 
 
-def _free_place(sketch: Sketch, at: int, text: str) -> str:
-    """The first place, row by row, at which it covers nothing."""
-    form = sketch.with_edits([_inserted(sketch, at, text.replace("@", "0,0"))])
-    trial = Sketch(form, sketch.state)
+def _free_place(measured: MeasuredForm, at: int, text: str) -> str:
+    """Find the first position, row by row, at which a new element covers nothing."""
+    form = measured.with_edits([_inserted(measured, at, text.replace("@", "0,0"))])
+    trial = MeasuredForm(form, measured.state)
     if at not in trial.boxes:
         return "0,0"
     box, grid = trial.boxes[at].whole, trial.grid(at)
-    room, (across, down) = _room(trial, trial.structure, at), unit_of(grid)
+    parent, (across, down) = trial.structure.scroll_container_of(at), unit_of(grid)
+    room = form.layout.rect if parent is None else trial.boxes[parent].whole
     taken = [
         each.seen.inset(-4, -4)
         for number, each in trial.boxes.items()
@@ -196,10 +196,3 @@ def _free_place(sketch: Sketch, at: int, text: str) -> str:
             if room.covers(there) and not any(map(there.overlaps, taken)):
                 return f"{spelled(x)},{spelled(y)}"
     return f"{spelled(start)},{spelled(start)}"
-
-
-def _room(sketch: Sketch, structure: Structure, number: int) -> Rect:
-    parent = structure.parents[number]
-    while parent is not None and sketch.elements[parent].node.name != "scroll_container":
-        parent = structure.parents[parent]
-    return sketch.form.layout.rect if parent is None else sketch.boxes[parent].whole

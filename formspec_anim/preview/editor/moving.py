@@ -8,7 +8,7 @@ from formspec_anim.base.findings import Edit
 from formspec_anim.base.geometry import Point, Rect, union
 from formspec_anim.preview.editor import snapping
 from formspec_anim.preview.editor.numbers import shortest, spelled
-from formspec_anim.preview.editor.sketch import Lever, Levers, Sketch, unit_of
+from formspec_anim.preview.editor.sketch import Lever, Levers, MeasuredForm, unit_of
 from formspec_anim.preview.editor.snapping import Snap
 
 # The axis, and which of `lines_of` a box it is.
@@ -25,42 +25,41 @@ class Dragged(NamedTuple):
 
 
 def drag(
-    sketch: Sketch, numbers: Sequence[int], shift: Point, grip: Sequence[str], snap: Snap
+    measured: MeasuredForm, numbers: Sequence[int], shift: Point, grip: Sequence[str], snap: Snap
 ) -> Dragged:
-    """`grip` names the edges that are held. With none, the whole box moves."""
-    levers = _levers(sketch, numbers, resizing=bool(grip))
-    box = union(sketch.boxes[number].whole for number in levers)
-    is_form = sketch.structure.size in levers
-    others = [sketch.boxes[each].whole for each in snapping.neighbours(sketch, levers)]
+    """Move the elements or, if `grip` names edges, resize them by those edges."""
+    levers = _levers(measured, numbers, resizing=bool(grip))
+    box = union(measured.boxes[number].whole for number in levers)
+    snaps = snap.reach and measured.structure.size not in levers
+    others = [measured.boxes[each].whole for each in snapping.neighbours(measured, levers) if snaps]
     held = dict(SIDES[edge] for edge in grip)
     edits, guides = [], []
     for axis in held or (0, 1):
         pixels, sides = shift[axis], [held[axis]] if grip else [0, 1, 2]
         if abs(pixels) <= snap.reach // 2:  # a hand is never quite straight
             continue
-        pulled = snapping.pull(others, box, axis, sides, pixels, snap.reach)
-        if met := bool(pulled and snap.reach and not is_form):
-            pixels, guide = pulled or (0, box)
+        if pulled := snapping.pull(others, box, axis, sides, pixels, snap.reach):
+            pixels, guide = pulled
             guides.append(guide)
-        step = 0 if met else snap.step
+        met, step = bool(pulled), 0 if pulled else snap.step
         if not pixels:
             continue
         if not grip:
-            edits += _moved(sketch, _along(levers, axis), axis, pixels, step, met=met)
+            edits += _moved(measured, _along(levers, axis), pixels, step, met=met)
             continue
-        for number, (place, size) in levers.items():
+        for place, size in levers.values():
             near = place.get(axis) if held[axis] == 0 else None
             if axis in size and (near or held[axis]):
-                edits += _resized(sketch, number, axis, near, size[axis], pixels, step, met=met)
+                edits += _resized(measured, near, size[axis], pixels, step, met=met)
     return Dragged(edits, guides)
 
 
 def nudge(
-    sketch: Sketch, numbers: Sequence[int], steps: Point, step: float, *, resizing: bool
+    measured: MeasuredForm, numbers: Sequence[int], steps: Point, step: float, *, resizing: bool
 ) -> list[Edit]:
-    """By steps of the grid, or by about a pixel each where there is no grid."""
+    """Move or resize by steps of the grid, or by about a pixel each if there is no grid."""
     edits = []
-    for place, size in _levers(sketch, numbers, resizing=resizing).values():
+    for place, size in _levers(measured, numbers, resizing=resizing).values():
         for axis, lever in (size if resizing else place).items():
             unit = 1 if lever.whole else step or float(f"{1 / lever.pixels:.1g}")
             value = lever.number.value + steps[axis] * unit
@@ -68,94 +67,85 @@ def nudge(
     return edits
 
 
-def align(sketch: Sketch, numbers: Sequence[int], side: str) -> list[Edit]:
-    """Several line up with each other, and a single one with the form."""
-    (axis, which), levers = SIDES[side], _levers(sketch, numbers, resizing=False)
-    boxes = {number: sketch.boxes[number].whole for number in levers}
-    outer = union(boxes.values()) if len(boxes) > 1 else sketch.form.layout.rect
+def align(measured: MeasuredForm, numbers: Sequence[int], side: str) -> list[Edit]:
+    """Line up several elements with each other, or a single one with the form."""
+    (axis, which), levers = SIDES[side], _levers(measured, numbers, resizing=False)
+    boxes = {number: measured.boxes[number].whole for number in levers}
+    outer = union(boxes.values()) if len(boxes) > 1 else measured.form.layout.rect
     line = snapping.lines_of(outer, axis)[which]
     shifts = {number: line - snapping.lines_of(box, axis)[which] for number, box in boxes.items()}
-    return _each_moved(sketch, _along(levers, axis), axis, shifts)
+    return _each_moved(measured, _along(levers, axis), shifts)
 
 
-def distribute(sketch: Sketch, numbers: Sequence[int], axis: int) -> list[Edit]:
-    """The outer two stay, and the gaps between all become equal."""
-    levers = _along(_levers(sketch, numbers, resizing=False), axis)
+def distribute(measured: MeasuredForm, numbers: Sequence[int], axis: int) -> list[Edit]:
+    """Make the gaps between the elements equal. The outer two stay where they are."""
+    levers = _along(_levers(measured, numbers, resizing=False), axis)
     if len(levers) < 3:
         raise FormspecError("select three elements or more to space them evenly")
-    boxes = sorted(((sketch.boxes[each].whole, each) for each in levers), key=lambda b: b[0][axis])
+    boxes = [(measured.boxes[each.element].whole, each.element) for each in levers]
+    boxes.sort(key=lambda each: each[0][axis])
     room = boxes[-1][0][axis + 2] - boxes[0][0][axis] - sum(box.size[axis] for box, _ in boxes)
     shifts, start = {}, float(boxes[0][0][axis])
     for box, number in boxes:
         shifts[number] = round(start) - box[axis]
         start += box.size[axis] + room / (len(boxes) - 1)
-    return _each_moved(sketch, levers, axis, shifts)
+    return _each_moved(measured, levers, shifts)
 
 
 def _levers(
-    sketch: Sketch, numbers: Sequence[int], *, resizing: bool
+    measured: MeasuredForm, numbers: Sequence[int], *, resizing: bool
 ) -> dict[int, tuple[Levers, Levers]]:
-    levers = {number: both for number, both in sketch.levers(numbers).items() if both[resizing]}
+    levers = {number: both for number, both in measured.levers(numbers).items() if both[resizing]}
     if not levers:
-        name = sketch.elements[numbers[0]].node.name
+        name = measured.elements[numbers[0]].node.name
         raise FormspecError(f"this {name}[] has no {'size' if resizing else 'position'} to change")
     return levers
 
 
-def _along(levers: Mapping[int, tuple[Levers, Levers]], axis: int) -> dict[int, Lever]:
-    return {number: place[axis] for number, (place, _) in levers.items() if axis in place}
+def _along(levers: Mapping[int, tuple[Levers, Levers]], axis: int) -> list[Lever]:
+    return [place[axis] for place, _ in levers.values() if axis in place]
 
 
-def _each_moved(
-    sketch: Sketch, levers: Mapping[int, Lever], axis: int, shifts: Mapping[int, int]
-) -> list[Edit]:
+def _each_moved(measured: MeasuredForm, levers: list[Lever], shifts: dict[int, int]) -> list[Edit]:
     return [
         edit
-        for number, lever in levers.items()
-        if shifts[number]
-        for edit in _moved(sketch, {number: lever}, axis, shifts[number], 0, met=True)
+        for lever in levers
+        if shifts[lever.element]
+        for edit in _moved(measured, [lever], shifts[lever.element], 0, met=True)
     ]
 
 
 def _moved(
-    sketch: Sketch, levers: Mapping[int, Lever], axis: int, pixels: int, step: float, *, met: bool
+    measured: MeasuredForm, levers: list[Lever], pixels: int, step: float, *, met: bool
 ) -> list[Edit]:
-    """The first finds its number, and the others follow by as much, so that they stay in line."""
+    """Move the elements along an axis. The first snaps, and the others move by as much."""
     if not levers:
         return []
-    number, lead = next(iter(levers.items()))
-    length = snapping.length(sketch, number, axis)
-    lines = snapping.written_lines(sketch, number, axis) if met else ()
+    lead = levers[0]
+    length = snapping.length(measured, lead.element, lead.axis)
+    lines = snapping.written_lines(measured, lead.element, lead.axis) if met else ()
     liked = (line - share * length for line in lines for share in (0, 0.5, 1))
-    change = _position(sketch, number, axis, lead, pixels, step, liked) - lead.number.value
+    change = _position(measured, lead, pixels, step, liked) - lead.number.value
     edits = []
-    for other, lever in levers.items():
-        alike = lever.pixels == lead.pixels
+    for lever in levers:
         value = lever.number.value + change
-        if not alike:
-            value = _position(sketch, other, axis, lever, round(change * lead.pixels), 0, ())
+        if lever.pixels != lead.pixels:
+            value = _position(measured, lever, round(change * lead.pixels), 0, ())
         edits += lever.number.set_to(value)
     return edits
 
 
 def _resized(
-    sketch: Sketch,
-    number: int,
-    axis: int,
-    near: Lever | None,
-    size: Lever,
-    pixels: int,
-    step: float,
-    *,
-    met: bool,
+    measured: MeasuredForm, near: Lever | None, size: Lever, pixels: int, step: float, *, met: bool
 ) -> list[Edit]:
-    """With `near`, the position's lever, the near edge moves and the far one stays."""
-    old, lines = size.number.value, snapping.written_lines(sketch, number, axis) if met else ()
+    """Resize along an axis. Given `near`, the position's lever, move the near edge instead."""
+    number, axis = size.element, size.axis
+    old, lines = size.number.value, snapping.written_lines(measured, number, axis) if met else ()
     if near is None:
-        place = sketch.levers([number])[number][0].get(axis)
+        place = measured.levers([number])[number][0].get(axis)
         liked = (line - place.number.value for line in lines) if place else ()
         return size.number.set_to(_size(size, pixels, step, liked))
-    start = _position(sketch, number, axis, near, pixels, step, lines)
+    start = _position(measured, near, pixels, step, lines)
     lost = (start - near.number.value) * near.pixels
     alike = near.pixels == size.pixels and not size.whole
     length = _at_least(size, old - lost / size.pixels) if alike else _size(size, -lost, 0, ())
@@ -166,15 +156,9 @@ def _resized(
 
 
 def _position(
-    sketch: Sketch,
-    number: int,
-    axis: int,
-    lever: Lever,
-    pixels: int,
-    step: float,
-    liked: Iterable[float],
+    measured: MeasuredForm, lever: Lever, pixels: int, step: float, liked: Iterable[float]
 ) -> float:
-    old, grid = lever.number.value, sketch.grid(number)
+    old, axis, grid = lever.number.value, lever.axis, measured.grid(lever.element)
     exact = old + pixels / lever.pixels
     if (snapped := _snapped(exact, lever, step, liked)) is not None:
         return snapped

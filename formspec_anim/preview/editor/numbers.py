@@ -12,12 +12,12 @@ from formspec_anim.syntax.signature import Argument
 _MOST_DECIMALS = 4
 
 
-class Number(NamedTuple):
+class WrittenNumber(NamedTuple):
     span: Span
     value: float
 
     def set_to(self, value: float) -> list[Edit]:
-        """A number that stays the same keeps its spelling."""
+        """Return the edit that writes a new value, or none if the value is the same."""
         text = spelled(value)
         return [] if text == spelled(self.value) else [Edit(self.span, text)]
 
@@ -28,7 +28,7 @@ def spelled(value: float) -> str:
 
 
 def pieces_of(argument: Argument) -> Iterator[tuple[Span, str]]:
-    """What stands between its commas, without the white space around each."""
+    """Split an argument at its commas, and yield each stripped piece with its span."""
     start = argument.span.start
     for raw in split(argument.raw, ","):
         first = start + len(raw) - len(raw.lstrip())
@@ -36,15 +36,15 @@ def pieces_of(argument: Argument) -> Iterator[tuple[Span, str]]:
         start += len(raw) + 1
 
 
-def numbers_in(argument: Argument) -> list[Number]:
-    """The first two. Like the client, this takes what is no number for 0."""
+def numbers_in(argument: Argument) -> list[WrittenNumber]:
+    """Read an argument's first two numbers. As in the client, other text counts as 0."""
     found = [(span, leading_float(raw)) for span, raw in pieces_of(argument)][:2]
     values = [(span, read[0] if read and math.isfinite(read[0]) else 0.0) for span, read in found]
-    return [Number(span, round(value, _MOST_DECIMALS + 1)) for span, value in values]
+    return [WrittenNumber(span, round(value, _MOST_DECIMALS + 1)) for span, value in values]
 
 
 def shortest(exact: float, step: float, fits: Callable[[float], bool]) -> float:
-    """The number with the fewest decimals that fits, among those within `step` of `exact`."""
+    """Find the number with the fewest decimals that fits and is within `step` of `exact`."""
     for decimals in range(_MOST_DECIMALS):
         nearest, unit = round(exact, decimals), 10**-decimals
         for each in nearest, nearest + math.copysign(unit, exact - nearest):

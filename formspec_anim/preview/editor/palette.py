@@ -66,7 +66,7 @@ GO_FIRST = ("style", "style_type", "set_focus", "scrollbaroptions", "tablecolumn
 
 @cache
 def palette() -> list[Json]:
-    """Each name, with the first sentence of its description."""
+    """List each element's name with the first sentence of its description."""
     return [{"name": name, "about": _about(name)} for name in EXAMPLES]
 
 

@@ -68,7 +68,7 @@ def _choices(parameter: Parameter) -> tuple[str, ...]:
 
 
 def set_input(element: Element, which: Input, value: str) -> list[Edit]:
-    """A value that would make the client drop the element is refused."""
+    """Return the edits that set a parameter. Refuse a value for which the client drops it."""
     raw = _raw(which, value)
     if which.span is None:
         if not raw:
@@ -84,7 +84,7 @@ def set_input(element: Element, which: Input, value: str) -> list[Edit]:
     text, start = element.node.text, element.node.span.start
     new = read(text[: edit.span.start - start] + edit.replacement + text[edit.span.end - start :])
     if isinstance(new[0], Skipped) and new[0].finding:
-        raise FormspecError(new[0].finding.message.split(";")[0])
+        raise FormspecError(new[0].cause or new[0].finding.message)
     return [] if value == which.value else [edit]
 
 
@@ -107,7 +107,7 @@ def _raw(which: Input, value: str) -> str:
 
 
 def set_source(element: Element, text: str) -> list[Edit]:
-    """The whole element as it was typed."""
+    """Return the edit that replaces a whole element with the typed text."""
     text = text.strip()
     nodes = [each.node for each in read(text)]
     if not nodes or not all(node.closed and node.body is not None for node in nodes):

@@ -14,17 +14,17 @@ class Places(Protocol):
         """The files that may be written, as they were when the form was made from them."""
 
     def require_written(self, span: Span) -> None:
-        """Raises unless one of those files spells out all of it."""
+        """Raise unless one of those files spells out all of this text."""
 
     def warning(self, span: Span) -> str:
-        """What else would change with it, if anything may."""
+        """Say what else an edit of this text might change, or return ""."""
 
     def rewritten(self, edits: Sequence[Edit]) -> Contents:
-        """The files that make the edited form."""
+        """Return the new contents of the files that the edits change."""
 
 
 class PlainPlaces(NamedTuple):
-    """The form is the file's own text."""
+    """The places of a form that is simply the text of one file."""
 
     file: Path
     read: Contents

@@ -26,7 +26,7 @@ class ConflictError(FormspecError):
 
 
 def spliced(data: bytes, edits: Sequence[Edit]) -> bytes:
-    """The edits count in the text that `files.decode` gives: with no mark, and `\\n` for ends."""
+    """Apply edits to a file's bytes. Their offsets ignore a BOM and count CRLF as one."""
     text = data.decode(encoding := exact_encoding_of(data))
     mark = text.startswith("\ufeff")
     pairs = [match.start() - mark - n for n, match in enumerate(re.finditer("\r\n", text))]
@@ -44,7 +44,7 @@ def spliced(data: bytes, edits: Sequence[Edit]) -> bytes:
 
 
 def replace(old: Contents, new: Contents) -> None:
-    """All the files or none, and only while they hold `old`."""
+    """Write the files, but none of them if any no longer holds `old`."""
     with ExitStack() as locks:
         for path in {guard.real_path(path).parent: path for path in sorted(new)}.values():
             locks.enter_context(disk.locked(path))
@@ -68,7 +68,7 @@ class History:
         return new
 
     def step(self, *, back: bool) -> Contents:
-        """Undoes or redoes one edit, and returns what was written."""
+        """Undo or redo one edit, and return what was written."""
         source, target = (self.done, self.undone) if back else (self.undone, self.done)
         if not source:
             raise FormspecError(f"there is nothing to {'undo' if back else 'redo'}")

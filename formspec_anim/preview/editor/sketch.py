@@ -1,4 +1,4 @@
-"""A form as something to edit: each element's box, and the numbers that place and size it."""
+"""Measures a form for editing: each element's box, and the numbers that place and size it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,13 +13,13 @@ from formspec_anim.form.layout.grid import Grid
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.layout.widget import View
-from formspec_anim.preview.editor.numbers import Number, numbers_in
+from formspec_anim.preview.editor.numbers import WrittenNumber, numbers_in
 from formspec_anim.preview.editor.structure import SIZES, Structure
 
 _PROBE = 4  # units
 
 
-class Box(NamedTuple):
+class ElementBox(NamedTuple):
     whole: Rect
     seen: Rect
 
@@ -27,7 +27,9 @@ class Box(NamedTuple):
 class Lever(NamedTuple):
     """A number that moves or stretches a box along one axis."""
 
-    number: Number
+    element: int  # its number in the form
+    axis: int
+    number: WrittenNumber
     pixels: float  # for each unit of the number
     whole: bool = False  # it counts slots
 
@@ -35,28 +37,28 @@ class Lever(NamedTuple):
 Levers = dict[int, Lever]  # by axis
 
 
-def position_of(element: Element) -> list[Number]:
+def position_of(element: Element) -> list[WrittenNumber]:
     if getattr(element, "auto_clip", False):  # its numbers are a margin
         return []
     return _numbers(element, ("pos", "offset"))
 
 
-def size_of(element: Element) -> list[Number]:
+def size_of(element: Element) -> list[WrittenNumber]:
     return [] if getattr(element, "auto_clip", False) else _numbers(element, ("size", "slots"))
 
 
-def _numbers(element: Element, names: Sequence[str]) -> list[Number]:
+def _numbers(element: Element, names: Sequence[str]) -> list[WrittenNumber]:
     arguments = () if isinstance(element, Skipped) else element.arguments()
     return next((numbers_in(each) for each in arguments if each.parameter.name in names), [])
 
 
-def boxes_of(form: Form, structure: Structure, state: State) -> dict[int, Box]:
-    """By number. A container[] has the box of what is in it, and size[] that of the form."""
+def _boxes_of(form: Form, structure: Structure, state: State) -> dict[int, ElementBox]:
+    """Map elements' numbers to boxes. A container[] has its content's box, size[] the form's."""
     views: dict[object, list[View]] = defaultdict(list)
     for view in views_of(form.layout, state):
         views[view.widget.element].append(view)
     boxes = {
-        number: Box(union(view.rect for view in own), union(view.clip for view in own))
+        number: ElementBox(union(view.rect for view in own), union(view.clip for view in own))
         for number, element in enumerate(structure.elements)
         if (own := views.get(element))
     }
@@ -64,24 +66,24 @@ def boxes_of(form: Form, structure: Structure, state: State) -> dict[int, Box]:
         if element.node.name == "container" and (
             inside := [boxes[each] for each in structure.block(number) if each in boxes]
         ):
-            boxes[number] = Box(*map(union, zip(*inside, strict=True)))
+            boxes[number] = ElementBox(*map(union, zip(*inside, strict=True)))
     if structure.size is not None:
-        boxes[structure.size] = Box(form.layout.rect, form.layout.rect)
+        boxes[structure.size] = ElementBox(form.layout.rect, form.layout.rect)
     return boxes
 
 
-class Sketch:
-    """How far a number moves its element is measured in the layout, which knows every quirk."""
+class MeasuredForm:
+    """A form with its elements' boxes. It tries edits to learn how far a number moves one."""
 
     def __init__(self, form: Form, state: State) -> None:
         self.form, self.state, self.structure = form, state, Structure(form)
         self.elements = self.structure.elements
-        self.boxes = boxes_of(form, self.structure, state)
+        self.boxes = _boxes_of(form, self.structure, state)
         self._grids = {each.element: each.grid for each in form.layout.placements}
         self._measured: dict[tuple[int, ...], dict[int, tuple[Levers, Levers]]] = {}
 
     def grid(self, number: int) -> Grid:
-        """The coordinates that an element is written in."""
+        """Return the coordinate system that an element is written in."""
         element = self.elements[number]
         grid = self._grids.get(element, self.form.layout.grid)
         return grid._replace(real=True) if element.node.name == "scroll_container" else grid
@@ -92,7 +94,7 @@ class Sketch:
         return lay_out(source, self.form.environment)
 
     def levers(self, numbers: Iterable[int]) -> dict[int, tuple[Levers, Levers]]:
-        """For each element, those of its position and those of its size."""
+        """Map each element's number to the levers of its position and of its size."""
         starts = (block.start for block in self.structure.outermost(numbers))
         chosen = tuple(number for number in starts if number in self.boxes)
         if chosen not in self._measured:
@@ -102,7 +104,8 @@ class Sketch:
     def _measure(self, chosen: Sequence[int]) -> dict[int, tuple[Levers, Levers]]:
         if len(chosen) == 1 and self.elements[chosen[0]].node.name in SIZES:
             sides = zip(size_of(self.elements[chosen[0]]), unit_of(self.grid(0)), strict=False)
-            return {chosen[0]: ({}, {axis: Lever(*each) for axis, each in enumerate(sides)})}
+            size = {axis: Lever(chosen[0], axis, *each) for axis, each in enumerate(sides)}
+            return {chosen[0]: ({}, size)}
         body = [number for number in chosen if number >= self.structure.body_start]
         places = {number: position_of(self.elements[number]) for number in body}
         sizes = {number: size_of(self.elements[number]) for number in body}
@@ -116,17 +119,19 @@ class Sketch:
                 sizes[number] = []
             counts = "slots" in self.elements[number].values()
             levers[number] = (
-                self._levers(places[number], shifts, whole=False),
-                self._levers(sizes[number], growths, whole=counts),
+                self._levers(number, places[number], shifts, whole=False),
+                self._levers(number, sizes[number], growths, whole=counts),
             )
         return levers
 
-    def _probed(self, groups: Iterable[list[Number]]) -> dict[int, Box]:
+    def _probed(self, groups: Iterable[list[WrittenNumber]]) -> dict[int, ElementBox]:
         edits = (e for group in groups for each in group for e in each.set_to(each.value + _PROBE))
         form = self.with_edits(edits)
-        return self.boxes | boxes_of(form, Structure(form), self.state)
+        return self.boxes | _boxes_of(form, Structure(form), self.state)
 
-    def _levers(self, numbers: list[Number], changes: tuple[int, int], *, whole: bool) -> Levers:
+    def _levers(
+        self, element: int, numbers: list[WrittenNumber], changes: tuple[int, int], *, whole: bool
+    ) -> Levers:
         units = self.form.layout.grid.units
         levers = {}
         for axis, (number, change) in enumerate(zip(numbers, changes, strict=False)):
@@ -134,11 +139,12 @@ class Sketch:
                 # What is measured is cut to whole pixels, and the units are not.
                 unit = min(units.slot, *units.spacing, key=lambda u: abs(u * _PROBE - change))
                 exact = abs(unit * _PROBE - change) <= 2 and not whole
-                levers[axis] = Lever(number, unit if exact else change / _PROBE, whole)
+                pixels = unit if exact else change / _PROBE
+                levers[axis] = Lever(element, axis, number, pixels, whole)
         return levers
 
 
 def unit_of(grid: Grid) -> tuple[float, float]:
-    """The pixels in a unit of position, across and down."""
+    """Return the pixels in a unit of position, across and down."""
     across, down = (grid.units.slot,) * 2 if grid.real else grid.units.spacing
     return max(across, 1), max(down, 1)

@@ -1,10 +1,10 @@
-"""Drawing a dragged box to the edges and middles of its neighbours."""
+"""Snaps a dragged box to the edges and middles of its neighbours."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from formspec_anim.base.geometry import Rect, union
-from formspec_anim.preview.editor.sketch import Sketch, position_of, size_of
+from formspec_anim.preview.editor.sketch import MeasuredForm, position_of, size_of
 
 
 class Snap(NamedTuple):
@@ -13,15 +13,15 @@ class Snap(NamedTuple):
 
 
 def lines_of(rect: Rect, axis: int) -> tuple[int, int, int]:
-    """Its near edge, its middle and its far edge."""
+    """Return a box's near edge, middle and far edge along an axis."""
     return rect[axis], rect.center[axis], rect[axis + 2]
 
 
-def neighbours(sketch: Sketch, moving: Collection[int]) -> Iterator[int]:
-    """Those that show and stay where they are. The form is one, through its size[]."""
-    for number, box in sketch.boxes.items():
-        block = sketch.structure.block(number)
-        carried = any(number in sketch.structure.block(each) for each in moving)
+def neighbours(measured: MeasuredForm, moving: Collection[int]) -> Iterator[int]:
+    """Yield the visible elements that do not move with the drag. size[] stands for the form."""
+    for number, box in measured.boxes.items():
+        block = measured.structure.block(number)
+        carried = any(number in measured.structure.block(each) for each in moving)
         if not (box.seen.empty or carried or any(each in block for each in moving)):
             yield number
 
@@ -29,7 +29,7 @@ def neighbours(sketch: Sketch, moving: Collection[int]) -> Iterator[int]:
 def pull(
     others: Sequence[Rect], box: Rect, axis: int, sides: Sequence[int], shift: int, reach: int
 ) -> tuple[int, Rect] | None:
-    """The nearest shift that brings one of the sides onto a neighbour's line, and that line."""
+    """Find the nearest shift that puts one of the sides on a neighbour's line, and that line."""
     own = lines_of(box, axis)
     offers = (
         (abs(line - own[side] - shift), side != kind, line - own[side], line, other)
@@ -45,22 +45,22 @@ def pull(
     return snapped, Rect(left, line, right, line) if axis else Rect(line, top, line, bottom)
 
 
-def written_lines(sketch: Sketch, number: int, axis: int) -> set[float]:
-    """The other elements' edges and middles, in the units that this one is written in.
+def written_lines(measured: MeasuredForm, number: int, axis: int) -> set[float]:
+    """Return the neighbours' edges and middles, in the units that this element is written in.
 
     A box that meets a neighbour takes the neighbour's own number, not one that is merely near.
     """
-    lines, own = set(), sketch.grid(number).offset[axis]
-    for other in neighbours(sketch, [number]):
-        place = position_of(sketch.elements[other])
-        start = place[axis].value + sketch.grid(other).offset[axis] if place[axis:] else 0
-        lines |= {start + share * length(sketch, other, axis) - own for share in (0, 0.5, 1)}
+    lines, own = set(), measured.grid(number).offset[axis]
+    for other in neighbours(measured, [number]):
+        place = position_of(measured.elements[other])
+        start = place[axis].value + measured.grid(other).offset[axis] if place[axis:] else 0
+        lines |= {start + share * length(measured, other, axis) - own for share in (0, 0.5, 1)}
     return lines
 
 
-def length(sketch: Sketch, number: int, axis: int) -> float:
-    """In units, as written. A list[] is taken to have the usual gaps."""
-    if not (size := size_of(element := sketch.elements[number]))[axis:]:
+def length(measured: MeasuredForm, number: int, axis: int) -> float:
+    """Return an element's written size in units. A list[] is taken to have the usual gaps."""
+    if not (size := size_of(element := measured.elements[number]))[axis:]:
         return 0
-    slots = element.node.name == "list" and sketch.grid(number).real
+    slots = element.node.name == "list" and measured.grid(number).real
     return size[axis].value * 1.25 - 0.25 if slots else size[axis].value

@@ -1,4 +1,4 @@
-"""Forms to start from, and a form as Lua to take away."""
+"""Creates a form from a starter, and exports a form as Lua."""
 
 import os
 import re
@@ -25,7 +25,7 @@ def starter(name: str) -> str:
 
 
 def create(folder: Path, name: str, ending: str, text: str) -> Path:
-    """A file that exists is never replaced."""
+    """Write a new file with a checked name. An existing file is never replaced."""
     stem = name.strip().removesuffix(ending)
     if not re.fullmatch(r"\w[\w -]{0,59}", stem) or re.fullmatch(_DEVICES, stem):
         raise FormspecError("give it a short name of letters, digits, `_` and `-`")
@@ -37,7 +37,7 @@ def create(folder: Path, name: str, ending: str, text: str) -> Path:
 
 
 def as_lua(form: Form) -> str:
-    """An element a line, indented in its containers."""
+    """Write the form as a Lua table, one element to a line, indented in its containers."""
     structure, lines = Structure(form), []
     depths: dict[int | None, int] = {None: 0}
     for number, element in enumerate(structure.elements):

@@ -12,7 +12,7 @@ SIZES = ("size", "invsize")
 
 
 def listed(form: Form) -> list[Element]:
-    """The page knows an element by its number, which is its place in this list."""
+    """List the form's elements. The page knows each by its number: its index in this list."""
     return [element for element in form.elements if element.node.text]
 
 
@@ -21,7 +21,7 @@ def numbers_of(form: Form) -> dict[object, int]:
 
 
 class Structure:
-    """A block is one element, or a container with all up to its end."""
+    """How a form's elements nest. A block is one element, or a container with its content."""
 
     def __init__(self, form: Form) -> None:
         self.elements = listed(form)
@@ -45,8 +45,14 @@ class Structure:
     def block(self, number: int) -> range:
         return self._blocks.get(number, range(number, number + 1))
 
+    def scroll_container_of(self, number: int) -> int | None:
+        parent = self.parents[number]
+        while parent is not None and self.elements[parent].node.name != "scroll_container":
+            parent = self.parents[parent]
+        return parent
+
     def outermost(self, numbers: Iterable[int]) -> list[range]:
-        """Their blocks in order, except for those that lie inside another."""
+        """Return the elements' blocks in order, except those inside another of them."""
         blocks: list[range] = []
         for block in sorted(map(self.block, numbers), key=lambda each: each.start):
             if not blocks or block.start >= blocks[-1].stop:
@@ -54,6 +60,6 @@ class Structure:
         return blocks
 
     def siblings(self, number: int) -> Sequence[range]:
-        """The blocks of the body that have its container."""
+        """Return the blocks that are in the same container as this element."""
         body, parent = range(self.body_start, len(self.elements)), self.parents[number]
         return self.outermost(each for each in body if self.parents[each] == parent)
