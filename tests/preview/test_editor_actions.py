@@ -2,6 +2,7 @@
 
 import pytest
 
+from formspec_anim.base import guard
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.base.geometry import Rect
@@ -105,6 +106,40 @@ def test_a_drag_takes_a_neighbours_own_number_or_a_step_of_the_grid(opened, othe
     assert text == f"{HEAD}box[{wanted};red]{other}"
 
 
+def test_neighbours_lines_are_in_the_units_of_the_dragged_elements_container(opened):
+    page = opened(f"container[1,0]{A}container_end[]list[current_player;main;2,4;2,1]label[7,1;A]")
+    # The form has no position, two slots and a gap are 2.25 wide, and a label has no width.
+    assert snapping.written_lines(page.measured, 3, 0) == {-1, 4, 9} | {1, 2.125, 3.25} | {6}
+
+
+def test_a_draft_shows_the_first_dragged_element_and_saves_nothing(opened):
+    page = opened(A + B)
+    draft = page.editor.draft(page.request("green red", x=53))
+    assert (draft.source, draft.note) == ("box[4,3;2,2;green]", "")
+    assert page.path.read_text() == HEAD + A + B
+
+
+@pytest.mark.parametrize(
+    ("body", "grips"),
+    [
+        (A, "bottom left right top"),
+        ("dropdown[1,1;2;a;A;1]", "left right"),
+        ("tabheader[1,1;0.5;a;A;1]", ""),
+        ("label[1,1;A]", ""),
+    ],
+)
+def test_grips_are_on_the_edges_that_a_number_moves(opened, body, grips):
+    page = opened(body)
+    assert page.editor.details(page.request(body))["grips"] == grips.split()
+
+
+def test_a_flag_offers_its_two_values_and_plain_text_is_not_locked(opened):
+    page = opened("checkbox[1,1;a;A;true]")
+    inputs = page.editor.details(page.request("check"))["inputs"]
+    assert [each["choices"] for each in inputs] == [(), (), (), (), ("true", "false")]
+    assert not any(each["locked"] for each in inputs)
+
+
 def test_the_form_does_not_snap_to_its_content(opened):
     page = opened("box[1,1;7.123,1;red]")
     assert "size[8,8]" in page.do("drag", "size", x=-100, grip=["right"], **SNAP)
@@ -146,12 +181,18 @@ def test_a_list_is_resized_by_whole_slots_and_keeps_one(opened):
         ("red green", 1, C + A + B, [3, 4]),
         ("green blue", -1, B + C + A, [2, 3]),
         ("red", -1, A + B + C, [2]),
+        ("red blue", 1, B + A + C, [3, 4]),
+        ("red blue", -1, A + C + B, [2, 3]),
     ],
 )
 def test_reordering(opened, chosen, places, wanted, selected):
     page = opened(A + B + C)
     assert page.do("reorder", chosen, places=places) == HEAD + wanted
     assert page.answer["selected"] == selected
+
+
+def test_the_first_copy_of_a_name_is_number_two(opened):
+    assert opened("button[1,1;1,1;go;X]").do("duplicate", "X").endswith(";go2;X]")
 
 
 def test_copies_get_names_of_their_own_and_are_selected(opened):
@@ -170,6 +211,7 @@ def test_copies_get_names_of_their_own_and_are_selected(opened):
         (f"{A}\n{B} {C}", "green", f"{A}\n {C}"),
         (f"{A}\n{B}{C}", "green blue", A),
         (f"{A} \n{B}", "red", B),
+        (f"{A}\n\n{B}\n{C}", "green", f"{A}\n\n{C}"),
         (f"{A}container[1,1]{B}{C}", "container", A),  # it is never closed
     ],
 )
@@ -177,6 +219,7 @@ def test_deleting_takes_a_line_only_if_it_becomes_empty(opened, text, chosen, wa
     assert opened(text, head="").do("delete", chosen) == wanted
 
 
+EMPTY = "container[1,1]{}container_end[]"
 BAR, NEW = "box[0,0;1,1;red]", "box[{};3,1;#00000080]"
 
 
@@ -188,6 +231,8 @@ BAR, NEW = "box[0,0;1,1;red]", "box[{};3,1;#00000080]"
         ("box[0,0;10,1;red]", "", "box", "box[0,0;10,1;red]" + NEW.format("0.5,1.5")),
         ("box[0,0;10,8;red]", "", "box", "box[0,0;10,8;red]" + NEW.format("0.5,0.5")),
         (SCROLL.format(BAR), "scroll", "box", SCROLL.format(BAR + NEW.format("0.5,1.5"))),
+        ("box[0,0;0.6,8;red]", "", "box", "box[0,0;0.6,8;red]" + NEW.format("1,0.5")),
+        (EMPTY.format(""), "container", "box", EMPTY.format(NEW.format("0.5,0.5"))),
         (A + B, "green", "set_focus", f"{A}set_focus[field]{B}"),
         (A + B, "", "set_focus", f"set_focus[field]{A}{B}"),
         (f"anchor[0,0]{A}", "red", "position", f"position[0.5,0.5]anchor[0,0]{A}"),
@@ -244,6 +289,29 @@ def test_a_refused_action_writes_nothing(opened, body, action, chosen, asked, co
 )
 def test_setting_a_parameter_changes_only_it(opened, body, label, value, wanted):
     assert opened(body).do("set", body[:4], label=label, value=value) == HEAD + wanted
+
+
+@pytest.mark.parametrize(
+    ("before", "chosen", "name", "wanted"),
+    [
+        ("size[8,6]\n{A}", "", "formspec_version", "formspec_version[6]\nsize[8,6]\n{A}"),
+        ("size[8,6]\n{A}", "", "anchor", "size[8,6]\nanchor[0.5,0.5]\n{A}"),
+        ("size[8,6]\n {A}\n  {B}", "red", "listring", "size[8,6]\n {A}\n listring[]\n  {B}"),
+    ],
+)
+def test_a_new_element_gets_a_line_like_its_neighbours(opened, before, chosen, name, wanted):
+    page = opened(before.format(A=A, B=B), head="")
+    assert page.do("add", chosen, name=name) == wanted.format(A=A, B=B)
+
+
+def test_a_nudge_keeps_four_decimals(opened):
+    assert "[2.1234,1;" in opened("box[1.1234,1;1,1;red]").do("nudge", "red", x=1, step=1)
+
+
+def test_a_file_is_saved_although_it_is_the_input_of_the_command(opened):
+    page = opened(A + B)
+    with guard.run([page.path]):
+        assert page.do("delete", "red") == HEAD + B
 
 
 def test_numbers_are_as_short_as_they_can_be():
