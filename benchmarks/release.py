@@ -16,7 +16,7 @@ from formspec_anim.base.geometry import Rect
 from formspec_anim.media.library import Media
 from formspec_anim.media.meshes.models import model_figure
 from formspec_anim.media.textures.store import Textures
-from formspec_anim.paint.painter import Pose
+from formspec_anim.paint.painter import FigurePose
 
 RELEASE, COMMIT = "0.1.0", "957bfb7"
 PLAYER = (
@@ -92,7 +92,7 @@ def _drawing() -> float:
         rate=20,
     )
     box = Rect(0, 0, *_PLAYER_SIZE)
-    return sum(best(Pose(figure, (n, n), box.size, box).draw, 3) for n in range(240))
+    return sum(best(FigurePose(figure, (n, n), box.size, box).draw, 3) for n in range(240))
 
 
 def long_works(folder: Path) -> Iterator[Row]:

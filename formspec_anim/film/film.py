@@ -44,7 +44,7 @@ class Film(NamedTuple):
 
 
 class Keeper:
-    """Saves working out a frame's operations again when it is painted, while there is room."""
+    """Keeps frames' operations while there is room, so that painting need not make them again."""
 
     def __init__(self) -> None:
         self._room = _KEPT_BYTES
@@ -63,7 +63,7 @@ class Keeper:
 
 
 def _instant(tracks: Sequence[Track], time: int | None) -> Instant:
-    """With no time, what a client shows that cannot animate."""
+    """Each track's frame at `time`. For None, the frame that a client without animation shows."""
     return {each: each.fallback_frame if time is None else each.frame_at(time) for each in tracks}
 
 
@@ -72,7 +72,7 @@ def ops_at(shown: Display, time: int | None) -> list[Op]:
 
 
 def film_of(shown: Display, diagnostics: Sequence[Diagnostic]) -> Film:
-    """One form, in one state, with its animations."""
+    """Makes a film of one form, in one state, with its animations."""
     ops = partial(resolve, shown.ops)
     return film_of_tracks(shown.tracks, ops, shown.layout.client, shown.bounds, diagnostics)
 
@@ -84,7 +84,7 @@ def film_of_tracks(
     bounds: Rect,
     diagnostics: Sequence[Diagnostic],
 ) -> Film:
-    """A picture that depends only on the frame that each track is at."""
+    """Makes a film whose picture depends only on the frame that each track is at."""
 
     def at(time: int | None) -> Sequence[Op]:
         return ops(_instant(tracks, time))
@@ -110,7 +110,7 @@ def timed(
 def film_of_cuts(
     cuts: Sequence[Cut], client: Client, bounds: Rect, diagnostics: Sequence[Diagnostic]
 ) -> Film:
-    """Cuts that are timed already, such as a recording's. They play like one looping animation."""
+    """Makes a film of timed cuts, such as a recording's. They play as one looping animation."""
     limits.FRAMES.enforce(len(cuts), "the animation")
     track = Track(len(cuts), tuple(cut.duration for cut in cuts))
 

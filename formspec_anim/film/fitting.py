@@ -27,7 +27,7 @@ def fitted(
     thin: bool,
     gif: bool,
 ) -> Encoded:
-    """`encode` is also given the number of colours. Without `thin`, all frames stay."""
+    """Encodes the reel in at most `most` bytes. It drops frames only if `thin` allows it."""
     best = encode(reel, _ALL_COLORS, sizing)
     if (full := len(best.data)) <= most:
         return best
@@ -53,7 +53,7 @@ def fitted(
 
 
 def _thinned(reel: Reel, shortest: int) -> Reel:
-    """The length stays, and so do the last frame and each frame that is long enough."""
+    """Merges frames shorter than `shortest`. The whole length and the last frame stay."""
     cuts: list[Cut] = []
     for index, cut in enumerate(reel.cuts, 1):
         if cuts and max(cuts[-1].duration, cut.duration) < shortest:

@@ -16,7 +16,7 @@ from formspec_anim.film.film import Cut, Film, Ops, Reel
 from formspec_anim.film.sizing import Sizing, sizing_of
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.export.output import VIDEOS, Encoded, Kind, encode, output_kind, save
-from formspec_anim.paint.export.stream import Frame, FrameStream, Progress
+from formspec_anim.paint.export.stream import FrameStream, PaintedFrame, Progress
 from formspec_anim.paint.ops import Op, Solid
 from formspec_anim.paint.painter import Painter
 from formspec_anim.project.options import Options
@@ -50,20 +50,20 @@ def reel_of(film: Film, options: Options, *, still: bool = False) -> Reel:
     return Reel([Cut(STILL_DURATION, partial(film.at, options.time))], loop=False)
 
 
-def frames_of(film: Film, reel: Reel, options: Options) -> Iterator[Frame]:
-    """Each frame has the same image, painted over."""
+def frames_of(film: Film, reel: Reel, options: Options) -> Iterator[PaintedFrame]:
+    """Paints the reel's frames. They all share one image, which is painted over."""
     painter, first = Painter(film.client.textures, film.client.window.size), reel.cuts[0]
     ops, later = first.ops(), reel.cuts[1:]
     moving = sum(pose.pixels_in(len(later)) for pose in painter.lacking(ops))
     canvas = Canvas(painter, ops, area_of(film, options), backdrop_of(options))
-    yield Frame(canvas.image, first.duration)
+    yield PaintedFrame(canvas.image, first.duration)
     coming: Iterator[Sequence[Op]] = (cut.ops() for cut in later)
     if moving > _WORTH_A_WORKER and (os.cpu_count() or 1) > 1:
         from formspec_anim.paint.ahead import drawn_ahead
 
         coming = drawn_ahead(coming, painter)
     for ops, cut in zip(coming, later, strict=True):
-        yield Frame(canvas.image, cut.duration, canvas.show(ops))
+        yield PaintedFrame(canvas.image, cut.duration, canvas.show(ops))
 
 
 def still_of(film: Film, options: Options) -> Image.Image:
@@ -71,14 +71,14 @@ def still_of(film: Film, options: Options) -> Image.Image:
 
 
 def enlarged(image: Image.Image, options: Options) -> Image.Image:
-    """A copy at the options' scale or width."""
+    """A copy of the image at the options' scale or width."""
     return sizing_of(image.size, options).image(image)
 
 
 def _stream(
     film: Film, options: Options, kind: Kind, progress: Progress | None, reel: Reel, sizing: Sizing
 ) -> FrameStream:
-    def frames() -> Iterator[Frame]:
+    def frames() -> Iterator[PaintedFrame]:
         drawn = frames_of(film, reel, options)
         return drawn if sizing.whole else sizing.frames(drawn)  # the writers enlarge faster
 
@@ -97,9 +97,8 @@ def _encoded(
     film: Film, reel: Reel, kind: Kind, options: Options, progress: Progress | None = None
 ) -> Encoded:
     def encoded(reel: Reel, colors: int, sizing: Sizing) -> Encoded:
-        return encode(
-            kind, _stream(film, options, kind, progress, reel, sizing)._replace(colors=colors)
-        )
+        stream = _stream(film, options, kind, progress, reel, sizing)
+        return encode(kind, stream._replace(colors=colors))
 
     sizing = sizing_of(area_of(film, options).size, options)
     if (most := read_byte_size(options.max_size)) is None:
@@ -112,7 +111,7 @@ def _encoded(
 def save_film(
     film: Film, target: Path, options: Options, progress: Progress | None = None
 ) -> list[str]:
-    """Returns notes for the user."""
+    """Paints the film and writes it to `target`. Returns notes for the user."""
     backdrop_of(options)  # a bad option is the first thing to say
     kind, sizing = output_kind(target), sizing_of(area_of(film, options).size, options)
     reel = reel_of(film, options, still=kind == "png")

@@ -10,7 +10,7 @@ from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Rect, Size
 from formspec_anim.paint.export.pixels import enlarged, is_opaque
-from formspec_anim.paint.export.stream import Frame
+from formspec_anim.paint.export.stream import PaintedFrame
 from formspec_anim.project.options import Options
 
 _REACH = 4  # the pixels of output that the filter looks to each side, and one to spare
@@ -22,12 +22,12 @@ class Sizing(NamedTuple):
 
     @property
     def whole(self) -> int | None:
-        """N, if each pixel becomes N by N."""
+        """The scale if it is a whole number, else None."""
         times = self.saved[0] // self.drawn[0]
         return times if self.saved == (self.drawn[0] * times, self.drawn[1] * times) else None
 
     def image(self, image: Image.Image) -> Image.Image:
-        """A copy at the saved size."""
+        """A copy of the image at the saved size."""
         limits.OUTPUT_PIXELS.enforce(self.saved[0] * self.saved[1], "the picture")
         if self.whole:
             return image.resize(self.saved, Image.Resampling.NEAREST)
@@ -37,9 +37,11 @@ class Sizing(NamedTuple):
         method = Image.Resampling.HAMMING if times > 1 else Image.Resampling.LANCZOS
         return plain.resize(self.saved, method).convert("RGBA")
 
-    def frames(self, frames: Iterable[Frame]) -> Iterator[Frame]:
+    def frames(self, frames: Iterable[PaintedFrame]) -> Iterator[PaintedFrame]:
         for image, duration, changed in frames:
-            yield Frame(self.image(image), duration, changed and tuple(map(self._rect, changed)))
+            yield PaintedFrame(
+                self.image(image), duration, changed and tuple(map(self._rect, changed))
+            )
 
     def _rect(self, rect: Rect) -> Rect:
         across, down = (new / old for new, old in zip(self.saved, self.drawn, strict=True))

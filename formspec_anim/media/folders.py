@@ -39,7 +39,7 @@ _WALKED: ContextVar[dict[object, Any]] = ContextVar("walked")
 
 @contextmanager
 def walking_once() -> Iterator[None]:
-    """For many forms in a row. Outside it, each walks for itself, and so sees a new file."""
+    """Caches the folders' listings for many forms. Outside it, each form sees new files."""
     token = _WALKED.set(_WALKED.get({}))
     try:
         yield
@@ -122,13 +122,13 @@ def _is_whole_game(folder: Path) -> bool:
 
 @_once
 def textures_of_game(folder: Path) -> Index:
-    """Empty unless it is a game."""
+    """The files in a game's own `textures` folder. Empty for any other folder."""
     return _sent_from([folder / "textures"]) if _is_whole_game(folder) else {}
 
 
 @_once
 def override_files(folder: Path) -> list[Path]:
-    """Those of a texture pack or a game."""
+    """The override.txt files of a texture pack or a game."""
     if _is_whole_game(folder):
         folder /= "textures"
     elif not is_texture_pack(folder):
@@ -139,7 +139,7 @@ def override_files(folder: Path) -> list[Path]:
 
 @_once
 def index_of(folder: Path) -> Index:
-    """A game's own textures are not among them: see `textures_of_game`."""
+    """A folder's media files by name, without those of `textures_of_game`."""
     if isinstance(folder, ShallowFolder):
         return _media_under(folder, depth=0)
     if is_texture_pack(folder):

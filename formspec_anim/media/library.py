@@ -44,13 +44,13 @@ def default_folders(file: Path) -> list[Path]:
 
 
 def _with_any_extension(index: Index, name: str) -> str | None:
-    """The client's own files answer to any image extension and to none; a server's do not."""
+    """Finds a client's own file, which answers to any image extension and to none."""
     stem = name[:-4] if name.endswith(IMAGE_EXTENSIONS) else name
     return next(filter(None, (index.get(stem + ending) for ending in IMAGE_EXTENSIONS)), None)
 
 
 class Media:
-    """The later folder wins, and the base textures lie below them all."""
+    """The files of several folders, by name. A later folder wins; base textures come last."""
 
     def __init__(self, folders: Sequence[Path], luanti: Path | None = None) -> None:
         for folder in folders:
@@ -88,7 +88,7 @@ class Media:
         return read_overrides(files)
 
     def override_files(self) -> list[Path]:
-        """A texture pack's come last, and so win over a game's."""
+        """The override.txt files. A texture pack's come last, and so win over a game's."""
         folders = sorted(self.folders, key=is_texture_pack)
         return [file for folder in folders for file in override_files(folder)]
 
@@ -123,7 +123,7 @@ class Media:
 
     @cached_property
     def _images_by_stem(self) -> dict[str, str]:
-        """Without the extension, which would make any two short names seem close."""
+        """The images by name without the extension, which makes any two short names seem close."""
         return {name[:-4].lower(): name for name in self.names() if name.endswith(IMAGE_EXTENSIONS)}
 
     def nearest_image(self, name: str) -> str | None:

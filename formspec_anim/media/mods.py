@@ -24,7 +24,7 @@ def is_game(folder: Path) -> bool:
 
 
 def holds_mods(folder: Path) -> bool:
-    """Whether it is a mod, a modpack or a game."""
+    """Whether the folder is a mod, a modpack or a game."""
     return is_mod(folder) or is_modpack(folder) or is_game(folder)
 
 
@@ -83,7 +83,7 @@ def mods_in(folder: Path) -> list[Path]:
 
 
 def mods_under(folder: Path) -> list[Path]:
-    """Those of a mod's, a modpack's or a game's folder."""
+    """The mods in a mod's, a modpack's or a game's folder."""
     return [folder] if is_mod(folder) else mods_in(folder) + mods_in(folder / "mods")
 
 
@@ -97,7 +97,7 @@ def by_name(mods: Iterable[Path]) -> dict[str, Path]:
 
 
 def needs_of(mod: Path, *, optional: bool = True) -> set[str]:
-    """The names of the mods that it depends on. Without `optional`, only those it must have."""
+    """The names of a mod's dependencies. Without `optional`, only those that it must have."""
     settings = settings_of(mod / "mod.conf") or {}
     if settings.keys() & {"depends", "optional_depends"}:
         names = settings.get("depends", "").split(",")
@@ -108,7 +108,7 @@ def needs_of(mod: Path, *, optional: bool = True) -> set[str]:
 
 
 def load_order(mods: list[Path], first: str | None = None, last: str | None = None) -> list[Path]:
-    """Each mod after those it needs, else against the alphabet.
+    """Sorts mods as the engine does: each after those it needs, else from Z to A.
 
     A dependency that is absent is ignored: the folder is often only a part of a server.
     """

@@ -17,7 +17,7 @@ from typing import IO
 from formspec_anim.base import budget, children
 from formspec_anim.paint.allocator import keep_freed_memory
 from formspec_anim.paint.ops import Op
-from formspec_anim.paint.painter import Painter, Pose, Tile
+from formspec_anim.paint.painter import FigurePose, Painter, PlacedImage
 
 _FRAMES_AHEAD = 10
 # While the worker has this many frames to do, we draw the next one ourselves.
@@ -28,8 +28,10 @@ _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve;
 
 
 def drawn_ahead(frames: Iterable[Sequence[Op]], painter: Painter) -> Iterator[Sequence[Op]]:
-    """The same frames. As each comes out, the painter has the figures that the worker drew."""
-    waiting: deque[tuple[Sequence[Op], list[Pose], Future[list[Tile]] | None]] = deque()
+    """Yields the same frames, after giving the painter the figures that a worker drew for each."""
+    waiting: deque[tuple[Sequence[Op], list[FigurePose], Future[list[PlacedImage]] | None]] = (
+        deque()
+    )
 
     def oldest() -> Sequence[Op]:
         ops, poses, answer = waiting.popleft()
@@ -55,7 +57,7 @@ def drawn_ahead(frames: Iterable[Sequence[Op]], painter: Painter) -> Iterator[Se
 
 class _Worker:
     def __init__(self, stack: ExitStack) -> None:
-        """It ends with `stack`."""
+        """Starts the worker, which ends when `stack` closes."""
         self._reader = stack.enter_context(ThreadPoolExecutor(1))
         child = stack.enter_context(
             children.running(
@@ -79,8 +81,8 @@ class _Worker:
         self._started = self._reader.submit(self._answer)
         self._asked = deque([self._started], maxlen=_MOST_ASKED)
 
-    def ask(self, poses: list[Pose]) -> Future[list[Tile]] | None:
-        """None if it is not free."""
+    def ask(self, poses: list[FigurePose]) -> Future[list[PlacedImage]] | None:
+        """Asks the worker to draw the poses. Returns None if it is busy or broken."""
         if not (self._started.done() and self._asked[0].done()) or self._broken:
             return None
         try:
@@ -96,17 +98,17 @@ class _Worker:
         with suppress(OSError):  # the worker is dead: a broken pipe, or on Windows EINVAL
             self._input.close()
 
-    def _answer(self) -> list[Tile]:
+    def _answer(self) -> list[PlacedImage]:
         if not self._broken:
             with suppress(OSError, EOFError, pickle.UnpicklingError):
-                tiles: list[Tile] = pickle.load(self._output)
+                tiles: list[PlacedImage] = pickle.load(self._output)
                 return tiles
         self._broken = True
         return []
 
 
 def serve() -> None:
-    """The worker's side. Any error ends it."""
+    """Runs the worker process: reads poses and writes their pictures, until any error."""
     import formspec_anim.media.meshes.models  # noqa: F401 (so that nobody waits for it)
 
     keep_freed_memory()
@@ -117,6 +119,6 @@ def serve() -> None:
             _send([pose.draw() for pose in questions.load()], output)
 
 
-def _send(tiles: list[Tile], output: IO[bytes]) -> None:
+def _send(tiles: list[PlacedImage], output: IO[bytes]) -> None:
     output.write(pickle.dumps(tiles))
     output.flush()

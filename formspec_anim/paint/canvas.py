@@ -40,7 +40,7 @@ class Canvas:
 
 
 def _differing(old: Sequence[Op], new: Sequence[Op]) -> tuple[list[Op], Container[Op]]:
-    """Those that are not in their old place; and of them, those that kept their order."""
+    """The operations that are not in their old place, and those of them that only shifted."""
     if len(old) == len(new):
         places = compress(count(), map(ne, old, new))
         return [op for at in places for op in (old[at], new[at])], ()

@@ -25,13 +25,13 @@ _SHADOW_ALPHA = 127
 _WORK = {Fill: 0.5, Glyphs: 0.5, Picture: 1, Solid: 1, Gradient: 4}
 
 
-class Tile(NamedTuple):
+class PlacedImage(NamedTuple):
     image: Image.Image
     place: Rect
 
 
-class Pose(NamedTuple):
-    """All that is visible at once, so that a repaint of a part gives the same pixels."""
+class FigurePose(NamedTuple):
+    """A figure at one instant. All of `visible` is drawn, so a partial repaint is the same."""
 
     figure: "Figure"
     frames: tuple[int, ...]
@@ -39,34 +39,38 @@ class Pose(NamedTuple):
     visible: Rect
 
     def pixels_in(self, frames: int) -> int:
-        """The most that its figure takes to draw in so many frames. A short loop repeats."""
+        """The most pixels that its figure draws in so many frames. A short loop is drawn once."""
         return self.visible.area * min(frames, prod(track.frames for track in self.figure.tracks))
 
-    def draw(self) -> Tile:
-        """Without its empty margin, and placed from the corner of `visible`."""
+    def draw(self) -> PlacedImage:
+        """Draws the figure without its empty margin, placed from the corner of `visible`."""
         image = self.figure.draw(self.size, self.visible, self.frames)
         drawn = Rect(*image.getbbox() or NOWHERE)
-        return Tile(image.crop(drawn), drawn)
+        return PlacedImage(image.crop(drawn), drawn)
 
 
-def _pose_of(op: Solid) -> Pose:
-    return Pose(op.figure, op.frames, op.rect.size, op.bounds.moved(-op.rect.left, -op.rect.top))
+def _pose_of(op: Solid) -> FigurePose:
+    return FigurePose(
+        op.figure, op.frames, op.rect.size, op.bounds.moved(-op.rect.left, -op.rect.top)
+    )
 
 
-class _Tiles:
-    """Images that were made before. When it is full, those that were not used lately go."""
+class _ImageCache:
+    """A cache of images. When it is full, it drops those that were not used lately."""
 
     _MOST_PIXELS = 4 * 2**20
 
     def __init__(self) -> None:
-        self._entries: OrderedDict[object, tuple[Tile, int, object]] = OrderedDict()
+        self._entries: OrderedDict[object, tuple[PlacedImage, int, object]] = OrderedDict()
         self._pixels = 0
 
     def __contains__(self, key: object) -> bool:
         return key in self._entries
 
-    def get(self, key: object, make: Callable[[], Tile], source: Image.Image | None = None) -> Tile:
-        """A key may hold the `id` of `source`, which is then kept alive with the entry."""
+    def get(
+        self, key: object, make: Callable[[], PlacedImage], source: Image.Image | None = None
+    ) -> PlacedImage:
+        """Returns the image for `key`. It keeps `source` alive, so a key may hold its `id`."""
         if (entry := self._entries.pop(key, None)) is None:
             while self._pixels > self._MOST_PIXELS and self._entries:
                 self._pixels -= self._entries.popitem(last=False)[1][1]
@@ -79,37 +83,39 @@ class _Tiles:
 
 
 # Textures outlive a rendering, and so does their stretching.
-_STRETCHED = _Tiles()
+_STRETCHED = _ImageCache()
 
 
 class Painter:
     def __init__(self, textures: Textures, window: Size) -> None:
         keep_freed_memory()
         self._textures, self._window = textures, window
-        self._repainted, self._figures = _Tiles(), _Tiles()
+        self._repainted, self._figures = _ImageCache(), _ImageCache()
 
     def repaint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
-        """Like `paint`, for what an animation comes back to. The image is not the caller's own."""
+        """Like `paint`, but cached, since animations repeat. Do not change the image."""
         seen = _within(ops, area)
         key = seen, area, backdrop
-        return self._repainted.get(key, lambda: Tile(self.paint(seen, area, backdrop), area)).image
+        return self._repainted.get(
+            key, lambda: PlacedImage(self.paint(seen, area, backdrop), area)
+        ).image
 
     def reach(self, op: Op) -> Rect:
-        """The part of its bounds that it draws in. A model leaves much of its box empty."""
+        """The part of its bounds that `op` draws in. A model leaves much of its box empty."""
         return self._figure(op).place if isinstance(op, Solid) else op.bounds
 
-    def lacking(self, ops: Iterable[Op]) -> list[Pose]:
-        """The moving figures that it would have to draw."""
+    def lacking(self, ops: Iterable[Op]) -> list[FigurePose]:
+        """The poses of moving figures in `ops` that are not drawn yet."""
         poses = dict.fromkeys(_pose_of(op) for op in ops if type(op) is Solid and op.frames)
         return [pose for pose in poses if pose not in self._figures]
 
-    def keep(self, pose: Pose, tile: Tile) -> None:
-        """Takes a figure that was drawn elsewhere."""
+    def keep(self, pose: FigurePose, tile: PlacedImage) -> None:
+        """Stores a figure that was drawn elsewhere."""
         self._figures.get(pose, lambda: tile)
 
     @budget.one_picture()
     def paint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
-        """The part `area` of the window."""
+        """Paints the part `area` of the window."""
         ops = _within(ops, area)
         # The fills behind a form only change the backdrop's colour.
         for first in ops[:2] if backdrop.alpha == 255 else ():
@@ -128,12 +134,12 @@ class Painter:
                 surface.blend(tile.place.moved(x, y), tile.image)
         return surface.finished()
 
-    def _tile(self, op: Gradient | Picture | Solid, seen: Rect) -> Tile | None:
-        """It may reach beyond `seen`."""
+    def _tile(self, op: Gradient | Picture | Solid, seen: Rect) -> PlacedImage | None:
+        """The image that `op` draws. It covers `seen` or more, unless it is a figure's."""
         if isinstance(op, Gradient):
             from formspec_anim.paint.gradient import shade  # needs numpy
 
-            return Tile(shade(op, seen), seen)
+            return PlacedImage(shade(op, seen), seen)
         if isinstance(op, Solid):
             return tile if (tile := self._figure(op)).place.overlaps(seen) else None
         (bounds, rect, look), window = op, self._window
@@ -142,17 +148,19 @@ class Painter:
         key = id(texture), look, rect, window
         part = bounds if (key, bounds) in _STRETCHED else seen
         return _STRETCHED.get(
-            (key, part), lambda: Tile(stretch(texture, look, rect, part, window), part), texture
+            (key, part),
+            lambda: PlacedImage(stretch(texture, look, rect, part, window), part),
+            texture,
         )
 
-    def _figure(self, op: Solid) -> Tile:
+    def _figure(self, op: Solid) -> PlacedImage:
         pose = _pose_of(op)
         image, drawn = self._figures.get(pose, pose.draw)
-        return Tile(image, drawn.moved(*op.bounds.corner))
+        return PlacedImage(image, drawn.moved(*op.bounds.corner))
 
 
 def _within(ops: Iterable[Op], area: Rect) -> tuple[Op, ...]:
-    """Most lie far from a repainted area, and a look at three edges spares them a call."""
+    """The operations that overlap `area`. Most are far away, so three edges are tested first."""
     left, top, _, bottom = area
     near = [op for op in ops if (box := op.bounds)[1] < bottom and box[3] > top and box[2] > left]
     return tuple([op for op in near if op.bounds.overlaps(area)])

@@ -32,7 +32,7 @@ class Surface:
             self.blend(box, Image.new("RGBA", box.size, color))
 
     def blend(self, box: Rect, tile: Image.Image) -> None:
-        """`box` may reach beyond the surface."""
+        """Blends `tile` in at `box`, which may reach beyond the surface."""
         if self._opaque:
             self._image.paste(tile, box, tile)
         else:  # `paste` blends rightly over opaque pixels only
@@ -40,7 +40,7 @@ class Surface:
             self._image.alpha_composite(tile, seen.corner, seen.moved(-box.left, -box.top))
 
     def stamp(self, box: Rect, stamps: Iterable[Stamp]) -> None:
-        """The stamps are placed from the corner of `box`, and clipped to it."""
+        """Draws glyphs, which are placed from the corner of `box` and clipped to it."""
         patch = self._image.crop(box)
         if self._opaque:
             paste_stamps(patch, stamps)

@@ -64,7 +64,7 @@ def _planes(
 
 
 def _projected(pixel: int, length: int) -> float:
-    """To the range from -1 to 1, and back."""
+    """Converts a pixel's place to the range from -1 to 1 and back, with the rounding of that."""
     return f32(f32(f32((pixel + _SHIFT) * f32(2 / length)) - 1) * (length / 2) + length / 2)
 
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageEnhance, ImageFont
 
 from formspec_anim.base.data import data_path
 from formspec_anim.paint.export.output import output_kind, save
-from formspec_anim.paint.export.stream import Frame, FrameStream
+from formspec_anim.paint.export.stream import FrameStream, PaintedFrame
 from formspec_anim.pictures.compare import changed_pixels, moments
 
 _GAP, _TITLE_HEIGHT, _LEAST_WIDTH = 8, 24, 80
@@ -25,13 +25,13 @@ def sheet_name(picture: str) -> str:
 def save_sheet(old: Path | None, new: Path | None, target: Path) -> list[str]:
     """A still shows the first moment that differs, and an animation shows all. Returns notes."""
 
-    def frames() -> Iterator[Frame]:
+    def frames() -> Iterator[PaintedFrame]:
         pairs = moments(old, new)
         if output_kind(target) == "png":
             first = next(pairs)
             differing = (each for each in pairs if each.old != each.new)
             pairs = iter([first if first.old != first.new else next(differing, first)])
-        return (Frame(_sheet(was, now), duration) for was, now, duration in pairs)
+        return (PaintedFrame(_sheet(was, now), duration) for was, now, duration in pairs)
 
     return save(target, FrameStream(frames, loop=True))
 

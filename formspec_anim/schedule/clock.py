@@ -26,7 +26,7 @@ class Clock(NamedTuple):
 
 
 class FramesAt(Mapping[Track, int]):
-    """Each track's frame at one time. Worked out on demand, so a step's size is constant."""
+    """Each track's frame at one time. It is worked out on demand, so that a step stays small."""
 
     __slots__ = ("_clocks", "_time")
 

@@ -97,7 +97,7 @@ def _rest_time(clock: Clock) -> int:
 
 
 def _single_run(clocks: dict[Track, Clock], loops: Sequence[Track], speed: int) -> _Run:
-    """No loop has to close, so every track keeps its true speed."""
+    """Plans a run in which no loop has to close, so that every track keeps its true speed."""
     length = _oneshots_end(clocks)
     if loops:
         periods = {track.period for track in loops}
@@ -107,7 +107,7 @@ def _single_run(clocks: dict[Track, Clock], loops: Sequence[Track], speed: int) 
 
 
 def _closed_run(clocks: dict[Track, Clock], loops: Sequence[Track], playback: Playback) -> _Run:
-    """Every loop plays a whole number of times, and every one-shot to its end."""
+    """Plans a run in which every loop plays a whole number of times, and each one-shot ends."""
     periods = {track.period for track in loops}
     period = common_period(periods, max(LONGEST_LOOP, *periods))
     notes: tuple[str, ...] = ()
@@ -128,7 +128,7 @@ def _closed_run(clocks: dict[Track, Clock], loops: Sequence[Track], playback: Pl
 
 
 def _longest_retimed(loops: Sequence[Track], playback: Playback) -> int:
-    """A loop that needs retiming anyway is also kept short enough for the limit on frames."""
+    """The longest that a retimed loop may be. It stays within the limit on frames."""
     if playback.fps is None:
         per_millisecond = sum(frames / period for frames, period in _rhythms(loops))
     else:
@@ -138,7 +138,7 @@ def _longest_retimed(loops: Sequence[Track], playback: Playback) -> int:
 
 
 def _rhythms(loops: Sequence[Track]) -> list[tuple[int, int]]:
-    """Frames and period, once for all tracks that differ only in their start frame."""
+    """The loops' frame counts and periods. Tracks that differ only in their start count once."""
     return sorted({(track.frames, track.period) for track in loops})
 
 

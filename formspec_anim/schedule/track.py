@@ -12,7 +12,7 @@ def _starts(durations: tuple[int, ...]) -> tuple[int, ...]:
 
 
 class Track(NamedTuple):
-    """Equal tracks always show equal frames, so a track is its own key."""
+    """An animation's frames and durations. Equal tracks show equal frames, so it can be a key."""
 
     frames: int
     durations: tuple[int, ...]  # milliseconds above 0: one for all frames, or one for each

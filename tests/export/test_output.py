@@ -9,14 +9,15 @@ from PIL import Image
 
 from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.paint.export.output import encode, output_kind, save
-from formspec_anim.paint.export.stream import Frame, FrameStream
+from formspec_anim.paint.export.stream import FrameStream, PaintedFrame
 
 NAMES = ["a.png", "a.gif", "a.apng", "a.webp", "%03d.png"]
 
 
 def frames(count, green=0, size=(3, 2)):
     return lambda: (
-        Frame(Image.new("RGBA", size, (n // 2 % 256, green, 0, 255)), 20 + n) for n in range(count)
+        PaintedFrame(Image.new("RGBA", size, (n // 2 % 256, green, 0, 255)), 20 + n)
+        for n in range(count)
     )
 
 
@@ -49,7 +50,7 @@ def test_still_is_the_first_frame_enlarged(alpha, tmp_path):
     def first_only():
         image = Image.new("RGBA", (2, 1), (1, 2, 3, 255))
         image.putpixel((1, 0), (4, 5, 6, alpha))
-        yield Frame(image, 100)
+        yield PaintedFrame(image, 100)
         pytest.fail("a still needs one frame")
 
     save(tmp_path / "a.png", FrameStream(first_only, loop=True, scale=2))
@@ -151,7 +152,7 @@ def test_unusable_calls(name, tmp_path):
 
 
 def test_limits_of_frames_and_sides():
-    still = Frame(Image.new("RGBA", (1, 1)), 20, ())
+    still = PaintedFrame(Image.new("RGBA", (1, 1)), 20, ())
     with pytest.raises(LimitError, match="3,000 frames"):
         encode("apng", FrameStream(lambda: [still] * 3001, loop=True))
     for kind, side in (("webp", 16_384), ("gif", 65_536)):
@@ -178,12 +179,12 @@ def run(code, **environment):
 def test_same_bytes_in_every_process_and_no_heavy_imports():
     code = """
 import random, sys
-from formspec_anim.paint.export.stream import Frame, FrameStream
+from formspec_anim.paint.export.stream import PaintedFrame, FrameStream
 from formspec_anim.paint.export.output import encode
 assert "PIL.Image" not in sys.modules
 from PIL import Image
 chance = random.Random(1)
-frames = [Frame(Image.frombytes("RGBA", (30, 30), chance.randbytes(3600)), 50) for _ in range(3)]
+frames = [PaintedFrame(Image.frombytes("RGBA", (30, 30), chance.randbytes(3600)), 50) for _ in range(3)]
 for kind in ("png", "gif", "apng", "webp"):
     assert "PIL.GifImagePlugin" not in sys.modules
     sys.stdout.buffer.write(encode(kind, FrameStream(lambda: frames, loop=True)).data)

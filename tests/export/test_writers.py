@@ -15,7 +15,7 @@ from formspec_anim.paint.export import saved_changes
 from formspec_anim.paint.export.lookup import Bitmap
 from formspec_anim.paint.export.output import encode, save
 from formspec_anim.paint.export.run_lengths import Runs
-from formspec_anim.paint.export.stream import Frame, FrameStream
+from formspec_anim.paint.export.stream import FrameStream, PaintedFrame
 
 KINDS = ["gif", "apng", "webp"]
 SIZE = (13, 9)
@@ -47,7 +47,8 @@ def merged(frames):
 def played(kind, pictures, **options):
     return decode(
         encode(
-            kind, FrameStream(lambda: (Frame(*each) for each in pictures), loop=True, **options)
+            kind,
+            FrameStream(lambda: (PaintedFrame(*each) for each in pictures), loop=True, **options),
         ).data
     )
 
@@ -80,7 +81,7 @@ def perform(script):
     for fills, duration, tells in steps * 2:
         for rect, color in fills:
             image.paste(color, rect)
-        yield Frame(
+        yield PaintedFrame(
             image, duration, tuple(rect.inset(-1, 0) for rect, _ in fills) if tells else None
         )
 
@@ -141,7 +142,8 @@ def test_durations_too_long_for_one_frame(kind):
 def test_loop_flags(kind, once):
     def flag(loop):
         data = encode(
-            kind, FrameStream(lambda: (Frame(*each) for each in numbered([50, 50])), loop=loop)
+            kind,
+            FrameStream(lambda: (PaintedFrame(*each) for each in numbered([50, 50])), loop=loop),
         ).data
         return Image.open(BytesIO(data)).info.get("loop")
 
@@ -211,7 +213,7 @@ def test_gif_still_pixels_never_flicker(holes):
 def test_gif_reduces_colors_well_and_keeps_flat_areas_exact(tmp_path):
     image = Image.new("RGBA", (128, 128), (74, 106, 138, 255))
     image.paste(from_colors((64, 64), [(x * 2, y * 2, 90) for x in range(64) for y in range(64)]))
-    notes = save(tmp_path / "a.gif", FrameStream(lambda: [Frame(image, 100)], loop=False))
+    notes = save(tmp_path / "a.gif", FrameStream(lambda: [PaintedFrame(image, 100)], loop=False))
     [(got, _)] = decode((tmp_path / "a.gif").read_bytes())
     error = sum(ImageStat.Stat(ImageChops.difference(got, image)).sum2) / (3 * 128 * 128)
     assert 10 * log10(255**2 / error) >= 40
@@ -228,7 +230,7 @@ def test_gif_with_more_colors_than_it_counts():
 def test_gif_notes_translucency_and_short_frames(tmp_path):
     image = Image.new("RGBA", (2, 1), (1, 2, 3, 127))
     image.putpixel((1, 0), (1, 2, 3, 128))
-    frames = [Frame(Image.new("RGBA", (2, 1)), 4), Frame(image, 96)]
+    frames = [PaintedFrame(Image.new("RGBA", (2, 1)), 4), PaintedFrame(image, 96)]
     translucent, dropped = save(tmp_path / "a.gif", FrameStream(lambda: frames, loop=False))
     assert "half-transparent" in translucent and "1 frame was left out" in dropped
     assert merged(decode((tmp_path / "a.gif").read_bytes())) == [(b"\0\0\0\0\1\2\3\xff", 100)]
@@ -239,7 +241,7 @@ def test_gif_is_the_same_when_changes_wait_on_disk(monkeypatch):
 
     def frames():
         calls.append(1)
-        return (Frame(noise((20, 20), seed), 33) for seed in range(6))
+        return (PaintedFrame(noise((20, 20), seed), 33) for seed in range(6))
 
     kept = encode("gif", FrameStream(frames, loop=True)).data
     assert len(calls) == 1
@@ -249,7 +251,9 @@ def test_gif_is_the_same_when_changes_wait_on_disk(monkeypatch):
 
 
 def test_gif_is_the_same_with_numpy():
-    source = FrameStream(lambda: [Frame(noise((40, 40), seed), 40) for seed in range(3)], loop=True)
+    source = FrameStream(
+        lambda: [PaintedFrame(noise((40, 40), seed), 40) for seed in range(3)], loop=True
+    )
     assert encode("gif", source._replace(has_figures=True)).data == encode("gif", source).data
 
 
@@ -259,7 +263,7 @@ def test_a_repeating_animation_takes_no_more_memory_when_longer(kind, tmp_path):
 
     def peak(count):
         tracemalloc.start()
-        frames = (Frame(tiles[n % 3], 50) for n in range(count))
+        frames = (PaintedFrame(tiles[n % 3], 50) for n in range(count))
         save(tmp_path / f"a.{kind}", FrameStream(lambda: frames, loop=True))
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()

@@ -1,1 +1,1 @@
-"""An artist's file to textures and the animated_image[] that plays them."""
+"""Turns an artist's file into textures and the animated_image[] that plays them."""

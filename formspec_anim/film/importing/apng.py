@@ -14,7 +14,7 @@ _COLORS = (b"PLTE", b"tRNS", b"gAMA", b"sRGB")
 
 
 def read_apng(data: bytes, name: str) -> Artwork | None:
-    """None if it is a still."""
+    """Reads an animated PNG. Returns None for a still one."""
     found: dict[bytes, bytes] = {}
     parts: list[tuple[bytes, list[bytes]]] = []  # each frame's control data, and its pixels
     for kind, whole in png_chunks(data):

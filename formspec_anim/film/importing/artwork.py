@@ -20,14 +20,14 @@ class Artwork(NamedTuple):
 
 
 def admit(size: Size, count: int) -> None:
-    """Call it before the frames take their memory."""
+    """Refuses an animation that is past the limits. Call it before making the frames."""
     limits.FRAMES.enforce(count, "the animation")
     limits.TEXTURE_WORK.enforce(size[0] * size[1] * count, "the animation")
     limits.TEXTURE_PIXELS.enforce(size[0] * size[1], "a frame")
 
 
 def timed(frames: Iterable[tuple[Image.Image, float]], plays: int) -> Artwork:
-    """From frames with the delays that a file gives them. 0 plays means forever."""
+    """Makes an artwork from frames and their delays in milliseconds. 0 plays means forever."""
     images, delays = zip(*frames, strict=True)
     notes = []
     if 0 in delays:

@@ -56,7 +56,7 @@ def read_sheet(path: Path, data: Mapping[str, Any], picture: Path | None) -> lis
 
 
 def _frames_named_after(tags: list[dict[str, Any]], titles: list[str]) -> dict[str, list[int]]:
-    """On a sheet of several sprites each counts its frames from 0, so only names tell a tag's."""
+    """Finds each tag's frames by name: on a sheet of several sprites, each counts from 0."""
     limits.FRAMES.enforce(len(tags), "the list of tags")
     names = sorted({str(tag.get("name", "")) for tag in tags}, key=len, reverse=True)
     named: dict[str, list[int]] = {}
@@ -82,7 +82,7 @@ def _require_one_size(whole: Artwork, indices: Sequence[int], path: Path) -> Non
 
 
 def _picture_of(path: Path, named: str) -> Path:
-    """Aseprite may write the whole path that the sheet had on the artist's computer."""
+    """Finds the sheet. Aseprite may write the whole path that it had on the artist's computer."""
     name = PureWindowsPath(named).name
     places = [path.parent / slashed(named), path.parent / name]
     if PureWindowsPath(named).anchor:
@@ -102,7 +102,7 @@ def _numbers(table: Any, key: str, names: str, place: str) -> tuple[int, ...]:
 
 
 def _frame(sheet: Image.Image, entry: Any, place: str, count: int) -> Image.Image:
-    """With the clear edges put back that were trimmed away."""
+    """Cuts one frame from the sheet, and puts back the clear edges that were trimmed away."""
     x, y, w, h = _numbers(entry, "frame", "xywh", place)
     right, bottom = (x + h, y + w) if entry.get("rotated") else (x + w, y + h)
     if right > sheet.width or bottom > sheet.height:
@@ -153,7 +153,7 @@ def _tagged(
 
 
 def _order(run: list[int], bounces: bool, repeat: int) -> list[int]:
-    """A repeat of 0 is a loop. Each way of a ping-pong is one repeat, and its ends show once."""
+    """The frames in playing order. A repeat of 0 is a loop; each way of a ping-pong is a repeat."""
     if not bounces:
         return run * max(repeat, 1)
     if not repeat:

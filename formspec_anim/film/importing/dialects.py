@@ -21,13 +21,13 @@ class Imported(NamedTuple):
 
 
 def texture_name(text: str) -> str:
-    """The server sends no file with other characters in its name."""
+    """Reduces text to the characters that the server allows in a media file's name."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     return re.sub(r"[^A-Za-z0-9-]+", "_", plain).strip("_")[:100]
 
 
 def imported(artworks: Sequence[Artwork], name: str, dialect: str) -> Iterator[Imported]:
-    """The elements stand in a row. The shorter side of each is one unit."""
+    """Yields each artwork's element and textures. The elements form a row; a short side is 1."""
     taken: set[str] = set()
     left = 0.0
     for artwork in artworks:

@@ -26,7 +26,7 @@ class _Stream(BytesIO):
         return data
 
     def blocks(self) -> bytes:
-        """A run of blocks, each with the byte that gives its length."""
+        """Reads a run of blocks, each with the byte that gives its length."""
         start = self.tell()
         while length := self.take(1)[0]:
             self.take(length)

@@ -1,4 +1,4 @@
-"""Any kind of artist's file to its animations."""
+"""Reads the animations in any kind of artist's file."""
 
 import re
 from pathlib import Path
@@ -18,7 +18,7 @@ from formspec_anim.project.value_types import json_in
 
 
 def read_artworks(path: Path, grid: Size | None = None) -> list[Artwork]:
-    """`grid` is the columns and the rows of a sheet that has no JSON."""
+    """Reads a file or a folder. `grid` is the columns and rows of a sheet that has no JSON."""
     if grid and (path.is_dir() or ending_of(path) == ".json"):
         raise FormspecError(f"--grid cuts up one picture, and {path} is not one")
     if path.is_dir():
@@ -75,7 +75,7 @@ def _of_grid(sheet: Image.Image, grid: Size, path: Path) -> Artwork:
 
 
 def _in_number_order(path: Path) -> list[tuple[str, int]]:
-    """frame_10 comes after frame_9."""
+    """A sort key that puts frame_10 after frame_9."""
     parts = re.findall(r"(\D*)(\d*)", path.stem.casefold())
     return [(text, int(digits or -1)) for text, digits in parts]
 
@@ -92,7 +92,7 @@ def _of_folder(folder: Path) -> list[Artwork]:
 
 
 def _of_sequence(manifest: Path, data: dict[str, Any]) -> Artwork:
-    """What `render -o dir/%d.png` wrote."""
+    """Reads the numbered files that `render -o dir/%d.png` wrote."""
     entries = [each if isinstance(each, dict) else {} for each in data["frames"]] or [{}]
     names, durations = ([each.get(key, "") for each in entries] for key in ("file", "duration"))
     if not all(names) or not all(type(each) is int and 0 < each < 2**31 for each in durations):

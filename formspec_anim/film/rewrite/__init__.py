@@ -1,1 +1,1 @@
-"""Formspecs to other formspecs that draw the same picture."""
+"""Rewrites formspecs as other formspecs that draw the same picture."""

@@ -37,7 +37,7 @@ class _Stand(NamedTuple):
 
 
 def to_engine(source: Source, environment: Environment, *, strip_files: bool = False) -> Converted:
-    """Raises, with the reason, where the engine's element cannot give the same picture."""
+    """Rewrites the form. Raises where the engine's element cannot give the same picture."""
     _, elements, before = lay_out(source, environment)
     pieces = list(pieces_of(elements))
     names = (name for n in count(1) if (name := f"animation_{n}") not in source.text)
@@ -127,7 +127,7 @@ def _pairs(
 def _clipping_styles(
     stands: Mapping[ModAnimation, _Stand], before: Layout, after: Layout
 ) -> Iterator[tuple[ModAnimation, str]]:
-    """image[] is unclipped below version 3, and other styles reach it than reach the engine's."""
+    """The styles that make each new element clip as its image[] did: their defaults differ."""
     old, new = views_of(before, before.state), views_of(after, after.state)
     outermost = set(before.widgets)
     for animation, was, now in _pairs(stands, old, new):
@@ -140,7 +140,7 @@ def _clipping_styles(
 def _require_same_order(
     stands: Mapping[ModAnimation, _Stand], before: Layout, after: Layout, source: Source
 ) -> None:
-    """Below version 3 the client draws by kind, and the engine's element is not an image[]."""
+    """Raises if the drawing order changed. Below version 3 the client draws by element type."""
     old, new = views_of(before, before.state), views_of(after, after.state)
 
     def beneath(views: list[View], index: int) -> set[tuple[object, ...]]:

@@ -23,7 +23,7 @@ class PlainFrames(NamedTuple):
 
 
 def plain_frames(text: str, playback: Playback) -> PlainFrames:
-    """The engine's own animated_image[] stays as it is: the client plays that by itself."""
+    """Writes each frame's formspec. The engine's animated_image[] stays: the client plays it."""
     elements = read(text)
     pieces: list[Piece] = []
     for is_text, run in groupby(pieces_of(elements), key=lambda piece: isinstance(piece, str)):

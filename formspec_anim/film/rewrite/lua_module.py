@@ -12,7 +12,7 @@ def _shared_start(texts: list[str]) -> str:
 
 
 def lua_module(plain: PlainFrames) -> str:
-    """What all frames start and end with is written once."""
+    """Writes the module. The text that all frames start and end with is written once."""
     forms = [frame.formspec for frame in plain.frames]
     head = _shared_start(forms)
     head = head[: head.rfind("]") + 1]

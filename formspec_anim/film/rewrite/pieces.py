@@ -11,7 +11,7 @@ Piece = str | ModAnimation
 
 
 def pieces_of(elements: Iterable[Element]) -> Iterator[Piece]:
-    """Custom elements are expanded. All other text is kept as it was written."""
+    """Splits a form into text and animations. Custom elements are expanded; other text stays."""
     for element in elements:
         node = element.node
         yield node.indent

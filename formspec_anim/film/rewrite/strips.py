@@ -30,7 +30,7 @@ class Pace(NamedTuple):
 
 
 def strip_of(clip: Clip, textures: Textures) -> Strip:
-    """The engine has one duration, so a longer frame is repeated."""
+    """Makes the strip. The engine has one duration, so a longer frame is repeated."""
     frames = [clip.texture_of(frame) for frame in range(clip.frames)]
     sizes = [_size(frame, textures) for frame in frames]
     width, height = map(max, zip(*sizes, strict=True))
@@ -53,7 +53,7 @@ def strip_of(clip: Clip, textures: Textures) -> Strip:
 
 
 def pace_of(durations: Sequence[int], size: Size) -> Pace:
-    """Exact if a strip of frames of this size can be that long, or else the nearest that fits."""
+    """Finds one step for all durations: exact if the strip fits a texture, else the nearest."""
     width, height = size
     most = min(_LONGEST_SIDE // height, limits.TEXTURE_PIXELS.most // (width * height))
     if len(durations) > most or width > _LONGEST_SIDE:
@@ -75,10 +75,10 @@ def pace_of(durations: Sequence[int], size: Size) -> Pace:
 
 
 def _nearest(durations: Sequence[int], most: int) -> tuple[int, list[int]]:
-    """The least change to any frame, then to all frames, then to the length of the loop."""
+    """The step and repeats that least change any frame, then all frames, then the whole loop."""
 
     def repeats_at(step: int) -> list[int]:
-        """A duration halfway between two steps is rounded down."""
+        """How many steps each frame takes. A duration halfway between two is rounded down."""
         return [max((2 * duration + step - 1) // (2 * step), 1) for duration in durations]
 
     def rated(step: int) -> tuple[tuple[int, ...], int, list[int]]:

@@ -15,7 +15,7 @@ from formspec_anim.lint.rules.media import RENDERED_WITH_MEDIA, WITH_MEDIA, faul
 from formspec_anim.lint.styles import settings_of
 from formspec_anim.lint.subject import Subject, Value, value_of
 from formspec_anim.media.folders import IMAGE_EXTENSIONS, SENDABLE_NAME
-from formspec_anim.media.textures.pieces import Piece
+from formspec_anim.media.textures.pieces import Substring
 from formspec_anim.media.textures.syntax import files_in, lost_escapes, missing_file, problems_in
 from formspec_anim.syntax.escapes import unescape
 
@@ -32,7 +32,7 @@ class Named(NamedTuple):
     value: Value
 
     def span_at(self, offset: int, length: int | None = None) -> Span:
-        written = Piece.whole(self.value.raw).unescaped()
+        written = Substring.whole(self.value.raw).unescaped()
         if written.text != self.texture:
             return self.value.span
         start = min(offset, max(len(self.texture) - 1, 0))

@@ -51,7 +51,7 @@ def places(counts: Array, firsts: Array | int = 0) -> Array:
 
 
 def batches(counts: Array, size: int) -> Iterator[slice]:
-    """Neighbours whose counts add up to `size` at most. A larger count comes alone."""
+    """Cuts `counts` into slices that add up to `size` at most. A larger count comes alone."""
     ends, start, done = counts.cumsum(), 0, 0
     while start < len(counts):
         end = max(int(ends.searchsorted(done + size, "right")), start + 1)

@@ -39,7 +39,7 @@ class _Chunk:
         self._take((self._end if end < 0 else end) + 1 - self._at)
 
     def records(self, dtype: Any, width: int = 1) -> Array:
-        """All that is left, as rows of `width` values."""
+        """Reads the rest of the chunk, as rows of `width` values."""
         size = np.dtype(dtype).itemsize * width
         count = -((self._at - self._end) // size)
         start = self._take(count * size)
@@ -82,10 +82,10 @@ def read_b3d(data: bytes) -> mesh.Mesh:
         raise mesh.MeshError("it does not start with `BB3D`")
     _, body = _Chunk(data, 0, len(data)).child()
     body.unpack("i")  # the version
-    return _Reader().read(body)
+    return _B3dReader().read(body)
 
 
-class _Reader:
+class _B3dReader:
     def __init__(self) -> None:
         self._textures: list[_Texture] = []
         self._brushes: list[_Brush] = []

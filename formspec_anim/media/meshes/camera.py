@@ -15,7 +15,7 @@ _DEPTH_SHIFT = f32(2 * _NEAR * _FAR / (_NEAR - _FAR))
 
 
 def _measured_far() -> float:
-    """The client sizes its view by the far plane, which it recovers from a single-precision matrix.
+    """The far plane as the client recovers it from a single-precision matrix, to size its view.
 
     That happens with the camera 100 units from the origin. The error is enough to move texel edges.
     """
@@ -46,7 +46,7 @@ def bearing(rotation: tuple[float, float]) -> tuple[float, float]:
 
 
 def dragged(rotation: tuple[float, float], across: int, down: int) -> tuple[float, float]:
-    """The mouse turns a model by a degree for each pixel."""
+    """The rotation after a drag. The mouse turns a model by a degree for each pixel."""
     pitch, yaw = bearing(rotation)
     return min(max(pitch - down, -_STEEPEST), _STEEPEST), (yaw + across) % 360
 

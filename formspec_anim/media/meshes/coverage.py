@@ -18,7 +18,7 @@ _GUARD = 8192
 
 
 class Triangles(NamedTuple):
-    """In drawing order. A triangle faces the viewer when its corners run clockwise."""
+    """Triangles in drawing order. One faces the viewer when its corners run clockwise."""
 
     corners: Array  # (n, 3, 7): x, y, z and w in clip space, then u, v and brightness
     culled: Array  # (n,): hidden when it faces away

@@ -73,14 +73,14 @@ def quads(
 
 
 def box_corners(boxes: Array) -> Array:
-    """(box, side, corner, axis) from rows of six bounds."""
+    """The corners of boxes, indexed by (box, side, corner, axis), from rows of six bounds."""
     return np.where(_AT_MAXIMUM, boxes[:, None, None, 3:], boxes[:, None, None, :3])
 
 
 def cuboids(
     boxes: Array, sides: Sequence[Side], *, scale: float = 1, uvs: Array | None = None
 ) -> Faces:
-    """Twelve triangles a box. Without `uvs`, a side shows its share of a full node's texture."""
+    """Makes twelve triangles a box. Without `uvs`, a side shows its share of a node's texture."""
     corners = box_corners(boxes)
     if uvs is None:
         uvs = corners @ _AXES[:, 1:].transpose(0, 2, 1) + 0.5

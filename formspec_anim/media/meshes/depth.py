@@ -15,7 +15,7 @@ _NOTHING = 2**63 - 1
 
 
 class Nearest:
-    """Opaque pixels. Each is one number: its depth, then its turn, then its colour.
+    """A buffer of opaque pixels. Each is one number: its depth, then its turn, then its colour.
 
     A later triangle has a lower turn, so the least number is the one to show.
     """
@@ -50,7 +50,7 @@ class Nearest:
 
 
 class Blended:
-    """The client writes depth here too and does not sort, so the order decides what shows."""
+    """A buffer of translucent pixels. As in the client, they write depth and are not sorted."""
 
     def __init__(self, pixels: int) -> None:
         self._colors = np.zeros((pixels, 4), np.uint8)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Figure(Hashable, Protocol):
-    """Hashable, so that what it draws can be kept."""
+    """A model or a node's icon. It is hashable, so that what it draws can be cached."""
 
     @property
     def tracks(self) -> tuple[Track, ...]:

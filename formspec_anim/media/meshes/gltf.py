@@ -6,8 +6,8 @@ import numpy as np
 
 from formspec_anim.base import limits
 from formspec_anim.media.meshes.arrays import Array
-from formspec_anim.media.meshes.gltf_data import Document, whole
-from formspec_anim.media.meshes.mesh import Mesh, MeshError, Part, Skin, Tally, finite, skin_of
+from formspec_anim.media.meshes.gltf_data import GltfFile, whole
+from formspec_anim.media.meshes.mesh import Mesh, MeshError, MeshPart, Skin, Tally, finite, skin_of
 from formspec_anim.media.meshes.raster import Wrap
 from formspec_anim.media.meshes.skeleton import Joint, keyframes
 
@@ -34,17 +34,17 @@ def read_gltf(data: bytes, *, binary: bool = False) -> Mesh:
         )
     # Any value in the JSON may be absent or of the wrong type; that is caught once, here.
     try:
-        return _Reader(data).read()
+        return _GltfReader(data).read()
     except KeyError as error:
         raise MeshError(f"{str(error)[:40]} is missing or unknown") from None
     except (TypeError, ValueError, IndexError, AttributeError, OverflowError, RecursionError):
         raise MeshError("it does not follow the glTF format") from None
 
 
-class _Reader:
+class _GltfReader:
     def __init__(self, data: bytes) -> None:
         self._tally = Tally()
-        self._document = Document(data, self._tally)
+        self._document = GltfFile(data, self._tally)
         self._joints: list[Joint] = []
         self._joint_of: dict[int, int] = {}  # by node
 
@@ -56,7 +56,7 @@ class _Reader:
             if needed not in root:
                 raise KeyError(needed)
         self._read_nodes(root["nodes"])
-        parts: list[Part] = []
+        parts: list[MeshPart] = []
         for index, joint in self._joint_of.items():
             node = root["nodes"][index]
             mesh = self._document.entry("meshes", node["mesh"]) if "mesh" in node else {}
@@ -74,7 +74,7 @@ class _Reader:
         return Mesh(tuple(parts), tuple(self._joints), 10)
 
     def _read_nodes(self, nodes: Any) -> None:
-        """Every node, depth first: Luanti does not look at the scenes."""
+        """Reads every node, depth first: Luanti does not look at the scenes."""
         limits.MESH_PARTS.enforce(len(nodes), "it")
         children = {whole(child) for node in nodes for child in node.get("children", [])}
         stack: list[tuple[int, int | None]] = [
@@ -96,7 +96,7 @@ class _Reader:
         if len(self._joints) < len(nodes):
             raise MeshError("its nodes form a cycle")
 
-    def _part(self, primitive: Any, number: int, joint: int, skin: Any) -> Part:
+    def _part(self, primitive: Any, number: int, joint: int, skin: Any) -> MeshPart:
         attributes = primitive["attributes"]
         positions = self._document.floats(attributes["POSITION"], "VEC3") * _MIRROR
         count = len(positions)
@@ -119,7 +119,7 @@ class _Reader:
             return self._document.floats(attributes[name], f"VEC{width}").reshape(count, width)
 
         normals, uvs = attribute("NORMAL", 3) * _MIRROR, attribute("TEXCOORD_0", 2)
-        part = Part(positions, normals, uvs, corners[::-1].reshape(-1, 3), number)
+        part = MeshPart(positions, normals, uvs, corners[::-1].reshape(-1, 3), number)
         if "material" in primitive:
             part = self._textured(part, self._document.entry("materials", primitive["material"]))
         if skin is None:
@@ -128,8 +128,8 @@ class _Reader:
             skin=self._skin(attributes, self._document.entry("skins", skin), count)
         )
 
-    def _textured(self, part: Part, material: Any) -> Part:
-        """The index of a material's base colour texture chooses among the caller's textures."""
+    def _textured(self, part: MeshPart, material: Any) -> MeshPart:
+        """Gives a part its texture slot: the index of its material's base colour texture."""
         if not (reference := material.get("pbrMetallicRoughness", {}).get("baseColorTexture")):
             return part
         texture = self._document.entry("textures", reference["index"])

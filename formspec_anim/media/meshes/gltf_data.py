@@ -16,7 +16,7 @@ _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 
 def whole(value: Any) -> int:
-    """An index, a count or an offset."""
+    """Checks that a value can be an index, a count or an offset."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if type(value) is not int or not 0 <= value < 2**32:
@@ -24,7 +24,7 @@ def whole(value: Any) -> int:
     return value
 
 
-class Document:
+class GltfFile:
     def __init__(self, data: bytes, tally: Tally) -> None:
         text, self._binary = _split_glb(data) if data.startswith(b"glTF") else (data, None)
         try:

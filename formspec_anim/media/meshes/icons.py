@@ -16,7 +16,7 @@ from formspec_anim.media.meshes.arrays import Array, X, Y, Z, turn, unit
 from formspec_anim.media.meshes.cuboids import Faces
 from formspec_anim.media.meshes.figure import Figure
 from formspec_anim.media.meshes.loading import load_mesh, too_large
-from formspec_anim.media.meshes.node import Build, Node, Tile, read_node
+from formspec_anim.media.meshes.node import NodeDefinition, NodeGeometry, NodeTile, read_node
 from formspec_anim.media.meshes.placeholder import Placeholder
 from formspec_anim.media.meshes.raster import (
     EVERY_TEXEL,
@@ -51,14 +51,19 @@ class _Coat(NamedTuple):
     """One tile, on all the triangles that have its number."""
 
     number: int
-    tile: Tile
+    tile: NodeTile
     overlay: bool = False
     recessed: bool = False
 
 
 class _Icon:
     def __init__(
-        self, node: Node, shape: _Shape, coats: list[_Coat], color: Color, textures: Textures
+        self,
+        node: NodeDefinition,
+        shape: _Shape,
+        coats: list[_Coat],
+        color: Color,
+        textures: Textures,
     ) -> None:
         books = [load_flipbook(coat.tile, textures) for coat in coats]
         problems = [*node.problems, *(problem for book in books for problem in book.problems)]
@@ -130,7 +135,7 @@ def node_icon(item: ItemDef, stack: ItemStack, textures: Textures) -> Figure:
 
 
 @lru_cache(maxsize=64)
-def _built(build: Build) -> _Shape:
+def _built(build: NodeGeometry) -> _Shape:
     return _project(shapes.SHAPES[build.drawtype](build), _VIEW, _NODE_ZOOM)
 
 
@@ -144,7 +149,7 @@ def _project(faces: Faces, view: Array, zoom: float) -> _Shape:
     return _Shape(corners, faces.tiles)
 
 
-def _coats(node: Node, shape: _Shape) -> list[_Coat]:
+def _coats(node: NodeDefinition, shape: _Shape) -> list[_Coat]:
     drawtype = node.build.drawtype
     coats = []
     for number in dict.fromkeys(shape.tiles.tolist()):
@@ -165,15 +170,15 @@ def _coats(node: Node, shape: _Shape) -> list[_Coat]:
     return coats
 
 
-def _extruded(node: Node, textures: Textures) -> tuple[_Shape, list[_Coat]]:
-    view, tile, cover = _VIEW, node.specials[0], Tile()
+def _extruded(node: NodeDefinition, textures: Textures) -> tuple[_Shape, list[_Coat]]:
+    view, tile, cover = _VIEW, node.specials[0], NodeTile()
     if node.build.drawtype == "airlike":
-        view, tile = np.eye(3), Tile("no_texture_airlike.png")
+        view, tile = np.eye(3), NodeTile("no_texture_airlike.png")
     elif node.build.drawtype == "plantlike":
         tile, cover = node.tiles[0], node.overlays[0]
         if not cover.name or load_flipbook(cover, textures).track is None:
             # The client takes a still overlay's texture from the second tile.
-            cover = Tile(node.tiles[1].name, cover.color if cover.name else None)
+            cover = NodeTile(node.tiles[1].name, cover.color if cover.name else None)
     layers = [tile._replace(name=tile.name or _NO_TEXTURE), *([cover] if cover.name else [])]
     coats = [
         _Coat(0, layer._replace(culled=True, repeats=(False, False)), overlay=bool(number))

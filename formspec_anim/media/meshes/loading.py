@@ -38,7 +38,7 @@ def load_mesh(name: str, media: Media) -> Mesh | Problem:
 
 
 def too_large(reason: object) -> Problem:
-    """Our limits are not the client's, so this is no error."""
+    """The problem of a mesh that is past our limits. The client has others, so it is no error."""
     return Problem("unsupported-mesh", "warning", str(reason))
 
 

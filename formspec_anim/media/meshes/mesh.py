@@ -26,8 +26,8 @@ class Skin(NamedTuple):
     weights: Array  # (vertex, 4); they add up to 1, or to 0 for a vertex that stays in place
 
 
-class Part(NamedTuple):
-    """What one texture covers."""
+class MeshPart(NamedTuple):
+    """The triangles of a mesh that one texture covers."""
 
     positions: Array
     normals: Array
@@ -41,7 +41,7 @@ class Part(NamedTuple):
 
 
 class Mesh(NamedTuple):
-    parts: tuple[Part, ...]
+    parts: tuple[MeshPart, ...]
     joints: tuple[Joint, ...] = ()
     units_per_node: int = 1
 
@@ -63,25 +63,25 @@ class Tally:
 
 
 def finite(values: Array) -> Array:
-    """Single-precision numbers from a file, widened for arithmetic."""
+    """Widens a file's single-precision numbers for arithmetic. They must be finite."""
     if not np.isfinite(narrow := values.astype(np.float32)).all():
         raise MeshError("it holds a number that is not finite")
     return narrow.astype(np.float64)
 
 
 def lenient(values: Array) -> Array:
-    """As `finite`, with 0 for what is not: exporters leave such normals and texture coordinates."""
+    """Like `finite`, but a bad number becomes 0: exporters leave such normals and UVs."""
     return finite(np.nan_to_num(values.astype(np.float32), posinf=0, neginf=0))
 
 
 def quaternions(stored: Array) -> Array:
-    """From a .b3d or .x file, which has w first and turns the other way."""
+    """Converts the rotations of a .b3d or .x file, which has w first and turns the other way."""
     result: Array = stored[..., [1, 2, 3, 0]] * (-1, -1, -1, 1)
     return result
 
 
-def scaled_if_animated(parts: Sequence[Part], joints: Sequence[Joint]) -> Mesh:
-    """A .b3d or .x mesh that can move has ten units to a node."""
+def scaled_if_animated(parts: Sequence[MeshPart], joints: Sequence[Joint]) -> Mesh:
+    """Scales a .b3d or .x mesh that can move: it has ten units to a node."""
     animated = any(part.skin for part in parts) or any(any(joint.keys) for joint in joints)
     return Mesh(tuple(parts), tuple(joints), 10 if animated else 1)
 
@@ -129,7 +129,7 @@ def rest_surfaces(mesh: Mesh) -> list[tuple[Array, Array]]:
     ]
 
 
-def posed(part: Part, matrices: Array, moves: Array) -> Array:
+def posed(part: MeshPart, matrices: Array, moves: Array) -> Array:
     """Where a part's vertices are in a pose. `moves` takes skinned ones there from the rest."""
     if part.joint is not None:
         return transformed(part.positions, matrices[part.joint])

@@ -12,7 +12,7 @@ from formspec_anim.media.meshes import camera, motion
 from formspec_anim.media.meshes.arrays import Array
 from formspec_anim.media.meshes.figure import Figure
 from formspec_anim.media.meshes.loading import load_mesh
-from formspec_anim.media.meshes.mesh import Mesh, Part, framed_bounds, posed
+from formspec_anim.media.meshes.mesh import Mesh, MeshPart, framed_bounds, posed
 from formspec_anim.media.meshes.placeholder import Placeholder
 from formspec_anim.media.meshes.raster import VISIBLE_TEXELS, Material, rasterize
 from formspec_anim.media.meshes.skeleton import last_frame, pose, unbinding
@@ -112,7 +112,7 @@ def lacking_textures(name: str, mesh: Mesh, given: int) -> Problem | None:
     return Problem("bad-mesh", "warning", message, help="give one for each material, with commas")
 
 
-def _material(part: Part, image: Image.Image | None) -> Material:
+def _material(part: MeshPart, image: Image.Image | None) -> Material:
     if image is None:
         return Material(Image.new("RGBA", (1, 1), part.color), culled=True)
     return Material(image, cutoff=VISIBLE_TEXELS, wrap=part.wrap)

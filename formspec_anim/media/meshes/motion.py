@@ -60,7 +60,7 @@ def playback(
 
 
 def _once(first: float, end: float, speed: float, interval: float) -> ModelTracks:
-    """Without a last frame the client never loops: it plays to the end and stays there."""
+    """Plays a mesh to its end and stays there, as the client does without a last frame."""
     length = min(1000 * (end - first) / speed, _LONGEST_TRACK)
     steps = math.ceil(length / interval) or 1
     track = _track((steps + 1) * interval, interval)._replace(oneshot=True)
@@ -92,7 +92,7 @@ def _fit(period: float, unit: float, interval: float, tolerance: float) -> tuple
 
 
 def _track(length: float, interval: float) -> Track:
-    """Running totals are rounded, so that tracks at one rate change at the same instants."""
+    """Makes a track. Running totals are rounded, so tracks at one rate change together."""
     frames = min(round(length / interval), limits.FRAMES.most)
     instants = [round(length * frame / frames + 1e-6) for frame in range(frames + 1)]
     durations = tuple(map(int.__sub__, instants[1:], instants))

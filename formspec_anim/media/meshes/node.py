@@ -37,28 +37,28 @@ _LONE_PARTS = (
 )
 
 
-class Strip(NamedTuple):
-    """Frames of one aspect ratio, one below the other."""
+class StripAnimation(NamedTuple):
+    """A tile's animation: frames of one aspect ratio, one below the other."""
 
     aspect: tuple[int, int]
     seconds: float  # for all of them
 
 
-class Sheet(NamedTuple):
+class SheetAnimation(NamedTuple):
     grid: tuple[int, int]
     seconds: float  # for each
 
 
-class Tile(NamedTuple):
+class NodeTile(NamedTuple):
     name: str = ""
     color: Color | None = None
-    animation: Strip | Sheet | None = None
+    animation: StripAnimation | SheetAnimation | None = None
     culled: bool = True
     repeats: tuple[bool, bool] = (True, True)
     world_scale: int = 0  # how many nodes a world-aligned texture spans; 0 if it is not aligned
 
 
-class Build(NamedTuple):
+class NodeGeometry(NamedTuple):
     """All that decides a node's geometry."""
 
     drawtype: str
@@ -70,11 +70,11 @@ class Build(NamedTuple):
     world_scales: tuple[int, ...]
 
 
-class Node(NamedTuple):
-    build: Build
-    tiles: tuple[Tile, ...]
-    overlays: tuple[Tile, ...]
-    specials: tuple[Tile, ...]
+class NodeDefinition(NamedTuple):
+    build: NodeGeometry
+    tiles: tuple[NodeTile, ...]
+    overlays: tuple[NodeTile, ...]
+    specials: tuple[NodeTile, ...]
     alpha: str
     mesh: str
     problems: tuple[Problem, ...]
@@ -152,7 +152,7 @@ class _Table:
         return color
 
 
-def read_node(item: ItemDef, name: str) -> Node:
+def read_node(item: ItemDef, name: str) -> NodeDefinition:
     faults: list[str] = []
     fields = _Table(item, "", faults)
     drawtype = fields.choice("drawtype", DRAWTYPES, "normal")
@@ -165,14 +165,14 @@ def read_node(item: ItemDef, name: str) -> Node:
     box_type, boxes = _node_box(fields, paramtype2, param2) if drawtype == "nodebox" else ("", [])
     limits.NODE_BOXES.enforce(len(boxes), f"the node box of `{name}`")
     world_scales = tuple(tile.world_scale for tile in tiles)
-    build = Build(drawtype, scale, paramtype2, param2, box_type, tuple(boxes), world_scales)
+    build = NodeGeometry(drawtype, scale, paramtype2, param2, box_type, tuple(boxes), world_scales)
     alpha, mesh = _alpha(fields, drawtype), fields.text("mesh")
     fields.color("color")
     problems = tuple(
         Problem("bad-mesh", "warning", f"in the definition of `{name}`, {fault}")
         for fault in faults[:10]
     )
-    return Node(build, tiles, overlays, specials, alpha, mesh, problems)
+    return NodeDefinition(build, tiles, overlays, specials, alpha, mesh, problems)
 
 
 def _alpha(fields: _Table, drawtype: str) -> str:
@@ -197,26 +197,26 @@ def _param2(fields: _Table, drawtype: str) -> tuple[str, int]:
     return kind, value
 
 
-def _tiles(fields: _Table, key: str, drawtype: str) -> tuple[Tile, ...]:
+def _tiles(fields: _Table, key: str, drawtype: str) -> tuple[NodeTile, ...]:
     special = key == "special_tiles"
     plant = drawtype in ("plantlike", "firelike") or (special and drawtype == "plantlike_rooted")
-    default = Tile(
+    default = NodeTile(
         culled=not plant and drawtype not in ("mesh", "liquid"), repeats=(not plant,) * 2
     )
     listed = fields.table(key)
     if isinstance(fields[key], Mapping) and fields[key] and listed["1"] is None:
         fields.reject(key, "a list")
     tiles = [_tile(listed, position, default) for position in listed.positions()[:SIDES]]
-    filler = tiles[-1] if tiles and not special else Tile()
+    filler = tiles[-1] if tiles and not special else NodeTile()
     return (*tiles, *[filler] * (SIDES - len(tiles)))
 
 
-def _tile(listed: _Table, position: str, default: Tile) -> Tile:
+def _tile(listed: _Table, position: str, default: NodeTile) -> NodeTile:
     if isinstance(listed[position], str):
         return default._replace(name=listed[position])
     fields = listed.table(position)
     aligned = fields.text("align_style") in ("world", "user")
-    return Tile(
+    return NodeTile(
         fields.text("image") or fields.text("name"),
         fields.color("color"),
         _animation(fields.table("animation")),
@@ -229,14 +229,14 @@ def _tile(listed: _Table, position: str, default: Tile) -> Tile:
     )
 
 
-def _animation(fields: _Table) -> Strip | Sheet | None:
+def _animation(fields: _Table) -> StripAnimation | SheetAnimation | None:
     match fields.choice("type", ("vertical_frames", "sheet_2d", "none"), "none"):
         case "vertical_frames":
             width, height = (int(fields.number(f"aspect_{side}", 16)) % 2**16 for side in "wh")
-            return Strip((width, height), fields.number("length", 1))
+            return StripAnimation((width, height), fields.number("length", 1))
         case "sheet_2d":
             grid = fields.byte("frames_w", 1), fields.byte("frames_h", 1)
-            return Sheet(grid, fields.number("frame_length", 1))
+            return SheetAnimation(grid, fields.number("frame_length", 1))
     return None
 
 

@@ -23,7 +23,7 @@ class _Group(NamedTuple):
 
 
 def read_obj(data: bytes) -> mesh.Mesh:
-    reader = _Reader()
+    reader = _ObjReader()
     for line in _LINE.finditer(data.decode("latin-1")):
         # The cap bounds a line's memory. A face that reaches it is past the limit anyway.
         if words := line[0].split(maxsplit=limits.MESH_TRIANGLES.most + 3):
@@ -32,7 +32,7 @@ def read_obj(data: bytes) -> mesh.Mesh:
     return mesh.Mesh(tuple(_part(group, slot) for slot, group in enumerate(groups)))
 
 
-class _Reader:
+class _ObjReader:
     def __init__(self) -> None:
         self.groups = [_Group("", {}, [])]
         self._current = self.groups[0]
@@ -53,7 +53,7 @@ class _Reader:
             self._material_name, self._renamed = words[0] if words else "", True
 
     def _switch_group(self) -> None:
-        """Only `g` starts a part; once there is a group, so does every `usemtl`."""
+        """Starts or resumes a part: at `g`, and after the first group at every `usemtl`."""
         known = (group for group in self.groups if group.name == self._group_name)
         if not self._material_name and (group := next(known, None)):
             self._current = group
@@ -89,7 +89,7 @@ def _number(word: str) -> float:
 
 
 def _entry(vectors: list[_Vector], digits: str) -> _Vector | None:
-    """Numbers count from 1, or back from the end."""
+    """The vector that an index names. Indices count from 1, or back from the end."""
     number = int(digits) if digits.isdecimal() and len(digits) < 10 else to_int(digits)
     return vectors[number - (number > 0)] if 0 < abs(number) <= len(vectors) else None
 

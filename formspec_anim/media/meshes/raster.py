@@ -65,7 +65,7 @@ def rasterize(
 
 
 def _draw(canvas: Blended | Nearest, atlas: "_Atlas", rows: Spans, material: Array) -> None:
-    """Repeating a span's values for each of its pixels is much faster than looking them up."""
+    """Draws spans. Repeating their values for each pixel is much faster than looking them up."""
     lengths = rows.length
     along = places(lengths)
     values = rows.steps.repeat(lengths, axis=1)
@@ -81,7 +81,7 @@ def _draw(canvas: Blended | Nearest, atlas: "_Atlas", rows: Spans, material: Arr
 
 
 def _spans(triangles: Triangles, size: Size, window: Rect) -> Iterable[Spans]:
-    """An inventory shows many icons of a few shapes, so small results are kept."""
+    """The triangles' spans. Small results are cached: an inventory repeats a few shapes."""
     found = spans(triangles, size, window)
     if len(triangles.corners) > _SHARED_TRIANGLES:
         return found
@@ -117,7 +117,7 @@ class _Atlas:
         self._tints = np.array([each.tint[:3] for each in materials], np.float32).T
 
     def in_texels(self, rows: Spans, material: Array, *, lit: bool) -> Spans:
-        """With u and v counted in texels, and without the brightness unless it is `lit`."""
+        """Converts the spans' u and v to texels, and drops their brightness unless `lit`."""
         sizes = self._sizes.take(material, axis=1)
         starts, steps = (planes[: 5 if lit else 4].copy() for planes in (rows.starts, rows.steps))
         for planes in starts, steps:
@@ -143,7 +143,7 @@ class _Atlas:
         return texels, texels >= self._cutoffs.take(material)
 
     def light(self, colors: Array, brightness: Array, material: Array, lengths: Array) -> None:
-        """The client rounds the lit tint to whole levels before it applies it."""
+        """Tints `colors` in place. Like the client, it first rounds the lit tint to whole levels."""
         tints = self._tints.take(material, axis=1).repeat(lengths, axis=1)
         channels = colors.view(np.uint8).reshape(-1, 4).T[:3]
         channels[:] = np.rint(np.rint(tints * brightness.astype(np.float32)) * channels / 255)

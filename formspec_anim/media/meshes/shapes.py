@@ -26,7 +26,7 @@ from formspec_anim.media.meshes.cuboids import (
     quads,
 )
 from formspec_anim.media.meshes.mesh import Mesh, rest_surfaces
-from formspec_anim.media.meshes.node import FULL_BOX, SIDES, Build
+from formspec_anim.media.meshes.node import FULL_BOX, SIDES, NodeGeometry
 
 SPECIAL = SIDES  # the number of the first special tile
 
@@ -41,11 +41,11 @@ _WALL_TURNS = (0, 0, 0, 180, 90, -90, 90, -90)
 _TORCH_TURNS = (-45, 45, 0, 180, 90, -90, 45, -45)
 
 
-def _wall(build: Build, default: int) -> int:
+def _wall(build: NodeGeometry, default: int) -> int:
     return build.param2 % 8 if build.paramtype2 == "wallmounted" else default
 
 
-def _facedir(build: Build) -> int:
+def _facedir(build: NodeGeometry) -> int:
     match build.paramtype2:
         case "facedir":
             return build.param2 % 32 % 24
@@ -54,19 +54,19 @@ def _facedir(build: Build) -> int:
     return _WALL_FACEDIRS[_wall(build, 1)]
 
 
-def _sides(build: Build) -> tuple[Side, ...]:
+def _sides(build: NodeGeometry) -> tuple[Side, ...]:
     return painted_sides(_facedir(build), build.world_scales)
 
 
-def _cube(build: Build) -> Faces:
+def _cube(build: NodeGeometry) -> Faces:
     return cuboids(_FULL, _sides(build), scale=build.scale)
 
 
-def _glass(build: Build) -> Faces:
+def _glass(build: NodeGeometry) -> Faces:
     return of_sides(cuboids(_FULL, [Side(0)] * SIDES), _PANE_ORDER)
 
 
-def _framed_glass(build: Build) -> Faces:
+def _framed_glass(build: NodeGeometry) -> Faces:
     inner, pane = 0.438, 0.497
     sides = _sides(build)
     ends = ((inner, 0.5), (-0.5, -inner))
@@ -86,7 +86,7 @@ def _framed_glass(build: Build) -> Faces:
     return joined(parts)
 
 
-def _node_box(build: Build) -> Faces:
+def _node_box(build: NodeGeometry) -> Faces:
     boxes = np.array(build.boxes).reshape(-1, 2, 3)
     if build.box_type in ("fixed", "leveled"):
         boxes = boxes @ facing(_facedir(build))
@@ -98,8 +98,8 @@ def _node_box(build: Build) -> Faces:
     return cuboids(np.sort(boxes, axis=1).reshape(-1, 6), _sides(build), scale=build.scale)
 
 
-def _flowing_liquid(build: Build) -> Faces:
-    """With nothing beside it, a flow is a thin film whatever its level."""
+def _flowing_liquid(build: NodeGeometry) -> Faces:
+    """The shape of a flow. With nothing beside it, that is a thin film whatever its level."""
     depth = 0.02
     film = np.array([(-0.5, -0.5, -0.5, 0.5, depth - 0.5, 0.5)])
     wall = SQUARE * (-1, depth) + (1, 1 - depth)
@@ -114,32 +114,32 @@ def _flowing_liquid(build: Build) -> Faces:
     )
 
 
-def _torch(build: Build) -> Faces:
+def _torch(build: NodeGeometry) -> Faces:
     wall, slack = _wall(build, 1), (1 - build.scale) / 2
     tile = 1 if wall in _CEILINGS else 0 if wall in _FLOORS else 2
     shift = np.array([(0, -slack, 0), (0, slack, 0), (slack, 0, 0)])[tile]
     return quads((_UPRIGHT * build.scale + shift) @ turn(X, Z, _TORCH_TURNS[wall]), tile)
 
 
-def _sign(build: Build) -> Faces:
+def _sign(build: NodeGeometry) -> Faces:
     wall = _wall(build, 1)
     on_right_wall = (_UPRIGHT * build.scale + (0, 0, 7 / 16)) @ turn(X, Z, -90)
     tip = 90 if wall in _CEILINGS else -90 if wall in _FLOORS else 0
     return quads(on_right_wall @ turn(X, Y, tip) @ turn(X, Z, _WALL_TURNS[wall]), 0)
 
 
-def _rail(build: Build) -> Faces:
+def _rail(build: NodeGeometry) -> Faces:
     return quads(box_corners(_FULL)[0, TOP] - (0, 63 / 64, 0), 0)
 
 
-def _fire(build: Build) -> Faces:
+def _fire(build: NodeGeometry) -> Faces:
     flame = _UPRIGHT * build.scale + (0, (build.scale - 1) / 2, 0)
     leaning = flame @ turn(Y, Z, -10) + (0, 0, 0.4)
     ring = [leaning @ turn(X, Z, degrees) for degrees in (0, 90, 180, 270)]
     return quads(np.array([*ring, flame @ turn(X, Z, 45), flame @ turn(X, Z, -45)]), 0)
 
 
-def _fence_post(build: Build) -> Faces:
+def _fence_post(build: NodeGeometry) -> Faces:
     end = SQUARE / 4 + 3 / 8
     planks = [(SQUARE + np.array([number, 0])) / (4, 1) for number in range(4)]
     post = np.array([(-1 / 8, -0.5, -1 / 8, 1 / 8, 0.5, 1 / 8)])
@@ -147,7 +147,7 @@ def _fence_post(build: Build) -> Faces:
     return cuboids(post, [side] * SIDES, uvs=np.array([end, end, *planks]))
 
 
-SHAPES: dict[str, Callable[[Build], Faces]] = {
+SHAPES: dict[str, Callable[[NodeGeometry], Faces]] = {
     "normal": _cube,
     "liquid": _cube,
     "allfaces": _cube,
@@ -163,7 +163,7 @@ SHAPES: dict[str, Callable[[Build], Faces]] = {
 }
 
 
-def mesh_shape(build: Build, mesh: Mesh) -> Faces:
+def mesh_shape(build: NodeGeometry, mesh: Mesh) -> Faces:
     """A mesh file in its rest pose."""
     rotation = facing(_facedir(build))
     if build.paramtype2 == "degrotate":

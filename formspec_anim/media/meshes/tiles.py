@@ -7,7 +7,7 @@ from PIL import Image
 
 from formspec_anim.base.findings import Problem
 from formspec_anim.base.geometry import Size, f32, trunc
-from formspec_anim.media.meshes.node import Sheet, Strip, Tile
+from formspec_anim.media.meshes.node import NodeTile, SheetAnimation, StripAnimation
 from formspec_anim.media.textures.store import Textures
 from formspec_anim.schedule.track import Track
 
@@ -37,7 +37,7 @@ class Flipbook(NamedTuple):
         )
 
 
-def load_flipbook(tile: Tile, textures: Textures) -> Flipbook:
+def load_flipbook(tile: NodeTile, textures: Textures) -> Flipbook:
     texture = textures.get(tile.name)
     image = texture.image or UNBOUND
     grid, milliseconds = _timing(tile.animation, image.size)
@@ -49,11 +49,11 @@ def load_flipbook(tile: Tile, textures: Textures) -> Flipbook:
     )
 
 
-def _timing(animation: Strip | Sheet | None, size: Size) -> tuple[Size, float]:
+def _timing(animation: StripAnimation | SheetAnimation | None, size: Size) -> tuple[Size, float]:
     """The grid of frames, and how long each shows."""
-    if isinstance(animation, Sheet):
+    if isinstance(animation, SheetAnimation):
         return animation.grid, f32(1000 * f32(animation.seconds))
-    if isinstance(animation, Strip) and animation.aspect[0]:
+    if isinstance(animation, StripAnimation) and animation.aspect[0]:
         height = trunc(f32(f32(size[0] / animation.aspect[0]) * animation.aspect[1]))
         if 0 < height <= size[1]:
             frames = size[1] // height

@@ -10,7 +10,7 @@ from formspec_anim.media.meshes.arrays import Array, unit
 from formspec_anim.media.meshes.mesh import (
     Mesh,
     MeshError,
-    Part,
+    MeshPart,
     Tally,
     finite,
     lenient,
@@ -19,7 +19,7 @@ from formspec_anim.media.meshes.mesh import (
     skin_of,
 )
 from formspec_anim.media.meshes.skeleton import Joint, keyframes
-from formspec_anim.media.meshes.x_data import Node, Numbers, read_objects
+from formspec_anim.media.meshes.x_data import Numbers, XObject, read_objects
 
 _GREY = Color(0x77, 0x77, 0x77)
 _NO_CHANGE = (np.zeros(3), np.array([0.0, 0, 0, 1]), np.ones(3))
@@ -31,20 +31,20 @@ _DECLARED_NORMAL, _DECLARED_UV = (2, 3), (1, 5)
 
 
 def read_x(data: bytes) -> Mesh:
-    return _Reader().read(read_objects(data))
+    return _XReader().read(read_objects(data))
 
 
-class _Reader:
+class _XReader:
     def __init__(self) -> None:
         self._tally = Tally()
         self._joints: list[Joint] = []
         self._named: dict[str, int] = {}
-        self._parts: list[Part] = []
+        self._parts: list[MeshPart] = []
         self._slots = 0
 
-    def read(self, root: Node) -> Mesh:
-        meshes: list[tuple[Node, int | None]] = []
-        stack: list[tuple[Node, int | None]] = [(child, None) for child in root.children[::-1]]
+    def read(self, root: XObject) -> Mesh:
+        meshes: list[tuple[XObject, int | None]] = []
+        stack: list[tuple[XObject, int | None]] = [(child, None) for child in root.children[::-1]]
         while stack:
             node, parent = stack.pop()
             if node.kind == "Frame":
@@ -62,7 +62,7 @@ class _Reader:
         return scaled_if_animated(self._parts, self._joints)
 
     def _joint(self, name: str, parent: int | None = None) -> int:
-        """Frames of one name are one joint."""
+        """Finds or adds a joint. Frames of one name are one joint."""
         if not name or name not in self._named:
             limits.MESH_PARTS.enforce(len(self._joints) + 1, "it")
             self._named[name] = len(self._joints)
@@ -72,7 +72,7 @@ class _Reader:
     def _change(self, joint: int, **matrices: Array) -> None:
         self._joints[joint] = self._joints[joint]._replace(**matrices)  # type: ignore[arg-type]
 
-    def _read_mesh(self, node: Node, joint: int | None) -> None:
+    def _read_mesh(self, node: XObject, joint: int | None) -> None:
         numbers = Numbers(node)
         positions = finite(numbers.take(numbers.count(), 3))
         self._tally.spend(limits.MESH_VERTICES, len(positions))
@@ -96,22 +96,22 @@ class _Reader:
             used, own = np.unique(triangles[materials == material], return_inverse=True)
             self._tally.spend(limits.MESH_PARTS, 1)
             corners, slot = own.reshape(-1, 3), self._slots + material
-            part = Part(positions[used], normals[used], uvs[used], corners, slot, color=_GREY)
+            part = MeshPart(positions[used], normals[used], uvs[used], corners, slot, color=_GREY)
             if skin:
                 kept = skin.weights[used] * (owners[used] == material)[:, None]
                 part = part._replace(skin=skin._replace(joints=skin.joints[used], weights=kept))
             self._parts.append(part if weights else part._replace(joint=joint))
         self._slots += slots
 
-    def _weights(self, node: Node) -> tuple[Array, Array, Array]:
+    def _weights(self, node: XObject) -> tuple[Array, Array, Array]:
         numbers, joint = Numbers(node), self._joint(node.name)
         vertices = numbers.whole(numbers.count())
         strengths = finite(numbers.take(len(vertices))[:, 0])
         self._change(joint, unbind=finite(numbers.take(4, 4)))
         return vertices, np.full(len(vertices), joint), strengths
 
-    def _animate(self, animations: list[Node]) -> None:
-        """All sets make one animation, so a key that is earlier than another set's is lost."""
+    def _animate(self, animations: list[XObject]) -> None:
+        """Joins all sets into one animation, so a key that is earlier than another set's is lost."""
         rows: dict[tuple[int, int], list[Array]] = defaultdict(list)
         for animation in animations:
             for target in animation.each("")[-1:]:
@@ -130,7 +130,7 @@ def _fanned(faces: list[list[int]]) -> Array:
     return np.array(fans, np.intp).reshape(-1, 3)
 
 
-def _surface(mesh: Node, count: int, triangles: Array) -> tuple[Array, Array]:
+def _surface(mesh: XObject, count: int, triangles: Array) -> tuple[Array, Array]:
     """Each vertex's normal and texture coordinates."""
     normals, uvs = np.zeros((count, 3)), np.zeros((count, 2))
     for node in mesh.children:
@@ -161,7 +161,7 @@ def _surface(mesh: Node, count: int, triangles: Array) -> tuple[Array, Array]:
     return lenient(normals), lenient(uvs)
 
 
-def _materials(mesh: Node, faces: list[list[int]]) -> tuple[int, Array]:
+def _materials(mesh: XObject, faces: list[list[int]]) -> tuple[int, Array]:
     """How many textures the mesh takes, and which of them each triangle has."""
     slots, of_face = 1, np.zeros(len(faces), np.intp)
     for node in mesh.each("MeshMaterialList")[-1:]:
@@ -194,7 +194,7 @@ def _keys(numbers: Numbers) -> dict[int, Array]:
 
 
 def _turns(matrices: Array) -> Array:
-    """Quaternions. Each row of `products` is one, times one of its own four parts."""
+    """Converts matrices to quaternions. Each row of `products` is a multiple of the answer."""
     trace = np.trace(matrices, axis1=1, axis2=2)
     mirrored, products = matrices.transpose(0, 2, 1), np.empty((len(matrices), 4, 4))
     products[:, :3, :3] = matrices + mirrored + np.eye(3) * (1 - trace)[:, None, None]

@@ -24,20 +24,20 @@ _Token = str | bytes | Array
 
 
 @dataclass
-class Node:
+class XObject:
     kind: str = ""  # empty for a reference, as in `{Frame}`
     name: str = ""  # of the object, or of what it refers to
     numbers: list[Array] = field(default_factory=list)
-    children: list["Node"] = field(default_factory=list)
+    children: list["XObject"] = field(default_factory=list)
 
-    def each(self, kind: str) -> list["Node"]:
+    def each(self, kind: str) -> list["XObject"]:
         return [child for child in self.children if child.kind == kind]
 
 
 class Numbers:
     """An object's numbers, read from the start."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: XObject) -> None:
         self._kind, self._rest = node.kind, np.concatenate([np.zeros(0), *node.numbers])
 
     def take(self, count: int, width: int = 1) -> Array:
@@ -105,7 +105,7 @@ def _binary_tokens(data: bytes, floats: str) -> Iterator[_Token]:
             yield _KEYWORDS[token]
 
 
-def read_objects(data: bytes) -> Node:
+def read_objects(data: bytes) -> XObject:
     form, bits = data[8:12], data[12:16]
     if not data.startswith(b"xof ") or bits not in (b"0032", b"0064"):
         raise MeshError("it does not start as a .x file does")
@@ -121,8 +121,8 @@ def read_objects(data: bytes) -> Node:
         raise MeshError("it is cut short") from None
 
 
-def _tree(tokens: Iterator[_Token]) -> Node:
-    stack, words = [Node()], list[str]()
+def _tree(tokens: Iterator[_Token]) -> XObject:
+    stack, words = [XObject()], list[str]()
     for count, token in enumerate(tokens):
         _OBJECTS.enforce(count // 8, "it")
         node = stack[-1]
@@ -132,7 +132,7 @@ def _tree(tokens: Iterator[_Token]) -> Node:
             node.numbers.append(token)
         elif token == "{":
             kind, name, *_ = *words, "", ""
-            node.children.append(child := Node(kind, name))
+            node.children.append(child := XObject(kind, name))
             stack.append(child)
             words = []
         elif token == "}":

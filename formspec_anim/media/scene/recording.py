@@ -65,7 +65,7 @@ def _shot(place: str, entry: dict[str, Any], shared: dict[str, Any]) -> Recorded
 
 
 def _decoded(path: Path, warn: Callable[[str], None] | None) -> str:
-    """Lua strings are bytes, and a mod may cut a character in two. So a bad byte is no error."""
+    """Reads the file's text. A bad byte is no error: a mod may cut a character in two."""
     data = files.read_bytes(path)
     encoding = files.encoding_of(data)
     text = data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
@@ -105,7 +105,7 @@ def read_recording(path: Path, warn: Callable[[str], None] | None = None) -> lis
 
 
 def write_recording(path: Path, shots: Sequence[RecordedForm]) -> None:
-    """What all the shots' scenes have in common goes in the header."""
+    """Writes the shots. What all their scenes have in common goes in the header."""
     shared = {
         key: value
         for key, value in shots[0].scene.items()

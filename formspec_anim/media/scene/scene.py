@@ -42,7 +42,7 @@ class Scene(NamedTuple):
         return None
 
     def resolve(self, text: str) -> str:
-        """A node's form may give `${key}` for a whole text. The value may do so once more."""
+        """Replaces a whole text `${key}` with the node's metadata, at most twice in a row."""
         for _ in range(2):
             if self.metadata is not None and text.startswith("${") and text.endswith("}"):
                 text = self.metadata.get(text[2:-1], "")
@@ -50,7 +50,7 @@ class Scene(NamedTuple):
 
 
 def scene_from(data: Any, folder: Path, name: str = "the scene") -> Scene:
-    """`folder` is what the media folders are relative to; `name` is for messages."""
+    """Makes a scene of JSON data. Media folders are relative to `folder`; `name` is for errors."""
     data = validate(data, name)
     metadata, lua = data.get("metadata"), data.get("lua", {})
     mod = folder / lua["mod"] if "mod" in lua else None

@@ -14,7 +14,7 @@ class Sender(NamedTuple):
     digest: str
 
     def findings(self) -> list[Finding]:
-        """Where the mod is not there, nothing is known."""
+        """Warns if the mod's Lua has changed since the capture. A missing mod gives no warning."""
         if not (
             self.digest and self.mod and self.mod.is_dir() and digest_of(self.mod) != self.digest
         ):
@@ -24,7 +24,7 @@ class Sender(NamedTuple):
 
 
 def digest_of(mod: Path) -> str:
-    """Of all its Lua, since a form is often built in another file than the one that sends it."""
+    """A hash of all the mod's Lua: a form is often built in one file and sent from another."""
     from hashlib import sha256
 
     # Git may change the line ends, and systems sort names differently.

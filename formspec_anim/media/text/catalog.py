@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.files import read_bytes
 from formspec_anim.base.findings import Problem
-from formspec_anim.media.text.locale_files import Entry, Warn, read_mo, read_po, read_tr
+from formspec_anim.media.text.locale_files import Translation, Warn, read_mo, read_po, read_tr
 
 _READERS = {".tr": read_tr, ".po": read_po, ".mo": read_mo}
 _PLURAL_FORMS = re.compile(r"Plural-Forms: nplurals=\s*(\d{1,9}).*?plural=(.*);")
@@ -22,7 +22,7 @@ class _Plurals(NamedTuple):
 
 
 class Catalog:
-    """Of two translations for one text, the first loaded counts, as in the client."""
+    """One language's translations. Of two for one text the first counts, as in the client."""
 
     def __init__(self, files: Iterable[Path]) -> None:
         self._singular: dict[tuple[str, str], str] = {}
@@ -69,7 +69,7 @@ class Catalog:
             self.problems.append(Problem("bad-translation", "warning", f"{place}: {message}"))
 
 
-def _plurals(header: Entry, warn: Warn) -> _Plurals | None:
+def _plurals(header: Translation, warn: Warn) -> _Plurals | None:
     for line in "".join(header.translations).split("\n"):
         if (match := _PLURAL_FORMS.fullmatch(line[:1000])) and int(match[1]):
             try:

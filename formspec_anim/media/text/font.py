@@ -46,7 +46,7 @@ class Glyph(NamedTuple):
 
 
 class Font:
-    """`fallback` is as the client's, and `stand_ins` serve in its place for what it lacks."""
+    """A face at one size. What it lacks comes from the client's `fallback`, or from `stand_ins`."""
 
     def __init__(
         self,
@@ -140,7 +140,7 @@ class Font:
 
 @lru_cache(maxsize=1)
 def _long_width(font: Font, line: str) -> int:
-    """Counts each pair of neighbours, so that Python sees only those that differ."""
+    """Measures a very long line by counting its pairs of neighbours with numpy."""
     import numpy as np
 
     total = font.glyphs[line[0]].advance
@@ -160,5 +160,5 @@ def _fading(alpha: int) -> bytes:
 
 
 def _mapped(mask: Image.Image, levels: bytes) -> Image.Image:
-    """`point` takes longer to read its table than this takes in all."""
+    """Maps a mask's levels through a table, faster than `point` does for a small image."""
     return Image.frombytes("L", mask.size, mask.tobytes().translate(levels))

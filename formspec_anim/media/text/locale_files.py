@@ -18,7 +18,7 @@ _MO_ORDERS = {b"\xde\x12\x04\x95": "<", b"\x95\x04\x12\xde": ">"}
 _BOM = "\ufeff"
 
 
-class Entry(NamedTuple):
+class Translation(NamedTuple):
     line: int
     domain: str | None  # None: that of the file's name
     originals: list[str]  # two for plurals, and an empty one for the header
@@ -39,7 +39,7 @@ def _lines(data: bytes, warn: Warn) -> list[str]:
     return lines
 
 
-def read_tr(data: bytes, warn: Warn) -> Iterator[Entry]:
+def read_tr(data: bytes, warn: Warn) -> Iterator[Translation]:
     text, domain = "\n".join(_lines(data, warn)), ""
     number, counted = 1, 0
     for line in _TR_LINE.finditer(text):
@@ -47,7 +47,7 @@ def read_tr(data: bytes, warn: Warn) -> Iterator[Entry]:
         if line[0].startswith("# textdomain:"):
             domain = line[0].split(":")[1].strip()
         elif line[1]:
-            yield Entry(number, domain, [_unescape_tr(line[1])], [_unescape_tr(line[2])])
+            yield Translation(number, domain, [_unescape_tr(line[1])], [_unescape_tr(line[2])])
         elif line[0].strip() and not line[0].startswith(("#", "=", _BOM)):
             warn(number, "this line has no `=`, so it is skipped")
 
@@ -95,17 +95,17 @@ def _po_blocks(data: bytes, warn: Warn) -> Iterator[tuple[int, dict[str, str], b
             last = fields[key] = [text]
 
 
-def read_po(data: bytes, warn: Warn) -> Iterator[Entry]:
+def read_po(data: bytes, warn: Warn) -> Iterator[Translation]:
     for line, fields, fuzzy in _po_blocks(data, warn):
         originals = [fields[key] for key in ("msgid", "msgid_plural") if key in fields]
         forms = [fields.get("msgstr", "")] if len(originals) == 1 else []
         while originals[1:] and (key := f"msgstr[{len(forms)}]") in fields:
             forms.append(fields[key])
         if not fuzzy:
-            yield Entry(line, fields.get("msgctxt"), originals, forms)
+            yield Translation(line, fields.get("msgctxt"), originals, forms)
 
 
-def read_mo(data: bytes, warn: Warn) -> Iterator[Entry]:
+def read_mo(data: bytes, warn: Warn) -> Iterator[Translation]:
     order = _MO_ORDERS.get(data[:4])
     if not order or len(data) < 20 or data[4:8] != bytes(4):
         warn(0, "this is not a .mo file that Luanti can read, so it is skipped")
@@ -129,4 +129,4 @@ def read_mo(data: bytes, warn: Warn) -> Iterator[Entry]:
             continue
         domain, has_domain, original = original[:-1].rpartition("\4")
         forms = translated[:-1].split("\0")
-        yield Entry(0, domain if has_domain else None, original.split("\0", 1), forms)
+        yield Translation(0, domain if has_domain else None, original.split("\0", 1), forms)

@@ -23,7 +23,7 @@ _FOLDERS = (
 
 @cache
 def installed_fonts(installs: tuple[Path, ...]) -> tuple[Path, ...]:
-    """`installs` are folders that may hold Luanti, whose own font is the best."""
+    """Finds such fonts. `installs` are folders that may hold Luanti, whose font is the best."""
     folders = [str(install / "fonts") for install in installs]
     folders += [os.path.expandvars(os.path.expanduser(each)) for each in _FOLDERS]  # noqa: PTH111
     found: dict[str, Path] = {}

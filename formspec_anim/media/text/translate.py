@@ -38,13 +38,13 @@ class _Message:
 
 
 def _plural_number(digits: str) -> int:
-    """gettext's advice for large numbers: keep the last six digits, and keep it large."""
+    """The number that picks a plural. As gettext advises, a large one keeps its last six digits."""
     large = len(digits.lstrip("0")) > 6
     return int(digits[-6:]) + large * 10**6
 
 
 def translate(text: str, lookup: Lookup = untranslated) -> str:
-    """Other escapes, such as colours, stay in the text."""
+    """Replaces the translation escapes. Other escapes, such as colours, stay in the text."""
     if "\x1b" not in text:
         return text
     # Plain text and messages nest in turn: an argument of a message is plain text again.

@@ -13,7 +13,7 @@ from formspec_anim.base.errors import did_you_mean
 from formspec_anim.base.findings import Problem, Severity
 from formspec_anim.base.geometry import Size
 from formspec_anim.base.numbers import leading_float, to_int
-from formspec_anim.media.textures.pieces import Cursor, Piece, shown
+from formspec_anim.media.textures.pieces import Cursor, Substring, shown
 
 MALFORMED = "malformed-texture"
 MAX_SIDE = 23_000
@@ -36,7 +36,7 @@ def admit(size: Size, subject: str = "a texture") -> None:
 
 
 def _about(meant: float, read: int) -> bool:
-    """Losing a fraction does no harm, and Lua's arithmetic leaves many."""
+    """Whether a number was read as meant. Losing a fraction, as Lua leaves many, does no harm."""
     return math.isclose(meant, read, rel_tol=1e-6, abs_tol=1)
 
 
@@ -45,31 +45,33 @@ class Cancelled(Exception):
 
 
 class Arguments(Cursor):
-    """Reads as leniently as the client, and notes where that is not what the author meant."""
+    """Reads a modifier's arguments as leniently as the client, and notes likely mistakes."""
 
     def __init__(
-        self, piece: Piece, modifier: Modifier, has_base: bool, problems: list[Problem]
+        self, piece: Substring, modifier: Modifier, has_base: bool, problems: list[Problem]
     ) -> None:
         super().__init__(piece, len(modifier.prefix))
         self.modifier = modifier
         self.problems = problems
         self.has_base = has_base
-        self.inputs: list[Piece] = []
+        self.inputs: list[Substring] = []
         self._faulty = False
 
-    def complain(self, at: Piece, fault: str, help: str = "", level: Severity = "error") -> None:
-        """Only a modifier's first fault is reported, as the others mostly follow from it."""
+    def complain(
+        self, at: Substring, fault: str, help: str = "", level: Severity = "error"
+    ) -> None:
+        """Notes a fault, if it is the modifier's first: the others mostly follow from that."""
         if not self._faulty:
             self._faulty = True
             message = f"`[{self.modifier.name}` {fault}"
             help = help or f"write `{self.modifier.usage}`"
             self.problems.append(Problem(MALFORMED, level, message, at.offset, help))
 
-    def cancel(self, at: Piece, fault: str, help: str = "") -> Cancelled:
+    def cancel(self, at: Substring, fault: str, help: str = "") -> Cancelled:
         self.complain(at, f"{fault}, so the client skips it", help)
         return Cancelled()
 
-    def integer(self, piece: Piece, what: str) -> int:
+    def integer(self, piece: Substring, what: str) -> int:
         value, number = to_int(piece.text), leading_float(piece.text)
         if not piece.text:
             self.complain(piece, f"is missing its {what}, so the client uses 0")
@@ -103,7 +105,7 @@ class Arguments(Cursor):
             raise self.cancel(piece, fault, f"write `#RRGGBB`, `#RRGGBBAA` or a CSS name{hint}")
         return color
 
-    def input(self, piece: Piece) -> None:
+    def input(self, piece: Substring) -> None:
         if not piece.text:
             self.complain(piece, "is missing a texture")
         self.inputs.append(piece)

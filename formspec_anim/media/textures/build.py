@@ -46,7 +46,7 @@ def _filter(name: str) -> Callable[..., Image.Image]:
     return found
 
 
-class Builder:
+class TextureBuilder:
     """Makes one texture, and collects what only its files can tell."""
 
     def __init__(self, load: Loader, spend: Callable[[int], None], skipped: frozenset[str]) -> None:

@@ -19,7 +19,7 @@ class Undecodable(Exception):
 
 
 def decode(data: bytes, name: str) -> Image.Image:
-    """The content decides the format, not the name, which is only for messages."""
+    """Decodes an image file. The content decides the format; `name` is only for messages."""
     try:
         if data.startswith(arguments.PNG_SIGNATURE):
             return _png(data, name)
@@ -101,7 +101,7 @@ def _byte_plane(grey: Image.Image, which: int) -> Image.Image:
 def _keyed_alpha(
     image: Image.Image, file: ImageFile.ImageFile, key: bytes, depth: int
 ) -> Image.Image:
-    """Clear where a pixel is the key colour, at the file's own depth. `file` is not loaded yet."""
+    """An alpha that is 0 for the key colour, at the file's own depth. `file` is not loaded yet."""
     channels = list(image.split()[: len(key) // 2])
     if depth < 16:
         most = 2**depth - 1
@@ -120,7 +120,7 @@ def _keyed_alpha(
 
 
 def _jpeg(data: bytes, name: str) -> Image.Image:
-    """The client repeats the samples of coarse colour planes, where Pillow smooths them."""
+    """Decodes a JPEG. The client repeats coarse colour samples, where Pillow smooths them."""
     from PIL.JpegImagePlugin import JpegImageFile, get_sampling
 
     file = JpegImageFile(BytesIO(data))

@@ -7,7 +7,7 @@ from formspec_anim.base.color import parse_color
 from formspec_anim.base.geometry import clamp
 from formspec_anim.base.numbers import to_int
 from formspec_anim.media.textures import arguments
-from formspec_anim.media.textures.pieces import Piece, shown
+from formspec_anim.media.textures.pieces import Substring, shown
 
 _TURN = re.compile("[0-7]|i|r90|r180|r270|fx|fy", re.IGNORECASE | re.ASCII)
 _TURN_NAMES = {"i": 0, "r90": 1, "r180": 2, "r270": 3, "fx": 4, "fy": 6}
@@ -96,7 +96,7 @@ def _inventorycube(args: arguments.Arguments) -> arguments.Values:
     args.until("{")
     for _ in range(3):
         face = args.until("{")
-        args.input(Piece(face.text.replace("&", "^"), face.offsets))
+        args.input(Substring(face.text.replace("&", "^"), face.offsets))
     return ()
 
 

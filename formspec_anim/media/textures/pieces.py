@@ -11,23 +11,23 @@ _ESCAPE = re.compile(r"\\.?", re.DOTALL)
 _BARE_COLON = re.compile(r"(?<!\\):")
 
 
-class Piece(NamedTuple):
+class Substring(NamedTuple):
     text: str
     offsets: Sequence[int]
     """The place of each character in the whole string, and then that of the end."""
 
     @staticmethod
-    def whole(text: str) -> Piece:
-        return Piece(text, range(len(text) + 1))
+    def whole(text: str) -> Substring:
+        return Substring(text, range(len(text) + 1))
 
     @property
     def offset(self) -> int:
         return self.offsets[0]
 
-    def cut(self, start: int, end: int) -> Piece:
-        return Piece(self.text[start:end], self.offsets[start : end + 1])
+    def cut(self, start: int, end: int) -> Substring:
+        return Substring(self.text[start:end], self.offsets[start : end + 1])
 
-    def unescaped(self) -> Piece:
+    def unescaped(self) -> Substring:
         if "\\" not in self.text:
             return self
         parts, offsets, start = [], array("i"), 0
@@ -36,13 +36,13 @@ class Piece(NamedTuple):
             offsets.extend(self.offsets[start : escape.start()])
             start = escape.start() + 1
         offsets.extend(self.offsets[start:])
-        return Piece("".join(parts) + self.text[start:], offsets)
+        return Substring("".join(parts) + self.text[start:], offsets)
 
 
 class Cursor:
     """Hands out a modifier's arguments. A separator that never comes takes all that is left."""
 
-    def __init__(self, piece: Piece, position: int = 0) -> None:
+    def __init__(self, piece: Substring, position: int = 0) -> None:
         self.piece = piece
         self.position = position
 
@@ -50,18 +50,18 @@ class Cursor:
     def done(self) -> bool:
         return self.position >= len(self.piece.text)
 
-    def until(self, separator: str) -> Piece:
+    def until(self, separator: str) -> Substring:
         return self._advance(self.piece.text.find(separator, self.position))
 
-    def rest(self) -> Piece:
+    def rest(self) -> Substring:
         return self._advance(-1)
 
-    def texture(self) -> Piece:
-        """An argument that is itself a texture, with one level of escapes taken off."""
+    def texture(self) -> Substring:
+        """Reads an argument that is itself a texture, and takes off one level of escapes."""
         colon = _BARE_COLON.search(self.piece.text, self.position)
         return self._advance(colon.start() if colon else -1).unescaped()
 
-    def _advance(self, end: int) -> Piece:
+    def _advance(self, end: int) -> Substring:
         length = len(self.piece.text)
         end = length if end < 0 else end
         taken = self.piece.cut(self.position, end)

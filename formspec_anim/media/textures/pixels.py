@@ -23,7 +23,7 @@ def blank(size: Size, color: Color = CLEAR) -> Image.Image:
 
 
 def editable(image: Image.Image) -> Image.Image:
-    """Images that are shared are marked read-only, and copied only when one is drawn on."""
+    """An image that may be drawn on: a copy, if this one is shared and so marked read-only."""
     return image.copy() if image.readonly else image
 
 
@@ -46,7 +46,7 @@ def calculated(formula: Callable[..., Any], *channels: Image.Image) -> Image.Ima
 
 @lru_cache(maxsize=64)
 def _samples(source: int, target: int) -> list[int]:
-    """Whole multiples repeat each texel; other sizes keep both edges and round between them."""
+    """The texel for each pixel. Whole multiples repeat texels; other sizes keep both edges."""
     if target % source == 0:
         position, step = 0.0, f32(source / target)
     else:
@@ -82,14 +82,14 @@ def scaled(image: Image.Image, size: Size) -> Image.Image:
 
 
 def matched(base: Image.Image, other: Image.Image) -> tuple[Image.Image, Image.Image]:
-    """Both at the size of the one with more pixels; `base` wins a tie."""
+    """Scales both images to the size of the one with more pixels; `base` wins a tie."""
     if base.width * base.height < other.width * other.height:
         return scaled(base, other.size), other
     return base, scaled(other, base.size)
 
 
 def _mixed(below: Image.Image, above: Image.Image) -> Image.Image:
-    """Not true alpha blending: the colours ignore the lower alpha, which gains too little."""
+    """Blends as the client does: the colours ignore the lower alpha, which gains too little."""
     *lower, lower_alpha = below.split()
     *upper, alpha = above.split()
     channels = [

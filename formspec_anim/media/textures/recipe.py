@@ -10,7 +10,7 @@ from formspec_anim.base.errors import did_you_mean
 from formspec_anim.base.findings import Problem
 from formspec_anim.media.textures import arguments
 from formspec_anim.media.textures.modifiers import MODIFIERS
-from formspec_anim.media.textures.pieces import Piece, shown
+from formspec_anim.media.textures.pieces import Substring, shown
 
 FILE = "file"
 """Its values are the name, and whether a file could have such a name."""
@@ -38,7 +38,7 @@ Recipe = tuple[Instruction, ...]
 
 def read_recipe(texture: str) -> tuple[Recipe, list[Problem]]:
     problems: list[Problem] = []
-    recipe = _chain(Piece.whole(texture), 0, problems)
+    recipe = _chain(Substring.whole(texture), 0, problems)
     return recipe, sorted(problems, key=lambda problem: problem.offset)
 
 
@@ -46,7 +46,7 @@ def _error(at: int, message: str, help: str) -> Problem:
     return Problem(arguments.MALFORMED, "error", message, at, help)
 
 
-def _parts(piece: Piece, depth: int, problems: list[Problem]) -> list[Piece]:
+def _parts(piece: Substring, depth: int, problems: list[Problem]) -> list[Substring]:
     """Split at `^` from the right. An unmatched parenthesis loses its part and all before it."""
     parts = []
     end = len(piece.text)
@@ -75,7 +75,7 @@ def _parts(piece: Piece, depth: int, problems: list[Problem]) -> list[Piece]:
     return parts[::-1]
 
 
-def _chain(piece: Piece, depth: int, problems: list[Problem]) -> Recipe:
+def _chain(piece: Substring, depth: int, problems: list[Problem]) -> Recipe:
     limits.TEXTURE_DEPTH.enforce(depth, "a texture")
     known = len(problems)
     steps: list[Instruction] = []
@@ -99,8 +99,8 @@ def _chain(piece: Piece, depth: int, problems: list[Problem]) -> Recipe:
     return tuple(steps)
 
 
-def _file(part: Piece, problems: list[Problem]) -> Instruction:
-    """Whatever is no modifier is a file name to the client, even if no file can have that name."""
+def _file(part: Substring, problems: list[Problem]) -> Instruction:
+    """Reads a part as a file name. The client does so with all that is no modifier."""
     name = part.text
     if "\\" in name:
         help = "escape `^` and `:` only inside a modifier's argument, and only once for each level"
@@ -118,7 +118,7 @@ def _file(part: Piece, problems: list[Problem]) -> Instruction:
     return Instruction(FILE, part.offset, part.offsets[-1], (name, False))
 
 
-def _unknown(part: Piece) -> Problem:
+def _unknown(part: Substring) -> Problem:
     word = match[1] if (match := _WORD.match(part.text)) else ""
     if word in _BY_NAME:
         message = f"`[{word}` is missing its colon and arguments, so the client skips it"
@@ -129,7 +129,7 @@ def _unknown(part: Piece) -> Problem:
 
 
 def _modifier(
-    part: Piece, has_base: bool, depth: int, problems: list[Problem]
+    part: Substring, has_base: bool, depth: int, problems: list[Problem]
 ) -> Instruction | None:
     if (prefix := _PREFIX.match(part.text)) is None:
         problems.append(_unknown(part))

@@ -75,7 +75,7 @@ def contrast(image: Image.Image, amount: int, brightness: int) -> Image.Image:
 
 
 def mask(image: Image.Image, stencil: Image.Image) -> Image.Image:
-    """A bitwise AND of all four channels."""
+    """Combines two images by a bitwise AND of all four channels."""
     image, stencil = matched(image, stencil)
     kept = int.from_bytes(image.tobytes()) & int.from_bytes(stencil.tobytes())
     return Image.frombytes("RGBA", image.size, kept.to_bytes(image.width * image.height * 4))

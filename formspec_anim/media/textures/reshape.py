@@ -24,7 +24,7 @@ def transform(image: Image.Image, flipped: bool, turns: int) -> Image.Image:
 
 
 def sheet(image: Image.Image, grid: Size, tile: Point) -> Image.Image:
-    """With more tiles than pixels, those past the edge repeat the last row or column."""
+    """Cuts one tile from a grid. Tiles past the image's edge repeat the last row or column."""
     width, height = max(image.width // grid[0], 1), max(image.height // grid[1], 1)
     left, top = min(tile[0] * width, image.width - 1), min(tile[1] * height, image.height - 1)
     return image.crop(Rect.at((left, top), (width, height)))

@@ -13,12 +13,10 @@ from formspec_anim.base import limits
 from formspec_anim.base.budget import Budget
 from formspec_anim.base.findings import Problem
 from formspec_anim.media.library import Media
-from formspec_anim.media.textures.build import Builder
+from formspec_anim.media.textures.build import TextureBuilder
 from formspec_anim.media.textures.formats import Undecodable, decode
 from formspec_anim.media.textures.recipe import read_recipe
 from formspec_anim.media.textures.syntax import missing_file
-
-__all__ = ["Texture", "Textures", "missing_file"]
 
 _CACHE_BYTES = 128 * 2**20
 _ENTRY_BYTES = 1024
@@ -113,7 +111,7 @@ class Textures:
             if hash(texture) not in self._paid or builder.work > _FRAME_WORK:
                 self._budget.spend(pixels, "the sum of the form's textures")
 
-        builder = Builder(load, spend, self._unknown)
+        builder = TextureBuilder(load, spend, self._unknown)
         image = builder.build(read_recipe(texture)[0])
         self._paid.add(hash(texture))
         made = _Made(Texture(image, tuple(builder.problems.values())), files)

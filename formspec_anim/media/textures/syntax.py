@@ -7,7 +7,7 @@ from formspec_anim.base.findings import Problem
 from formspec_anim.media.folders import IMAGE_EXTENSIONS, SENDABLE_NAME
 from formspec_anim.media.library import Media
 from formspec_anim.media.textures.arguments import MALFORMED
-from formspec_anim.media.textures.pieces import Piece, shown
+from formspec_anim.media.textures.pieces import Substring, shown
 from formspec_anim.media.textures.recipe import FILE, GROUP, Instruction, Recipe, read_recipe
 
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
@@ -39,7 +39,7 @@ def lost_escapes(written: str) -> list[Problem]:
     if "\\^" not in written:
         return []
     carets = {escape.start(1) for escape in _ESCAPE.finditer(written) if escape[1] == "^"}
-    texture = Piece.whole(written).unescaped()
+    texture = Substring.whole(written).unescaped()
     return [
         Problem(
             MALFORMED,

@@ -14,7 +14,7 @@ _F = np.float32
 
 
 def _per_pixel(rule: Callable[..., Floats], *images: Image.Image) -> Image.Image:
-    """`rule` maps arrays of rows of RGBA levels to one such array."""
+    """Makes an image operation of `rule`, which maps arrays of RGBA rows to one such array."""
     result = blank(images[0].size)
     for band in bands(result.size):
         levels = rule(*(np.asarray(image.crop(band), dtype=_F) for image in images))
@@ -43,7 +43,7 @@ def _faded(light: Floats, percent: int) -> Floats:
 
 
 def _rgb(hue: Floats | int, saturation: Floats | float, light: Floats) -> Floats:
-    """Each channel falls off with the hue's distance from its own: red 0, green 120, blue 240."""
+    """Converts HSL. A channel falls off with the hue's distance from 0, 120 or 240 degrees."""
     distance = abs((hue - np.array([0, 120, 240]) + 180) % 360 - 180)
     reach = saturation * np.minimum(light, 1 - light)
     return np.asarray((light + reach * np.clip(3 - distance / 30, -1, 1)) * 255 + 0.5)

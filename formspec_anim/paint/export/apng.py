@@ -6,7 +6,7 @@ from typing import BinaryIO
 from PIL import Image
 
 from formspec_anim.paint.export.changes import find_changes, split_long
-from formspec_anim.paint.export.lossless import Block, blocks, timing_notes
+from formspec_anim.paint.export.lossless import EncodedFrame, blocks, timing_notes
 from formspec_anim.paint.export.png import chunk, filtered_data, header, plain_data
 from formspec_anim.paint.export.stream import FrameStream
 
@@ -53,7 +53,7 @@ def _animation(count: int, loop: bool) -> bytes:
     return chunk(b"acTL", struct.pack(">II", count, 0 if loop else 1))
 
 
-def _control(number: int, block: Block) -> bytes:
+def _control(number: int, block: EncodedFrame) -> bytes:
     unit = _unit(block.duration) or 1
     place = struct.pack(">5I", number, *block.rect.size, *block.rect.corner)
     delay = struct.pack(">HH", block.duration // unit, 1000 // unit)

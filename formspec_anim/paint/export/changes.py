@@ -1,6 +1,6 @@
 """Turning whole frames into the pixels that differ from the frame before."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from PIL import Image, ImageChops
@@ -9,7 +9,7 @@ from formspec_anim.base import limits
 from formspec_anim.base.geometry import Rect
 from formspec_anim.paint.export.memo import Memo
 from formspec_anim.paint.export.pixels import fingerprint, is_opaque, nonzero
-from formspec_anim.paint.export.stream import Frame
+from formspec_anim.paint.export.stream import PaintedFrame
 
 PATCH_ROOM = 12 * 2**20  # bytes
 _AREAS_REMEMBERED = 6
@@ -18,7 +18,7 @@ Prepare = Callable[[Image.Image], Image.Image]
 
 
 class Patch(NamedTuple):
-    """The least rectangle around the pixels that changed in one area."""
+    """The smallest rectangle around the pixels that changed in one area."""
 
     key: Hashable  # equal for equal patches
     rect: Rect
@@ -32,7 +32,7 @@ class Patch(NamedTuple):
         return self.rect.area * 5
 
 
-class Change(NamedTuple):
+class FrameChange(NamedTuple):
     patches: tuple[Patch, ...]  # applied in order; the very first is the whole picture
     duration: int
 
@@ -80,23 +80,25 @@ class _Canvas:
 
 
 def find_changes(
-    frames: Iterable[Frame], keep_repeats: bool, prepare: Prepare | None = None
-) -> Iterator[Change]:
-    """`prepare` adapts translucent pixels to the format before they are compared."""
+    frames: Iterable[PaintedFrame], keep_repeats: bool, prepare: Prepare | None = None
+) -> Iterator[FrameChange]:
+    """Yields what each frame changes. `prepare` first adapts translucent pixels to the format."""
     frames = iter(frames)
     first = next(frames)
     canvas = _Canvas(first.image, prepare)
     whole = canvas.whole
-    pending = Change((whole_patch(whole, _prepared(first.image.copy(), prepare)),), first.duration)
+    pending = FrameChange(
+        (whole_patch(whole, _prepared(first.image.copy(), prepare)),), first.duration
+    )
     for frame in frames:
         rects = (whole,) if frame.changed is None else map(whole.clipped, frame.changed)
         updates = (canvas.update(frame.image, rect) for rect in rects if not rect.empty)
         patches = tuple(filter(None, updates))
         if patches or keep_repeats:
             yield pending
-            pending = Change(patches, frame.duration)
+            pending = FrameChange(patches, frame.duration)
         else:
-            pending = Change(pending.patches, pending.duration + frame.duration)
+            pending = FrameChange(pending.patches, pending.duration + frame.duration)
     yield pending
 
 
@@ -110,11 +112,9 @@ def _prepared(image: Image.Image, prepare: Prepare | None) -> Image.Image:
     return image if prepare is None or is_opaque(image) else prepare(image)
 
 
-def keys(patches: Sequence[Patch]) -> Hashable:
-    return tuple(patch.key for patch in patches)
-
-
-def split_long(changes: Iterable[Change], storable: Callable[[int], int]) -> Iterator[Change]:
+def split_long(
+    changes: Iterable[FrameChange], storable: Callable[[int], int]
+) -> Iterator[FrameChange]:
     """Follow a change with empty ones where the format cannot store its duration.
 
     `storable` gives the most of a duration that one frame can take.
@@ -123,7 +123,7 @@ def split_long(changes: Iterable[Change], storable: Callable[[int], int]) -> Ite
         pieces = 0
         while duration > 0 or not pieces:
             piece = storable(duration)
-            yield Change(() if pieces else patches, piece)
+            yield FrameChange(() if pieces else patches, piece)
             duration -= piece
             pieces += 1
             limits.FRAMES.enforce(pieces, "a frame this long, split to fit the format,")

@@ -9,8 +9,8 @@ from PIL import Image
 
 from formspec_anim.base.geometry import NOWHERE, Rect, Size, union
 from formspec_anim.paint.export import palette
-from formspec_anim.paint.export.changes import Change, Patch, find_changes, whole_patch
-from formspec_anim.paint.export.gif_blocks import BlockEncoder, color_table
+from formspec_anim.paint.export.changes import FrameChange, Patch, find_changes, whole_patch
+from formspec_anim.paint.export.gif_blocks import GifImageEncoder, color_table
 from formspec_anim.paint.export.gif_timing import Delays
 from formspec_anim.paint.export.memo import Memo
 from formspec_anim.paint.export.saved_changes import SavedChanges, SavedPatch
@@ -47,7 +47,7 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
     with SavedChanges(source.has_figures) as saved:
         changes = delays.fit(find_changes(frames, source.keep_repeats, harden))
         survey = _survey(changes, saved, source.colors)
-        encoder = BlockEncoder(survey.table, source.scale, survey.has_holes)
+        encoder = GifImageEncoder(survey.table, source.scale, survey.has_holes)
         width, height = (side * source.scale for side in survey.size)
         flags = 0xF0 | encoder.global_bits - 1
         file.write(struct.pack("<6sHHBxx", b"GIF89a", width, height, flags))
@@ -72,7 +72,7 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
     return [f"{loss}; .webp and .apng are exact" for loss in losses]
 
 
-def _survey(changes: Iterable[Change], saved: SavedChanges, most_colors: int) -> _Survey:
+def _survey(changes: Iterable[FrameChange], saved: SavedChanges, most_colors: int) -> _Survey:
     histogram = palette.Histogram()
     known: Memo[frozenset[palette.Pixel]] = Memo(_COLORS_ROOM, lambda colors: 100 * len(colors))
 
@@ -84,7 +84,7 @@ def _survey(changes: Iterable[Change], saved: SavedChanges, most_colors: int) ->
 
         return known.get(patch.key, count)
 
-    def colors_in(change: Change) -> frozenset[palette.Pixel]:
+    def colors_in(change: FrameChange) -> frozenset[palette.Pixel]:
         return frozenset().union(*map(colors_of, change.patches))
 
     changes = iter(changes)
@@ -109,8 +109,8 @@ def _survey(changes: Iterable[Change], saved: SavedChanges, most_colors: int) ->
     return _Survey(first.patches[0].rect.size, chosen, has_holes)
 
 
-def _frames(changes: SavedChanges, survey: _Survey, encoder: BlockEncoder) -> Iterator[bytes]:
-    """A pixel can become transparent only by erasing the whole rectangle of the frame before."""
+def _frames(changes: SavedChanges, survey: _Survey, encoder: GifImageEncoder) -> Iterator[bytes]:
+    """Yields each frame's bytes. To clear a pixel, the frame before must erase its rectangle."""
     canvas, erased = Image.new("RGBA", survey.size), NOWHERE
     # Only erasing, and a table with no room for a transparent index, need the whole picture.
     needs_canvas = survey.has_holes or len(survey.table.colors) == 256

@@ -19,7 +19,7 @@ _LOCAL_BITS = 5
 _LARGE = 2**14  # pixels; a larger patch takes too long to compress in two ways
 
 
-class Block(NamedTuple):
+class GifImage(NamedTuple):
     data: bytes
     clear_index: int | None
 
@@ -33,7 +33,7 @@ def color_table(colors: Sequence[Pixel], bits: int) -> bytes:
 
 
 def _maskings(patch: SavedPatch) -> tuple[bool, ...]:
-    """Leaving out unchanged pixels can break up flat areas, so it does not always pay."""
+    """Whether to try it with unchanged pixels left out, kept, or both. Gaps can compress worse."""
     if patch.mask is None:
         return (False,)
     if patch.rect.area <= _LARGE:
@@ -41,21 +41,23 @@ def _maskings(patch: SavedPatch) -> tuple[bool, ...]:
     return (patch.mask.tobytes().count(0) > patch.rect.area // 2,)
 
 
-class BlockEncoder:
+class GifImageEncoder:
     def __init__(self, palette: Palette, scale: int, has_holes: bool) -> None:
         self.global_bits = table_bits(min(len(palette.colors) + 1, 256))
         self._palette = palette
         self._places = {color: place for place, color in enumerate(palette.colors)}
         self._scale, self._has_holes = scale, has_holes
         self._indexed: Memo[Indexed] = Memo(_ROOM, lambda indexed: len(indexed.indices))
-        self._blocks: Memo[Block | None] = Memo(_ROOM, lambda made: len(made.data) if made else 0)
+        self._blocks: Memo[GifImage | None] = Memo(
+            _ROOM, lambda made: len(made.data) if made else 0
+        )
 
-    def encode(self, rect: Rect, patches: Sequence[SavedPatch]) -> Block | None:
-        """`patches` on a transparent `rect`; None if they leave no index for transparency."""
+    def encode(self, rect: Rect, patches: Sequence[SavedPatch]) -> GifImage | None:
+        """Encodes `patches` on a transparent `rect`. None if no index is left for transparency."""
         key = rect, *(patch.key for patch in patches)
         return self._blocks.get(key, partial(self._encode, rect, patches))
 
-    def _encode(self, rect: Rect, patches: Sequence[SavedPatch]) -> Block | None:
+    def _encode(self, rect: Rect, patches: Sequence[SavedPatch]) -> GifImage | None:
         fills = len(patches) == 1 and patches[0].rect == rect
         parts = [
             self._indexed.get(patch.key, partial(self._palette.index, patch.pixels))
@@ -86,7 +88,7 @@ class BlockEncoder:
         data = min(map(compress, _maskings(patches[0]) if fills else [True]), key=len)
         place = (number * self._scale for number in (*rect.corner, *rect.size))
         descriptor = struct.pack("<c4HB", b",", *place, 0x80 | bits - 1 if table else 0)
-        return Block(descriptor + table + bytes([bits]) + data + b"\0", clear_index)
+        return GifImage(descriptor + table + bytes([bits]) + data + b"\0", clear_index)
 
     def _choose_table(
         self, colors: Set[Pixel], needs_clear: bool

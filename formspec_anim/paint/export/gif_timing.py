@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from formspec_anim.paint.export.changes import Change, Patch, split_long
+from formspec_anim.paint.export.changes import FrameChange, Patch, split_long
 
 _SHORTEST = 2  # centiseconds; browsers play anything shorter as 10
 _LONGEST = 0xFFFF
@@ -15,18 +15,17 @@ class Delays:
     def __init__(self) -> None:
         self.dropped = 0
 
-    def fit(self, changes: Iterable[Change]) -> Iterator[Change]:
+    def fit(self, changes: Iterable[FrameChange]) -> Iterator[FrameChange]:
         return split_long(self._rounded(changes), _storable)
 
-    def _rounded(self, changes: Iterable[Change]) -> Iterator[Change]:
-        """A short frame is stretched at the cost of the next, or dropped if its time is up."""
-        self.dropped = 0
+    def _rounded(self, changes: Iterable[FrameChange]) -> Iterator[FrameChange]:
+        """Rounds the delays. A short frame takes time from the next, or is dropped if late."""
         elapsed = shown = delay = 0
-        held: list[Change] = []
+        held: list[FrameChange] = []
         patches: tuple[Patch, ...] = ()
         for number, change in enumerate(changes):
             if delay > 0:
-                held.append(Change(patches, max(delay, _SHORTEST)))
+                held.append(FrameChange(patches, max(delay, _SHORTEST)))
                 shown += held[-1].duration
                 patches = ()
             elif number:
@@ -37,19 +36,19 @@ class Delays:
             elapsed += change.duration
             # Rounding the running total, not each delay, keeps the error from adding up.
             delay = (elapsed + 5) // 10 - shown
-        yield from self._ending(held, Change(patches, delay))
+        yield from self._ending(held, FrameChange(patches, delay))
 
-    def _ending(self, held: list[Change], last: Change) -> list[Change]:
-        """A one-shot rests on its last frame, so that one takes its time from those before."""
+    def _ending(self, held: list[FrameChange], last: FrameChange) -> list[FrameChange]:
+        """Makes the last frame long enough with time from those before: a one-shot rests on it."""
         while last.duration < _SHORTEST and held:
             before = held.pop()
             together = before.duration + last.duration
             if together >= 2 * _SHORTEST:
-                held.append(Change(before.patches, together - _SHORTEST))
+                held.append(FrameChange(before.patches, together - _SHORTEST))
                 break
             self.dropped += 1
-            last = Change(before.patches + last.patches, together)
-        return [*held, Change(last.patches, max(last.duration, _SHORTEST))]
+            last = FrameChange(before.patches + last.patches, together)
+        return [*held, FrameChange(last.patches, max(last.duration, _SHORTEST))]
 
 
 def _storable(delay: int) -> int:

@@ -35,7 +35,7 @@ class Bitmap:
 
 
 def _once_each(look_up: Callable[[bytes], bytes], data: bytes, pixels: int) -> bytes:
-    """As `look_up`, which gets only the different pieces of so many pixels."""
+    """Returns `look_up(data)`, but looks up equal pieces of so many pixels only once."""
     pieces = _cut(data, 4 * pixels)
     different = dict.fromkeys(pieces)
     found = dict(zip(different, _cut(look_up(b"".join(different)), pixels), strict=True))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from formspec_anim.base.geometry import Rect, union
-from formspec_anim.paint.export.changes import Change, Patch, keys
+from formspec_anim.paint.export.changes import FrameChange, Patch
 from formspec_anim.paint.export.memo import Memo
 from formspec_anim.paint.export.pixels import enlarged, fingerprint
 
@@ -16,7 +16,7 @@ _TOO_SHORT = 10  # milliseconds
 _ONE_PIXEL = Rect(0, 0, 1, 1)
 
 
-class Block(NamedTuple):
+class EncodedFrame(NamedTuple):
     rect: Rect  # after scaling
     data: bytes
     blend: bool
@@ -24,7 +24,7 @@ class Block(NamedTuple):
 
 
 def timing_notes(durations: Sequence[int]) -> list[str]:
-    """The file is exact, but Chromium and Firefox take a very short frame for a mistake."""
+    """Warns of very short frames, which Chromium and Firefox take for a mistake."""
     if len(durations) < 2 or not (count := sum(each <= _TOO_SHORT for each in durations)):
         return []
     frames = "1 frame lasts" if count == 1 else f"{count} frames last"
@@ -32,9 +32,12 @@ def timing_notes(durations: Sequence[int]) -> list[str]:
 
 
 def blocks(
-    changes: Iterable[Change], scale: int, compress: Callable[[Image.Image], bytes], align: int = 1
-) -> Iterator[Block]:
-    """`align` is what the format needs a rectangle's left and top to be multiples of."""
+    changes: Iterable[FrameChange],
+    scale: int,
+    compress: Callable[[Image.Image], bytes],
+    align: int = 1,
+) -> Iterator[EncodedFrame]:
+    """Compresses each change. The format needs its left and top to be multiples of `align`."""
     memo: Memo[bytes] = Memo(_ROOM, len)
     canvas = None
 
@@ -54,11 +57,12 @@ def blocks(
         for patch in patches:
             canvas.paste(patch.image, patch.rect)
         if blend:
-            data = memo.get(keys(patches), partial(pack_overlay, rect, patches))
+            key = tuple(patch.key for patch in patches)
+            data = memo.get(key, partial(pack_overlay, rect, patches))
         else:
             image = canvas.crop(rect)
             data = memo.get((rect, fingerprint(image)), partial(pack, image))
-        yield Block(Rect(*(edge * scale for edge in rect)), data, blend, duration)
+        yield EncodedFrame(Rect(*(edge * scale for edge in rect)), data, blend, duration)
 
 
 def _overlay(rect: Rect, patches: Sequence[Patch], masked: bool) -> Image.Image:

@@ -1,4 +1,4 @@
-"""Animations repeat, so the writers remember their work."""
+"""A cache for the writers, since animations repeat."""
 
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar

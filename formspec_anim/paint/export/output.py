@@ -45,20 +45,20 @@ def save(target: Path, source: FrameStream) -> list[str]:
     """Write `target` whole or not at all, and return notes for the user."""
     kind = output_kind(target)
     if kind == "sequence":
-        from formspec_anim.paint.export.sequence import Pattern, draft_frames, write_sequence
+        from formspec_anim.paint.export.sequence import NumberedName, draft_frames, write_sequence
 
-        pattern = Pattern.of(*_NUMBER.split(target.name))
+        pattern = NumberedName.of(*_NUMBER.split(target.name))
         return write_sequence(target.parent, pattern, partial(draft_frames, pattern, source))
     with replacing(target) as file:
         return _write(kind, file, source)
 
 
 def copy(saved: Path, target: Path) -> list[str]:
-    """As `save`, from what it wrote under the same name in an empty folder."""
+    """Copies to `target` what `save` wrote under the same name in an empty folder."""
     if output_kind(target) == "sequence":
-        from formspec_anim.paint.export.sequence import Pattern, copy_frames, write_sequence
+        from formspec_anim.paint.export.sequence import NumberedName, copy_frames, write_sequence
 
-        pattern = Pattern.of(*_NUMBER.split(target.name))
+        pattern = NumberedName.of(*_NUMBER.split(target.name))
         return write_sequence(target.parent, pattern, partial(copy_frames, saved.parent))
     with replacing(target) as file:
         file.write(saved.read_bytes())
@@ -91,14 +91,13 @@ def _write(kind: Kind, file: BinaryIO, source: FrameStream) -> list[str]:
         from formspec_anim.paint.export.png import still_png
 
         file.write(still_png(next(source.read()).image, source.scale))
-    elif kind == "apng":
+        return []
+    if kind == "apng":
         from formspec_anim.paint.export.apng import write_apng
 
         return write_apng(file, source)
-    elif kind == "webp":
+    if kind == "webp":
         from formspec_anim.paint.export.webp import write_webp
 
         return write_webp(file, source)
-    else:
-        raise FormspecError(f"cannot encode {kind!r} as one file; use {', '.join(FORMATS)}")
-    return []
+    raise FormspecError(f"cannot encode {kind!r} as one file; use {', '.join(FORMATS)}")

@@ -78,7 +78,7 @@ def _number(color: Pixel) -> int:
 
 
 def reduced_palette(counts: Mapping[Pixel, int], size: int) -> Palette:
-    """The commonest colours stay exact, so that flat areas do; the rest share what is left."""
+    """Chooses `size` colours. The commonest stay exact, for flat areas; the rest are grouped."""
     ranked = sorted(counts.keys() - {CLEAR}, key=lambda color: (-counts[color], color))
     kept, rest = ranked[: size // 8], ranked[size // 8 :]
     stand_ins = {color: color for color in kept}

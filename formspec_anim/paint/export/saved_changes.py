@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 from PIL import Image
 
 from formspec_anim.base.geometry import Rect
-from formspec_anim.paint.export.changes import PATCH_ROOM, Change, Patch
+from formspec_anim.paint.export.changes import PATCH_ROOM, FrameChange, Patch
 from formspec_anim.paint.export.lookup import Bitmap
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ SavedChange = tuple[tuple[SavedPatch, ...], int]  # with its duration
 
 
 class SavedChanges(ExitStack):
-    """The first patches stay in memory. The rest go to a file that is gone when this closes."""
+    """A list of changes. The first stay in memory, and the rest go to a temporary file."""
 
     def __init__(self, use_numpy: bool) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class SavedChanges(ExitStack):
         self._patches: dict[Hashable, Callable[[], SavedPatch]] = {}
         self._room, self._use_numpy = PATCH_ROOM, use_numpy
 
-    def add(self, change: Change) -> None:
+    def add(self, change: FrameChange) -> None:
         for patch in change.patches:
             if patch.key not in self._patches:
                 self._patches[patch.key] = self._kept(patch)

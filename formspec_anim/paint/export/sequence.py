@@ -18,21 +18,21 @@ from formspec_anim.paint.export.stream import FrameStream
 MANIFEST = "frames.json"
 
 
-class Pattern(NamedTuple):
+class NumberedName(NamedTuple):
     before: str
     digits: int
     after: str
 
     @classmethod
-    def of(cls, before: str, digits: str, after: str) -> "Pattern":
+    def of(cls, before: str, digits: str, after: str) -> "NumberedName":
         return cls(before, int(digits or 1), after)
 
     def name(self, number: int) -> str:
         return f"{self.before}{number:0{self.digits}}{self.after}"
 
 
-def write_sequence(folder: Path, pattern: Pattern, draft: Callable[[Path], int]) -> list[str]:
-    """`draft` puts the frames and their manifest in a folder, and counts the frames."""
+def write_sequence(folder: Path, pattern: NumberedName, draft: Callable[[Path], int]) -> list[str]:
+    """Replaces a sequence, whole or not at all. `draft` writes the files, and counts the frames."""
     guard.check(folder / MANIFEST, _MANIFEST_KIND)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -55,7 +55,7 @@ def copy_frames(saved: Path, drafts: Path) -> int:
     return len([shutil.copyfile(file, drafts / file.name) for file in saved.iterdir()]) - 1
 
 
-def draft_frames(pattern: Pattern, source: FrameStream, drafts: Path) -> int:
+def draft_frames(pattern: NumberedName, source: FrameStream, drafts: Path) -> int:
     durations: dict[str, int] = {}
     written: dict[int, Path] = {}
     for number, frame in enumerate(source.read(), 1):
@@ -73,7 +73,7 @@ def draft_frames(pattern: Pattern, source: FrameStream, drafts: Path) -> int:
 
 
 def read_manifest(path: Path) -> dict[str, Any] | None:
-    """None unless it is one of ours. Reading it does not make it an input of the run."""
+    """Reads a `frames.json` without making it an input of the run. None if it is not ours."""
     with suppress(OSError, FormspecError, ValueError, LookupError, TypeError, RecursionError):
         manifest = json.loads(decode(path.read_bytes(), str(path))) if path.is_file() else {}
         listed = all({"file", "duration"} <= set(entry) for entry in manifest["frames"])
@@ -85,7 +85,7 @@ def read_manifest(path: Path) -> dict[str, Any] | None:
 _MANIFEST_KIND = guard.FileKind("a sequence's list of frames", lambda path, _: read_manifest(path))
 
 
-def _earlier_frames(folder: Path, pattern: Pattern) -> list[str]:
+def _earlier_frames(folder: Path, pattern: NumberedName) -> list[str]:
     """The files that the last run wrote by this same pattern. Only they may be deleted."""
     manifest = read_manifest(folder / MANIFEST)
     listed = [entry["file"] for entry in manifest["frames"]] if manifest else []

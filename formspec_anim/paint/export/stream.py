@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Progress = Callable[[int, int], None]
 
 
-class Frame(NamedTuple):
+class PaintedFrame(NamedTuple):
     """One picture of an animation. Its producer may reuse `image` for the next frame."""
 
     image: "Image"  # RGBA
@@ -23,11 +23,11 @@ class Frame(NamedTuple):
 
 
 class FrameStream(NamedTuple):
-    """In an animated file, a frame that equals the one before only lengthens it, unless
+    """The frames to write, and how. An equal frame only lengthens the one before, unless
     `keep_repeats` asks for a constant rate.
     """
 
-    frames: Callable[[], Iterable[Frame]]
+    frames: Callable[[], Iterable[PaintedFrame]]
     loop: bool
     scale: int = 1
     keep_repeats: bool = False
@@ -37,7 +37,7 @@ class FrameStream(NamedTuple):
     colors: int = 256  # the most that a GIF may have
     has_figures: bool = False  # they are drawn with numpy, so a writer can use it at no cost
 
-    def read(self, longest_side: int = 2**31 - 1, share: float = 1) -> Iterator[Frame]:
+    def read(self, longest_side: int = 2**31 - 1, share: float = 1) -> Iterator[PaintedFrame]:
         """Produce the frames, for a format that holds `longest_side` pixels each way.
 
         That is this `share` of the work. The writer reports the rest.

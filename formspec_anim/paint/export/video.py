@@ -16,7 +16,7 @@ from formspec_anim.base.disk import scratch_folder
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.paths import find_program
 from formspec_anim.paint.export.pixels import enlarged, is_opaque
-from formspec_anim.paint.export.stream import Frame, FrameStream
+from formspec_anim.paint.export.stream import FrameStream, PaintedFrame
 
 _LONGEST_SIDE = 16_384
 _SLOWEST, _FASTEST = 20, 60  # frames a second
@@ -68,7 +68,7 @@ def write_video(kind: str, file: BinaryIO, source: FrameStream) -> list[str]:
 
 
 def _prepared(image: Image.Image, scale: int, mode: str) -> Image.Image:
-    """Video needs even sides, so an odd last row or column is repeated."""
+    """Readies an image for video, which needs even sides: an odd last row or column repeats."""
     if mode == "RGB":
         image = Image.alpha_composite(Image.new("RGBA", image.size, "black"), image).convert(mode)
     width, height = (image := enlarged(image, scale)).size
@@ -78,7 +78,7 @@ def _prepared(image: Image.Image, scale: int, mode: str) -> Image.Image:
     return even
 
 
-def _ticks(frames: Iterator[Frame], source: FrameStream, mode: str) -> Iterator[bytes]:
+def _ticks(frames: Iterator[PaintedFrame], source: FrameStream, mode: str) -> Iterator[bytes]:
     """The pixels of each frame of the video. The last picture is always shown."""
     time = done = count = 0
     pixels = b""

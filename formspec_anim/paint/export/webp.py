@@ -9,7 +9,7 @@ from PIL import Image, WebPImagePlugin
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.paint.export.changes import find_changes, split_long
-from formspec_anim.paint.export.lossless import Block, blocks, timing_notes
+from formspec_anim.paint.export.lossless import EncodedFrame, blocks, timing_notes
 from formspec_anim.paint.export.stream import FrameStream
 
 _LONGEST_SIDE = 16_383
@@ -55,7 +55,7 @@ def _chunk(name: bytes, data: bytes) -> bytes:
     return name + struct.pack("<I", len(data)) + data + bytes(len(data) % 2)
 
 
-def _frame(block: Block) -> bytes:
+def _frame(block: EncodedFrame) -> bytes:
     rect = block.rect
     place = _numbers(rect.left // 2, rect.top // 2, rect.width - 1, rect.height - 1)
     flags = bytes([0 if block.blend else _REPLACE])
