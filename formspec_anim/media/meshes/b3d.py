@@ -92,7 +92,7 @@ class _B3dReader:
         self._joints: list[Joint] = []
         self._matrices: list[Array] = []
         self._keyed: set[int] = set()
-        self._parts: list[mesh.Part] = []
+        self._parts: list[mesh.MeshPart] = []
         self._vertices = _NO_VERTICES
         self._copied = 0
         self._weights: list[tuple[Array, Array, Array]] = []
@@ -200,7 +200,9 @@ class _B3dReader:
         )
         uvs = mesh.lenient(vertices.uvs[used] * brush.scale)
         slot = len(self._parts)
-        self._parts.append(mesh.Part(positions, normals, uvs, triangles, slot, color=brush.color))
+        self._parts.append(
+            mesh.MeshPart(positions, normals, uvs, triangles, slot, color=brush.color)
+        )
 
     def _read_bone(self, chunk: _Chunk, joint: int) -> None:
         if not len(rows := chunk.records(_WEIGHT)[:, 0]):
@@ -230,7 +232,7 @@ class _B3dReader:
         ]
         self._joints[joint] = self._joints[joint]._replace(keys=tuple(keys))
 
-    def _skinned_parts(self) -> tuple[mesh.Part, ...]:
+    def _skinned_parts(self) -> tuple[mesh.MeshPart, ...]:
         if not self._weights:
             return tuple(self._parts)
         copies, joints, weights = (

@@ -94,7 +94,7 @@ def _entry(vectors: list[_Vector], digits: str) -> _Vector | None:
     return vectors[number - (number > 0)] if 0 < abs(number) <= len(vectors) else None
 
 
-def _part(group: _Group, slot: int) -> mesh.Part:
+def _part(group: _Group, slot: int) -> mesh.MeshPart:
     listed_positions, listed_uvs, listed_normals = zip(*group.vertices, strict=True)
     mirror = (-1, 1, 1)
     positions = mesh.finite(np.array(listed_positions)) * mirror
@@ -106,4 +106,4 @@ def _part(group: _Group, slot: int) -> mesh.Part:
         normals[triangles.ravel()] = mesh.face_normals(positions, triangles).repeat(3, axis=0)
     else:
         normals = mesh.lenient(np.array(listed_normals)) * mirror
-    return mesh.Part(positions, normals, uvs, triangles, slot, color=_UNTEXTURED)
+    return mesh.MeshPart(positions, normals, uvs, triangles, slot, color=_UNTEXTURED)

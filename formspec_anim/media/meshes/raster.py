@@ -81,7 +81,7 @@ def _draw(canvas: Blended | Nearest, atlas: "_Atlas", rows: Spans, material: Arr
 
 
 def _spans(triangles: Triangles, size: Size, window: Rect) -> Iterable[Spans]:
-    """The triangles' spans. Small results are cached: an inventory repeats a few shapes."""
+    """The triangles' spans. Small results are cached, since icons share shapes."""
     found = spans(triangles, size, window)
     if len(triangles.corners) > _SHARED_TRIANGLES:
         return found

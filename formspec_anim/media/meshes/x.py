@@ -194,7 +194,7 @@ def _keys(numbers: Numbers) -> dict[int, Array]:
 
 
 def _turns(matrices: Array) -> Array:
-    """Converts matrices to quaternions. Each row of `products` is a multiple of the answer."""
+    """Converts matrices to quaternions. Each row of `products` is a multiple of one."""
     trace = np.trace(matrices, axis1=1, axis2=2)
     mirrored, products = matrices.transpose(0, 2, 1), np.empty((len(matrices), 4, 4))
     products[:, :3, :3] = matrices + mirrored + np.eye(3) * (1 - trace)[:, None, None]
