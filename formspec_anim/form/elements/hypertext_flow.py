@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from formspec_anim.base.geometry import Rect, Size, f32, trunc
@@ -28,19 +29,23 @@ class Atom(NamedTuple):
     descent: int = 0
 
     @property
+    def is_space(self) -> bool:
+        return self.piece.kind == "space"
+
+    @property
     def side(self) -> str:
         side = "" if self.font else self.piece.style.get("float", "")
         return side if side in ("left", "right") else ""
 
 
-class Placed(NamedTuple):
+class PlacedAtom(NamedTuple):
     atom: Atom
     rect: Rect
     advance: int  # with its share of a justified line
 
 
 class Typeset(NamedTuple):
-    pieces: list[Placed]
+    pieces: list[PlacedAtom]
     height: int
 
 
@@ -70,33 +75,35 @@ def _picture_size(piece: Piece, client: Client) -> Size:
 
 def flow(document: Document, width: int, client: Client) -> Typeset:
     margin = document.margin
-    pieces: list[Placed] = []
-    floats: list[Placed] = []
+    pieces: list[PlacedAtom] = []
+    floats: list[PlacedAtom] = []
     y, bottom = margin, 0
     for paragraph in document.paragraphs:
         atoms = [_measure(piece, client) for piece in paragraph.pieces]
-        placed: dict[int, Placed] = {}
+        placed: dict[int, PlacedAtom] = {}
         for index, atom in enumerate(atoms):
             if atom.side:
                 x = margin if atom.side == "left" else width - margin - atom.width
-                placed[index] = Placed(atom, Rect.at((x, y), (atom.width, atom.height)), 0)
+                placed[index] = PlacedAtom(atom, Rect.at((x, y), (atom.width, atom.height)), 0)
         floats += placed.values()
         start = 0
         while start < len(atoms):
             floats = [each for each in floats if y <= each.rect.bottom + _GAP]
             room = _room(floats, margin, width - margin, y)
-            shown, height, start = _fill(atoms, start, room.width)
+            end = _line_end(atoms, start, room.width)
+            shown = _shown(atoms, range(start, end))
             stretch = paragraph.align == "justify" and shown[-1:] != [len(atoms) - 1]
             line = _set([atoms[index] for index in shown], room, paragraph.align, stretch)
             placed.update(zip(shown, line, strict=True))
-            y = room.top + height
+            y = room.top + max(0 if atom.side else atom.height for atom in atoms[start:end])
+            start = end
         pieces += (placed[index] for index in sorted(placed))
         y, bottom = y + _GAP, y
     lowest = max([bottom, *(each.rect.bottom for each in pieces if each.atom.side)])
     return Typeset(pieces, lowest + margin)
 
 
-def _room(floats: list[Placed], left: int, right: int, y: int) -> Rect:
+def _room(floats: list[PlacedAtom], left: int, right: int, y: int) -> Rect:
     """The first strip from `y` down that the floats leave open. None of them starts below `y`."""
     room = Rect(left, y, right, y)
     for atom, rect, _ in sorted(floats, key=lambda each: -each.rect.bottom):
@@ -110,32 +117,31 @@ def _room(floats: list[Placed], left: int, right: int, y: int) -> Rect:
     return room
 
 
-def _fill(atoms: list[Atom], start: int, width: int) -> tuple[list[int], int, int]:
-    """Which atoms the line from `start` shows, how high it is, and where the next one starts."""
-    taken: list[int] = []
-    used = height = 0
-    end = start
-    while end < len(atoms) and atoms[end].piece.kind == "space":
-        end, height = end + 1, max(height, atoms[end].height)
-    while end < len(atoms) and not (used and 0 <= width < used + atoms[end].width):
-        if not atoms[end].side:
-            taken.append(end)
-            used, height = used + atoms[end].width, max(height, atoms[end].height)
-        end += 1
-    while taken and atoms[taken[-1]].piece.kind == "space":
-        taken.pop()
-    return taken, height, end
+def _line_end(atoms: list[Atom], start: int, room: int) -> int:
+    """The index of the first atom that does not fit on the line from `start`."""
+    used = 0
+    for index in dropwhile(lambda at: atoms[at].is_space, range(start, len(atoms))):
+        if used and 0 <= room < used + atoms[index].width:
+            return index
+        used += 0 if atoms[index].side else atoms[index].width
+    return len(atoms)
 
 
-def _set(atoms: list[Atom], room: Rect, align: str, stretch: bool) -> Iterator[Placed]:
+def _shown(atoms: list[Atom], line: range) -> list[int]:
+    """The line without its floats and the spaces at its ends."""
+    inner = [at for at in dropwhile(lambda at: atoms[at].is_space, line) if not atoms[at].side]
+    return list(dropwhile(lambda at: atoms[at].is_space, reversed(inner)))[::-1]
+
+
+def _set(atoms: list[Atom], room: Rect, align: str, stretch: bool) -> Iterator[PlacedAtom]:
     spare = (room.width - sum(atom.width for atom in atoms)) % 2**32  # unsigned in the client
-    gaps = sum(atom.piece.kind != "space" for atom in atoms) - 1
+    gaps = sum(not atom.is_space for atom in atoms) - 1
     widening = f32(spare / gaps) if stretch and gaps > 0 else 0
     baseline = room.top + max((atom.height - atom.descent for atom in atoms), default=0)
     x = room.left + spare * {"center": 0.5, "right": 1}.get(align, 0)
     for atom in atoms:
         corner = trunc(x), baseline + atom.descent - atom.height if atom.font else room.top
-        extra = widening if atom.piece.kind == "space" else 0
+        extra = widening if atom.is_space else 0
         after = f32(x + atom.width) + extra
-        yield Placed(atom, Rect.at(corner, (atom.width, atom.height)), trunc(after - corner[0]))
+        yield PlacedAtom(atom, Rect.at(corner, (atom.width, atom.height)), trunc(after - corner[0]))
         x = f32(after)

@@ -73,30 +73,47 @@ def list_row(entry: str) -> Row:
 def table_rows(
     columns: Sequence[Column], texts: Sequence[str], font: Font, client: Client
 ) -> list[Row]:
+    """The rows that `texts` fill, from left to right."""
     count = len(columns)
     texts = [*texts, *[""] * (-len(texts) % count)]
     rows = [Row() for _ in range(len(texts) // count)]
-    reaching: list[list[tuple[Color, int]]] = [[] for _ in rows]  # each with its last column
-    latest: list[Color | None] = [None for _ in rows]
     for index, column in enumerate(columns):
-        values = list(texts[index::count])
         if column.type == "color":
-            last = index + to_int(dict(column.options).get("span", str(count)))
-            for number, color in enumerate(map(parse_color, values)):
-                if color:
-                    reaching[number].append((color, last))
-                    latest[number] = color
             continue
+        values = list(texts[index::count])
         cells = _column_cells(column, values, [row.end for row in rows], font, client)
-        for number, (row, cell, colors) in enumerate(zip(rows, cells, reaching, strict=True)):
-            if cell.type == "text":
-                while colors and colors[-1][1] < index:
-                    colors.pop()
-                latest[number] = colors[-1][0] if colors else None
-            elif cell.type == "tree":
-                row.depth = max(to_int(values[number]), 0)
-            row.cells.append(cell._replace(color=latest[number], column=index + 1))
+        for row, cell, value in zip(rows, cells, values, strict=True):
+            if cell.type == "tree":
+                row.depth = max(to_int(value), 0)
+            row.cells.append(cell._replace(column=index + 1))
+    spans = {
+        at: _span(column, count) for at, column in enumerate(columns) if column.type == "color"
+    }
+    for number, row in enumerate(rows if spans else ()):
+        entries = {at: parse_color(texts[number * count + at]) for at in spans}
+        row.cells = _colored(row.cells, {at: c for at, c in entries.items() if c}, spans)
     return rows
+
+
+def _span(column: Column, default: int) -> int:
+    options = dict(column.options)
+    return to_int(options["span"]) if "span" in options else default
+
+
+def _colored(cells: list[Cell], entries: dict[int, Color], spans: dict[int, int]) -> list[Cell]:
+    """One row's cells in their colours. `entries` and `spans` are by their column's index."""
+    own: dict[int, Color | None] = {cell.column - 1: None for cell in cells if cell.type == "text"}
+    own |= entries
+    waiting: list[int] = []  # text to the right that no colour has reached yet, the nearest last
+    for at in sorted(own, reverse=True):
+        if at not in entries:
+            waiting.append(at)
+        while at in entries and waiting and waiting[-1] - at <= spans[at]:
+            own[waiting.pop()] = entries[at]
+    looks: list[Color | None] = [None]  # by column number; the other types copy their left
+    for at in range(cells[-1].column if cells else 0):
+        looks.append(own.get(at, looks[-1]))
+    return [cell._replace(color=looks[cell.column]) for cell in cells]
 
 
 def _column_cells(
