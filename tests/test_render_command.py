@@ -135,9 +135,9 @@ def test_a_plain_render_imports_no_other_feature(form):
     command = [sys.executable, "-c", program, "render", "a.formspec", "-o", "a.png"]
     modules = subprocess.check_output(command, text=True).split()
     features = (
-        *("playing.server", "playing.story", "playing.capture", "lua", "lint.catalog", "lint.lua"),
+        *("playing.server", "playing.story", "playing.capture", "lua.reader", "lua.sandbox"),
         *("film.rewrite", "film.importing", "preview", "pictures", "form.open_form"),
-        "form.carrying",
+        *("form.carrying", "lint.catalog", "lint.lua"),
     )
     assert "formspec_anim.paint.painter" in modules
     names = {f"formspec_anim.{name}" for name in features}

@@ -86,7 +86,7 @@ def settings_of(subject: Subject) -> list[StyleValue]:
     return settings
 
 
-class Selector(NamedTuple):
+class WrittenSelector(NamedTuple):
     whole: Value
     target: str
     states: list[Value]
@@ -100,15 +100,17 @@ class Selector(NamedTuple):
         return all(state.raw in STATES_SINCE for state in self.states)
 
 
-def _selectors(written: Value) -> list[Selector]:
+def _selectors(written: Value) -> list[WrittenSelector]:
     selectors = []
     for whole in map(Value.stripped, written.parts()):
         target, rest = whole.halves(":")
-        selectors.append(Selector(whole, target.raw, rest.parts("+") if ":" in whole.raw else []))
+        selectors.append(
+            WrittenSelector(whole, target.raw, rest.parts("+") if ":" in whole.raw else [])
+        )
     return selectors
 
 
-def selectors_of(subject: Subject) -> dict[Element, list[Selector]]:
+def selectors_of(subject: Subject) -> dict[Element, list[WrittenSelector]]:
     """The selectors of each style[] and style_type[], in the form's order."""
     return {written.element: _selectors(written) for written in subject.values("selectors")}
 
@@ -124,14 +126,14 @@ def targets_of(subject: Subject) -> dict[tuple[bool, str], list[Element]]:
     return dict(targets)
 
 
-def reached(subject: Subject, selector: Selector) -> list[Element]:
+def reached(subject: Subject, selector: WrittenSelector) -> list[Element]:
     return subject.shared(targets_of).get((selector.by_type, selector.target), [])
 
 
 def types_styled(subject: Subject) -> Callable[[Element], set[str]]:
     """For each style, the types that it selects; all of them, where that is not known."""
 
-    def of(selector: Selector) -> set[str]:
+    def of(selector: WrittenSelector) -> set[str]:
         if selector.by_type:
             return {selector.target} if selector.target in TYPES else set(TYPES)
         same_name = reached(subject, selector)[:20]

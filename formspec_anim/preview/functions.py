@@ -12,12 +12,12 @@ _DEFINITION = rf"(?m)^(?:local\s+)?(?:function\s+({_NAME})|({_NAME})\s*=\s*funct
 
 
 def functions_in(lua: str) -> list[str]:
-    """Those that are defined at the start of a line."""
+    """List the functions whose definitions begin at the start of a line."""
     return [*dict.fromkeys(map("".join, re.findall(_DEFINITION, lua)))]
 
 
 def given_for(file: Path, lua: str, given: Mapping[str, Any]) -> Mapping[str, Any]:
-    """In a folder, --call and --args are only for the files that mention the function."""
+    """Return the options for one file, with --call and --args only if it names the function."""
     word = re.split("[.:]", given.get("call") or "")[-1]
     if kind_of(file).is_lua and re.search(rf"\b{re.escape(word)}\b", lua):
         return given

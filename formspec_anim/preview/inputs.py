@@ -17,7 +17,7 @@ _SUPPORT = (*MEDIA_EXTENSIONS, OVERRIDES, ".json", ".toml", ".conf")
 
 
 class Inputs(NamedTuple):
-    """All paths are real."""
+    """The files and folders that a picture depends on, as real paths."""
 
     files: frozenset[Path] = frozenset()
     folders: frozenset[Path] = frozenset()
@@ -47,7 +47,7 @@ class Inputs(NamedTuple):
 
 
 def spellings(file: Path) -> set[Path]:
-    """A link changes when it is replaced, and when its target is."""
+    """Return the paths under which a change to a file is reported: the link and its target."""
     return {real_path(file.parent) / file.name, real_path(file)}
 
 
@@ -57,7 +57,7 @@ class Listing(NamedTuple):
 
 
 def listing_of(root: Path) -> Listing:
-    """`root` is a folder, though it may be missing for the moment."""
+    """List the files under a folder that can be previewed. The folder may be missing."""
     files: dict[str, Path] = {}
     folders = dict(walk(root))
     for folder, names in folders.items():

@@ -30,7 +30,7 @@ from formspec_anim.project.options import Options
 
 class Loader(Follower):
     def __init__(self, path: Path, watcher: Watcher, *, alone: bool) -> None:
-        """It is `alone` unless it is one of a folder's files."""
+        """`alone` is false if the file is previewed as part of a folder."""
         self._kind = kind_of(path)
         super().__init__(path, watcher, ENDINGS if self._kind.runs_lua else ())
         self._alone = alone
@@ -98,7 +98,7 @@ class Loader(Follower):
 
 
 def _cut_short(form: Form) -> str:
-    """Why the text looks half saved or half typed, if it does."""
+    """Say why the text looks half saved or half typed. Return "" if it looks whole."""
     name = form.source.name
     last = next((each.node for each in reversed(form.elements) if each.node.text), None)
     if last is None:

@@ -120,7 +120,7 @@ def unbound_style(subject: Subject) -> Iterator[Fault]:
     style[] with several names is not reported if one of them exists. Nothing is reported if a form
     has more than three such styles.
     """
-    unbound: list[styles.Selector] = []
+    unbound: list[styles.WrittenSelector] = []
     for selectors in subject.shared(styles.selectors_of).values():
         working = [each for each in selectors if each.works]
         for whole, target, _ in (each for each in working if each.by_type):
