@@ -17,7 +17,7 @@ import pytest
 from PIL import Image
 
 from formspec_anim.form.elements.hypertext_flow import flow
-from formspec_anim.form.elements.table_rows import Column, Option, table_rows
+from formspec_anim.form.elements.table_rows import Column, TableOption, table_rows
 from formspec_anim.lua.sandbox.runner import run_lua
 from formspec_anim.media.library import Media
 from formspec_anim.media.text.markup import Document
@@ -116,7 +116,7 @@ def flowed(case):
 def tabled(case):
     """Each row's depth, then each cell's content, left edge and colour."""
     columns = [
-        Column(kind, tuple(Option(*option.split("=")) for option in options))
+        Column(kind, tuple(TableOption(*option.split("=")) for option in options))
         for kind, *options in (column.split(",") for column in case[0].split(";"))
     ]
     texts = case[1].split(",") if case[1] else []

@@ -18,14 +18,14 @@ COLUMN_TYPES = ("text", "image", "color", "indent", "tree")
 ALIGNMENTS = ("left", "center", "right", "inline")
 
 
-class Option(NamedTuple):
+class TableOption(NamedTuple):
     name: str
     value: str
 
 
 class Column(NamedTuple):
     type: str
-    options: tuple[Option, ...] = ()
+    options: tuple[TableOption, ...] = ()
 
 
 class Cell(NamedTuple):

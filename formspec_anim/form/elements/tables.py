@@ -8,8 +8,8 @@ from formspec_anim.form.elements.row_list import Colors, RowList
 from formspec_anim.form.elements.scrollbar import attach_bar
 from formspec_anim.form.elements.table_rows import (
     Column,
-    Option,
     Row,
+    TableOption,
     list_row,
     row_height,
     table_rows,
@@ -24,8 +24,8 @@ from formspec_anim.syntax.signature import REPEATED
 _Cells = Annotated[tuple[str, ...], Kind("entries", lambda raw: read_entries(raw) if raw else ())]
 
 
-def _read_option(raw: str) -> Option:
-    return Option(*unescape(raw).partition("=")[::2])
+def _read_option(raw: str) -> TableOption:
+    return TableOption(*unescape(raw).partition("=")[::2])
 
 
 def _read_column(raw: str) -> Column:
@@ -35,7 +35,7 @@ def _read_column(raw: str) -> Column:
 
 class _Settings:
     def __init__(self) -> None:
-        self.options: tuple[Option, ...] = ()
+        self.options: tuple[TableOption, ...] = ()
         self.columns: tuple[Column, ...] = (Column("text"),)
 
 
@@ -43,7 +43,7 @@ class TableOptions(Element):
     """The colours, border and open depth of the tables that follow."""
 
     names = ("tableoptions",)
-    options: Annotated[tuple[Option, ...], Kind("option", _read_option), REPEATED]
+    options: Annotated[tuple[TableOption, ...], Kind("option", _read_option), REPEATED]
 
     def place(self, form: Builder) -> None:
         form.shared(_Settings).options = self.options
