@@ -15,18 +15,18 @@ from formspec_anim.project.options import Options
 from formspec_anim.syntax.form_files import read_source
 
 if TYPE_CHECKING:
-    from formspec_anim.playing.story.director import Acted
+    from formspec_anim.playing.story.story_run import StoryRun
 
 
-def load(given: str | Path, options: Options, kept: Environment | None = None) -> Forms | Acted:
+def load(given: str | Path, options: Options, kept: Environment | None = None) -> Forms | StoryRun:
     """A string is a formspec, and a path is a file whose ending says what it holds.
 
     `kept` serves a plain form again, with the textures that it has loaded.
     """
     if isinstance(given, Path) and kind_of(given).is_story:
-        from formspec_anim.playing.story.director import act
+        from formspec_anim.playing.story.story_run import run_story
 
-        return act(given, options, load_forms)
+        return run_story(given, options, load_forms)
     return load_forms(given, options, kept)
 
 

@@ -16,9 +16,9 @@ from formspec_anim.film.pipeline import write_film
 from formspec_anim.film.story import story_film
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.playing.story import steps, values
-from formspec_anim.playing.story.director import Acted
 from formspec_anim.playing.story.runner import playing
 from formspec_anim.playing.story.step import Step
+from formspec_anim.playing.story.story_run import StoryRun
 from formspec_anim.project.config import settings_for
 from formspec_anim.project.options import PathName
 
@@ -145,7 +145,7 @@ class Player:
 
     def _film(self) -> Film:
         shot = self._runner.screen.shot()._replace(duration=1)
-        return story_film(Acted(Path(), self._runner.client, [shot], {}, [], []), self._options)
+        return story_film(StoryRun(Path(), self._runner.client, [shot], {}, [], []), self._options)
 
 
 def play(**options: Any) -> Player:

@@ -20,7 +20,7 @@ from formspec_anim.project.options import Options
 from formspec_anim.schedule.changes import periods
 
 if TYPE_CHECKING:
-    from formspec_anim.playing.story.director import Acted
+    from formspec_anim.playing.story.story_run import StoryRun
 
 # A form's display, and how to find its faults. A frame that is laid out again needs only the first.
 Displayed = tuple[Display, Callable[[], list[Diagnostic]]]
@@ -33,7 +33,10 @@ def load_film(given: str | Path, options: Options, progress: Progress | None = N
 
 
 def film_from(
-    loaded: "Forms | Acted", given: str | Path, options: Options, progress: Progress | None = None
+    loaded: "Forms | StoryRun",
+    given: str | Path,
+    options: Options,
+    progress: Progress | None = None,
 ) -> Film:
     if not isinstance(loaded, Forms):
         from formspec_anim.film.story import story_film

@@ -11,9 +11,9 @@ from formspec_anim.form.layout.display import Display
 from formspec_anim.lint.drawing import drawing_diagnostics
 from formspec_anim.paint.export.stream import Progress
 from formspec_anim.paint.ops import Op
-from formspec_anim.playing.story.director import Acted
 from formspec_anim.playing.story.pointer import pointer_op
 from formspec_anim.playing.story.screen import Shot
+from formspec_anim.playing.story.story_run import StoryRun
 from formspec_anim.project.options import Options
 from formspec_anim.schedule.changes import periods
 
@@ -29,9 +29,9 @@ def display_of(shot: Shot, options: Options) -> Display:
     return plain._replace(ops=(*plain.ops, pointer), bounds=bounds)
 
 
-def story_film(acted: Acted, options: Options, progress: Progress | None = None) -> Film:
-    acted.require_playable(options)
-    _, client, filmed, snapshots, _, own = acted
+def story_film(run: StoryRun, options: Options, progress: Progress | None = None) -> Film:
+    run.require_playable(options)
+    _, client, filmed, snapshots, _, own = run
     shots = [*filmed, *snapshots.values()]
     keeper = Keeper()
 

@@ -18,7 +18,7 @@ from formspec_anim.project.options import Options
 from formspec_anim.syntax.form_files import read_source
 
 if TYPE_CHECKING:
-    from formspec_anim.playing.story.director import Acted
+    from formspec_anim.playing.story.story_run import StoryRun
 
 
 def check_input(
@@ -32,11 +32,11 @@ def check_input(
     return found
 
 
-def check_story(acted: Acted, lint: LintOptions) -> list[Diagnostic]:
+def check_story(run: StoryRun, lint: LintOptions) -> list[Diagnostic]:
     """The script's faults, and then those of the forms that it shows."""
     codes = lint.codes
-    own = [each for each in acted.diagnostics if each.code in codes]
-    return own + _check_forms(acted.shown, lint._replace(fixes=False))
+    own = [each for each in run.diagnostics if each.code in codes]
+    return own + _check_forms(run.shown, lint._replace(fixes=False))
 
 
 def check_unplayed(story: Path, lint: LintOptions) -> list[Diagnostic] | None:

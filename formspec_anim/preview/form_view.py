@@ -34,10 +34,10 @@ class FormView(OpenView):
     def take_over(self, earlier: "FormView") -> None:
         old = earlier.open
         _carry_over(old, self.open, stacks=old.environment.scene == self.open.environment.scene)
-        self.hand = earlier.hand
+        self.input = earlier.input
 
     def react(self, event: Json) -> None:
-        self.hand.react(self.open, event)  # nothing answers, so the form stays open
+        self.input.react(self.open, event)  # nothing answers, so the form stays open
 
     def moment(self, time: int) -> Moment:
         if not self.options.client_support:
@@ -53,7 +53,7 @@ class FormView(OpenView):
             self._described, self._outline = self.form, self._describe()
         if self._described is self.form:
             self._boxes = self._sketched()[1]
-        return {"form": self._outline, "boxes": {}, **self._boxes, **self._hand_parts()}
+        return {"form": self._outline, "boxes": {}, **self._boxes, **self._input_parts()}
 
     def film(self) -> Film:
         def displayed(timed: TimedForm, options: Options) -> Displayed:

@@ -10,8 +10,8 @@ from formspec_anim.form.open_form import OpenForm
 from formspec_anim.preview import describe
 from formspec_anim.preview.editor.editor import revision_of
 from formspec_anim.preview.editor.sketch import MeasuredForm
-from formspec_anim.preview.hand import Hand
 from formspec_anim.preview.message import Json
+from formspec_anim.preview.page_input import PageInput
 from formspec_anim.preview.view import NO_FORM
 from formspec_anim.project.options import Options
 
@@ -19,7 +19,7 @@ from formspec_anim.project.options import Options
 class OpenView:
     def __init__(self, opened: OpenForm, options: Options) -> None:
         self.open, self.options, self.client = opened, options, opened.environment.client
-        self.hand = Hand()
+        self.input = PageInput()
         self._shown: tuple[Form, State, Display] | None = None
         self._measured: tuple[MeasuredForm, Json] | None = None
         self._bounds = NOWHERE
@@ -68,12 +68,12 @@ class OpenView:
             "elements": describe.elements_of(MeasuredForm(self.form, shown.layout.state)),
         }
 
-    def _hand_parts(self) -> Json:
+    def _input_parts(self) -> Json:
         """Say which input the form takes, and what (a tooltip, say) lies `outside` it."""
         state = self.open.state
         ops = self._display(state).sheet.ops if state.pointer else ()
         outside = union(op.bounds for op in ops if not self._bounds.covers(op.bounds))
-        return {"outside": None if outside.empty else outside, **self.hand.wants(self.open)}
+        return {"outside": None if outside.empty else outside, **self.input.wants(self.open)}
 
 
 def at_rest(state: State) -> State:

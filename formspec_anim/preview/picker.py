@@ -9,7 +9,7 @@ from formspec_anim.form.layout.client import Client
 from formspec_anim.playing.animations.editing import delete_entry, save_entry
 from formspec_anim.playing.animations.library import Library, library_path, load_library
 from formspec_anim.playing.animations.performance import Performance, files_of, resolve
-from formspec_anim.playing.animations.plain_text import Spot, emit, spots_of
+from formspec_anim.playing.animations.plain_text import AnimationTarget, emit, spots_of
 from formspec_anim.playing.animations.reference import SEQUENCE, expanded, normalize, read_value
 from formspec_anim.preview.editor.structure import numbers_of
 from formspec_anim.preview.form_view import FormView
@@ -104,7 +104,7 @@ class Picker:
         return look, None
 
 
-def _unlikeliness(spot: Spot) -> tuple[bool, bool]:
+def _unlikeliness(spot: AnimationTarget) -> tuple[bool, bool]:
     kind = spot.element.node.name
     return kind != "animated_image", "image" not in kind
 

@@ -6,7 +6,7 @@ from formspec_anim.base.geometry import union
 from formspec_anim.film.film import Film, ops_at
 from formspec_anim.film.story import display_of, story_film
 from formspec_anim.lint.checks import check_story
-from formspec_anim.playing.story.director import Acted
+from formspec_anim.playing.story.story_run import StoryRun
 from formspec_anim.preview import problems, timeline
 from formspec_anim.preview.message import Json
 from formspec_anim.preview.view import NO_FORM, NOT_CLICKABLE, Moment, lint_of, moment_of
@@ -19,26 +19,26 @@ _REST, _MOST_RESTS = 100, 50  # milliseconds, and shots
 class StoryView:
     """It has a pointer of its own, so the page's does nothing. A shot is drawn when it is due."""
 
-    def __init__(self, acted: Acted, options: Options) -> None:
-        acted.require_playable(options)
-        self.client, self.options = acted.client, options
-        self._acted, self._shots = acted, acted.shots
-        self._track = timeline.track_of([shot.duration for shot in acted.shots])
-        self._display = lru_cache(maxsize=1)(lambda index: display_of(acted.shots[index], options))
+    def __init__(self, run: StoryRun, options: Options) -> None:
+        run.require_playable(options)
+        self.client, self.options = run.client, options
+        self._run, self._shots = run, run.shots
+        self._track = timeline.track_of([shot.duration for shot in run.shots])
+        self._display = lru_cache(maxsize=1)(lambda index: display_of(run.shots[index], options))
         # What holds still for long is worth room in the picture, such as a tooltip.
-        typical = {shot.sent: index for index, shot in enumerate(acted.shots)}
-        resting = [index for index, shot in enumerate(acted.shots) if shot.duration >= _REST]
+        typical = {shot.sent: index for index, shot in enumerate(run.shots)}
+        resting = [index for index, shot in enumerate(run.shots) if shot.duration >= _REST]
         shown = {
             index: self._display(index) for index in {*typical.values(), *resting[:_MOST_RESTS]}
         }
         durations = [
             duration
-            for shot in acted.shots
+            for shot in run.shots
             for _, duration in periods(shown[typical[shot.sent]].tracks, shot.age, shot.duration)
         ]
         form = {
             "bounds": union(each.bounds for each in shown.values()),
-            "diagnostics": problems.of_story(check_story(acted, lint_of(acted.path))),
+            "diagnostics": problems.of_story(check_story(run, lint_of(run.path))),
             "timeline": timeline.timeline_of_shots(timeline.track_of(durations), "story"),
         }
         self._parts = NOT_CLICKABLE | {"form": NO_FORM | form}
@@ -54,4 +54,4 @@ class StoryView:
         return self._parts
 
     def film(self) -> Film:
-        return story_film(self._acted, self.options)
+        return story_film(self._run, self.options)

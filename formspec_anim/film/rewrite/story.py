@@ -13,7 +13,7 @@ from formspec_anim.form.elements.animated import AnimatedImage
 from formspec_anim.form.elements.registry import read
 from formspec_anim.load import load_forms
 from formspec_anim.playing.animations.plain_text import rewritten
-from formspec_anim.playing.story.director import act
+from formspec_anim.playing.story.story_run import run_story
 from formspec_anim.project.options import Options
 from formspec_anim.schedule.changes import periods
 from formspec_anim.schedule.track import Track
@@ -23,8 +23,8 @@ _FRAME_START = 6  # the parameter's index
 
 def story_frames(path: Path, options: Options) -> PlainFrames:
     """The forms and all that plays on them. The pointer and the inputs are the player's."""
-    (acted := act(path, options, load_forms)).require_playable(options)
-    shots = acted.shots
+    (run := run_story(path, options, load_forms)).require_playable(options)
+    shots = run.shots
     texts: list[str] = []
     durations: list[int] = []
     last, size = None, 0

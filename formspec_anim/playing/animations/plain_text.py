@@ -22,7 +22,7 @@ from formspec_anim.syntax.signature import Typed
 _PICTURES = (AnimatedImage, ModAnimation, Image, UnscaledImage)
 
 
-class Spot(NamedTuple):
+class AnimationTarget(NamedTuple):
     """An element that an animation can play on, with the box that an image[] needs there."""
 
     element: Element
@@ -31,7 +31,7 @@ class Spot(NamedTuple):
     size: Pair
 
 
-def spots_of(layout: Layout) -> dict[str, Spot]:
+def spots_of(layout: Layout) -> dict[str, AnimationTarget]:
     """By name. A picture that has no name goes by its texture, as it does in style[]."""
     grids = {id(each.element): each for each in layout.placements}
     spots = {}
@@ -39,17 +39,17 @@ def spots_of(layout: Layout) -> dict[str, Spot]:
         if widget.layer != LAST_LAYER and (placed := grids.get(id(widget.element))):
             element = placed.element
             if name := widget.name or texture_of(element):
-                spots[name] = Spot(element, widget, *_box(element, widget, placed.grid))
+                spots[name] = AnimationTarget(element, widget, *_box(element, widget, placed.grid))
     return spots
 
 
-def spot_named(spots: Mapping[str, Spot], name: str) -> Spot:
+def spot_named(spots: Mapping[str, AnimationTarget], name: str) -> AnimationTarget:
     if name not in spots:
         raise FormspecError(f"the form has no element named `{name}`{did_you_mean(name, spots)}")
     return spots[name]
 
 
-def lowered(form: Form, blends: Iterable[tuple[Spot, Blend]]) -> Form:
+def lowered(form: Form, blends: Iterable[tuple[AnimationTarget, Blend]]) -> Form:
     """The form with each of its spots looking as its blend says."""
     playing = ((spot, blend) for spot, blend in blends if blend.layers)
     return with_texts(
@@ -105,7 +105,7 @@ def _box(element: Element, widget: Widget, grid: Grid) -> tuple[Pair, Pair]:
     return (x, y), ((widget.rect.width + 0.5) / slot, (widget.rect.height + 0.5) / slot)
 
 
-def _elements(spot: Spot, blend: Blend) -> Iterator[str]:
+def _elements(spot: AnimationTarget, blend: Blend) -> Iterator[str]:
     element, _, pos, size = spot
     layers = list(blend.layers)
     if isinstance(element, ImageButton):

@@ -17,7 +17,7 @@ from formspec_anim.media.library import default_folders
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.playing.animations.animator import Blend
 from formspec_anim.playing.animations.library import library_path
-from formspec_anim.playing.animations.plain_text import Spot, lowered, spots_of
+from formspec_anim.playing.animations.plain_text import AnimationTarget, lowered, spots_of
 from formspec_anim.playing.story.script import StoryLine, read_steps, show_steps
 from formspec_anim.playing.story.steps import ShowStep
 from formspec_anim.project.environment import environment_for
@@ -38,7 +38,7 @@ class SentForm:
         return _laid_out(self).form
 
     @property
-    def spots(self) -> Mapping[str, Spot]:
+    def spots(self) -> Mapping[str, AnimationTarget]:
         return _laid_out(self).spots
 
     @property
@@ -51,7 +51,7 @@ class SentForm:
 
 class _LaidOut(NamedTuple):
     form: Form
-    spots: Mapping[str, Spot]
+    spots: Mapping[str, AnimationTarget]
     drawings: Drawings
 
 

@@ -11,8 +11,8 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.playing.story.values import ValueSyntax
 
 if TYPE_CHECKING:
-    from formspec_anim.playing.story.director import StoryRunner
     from formspec_anim.playing.story.runner import StepRunner
+    from formspec_anim.playing.story.story_run import StoryRunner
 
 STEP_TYPES: dict[str, type[Step]] = {}  # by verb
 _KEYWORDS = {"glide": "in", "duration": "for"}  # options whose names Python does not allow

@@ -17,8 +17,8 @@ from formspec_anim.playing.story import values
 from formspec_anim.playing.story.step import Step, blaming
 
 if TYPE_CHECKING:
-    from formspec_anim.playing.story.director import StoryRunner
     from formspec_anim.playing.story.runner import StepRunner
+    from formspec_anim.playing.story.story_run import StoryRunner
 
 
 class ShowStep(Step):

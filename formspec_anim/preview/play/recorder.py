@@ -25,8 +25,8 @@ from formspec_anim.playing.story import steps
 from formspec_anim.playing.story.step import Step
 from formspec_anim.playing.story.values import Coordinates, SlotName, Target, slot_or_point
 from formspec_anim.preview.editor.sketch import unit_of
-from formspec_anim.preview.hand import button_of, notches_of
 from formspec_anim.preview.message import Json, field
+from formspec_anim.preview.page_input import button_of, notches_of
 
 _STILL = 4  # pixels that the pointer may move within a click
 _MOST_NAMESAKES = 20

@@ -31,7 +31,7 @@ class PlayView(OpenView):
             self.open = screen.open
         elif self.open.form.source is not (nothing := screen.sent.form).source:
             self.open = OpenForm(nothing.source, Environment(self.client, nothing.layout.scene))
-            self.hand.react(self.open, {"type": "blur"})
+            self.input.react(self.open, {"type": "blur"})
             self._recorder.closed()
 
     def react(self, event: Json) -> None:
@@ -47,7 +47,7 @@ class PlayView(OpenView):
             elif screen.showing:
                 form, form.time = screen.open, screen.age
                 self._recorder.before(form, event)
-                messages = self.hand.react(form, event)
+                messages = self.input.react(form, event)
                 self._recorder.after(form, event, messages)
                 if messages:
                     game.error = ""
@@ -65,7 +65,7 @@ class PlayView(OpenView):
             parts["error"] = game.error
         if not game.screen.showing:
             return parts | NOT_CLICKABLE | {"form": NO_FORM}
-        return parts | {"form": self._outline(), **self._sketched()[1], **self._hand_parts()}
+        return parts | {"form": self._outline(), **self._sketched()[1], **self._input_parts()}
 
     def _outline(self) -> Json:
         """A stack that moves is no reason to describe the form again."""

@@ -30,7 +30,7 @@ from formspec_anim.schedule.plan import STILL_DURATION
 from formspec_anim.syntax.form_files import read_source
 
 
-class Acted(NamedTuple):
+class StoryRun(NamedTuple):
     """The result of running a story: its shots, its forms and its faults."""
 
     path: Path
@@ -54,7 +54,7 @@ def _placed(error: Diagnostic) -> str:
     return visible(f"{error.file}:{error.line}:{error.column}: {error.message}")
 
 
-def act(story: Path, options: Options, load: LoadForms) -> Acted:
+def run_story(story: Path, options: Options, load: LoadForms) -> StoryRun:
     """Runs as many steps as it can, and skips the faulty steps."""
     source = read_source(story)
     lines, findings = read_steps(source.text)
@@ -80,7 +80,7 @@ def act(story: Path, options: Options, load: LoadForms) -> Acted:
     runner.client.media.used.update(forms.inputs_of(story, lines))
     shown = [*run.shown.values(), *from_server]
     diagnostics = locate(findings + run.findings, source)
-    return Acted(story, runner.client, run.screen.shots, run.snapshots, shown, diagnostics)
+    return StoryRun(story, runner.client, run.screen.shots, run.snapshots, shown, diagnostics)
 
 
 class StoryRunner:

@@ -15,7 +15,7 @@ from formspec_anim.preview.message import BadRequestError, Json, field
 _MOST_NOTCHES = 100
 
 
-class Hand:
+class PageInput:
     def __init__(self) -> None:
         # From a click into a field on, and wherever Tab then takes the focus.
         self._has_keys = False
