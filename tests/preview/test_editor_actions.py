@@ -140,6 +140,38 @@ def test_a_flag_offers_its_two_values_and_plain_text_is_not_locked(opened):
     assert not any(each["locked"] for each in inputs)
 
 
+def test_a_wide_box_meets_a_neighbour_with_its_far_edge(opened):
+    text = opened(f"box[1,1;2,1;red]{ODD}").do("drag", "red", x=60, **SNAP)
+    assert "box[2.123,1;2,1;red]" in text
+
+
+def test_legacy_and_real_elements_move_by_the_same_pixels(opened):
+    page = opened(f"{A}real_coordinates[true]{B}{SCROLL.format('')}", head="size[10,8]")
+    moved = opened(page.do("drag", "red green scroll", x=75, y=-31), head="")
+    for number in 1, 3, 4:
+        wanted = page.measured.boxes[number].whole.moved(75, -31)
+        assert moved.measured.boxes[number].whole == pytest.approx(wanted, abs=1)
+
+
+def test_a_lever_has_the_exact_unit_and_a_list_counts_slots(opened):
+    measured = opened(f"{A}{SCROLL.format('')}", head="size[10,8]").measured
+    units, levers = measured.form.layout.grid.units, measured.levers([1, 2])
+    assert tuple(lever.pixels for lever in levers[1][0].values()) == units.spacing
+    assert (measured.grid(1).real, measured.grid(2).real) == (False, True)
+    columns = opened("list[current_player;main;1,1;2,2]").measured.levers([2])[2][1][0]
+    assert (columns.pixels, columns.whole) == (pytest.approx(53 * 1.25, abs=0.3), True)
+
+
+def test_labels_are_spaced_although_they_have_no_size(opened):
+    page = opened("label[1,1;A]label[1,2;B]label[1,5;C]")
+    assert "label[1,3;B]" in page.do("distribute", "A] B] C]", down=True)
+
+
+def test_a_drag_of_no_pixels_is_no_edit(opened):
+    page = opened(A)
+    assert (page.do("drag", "red"), page.answer) == (HEAD + A, {"selected": [2]})
+
+
 def test_the_form_does_not_snap_to_its_content(opened):
     page = opened("box[1,1;7.123,1;red]")
     assert "size[8,8]" in page.do("drag", "size", x=-100, grip=["right"], **SNAP)
@@ -233,6 +265,7 @@ BAR, NEW = "box[0,0;1,1;red]", "box[{};3,1;#00000080]"
         (SCROLL.format(BAR), "scroll", "box", SCROLL.format(BAR + NEW.format("0.5,1.5"))),
         ("box[0,0;0.6,8;red]", "", "box", "box[0,0;0.6,8;red]" + NEW.format("1,0.5")),
         (EMPTY.format(""), "container", "box", EMPTY.format(NEW.format("0.5,0.5"))),
+        (EMPTY.format(A), "_end", "listring", EMPTY.format(A) + "listring[]"),
         (A + B, "green", "set_focus", f"{A}set_focus[field]{B}"),
         (A + B, "", "set_focus", f"set_focus[field]{A}{B}"),
         (f"anchor[0,0]{A}", "red", "position", f"position[0.5,0.5]anchor[0,0]{A}"),
@@ -261,6 +294,8 @@ def test_a_new_element_goes_where_it_works_and_covers_nothing(opened, body, chos
         (A, "delete", "", {"elements": [3]}, "no such element"),
         (A, "delete", "", {"elements": [-1]}, "no such element"),
         (A, "delete", "red", {"revision": "old"}, "changed meanwhile"),
+        (A, "set", "red", {"label": "x", "value": ""}, "must be a number"),
+        ("list[a;b;1,1;2,2;0]", "set", "list", {"label": "start", "value": "x"}, "be a number"),
         (A, "source", "red", {"value": " "}, "not complete"),
         (A, "source", "red", {"value": f"{B}label[1,1;"}, "not complete"),
         ("dropdown[1,1;2;a;A;1]", "set", "drop", {"label": "name", "value": "a;b"}, "backslash"),
@@ -284,6 +319,7 @@ def test_a_refused_action_writes_nothing(opened, body, action, chosen, asked, co
         ("checkbox[1,1;a;A]", "selected", "true", "checkbox[1,1;a;A;true]"),
         ("checkbox[1,1;a;A]", "selected", "", "checkbox[1,1;a;A]"),
         ("style[a;b=1;c=2]", "properties", "d=3;e=4;f=5", "style[a;d=3;e=4;f=5]"),
+        ("dropdown[1,1;2,1;a;A;1]", "height", "3", "dropdown[1,1;2,3;a;A;1]"),
         ("list[a;b;1,1;2,2]", "rows", "3", "list[a;b;1,1;2,3]"),
     ],
 )
@@ -302,6 +338,28 @@ def test_setting_a_parameter_changes_only_it(opened, body, label, value, wanted)
 def test_a_new_element_gets_a_line_like_its_neighbours(opened, before, chosen, name, wanted):
     page = opened(before.format(A=A, B=B), head="")
     assert page.do("add", chosen, name=name) == wanted.format(A=A, B=B)
+
+
+class SharedPlaces(PlainPlaces):
+    """The text after the first box is used by another form too."""
+
+    def warning(self, span):
+        return "another form shows this" if span.end > len(HEAD + A) else ""
+
+
+def test_shared_text_is_changed_only_when_confirmed_and_new_elements_avoid_it(opened):
+    def shared():
+        page = opened(A + B)
+        page.editor = Editor(
+            page.measured, SharedPlaces(page.path, {page.path: page.path.read_bytes()})
+        )
+        return page
+
+    page = shared()
+    assert page.do("delete", "green") == HEAD + A + B
+    assert page.answer == {"question": "another form shows this"}
+    assert page.do("delete", "green", confirmed=True) == HEAD + A
+    assert shared().do("add", "", name="listring") == f"{HEAD}{A}listring[]{B}"
 
 
 def test_a_nudge_keeps_four_decimals(opened):
