@@ -9,9 +9,10 @@ from formspec_anim.lua.template import Known, Spot
 
 
 class UnreadNode(NamedTuple):
-    """Code that the reader does not follow, such as `goto`."""
+    """Code that the reader does not follow."""
 
     spot: Spot
+    is_jump: bool = False  # `break` or `goto`
 
 
 class NameNode(NamedTuple):

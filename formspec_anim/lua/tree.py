@@ -179,7 +179,7 @@ class Tree:
 
     def _break_statement(self, raw: Raw, spot: Spot) -> LuaNode:
         self._breaks += 1
-        return nodes.UnreadNode(spot)
+        return nodes.UnreadNode(spot, is_jump=True)
 
     _goto_statement = _break_statement
 

@@ -118,13 +118,18 @@ class Reader(Statements):
             rest.contents[ITEMS] = tuple(arguments[len(names) - 1 :])
         outer, self.returns, start, testing = self.returns, [], self.steps, self._testing
         function.is_open, self._depth, self._testing = True, self._depth + 1, 0
+        caller, self._call_start = self._call_start, mark
         try:
             if not self.run(function.node.body(), scope):
-                self.returns.append((spot, None))
-            result = self.returns.pop()[1]
-            for place, value in reversed(self.returns):
-                result = self.texts.either(f"return {place.start}", value, result)
+                self.returns.append((spot, None, None))
+            _, result, changes = self.returns.pop()
+            self.memory.redo(changes or {})
+            for place, value, changes in reversed(self.returns):
+                result = self.texts.either(condition := f"return {place.start}", value, result)
+                if changes is not None and (self._depth > 1 or not self.loaded_at):  # has a caller
+                    self.memory.join_exit(condition, mark, changes, place, value)
         finally:
+            self._call_start = caller
             function.is_open, self._depth, self.returns = False, self._depth - 1, outer
             function.cost, self._testing = function.cost + self.steps - start, testing
         is_pure = result is not None or not (key and self.memory.has_changed(mark))

@@ -60,6 +60,7 @@ class Expressions:
         # What is older was made when the mod loaded, and any function may have changed it since.
         self.loaded_at = 0
         self._testing = 0
+        self._round_start = 0, 0  # of the innermost loop whose rounds are not known
         self._readers: dict[type, Callable[[Any, LuaScope], Value]] = {
             kind: getattr(self, f"_read_{kind.__name__.removesuffix('Node').lower()}")
             for kind in get_args(LuaNode)
@@ -102,10 +103,8 @@ class Expressions:
                 return unknown_like([value], str(key))
         return value
 
-    def _read_unread(self, node: LuaNode, scope: LuaScope) -> Value:
-        return Unknown()
-
-    _read_key = _read_unread
+    def _read_key(self, node: nodes.KeyNode, scope: LuaScope) -> Value:
+        return self.texts.computed(node.name, node.spot)
 
     def _read_literal(self, node: nodes.LiteralNode, scope: LuaScope) -> Value:
         if isinstance(value := node.value, Known):
@@ -194,7 +193,7 @@ class Expressions:
             return Unknown() if (truth := truth_of(value)) is None else not truth
         if node.operator == "-" and isinstance(value, LuaNumber):
             return LuaNumber(-value.value)
-        if node.operator == "#" and (items := listed(value)):
+        if node.operator == "#" and (items := listed(value)) and value.born > self._round_start[1]:
             return LuaNumber(float(len(items)))
         return Unknown(number=True)
 

@@ -23,7 +23,6 @@ from formspec_anim.lua.reader.values import (
     Unknown,
     Value,
     key_of,
-    listed,
     outsides_of,
 )
 from formspec_anim.lua.template import Hole, Outside, Spot, leaves_of
@@ -134,9 +133,8 @@ class Builtins(Formatting):
         table, place = given[0].value, key_of(given[1].value)
         if given[2].value is None:
             self._memory.append(table, given[1], spot)
-        elif isinstance(place, float) and (items := listed(table)) and 0 < place <= len(items) + 1:
-            items.insert(int(place) - 1, given[2])
-            self._memory.put(table, ITEMS, tuple(items))
+        elif isinstance(table, LuaTable):
+            self._memory.splice(table, place, given[2], replaced=0)
         else:
             self._memory.append(table, more_entries(spot), spot)
         return Unknown()

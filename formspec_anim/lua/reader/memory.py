@@ -39,6 +39,18 @@ class Memory:
                 table, ITEMS, (*(items if len(items) < LARGEST else [more_entries(spot)]), item)
             )
 
+    def splice(self, table: LuaTable, index: Value, item: Item, replaced: int) -> None:
+        """Puts an item at an index, in the place of `replaced` entries, which is 0 or 1."""
+        items = items_of(table, item.spot)
+        known = next((at for at, each in enumerate(items) if type(each) is not Item), len(items))
+        if not isinstance(index, float):
+            items = (more_entries(item.spot),)
+        elif 1 <= index <= known + (not replaced or known == len(items)):
+            items = *items[: int(index) - 1], item, *items[int(index) - 1 + replaced :]
+        elif index >= 1:
+            items = *items[:known], more_entries(item.spot)
+        self.put(table, ITEMS, items)
+
     def mark(self) -> Mark:
         return len(self._trail), now()
 
@@ -69,6 +81,25 @@ class Memory:
         for (holder, key), value in changes.items():
             self.put(holder, key, value)
 
+    def changes_since(self, mark: Mark, also: Value = None) -> Changes:
+        """The changes to what is older than the mark, and to the table `also`."""
+        return {
+            (holder, key): holder.contents.get(key)
+            for holder, key, _ in self._trail[mark[0] :]
+            if holder.born < mark[1] or holder is also
+        }
+
+    def join_exit(self, name: str, mark: Mark, early: Changes, spot: Spot, also: Value) -> None:
+        """Allows for the code having left with only the `early` changes since the mark."""
+        before = {(holder, key): old for holder, key, old in reversed(self._trail[mark[0] :])}
+        then = {place: before[place] for place in self.changes_since(mark, also)} | early
+        differing = {
+            (holder, key): value
+            for (holder, key), value in then.items()
+            if value is not MISSING and value is not holder.contents.get(key)
+        }
+        self.redo(self.joined(name, differing, {}, spot))
+
     def joined(self, condition: str, yes: Changes, no: Changes, spot: Spot) -> Changes:
         changes: Changes = {}
         for place in yes | no:
@@ -84,18 +115,21 @@ class Memory:
                 changes[place] = self._texts.either(condition, one, other)
         return changes
 
-    def repeat(self, changes: Changes, spot: Spot) -> None:
-        """Makes the changes of one round of a loop stand for any number of rounds."""
+    def repeated(self, changes: Changes, spot: Spot) -> Changes:
+        """What any number of rounds of a loop change, given the changes of one."""
+        results: Changes = {}
         for (holder, key), new in changes.items():
             old: Value = items_of(holder, spot) if key is ITEMS else holder.contents.get(key)
             if key is ITEMS:
                 shared = shared_start(old, new)
-                value: Value = *old[:shared], Loop(new[shared:])
+                more = Loop(new[shared:]) if shared == len(old) else more_entries(spot)
+                value: Value = *old[:shared], more
             elif isinstance(old, Text) and isinstance(new, Text):
                 value = self._texts.repeated(old, new) or Unknown()
             else:
                 value = unknown_like([new], str(key))
-            self.put(holder, key, value)
+            results[holder, key] = value
+        return results
 
 
 def more_entries(spot: Spot) -> Loop:

@@ -30,13 +30,16 @@ from formspec_anim.lua.reader.values import (
 )
 from formspec_anim.lua.template import Spot
 
+_MOST_EXITS = 40  # of a function or a round, whose changes are kept apart
 _MOST_ROUNDS = 40  # of a loop that is followed round by round, with the loops around it
 
 
 class Statements(Expressions):
     def __init__(self, mod: str, survey: Survey) -> None:
         super().__init__(mod, survey)
-        self.returns: list[tuple[Spot, Value]] = []
+        self.returns: list[tuple[Spot, Value, Changes | None]] = []
+        self._call_start = self.memory.mark()
+        self._jumps: list[tuple[Spot, Changes]] = []  # out of the round that is being read
         self.last_step = 0  # from there on, calls and rounds are no longer followed
         self._rounds = 1
         self._depth = 0  # of calls within calls
@@ -76,21 +79,22 @@ class Statements(Expressions):
                 table = self.value(target.table, scope)
                 if target.key is None:
                     self.memory.append(table, item, target.spot)
+                elif isinstance(table, LuaTable) and type(target.key) is nodes.UnaryNode:
+                    index, _ = self.key(target.key, scope)  # `list[#list]` never appends
+                    self.memory.splice(table, index, item, replaced=1)
                 elif isinstance(table, Mutable):
                     self._set(table, *self.key(target.key, scope), item)
         return False
 
     def _set(self, table: Mutable, key: str | float | None, written: Value, item: Item) -> None:
-        items = listed(table)
         if isinstance(key, str):
             self.memory.put(table, key, item.value)
             self.note_role(item.value, key)
             for outside in outsides_of(item.value):
                 if outside.kind == "field" and not is_fields(table):
                     self.facts.kept.setdefault(key, []).append((item.spot.file, outside))
-        elif key is not None and items is not None and 0 < key <= len(items):
-            items[int(key) - 1] = item
-            self.memory.put(table, ITEMS, tuple(items))
+        elif type(table) is LuaTable and key and (written.spot or key <= len(listed(table) or ())):
+            self.memory.splice(table, key, item, replaced=1)
         elif is_number(written) and isinstance(item.value, Text | LuaNumber | Unknown):
             self.memory.append(table, item, item.spot)  # `n = n + 1; fs[n] = ...`
         elif isinstance(table, LuaTable):
@@ -98,8 +102,16 @@ class Statements(Expressions):
 
     def _read_return(self, node: nodes.ReturnNode, scope: LuaScope) -> bool:
         items = self.values(node.values, scope)
-        self.returns.append((node.spot, items[0].value if items else None))
+        value = items[0].value if items else None
+        is_kept = len(self.returns) < _MOST_EXITS
+        changes = self.memory.changes_since(self._call_start, value) if is_kept else None
+        self.returns.append((node.spot, value, changes))
         return True
+
+    def _read_unread(self, node: nodes.UnreadNode, scope: LuaScope) -> Value:
+        if node.is_jump and len(self._jumps) < _MOST_EXITS:
+            self._jumps.append((node.spot, self.memory.changes_since(self._round_start)))
+        return Unknown()
 
     def _read_if(self, node: nodes.IfNode, scope: LuaScope) -> bool:
         ways: list[tuple[LuaNode, Changes | None]] = []
@@ -131,9 +143,9 @@ class Statements(Expressions):
         for block in filter(None, blocks) if self._depth <= 1 and self._rounds == 1 else ():
             (file, start, _), end = block[0].spot, block[-1].spot.end
             if self.survey.matters(file, start, end):
-                returns = len(self.returns)
+                returns, jumps = len(self.returns), len(self._jumps)
                 self._changes_of(block, scope)
-                del self.returns[returns:]
+                del self.returns[returns:], self._jumps[jumps:]
 
     def _changes_of(self, block: Sequence[LuaNode], scope: LuaScope) -> Changes | None:
         """What a block would change, or None if it leaves the function."""
@@ -159,12 +171,30 @@ class Statements(Expressions):
                 holder.contents[name], Text | Mutable | Function
             ):
                 self.memory.put(holder, name, unknown_like([holder.contents[name]], name))
-        counts = node.kind == "count" or _iteration(node)[0] == "ipairs"
-        unknown = [Unknown(name, number=counts and not at) for at, name in enumerate(names)]
-        mark = self.memory.mark()
-        self.run(body, _scope_with(scope, names, unknown))
-        self.memory.repeat(self.memory.undo(mark), node.spot)
+        made, returns = len(self.texts.made), len(self.returns)
+        while True:  # what one round replaces is unknown in the next, so the body is read again
+            changes = self._any_rounds(node, scope)
+            lost = {place: new for place, new in changes.items() if _is_lost(*place, new)}
+            if not lost or self.steps > self.last_step:
+                break
+            self.memory.redo(lost)
+            del self.texts.made[made:], self.returns[returns:]
+        self.memory.redo(changes)
         return False
+
+    def _any_rounds(self, node: nodes.LoopNode, scope: LuaScope) -> Changes:
+        """What a loop changes whose rounds are not known."""
+        counts = node.kind == "count" or _iteration(node)[0] == "ipairs"
+        unknown = [Unknown(name, number=counts and not at) for at, name in enumerate(node.names)]
+        outer = self._round_start, self._jumps
+        self._round_start, self._jumps = (mark := self.memory.mark()), []
+        try:
+            self.run(node.body, _scope_with(scope, node.names, unknown))
+            for spot, early in reversed(self._jumps):
+                self.memory.join_exit(f"break {spot.start}", mark, early, spot, None)
+        finally:
+            self._round_start, self._jumps = outer
+        return self.memory.repeated(self.memory.undo(mark), node.spot)
 
     def _rounds_of(self, node: nodes.LoopNode, scope: LuaScope) -> list[list[Value]] | None:
         """The values of a loop's variables in each round, if they are known."""
@@ -182,6 +212,14 @@ class Statements(Expressions):
         if not step or not 0 <= (last - first) / step < _MOST_ROUNDS:
             return None
         return [[LuaNumber(first + at * step)] for at in range(int((last - first) / step) + 1)]
+
+
+def _is_lost(holder: Mutable, key: object, new: Value) -> bool:
+    """Whether a change makes a known value, or known entries of a list, unknown."""
+    old = holder.contents.get(key, new)
+    if key is ITEMS:
+        return listed(holder) is not None and new[: len(old)] != old
+    return isinstance(new, Unknown) and not isinstance(old, Unknown)
 
 
 def _iteration(loop: nodes.LoopNode) -> tuple[str, list[LuaNode]]:
