@@ -216,7 +216,7 @@ class Statements(Expressions):
 
 def _is_lost(holder: Mutable, key: object, new: Value) -> bool:
     """Whether a change makes a known value, or known entries of a list, unknown."""
-    old = holder.contents.get(key, new)
+    old: Value = holder.contents.get(key, new)
     if key is ITEMS:
         return listed(holder) is not None and new[: len(old)] != old
     return isinstance(new, Unknown) and not isinstance(old, Unknown)
