@@ -13,7 +13,7 @@ from formspec_anim.base.source import Place
 
 
 class LuaFile:
-    """Offsets count characters of `text`, which has the file's own line ends and stray bytes."""
+    """A Lua file. Offsets count characters of `text`, which keeps line ends and stray bytes."""
 
     def __init__(self, path: Path, data: bytes | None = None) -> None:
         data = read_bytes(path) if data is None else data
@@ -24,7 +24,7 @@ class LuaFile:
 
     @cached_property
     def printable(self) -> str:
-        """As long as `text`."""
+        """The text with U+FFFD for each stray byte, so that its offsets stay the same."""
         return self.text if self.text.isascii() else re.sub("[\udc80-\udcff]", "\ufffd", self.text)
 
     @cached_property

@@ -61,7 +61,7 @@ def replacement(written: Written, text: str) -> Edit:
 
 
 def added_line(written: Written, text: str) -> Edit | None:
-    """An element on a line of its own, if the one that it follows ends such a line."""
+    """Adds an element on a line of its own, if the one that it follows ends such a line."""
     if written.spelling != "quoted" or (literal := _literal(written)).end != written.end + 1:
         return None
     source, quote = written.file.text, written.file.text[literal.start]
@@ -77,7 +77,7 @@ def added_line(written: Written, text: str) -> Edit | None:
 
 
 def removed_line(first: Written, last: Written) -> Edit | None:
-    """The line that makes just the text from `first` to `last`, whatever it computes between."""
+    """Removes the line that makes just the text from `first` to `last`, if there is one."""
     if first.file is not last.file or {first.spelling, last.spelling} != {"quoted"}:
         return None
     span, source = Span(_literal(first).start, _literal(last).end), first.file.text
@@ -94,7 +94,7 @@ def removed_line(first: Written, last: Written) -> Edit | None:
 
 
 def removed_stretch(first: Written, last: Written) -> Edit | None:
-    """From one string into a later one that `..` joins it with, so that the two become one."""
+    """Removes text from one string to a later one that `..` joins, so that they become one."""
     source, span = first.file.text, Span(first.start, last.end)
     if first.file is not last.file or not {first.spelling, last.spelling} <= {"quoted", "long"}:
         return None
@@ -148,7 +148,7 @@ def _appends(before: str, after: str) -> bool:
 
 
 def _around(written: Written, span: Span) -> tuple[str, str, str, int]:
-    """The indent of its line, the code before it, that after it, and where the line ends."""
+    """The indent of a span's line, the code before the span and after it, and the line's end."""
     source = written.file.text
     start = max(source.rfind("\n", 0, span.start), source.rfind("\r", 0, span.start)) + 1
     after = re.split("[\r\n]", source[span.end : span.end + 1000])[0]

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Written(NamedTuple):
-    """Where Lua has a stretch of a form. If that is "computed", this is its expression."""
+    """The place in Lua of a stretch of a form. For "computed" text, it is the expression."""
 
     file: LuaFile
     start: int  # in `file.text`
@@ -57,7 +57,7 @@ class ComputedError(FormspecError):
 
 
 class Origins:
-    """Serves as a `Source.origin`. Nothing is read until it is first asked."""
+    """Maps a form's offsets to places in Lua. It reads nothing until it is first asked."""
 
     def __init__(self, form: str, mods: Sequence[Path], sent: tuple[Path, int]) -> None:
         """Each of `mods` is a mod's folder, or a Lua file, which stands for its mod if it has one.
@@ -79,7 +79,7 @@ class Origins:
         return Place(str(path), line, 1)
 
     def written(self, start: int, end: int) -> Written | None:
-        """None if the mod's Lua does not show where the stretch comes from."""
+        """The place of a stretch of the form, or None if the mod's Lua does not show it."""
         from formspec_anim.lua.template import Known
 
         at = bisect_right(self._pieces, start, key=lambda piece: piece.start) - 1

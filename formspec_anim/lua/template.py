@@ -50,7 +50,7 @@ class Known:
         return Known(self.text[start:end], self.spot_of(start, end), self.spelling, offsets)
 
     def replaced(self, pattern: re.Pattern[str], new: Callable[[str], str]) -> Known:
-        """Each new character has the place of the match that it stands for."""
+        """The text with matches replaced. Each new character has the place of its match."""
         spelling: Spelling = "changed" if self.is_string else self.spelling
         if not pattern.search(self.text):
             return Known(self.text, self.spot, spelling, self.offsets)
@@ -83,7 +83,7 @@ class Hole:
 
 @dataclass(slots=True, eq=False)
 class Choice:
-    """Choices with the same `condition` go the same way."""
+    """Two texts that a condition chooses from. Those with one `condition` go the same way."""
 
     condition: str
     yes: tuple[Any, ...]
@@ -109,7 +109,7 @@ Template = tuple[Part, ...]
 
 
 def leaves_of(template: Template) -> Iterator[Leaf]:
-    """Of all branches."""
+    """The known texts and the holes of a template, in all of its branches."""
     stack = list(reversed(template))
     while stack:
         part = stack.pop()

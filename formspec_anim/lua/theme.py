@@ -20,7 +20,7 @@ class Theme(NamedTuple):
 
 
 def _text_of(template: Template) -> str | None:
-    """None unless all of it is known. An `else` holds the fallback for old clients."""
+    """The text, if all of it is known. It skips each `else`, which is for old clients."""
     text = ""
     for part in template:
         if isinstance(part, Known):

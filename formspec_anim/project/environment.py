@@ -34,7 +34,7 @@ def environment_for(file: Path | None, options: Options, own: Scene | None = Non
 
 
 def scene_for(file: Path | None, options: Options, own: Scene | None = None) -> Scene:
-    """Each wins over the next: --prepend, --theme, the form's scene, the project's defaults.
+    """The scene to draw with. --prepend wins over --theme, the form's scene, then the project.
 
     The form's scene is --scene, or else `own`, as a recording has it, over NAME.json.
     """

@@ -19,7 +19,7 @@ class Branch(NamedTuple):
 
 
 def branches_of(template: Template) -> Iterator[Branch]:
-    """No condition holds; then one at a time; then many at once, until all text has been seen."""
+    """The ways to check: no condition holds, then one, then many, until all text is seen."""
     seen: set[Hashable] = set()
     tried: list[Picks] = []
     for picks in _singles(template, {}):

@@ -54,7 +54,7 @@ class Controls:
         return any(kind in FIELDS for kind, _ in self._named.get(name, ()))
 
     def may_be_typed(self, field: str) -> bool:
-        """Other controls send only what the form has offered."""
+        """Whether a player can type a field's text. Other controls send what the form offers."""
         if field in self._named:
             return not field or self.is_text_field(field)
         if any(each.field == field for each in self._reading.facts.comparisons):
@@ -86,7 +86,7 @@ class Controls:
         )
 
     def _meant(self, field: str, read: set[str]) -> str:
-        """A name that no handler reads is the likelier one."""
+        """The name that a field probably means. One that no handler reads is likelier."""
         names = {name.lower(): name for name in self._named if name and HOLE not in name}
         close = [names[word] for word in get_close_matches(field.lower(), names, 3, 0.75)]
         return min(close, key=read.__contains__, default="")

@@ -1,4 +1,4 @@
-"""One way through a template to a formspec, with a harmless stand-in for each hole."""
+"""Makes a formspec of one way through a template, with a harmless stand-in for each hole."""
 
 import re
 from bisect import bisect_right
@@ -65,7 +65,7 @@ class FilledForm:
         return self._leaves[index], at
 
     def forks_in(self, span: Span) -> int:
-        """How many times a choice starts or ends between its first character and its last."""
+        """How many times a choice starts or ends inside a span."""
         first, last = self._index_at(span.start)[0], self._index_at(span.end - 1)[0]
         return len(self._forks.intersection(range(first + 1, last + 1)))
 
@@ -76,7 +76,7 @@ class FilledForm:
         return index, at - self._starts[index]
 
     def spot_of(self, span: Span) -> Spot:
-        """As much of a span as is written in one piece."""
+        """The place in Lua of as much of a span as is written in one piece."""
         leaf, at = self.leaf_at(min(span.start, len(self.text) - 1))
         if isinstance(leaf, Hole):
             return leaf.spot
@@ -119,7 +119,7 @@ class FilledForm:
                 self.has_gaps = may_be_inside = True
 
     def _element(self, start: int, head: str, body: str | None, close: str) -> bool:
-        """Adds it, unless its holes leave too much open."""
+        """Adds an element, unless its holes leave too much open. Tells whether it did."""
         first, name = self._length + len(head) - len(head.lstrip()), head.strip()
         if body is None or not MARK.search(body):
             self._add(head + ("" if body is None else f"[{body}") + close, start)

@@ -13,7 +13,7 @@ def in_literals(form: FilledForm, fix: tuple[Edit, ...], spot: Spot) -> tuple[Ed
 
 
 def help_in_lua(form: FilledForm, finding: Finding) -> str:
-    """The help is about the form's text. Copied between quotes, its backslash would break Lua."""
+    """A finding's help, with a note if a backslash in it must be doubled in the Lua."""
     if "\\" not in finding.help:
         return finding.help
     leaf, _ = form.leaf_at(min(finding.span.start, len(form.text) - 1))

@@ -9,7 +9,7 @@ from formspec_anim.base.findings import Span
 from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.lint.lua.branches import branches_of, identity_of
 from formspec_anim.lint.lua.filling import FilledForm
-from formspec_anim.lint.lua.scope import Need, known_of, may_be_header
+from formspec_anim.lint.lua.needs import Need, known_of, may_be_header
 from formspec_anim.lua.reader.facts import Shown
 from formspec_anim.lua.reader.mod import Reading
 from formspec_anim.lua.template import Spot, Template, leaves_of
@@ -73,7 +73,7 @@ class _Chooser:
 
 
 def _only(form: FilledForm, fresh: set[Span]) -> ReadForm:
-    """Stray text is judged by the element before it, and a table by its columns."""
+    """Blanks all but the fresh elements, and the stray text and columns that bear on them."""
     kept = set(fresh)
     for before, span in pairwise(form.elements if fresh else ()):
         if form.text[span.start : span.end].partition("[")[0] not in SHAPES:

@@ -21,7 +21,7 @@ class Mod(NamedTuple):
 
     @property
     def files(self) -> list[Path]:
-        """All that are read, since one may hold a part of another's form."""
+        """All files to read, since one may hold a part of another's form."""
         others = files_under(self.folder, [LUA], _has_mod_conf) if self.folder else []
         return list({os.path.abspath(each): each for each in (*others, *self.chosen)}.values())  # noqa: PTH100
 

@@ -10,7 +10,7 @@ from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import replacing
 from formspec_anim.form.form import Environment
-from formspec_anim.lint.lua.mod import ModCheck
+from formspec_anim.lint.lua.mod_check import ModCheck
 from formspec_anim.lint.lua.mods import Mod, absent_media, media_folders, mods_of, needs_in
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions
@@ -26,7 +26,7 @@ from formspec_anim.project.options import Options
 
 @contextmanager
 def _without_collecting() -> Iterator[None]:
-    """Reading makes many small objects that all stay, so garbage collection only wastes time."""
+    """Pauses garbage collection, which only wastes time on the many objects that reading keeps."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -37,7 +37,7 @@ def _without_collecting() -> Iterator[None]:
 
 
 class ModGroup:
-    """The mods that are checked together see each other's media."""
+    """The mods that are checked together, and so see each other's media."""
 
     def __init__(self, files: Iterable[Path], paths: Sequence[Path] = ()) -> None:
         self.mods = mods_of(files)

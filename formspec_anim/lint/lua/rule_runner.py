@@ -9,7 +9,7 @@ from formspec_anim.base.findings import Finding
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import Environment, lay_out
 from formspec_anim.lint.lua.forms import ReadForm
-from formspec_anim.lint.lua.scope import STRUCTURAL, Need, need_of
+from formspec_anim.lint.lua.needs import STRUCTURAL, Need, need_of
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.syntax.signature import NEWEST_VERSION
 
@@ -51,7 +51,7 @@ class RuleRunner:
         return [each for each in found if (each.code, each.span.start) in places]
 
     def _screened(self, environment: Environment) -> set[str]:
-        """Most fragments have no fault, and a run of the rules costs more than its elements do."""
+        """The fragments that may have a fault. Batches are quicker, as most have none."""
         suspects = set()
         for start in range(0, len(self._fragments), _BATCH):
             texts = self._fragments[start : start + _BATCH]
@@ -66,7 +66,7 @@ class RuleRunner:
     def _in_text(
         self, source: Source, known: Sequence[Need], environment: Environment
     ) -> list[Finding] | None:
-        """None if it is past a limit."""
+        """The findings in a text, or None if it is past a limit."""
         codes = [code for code in self._codes if need_of(code) in known]
         lint = self._lint._replace(select=codes, ignore=())
         environment.client.budget.renew()

@@ -43,7 +43,7 @@ def mark_of(hole: Hole) -> str:
 
 @lru_cache(maxsize=4096)
 def stand_ins(name: str, body: str) -> Filling | None:
-    """None if the element is valid only when a hole holds several parameters."""
+    """Texts for an element's holes, or None if one hole must hold several parameters."""
     raws = split(body, ";")
     tries = [_filling(raws, kinds) for kinds in _signatures(name, len(raws))]
     if valid := next((each for each in tries if is_valid(_text(name, raws, each))), None):
@@ -92,7 +92,7 @@ def _text(name: str, raws: Sequence[str], filling: Filling) -> str:
 
 
 def _is_valid_if_wider(name: str, raws: list[str], at: int) -> bool:
-    """Whether it is valid if the hole in one parameter brings some more, or nothing at all."""
+    """Whether an element is valid if the hole in one parameter adds more, or is empty."""
     before, _, after = raws[at].partition(ANY)
     others = [raw.replace(ANY, "") if raw.strip(ANY) else raw for raw in raws]
     ways = [others]
@@ -109,6 +109,6 @@ def _is_valid_if_wider(name: str, raws: list[str], at: int) -> bool:
 
 
 def _widened(raws: list[str], at: int) -> list[str]:
-    """With the next hole after `at` that is a whole parameter as two."""
+    """Doubles the first parameter after `at` that is just a hole."""
     later = next((index for index in range(at + 1, len(raws)) if raws[index] == ANY), None)
     return raws if later is None else [*raws[:later], ANY, *raws[later:]]

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
 from formspec_anim.lua.nodes import CallNode
+from formspec_anim.lua.reader.builtins import tells_nothing
 from formspec_anim.lua.reader.expressions import COMMAND, HANDLERS
-from formspec_anim.lua.reader.library import tells_nothing
 from formspec_anim.lua.reader.memory import unknown_like
 from formspec_anim.lua.reader.statements import Statements
 from formspec_anim.lua.reader.survey import Survey
@@ -41,7 +41,7 @@ class Reader(Statements):
         self._times_read: dict[Spot, int] = {}
 
     def read(self, trees: Sequence[Tree]) -> None:
-        """The files as they load, and then each function, since any of them may be called."""
+        """Reads the files as they load, and then each function, since any may be called."""
         for tree in trees:
             self.last_step = self.steps + _MOST_STEPS + len(tree.file.text)
             statements = tree.statements(self._is_wanted)
@@ -51,7 +51,7 @@ class Reader(Statements):
         self._read_functions()
 
     def _is_wanted(self, statement: Spot) -> bool:
-        """A short statement may set a constant, or add to a list."""
+        """Whether to read a top-level call. A short one may set a constant or add to a list."""
         return statement.end - statement.start < _SHORT // 4 or self.survey.matters(*statement)
 
     def _read_functions(self) -> None:
@@ -63,7 +63,7 @@ class Reader(Statements):
                 mark, self.last_step = self.memory.mark(), self.steps + _MOST_STEPS
                 with suppress(RecursionError):
                     self._result(function, _any_arguments(function))
-                    self.library.join_unfinished(self.memory.lists_changed(mark), spot)
+                    self.builtins.join_unfinished(self.memory.lists_changed(mark), spot)
                     self._read_functions()
                 self.memory.undo(mark)
 
@@ -85,7 +85,7 @@ class Reader(Statements):
             for value, _ in arguments:
                 if isinstance(value, Function) and isinstance(function, Unknown):
                     self.note_role(value, function.name.rpartition(".")[2])
-            return self.library.call(function, arguments, spot)
+            return self.builtins.call(function, arguments, spot)
         _, start, end = place = function.node.spot
         is_worth = end - start < _SHORT or self.survey.matters(*place)
         if (
@@ -94,10 +94,10 @@ class Reader(Statements):
             or self._depth == _DEEPEST
             or self.steps > self.last_step
         ):
-            self.library.allow_additions(arguments, spot)
+            self.builtins.allow_additions(arguments, spot)
             return Unknown()
         if function.cost > _MOST_COST * (1 if end - start > _LONG else 20):
-            self.library.allow_additions(arguments, spot)
+            self.builtins.allow_additions(arguments, spot)
             arguments = [Item(_general(value), at) for value, at in arguments]
         return self._result(function, arguments)
 
@@ -156,7 +156,7 @@ def _general(value: Value) -> Value:
 
 
 def _kind_of(value: Value) -> Hashable:
-    """None for a value of which anything is known that could change the result."""
+    """A key for an unknown argument, or None if what is known of it could change a result."""
     if not isinstance(value, Unknown) or ITEMS in value.contents:
         return None
     outside = value.outside

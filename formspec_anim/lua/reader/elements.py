@@ -26,7 +26,7 @@ class ElementPattern(NamedTuple):
         return "".join(each.text if isinstance(each, Known) else HOLE for each in self.pieces)
 
     def fit(self, text: str) -> list[tuple[int, int, Leaf]] | None:
-        """Where each piece lies in an element's text, or None if it cannot have made that."""
+        """Where each piece lies in an element's text, or None if the pattern does not fit."""
         placed: list[tuple[int, int, Leaf]] = []
         at, hole = 0, None
         for run in _runs(self.pieces):
@@ -65,7 +65,7 @@ def _runs(pieces: Pieces) -> Iterator[Hole | list[Known]]:
 
 
 def patterns_of(template: Template) -> list[ElementPattern]:
-    """In the order of the text, with both ways of each choice."""
+    """The elements of a template in the order of its text, with both ways of each choice."""
     found: list[ElementPattern] = []
 
     def add(begun: Pieces, leaf: Leaf, in_loop: bool) -> Pieces:
@@ -106,6 +106,6 @@ def patterns_of(template: Template) -> list[ElementPattern]:
 
 
 def _has_brackets(template: Template) -> bool:
-    """Whether it starts or ends an element."""
+    """Whether a template has a `]` that ends an element."""
     texts = (each.text for each in leaves_of(template) if isinstance(each, Known))
     return any(end[0] == "]" for text in texts for end in _END.finditer(text))

@@ -9,8 +9,8 @@ from typing import Any, get_args
 
 from formspec_anim.lua import nodes
 from formspec_anim.lua.nodes import LuaNode
+from formspec_anim.lua.reader.builtins import Builtins
 from formspec_anim.lua.reader.facts import FieldComparison, ModFacts
-from formspec_anim.lua.reader.library import Builtins
 from formspec_anim.lua.reader.memory import Memory, is_fields, is_number, unknown_like
 from formspec_anim.lua.reader.survey import Survey
 from formspec_anim.lua.reader.texts import Texts
@@ -47,12 +47,12 @@ _DEFINITION = re.compile(
 
 
 class Expressions:
-    """The method `_read_kind` reads a node of the class `KindNode`."""
+    """Reads expressions. The method `_read_kind` reads a node of the class `KindNode`."""
 
     def __init__(self, mod: str, survey: Survey) -> None:
         self.texts, self.facts, self.survey = Texts(), ModFacts(), survey
         self.memory = Memory(self.texts)
-        self.library = Builtins(self.texts, self.memory, self.facts, mod)
+        self.builtins = Builtins(self.texts, self.memory, self.facts, mod)
         self.globals = LuaScope(None)
         self.globals.contents["minetest"] = self.globals.contents["core"] = Unknown("core")
         self.functions: list[Function] = []  # those that are yet to be read on their own
@@ -127,7 +127,7 @@ class Expressions:
         return function
 
     def note_role(self, value: Value, role: object) -> None:
-        """A function that answers a player is worth reading, whatever words it has."""
+        """Queues a function that answers a player to be read, whatever words it has."""
         if isinstance(value, Function) and role in (*HANDLERS, COMMAND) and not value.role:
             value.role = str(role)
             self.functions += [value] * (not self.survey.matters(*value.node.spot))
@@ -278,5 +278,5 @@ def _are_equal(left: Value, right: Value) -> bool | None:
 
 
 def _is_markup(value: Value) -> bool:
-    """A piece of a form stays worth following, though the mod may change it later."""
+    """Whether a value is part of a form, and so worth following though it may change later."""
     return isinstance(value, Text) and (value.size > 3 or "[" in (value.plain or ""))

@@ -9,24 +9,8 @@ from typing import Any
 
 from formspec_anim.lua.reader.memory import items_of, more_entries
 from formspec_anim.lua.reader.texts import LARGEST, Texts
-from formspec_anim.lua.reader.values import (
-    Either,
-    Item,
-    LuaNumber,
-    LuaTable,
-    Text,
-    Unknown,
-    Value,
-)
-from formspec_anim.lua.template import (
-    Choice,
-    Hole,
-    Known,
-    Leaf,
-    Loop,
-    Spot,
-    Template,
-)
+from formspec_anim.lua.reader.values import Either, Item, LuaNumber, LuaTable, Text, Unknown, Value
+from formspec_anim.lua.template import Choice, Hole, Known, Leaf, Loop, Spot, Template
 
 _SPECIAL, _TAG_SIGN = re.compile(r"[\\\[\];,$]"), re.compile(r"[\\<>]")
 _DIRECTIVE = re.compile(r"%(?:%|[-+ #0]*\d{0,2}(?:\.\d{0,2})?[a-zA-Z])")
@@ -155,7 +139,7 @@ class Formatting:
 
 
 def _as_word(value: Value) -> Value:
-    """`tostring` makes a word of nil and false, where `..` would stop."""
+    """The value after `tostring`, which makes a word of nil and false where `..` would fail."""
     if isinstance(value, Either):
         return value._replace(yes=_as_word(value.yes), no=_as_word(value.no))
     return Unknown("tostring()", number=True) if value is None or isinstance(value, bool) else value

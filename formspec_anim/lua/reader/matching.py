@@ -39,7 +39,7 @@ class Matcher:
                 self._index[key].append((number, position))
 
     def pieces_of(self, form: str) -> list[MatchedText]:
-        """In order. What no template explains is left out."""
+        """The stretches of a form that some template explains, in order."""
         nodes = [node for node in parse_nodes(form) if node.text]
         fits: dict[str, list[_Fit]] = {}
         left = _MOST_FITS

@@ -1,4 +1,4 @@
-"""A mod's Lua files to its templates."""
+"""Reads a mod's Lua files into templates."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Reading(NamedTuple):
 
 
 def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = ()) -> Reading:
-    """The files to be `verified` are parsed even if they show no sign of a form."""
+    """Reads a mod. The `verified` files are parsed even if they show no sign of a form."""
     survey = Survey()
     in_order = sorted(files, key=lambda file: (file.path.name != "init.lua", file.path))
     # With no element in the mod, its handlers have nothing to be compared with.
@@ -53,7 +53,7 @@ def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = 
 
 
 def _unformatted(template: Template) -> Template:
-    """With a hole for each `%s` and the like, since `format` may get it where we do not see."""
+    """Makes each `%s` and the like a hole, since unread code may pass the text to `format`."""
     parts: list[Part] = []
     for part in template:
         if isinstance(part, Choice):

@@ -139,7 +139,7 @@ class Statements(Expressions):
         return changes is None
 
     def _read_unreached(self, blocks: Sequence[Sequence[LuaNode]], scope: LuaScope) -> None:
-        """A setting may have turned them off. In a call or a round, they are for other values."""
+        """Reads blocks that a setting may have turned off, but not those of a call or a round."""
         for block in filter(None, blocks) if self._depth <= 1 and self._rounds == 1 else ():
             (file, start, _), end = block[0].spot, block[-1].spot.end
             if self.survey.matters(file, start, end):
@@ -183,7 +183,7 @@ class Statements(Expressions):
         return False
 
     def _any_rounds(self, node: nodes.LoopNode, scope: LuaScope) -> Changes:
-        """What a loop changes whose rounds are not known."""
+        """The changes that a loop makes, when its rounds are not known."""
         counts = node.kind == "count" or _iteration(node)[0] == "ipairs"
         unknown = [Unknown(name, number=counts and not at) for at, name in enumerate(node.names)]
         outer = self._round_start, self._jumps

@@ -45,13 +45,13 @@ def _marks(file: LuaFile) -> list[int]:
 
 
 def _variables(file: LuaFile) -> set[str]:
-    """Those that may be assigned after the file has loaded."""
+    """The variables that may be assigned after the file has loaded."""
     lines = "\n".join(line[: line.rfind("=") + 1] for line in file.text.split("\n") if "=" in line)
     return {name.strip() for names in _VARIABLES.findall(lines) for name in names.split(",")}
 
 
 def _keys(file: LuaFile) -> set[str]:
-    """The same of the keys of tables."""
+    """The keys of tables that may be assigned after the file has loaded."""
     text = file.text
     starts = ((each[1], text.rfind("\n", 0, each.start()) + 1) for each in _KEYS.finditer(text))
     return {key for key, start in starts if text[start] in " \t" or text.startswith("func", start)}

@@ -4,16 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from formspec_anim.lua.reader.values import Either, LuaNumber, Text, Unknown, Value
-from formspec_anim.lua.template import (
-    Choice,
-    Hole,
-    Known,
-    Leaf,
-    Loop,
-    Spot,
-    leaves_of,
-    mapped,
-)
+from formspec_anim.lua.template import Choice, Hole, Known, Leaf, Loop, Spot, leaves_of, mapped
 
 # Past these a text becomes a hole, and its pieces are judged as fragments.
 LARGEST, _DEEPEST, _WIDEST_EITHER = 4000, 40, 24
@@ -21,7 +12,7 @@ _LEAF = 200  # characters that count as one more leaf
 
 
 class Texts:
-    """Keeps each text that it makes: those that end up in no other are the mod's templates."""
+    """Makes texts and keeps them: those that end up in no other are the mod's templates."""
 
     def __init__(self) -> None:
         self.made: list[Text] = []
@@ -125,7 +116,7 @@ def shared_start(one: tuple[Any, ...], other: tuple[Any, ...]) -> int:
 
 
 def _measured(parts: tuple[Any, ...]) -> tuple[int, int]:
-    """Their size and their depth."""
+    """The size and the depth of some parts."""
     size = depth = 0
     for part in parts:
         if type(part) is Known:

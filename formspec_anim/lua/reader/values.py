@@ -17,7 +17,7 @@ now = count(1).__next__
 
 
 class Mutable:
-    """Anything that an assignment can change. A branch restores only those that are older."""
+    """A table or a scope, which assignments change. A branch restores only older ones."""
 
     __slots__ = ("born", "contents")
 
@@ -38,7 +38,7 @@ class LuaTable(Mutable):
 
 
 class Unknown(Mutable):
-    """Its name, such as `core.formspec_escape`, is how the engine's functions are recognised."""
+    """A value that is not known. The engine's functions are recognised by its `name`."""
 
     __slots__ = ("is_fields", "is_number", "name", "outside")
 
@@ -95,7 +95,7 @@ class Translator(NamedTuple):
 
 
 def truth_of(value: Value) -> bool | None:
-    """None if it is not known."""
+    """Whether Lua takes a value as true, or None if that is not known."""
     if value is None or value is False:
         return False
     if isinstance(value, Either):
@@ -105,7 +105,7 @@ def truth_of(value: Value) -> bool | None:
 
 
 def key_of(value: Value) -> str | float | None:
-    """As the key of a table, if it is known."""
+    """A value as the key of a table, or None if it is not known."""
     if isinstance(value, Text):
         return value.plain
     return value.value if isinstance(value, LuaNumber) else None

@@ -31,7 +31,7 @@ def _fits(value: Any, shape: Any) -> bool:
 
 
 def read_answer(data: bytes, path: Path) -> Answer:
-    """Raises ValueError if it is not what main.lua writes."""
+    """Parses the worker's output. Raises ValueError if it is not what main.lua writes."""
     try:
         loaded, report, *shots = map(json.loads, data.decode(errors="replace").strip().split("\n"))
     except RecursionError:

@@ -19,7 +19,7 @@ class LuaError(FormspecError):
 
 
 class CodeError(LuaError):
-    """It would fail in the game too: the sandbox lacked nothing that it asked for."""
+    """An error that the game would give too: the sandbox lacked nothing that the file used."""
 
 
 def place_of(report: dict[str, Any], paths: list[Path]) -> str:
@@ -28,7 +28,7 @@ def place_of(report: dict[str, Any], paths: list[Path]) -> str:
 
 
 def explained(error: dict[str, Any], paths: list[Path]) -> LuaError:
-    """`paths` are the files that ran, in the order of their numbers."""
+    """The exception for a reported error. `paths` are the files that ran, in their order."""
     place, lacking = place_of(error, paths), error.get("lacking", "")
     message = " ".join(error["message"].split())
     for number, path in enumerate(paths, 1):

@@ -73,7 +73,7 @@ def _ask_worker(path: Path, request: dict[str, Any]) -> Answer:
 
 
 def _mod_folder(path: Path) -> Path | None:
-    """Relative if the file's path is, so that messages name all files alike."""
+    """The folder of a file's mod. It is relative if the path is, so messages name both alike."""
     if (mod := mod_of(path)) is None or path.is_absolute():
         return mod
     return relative(mod)
@@ -90,7 +90,7 @@ def run(
     step: int | None = None,
     on_print: Callable[[str], None] | None = None,
 ) -> Run:
-    """`client` says what the player has, and `awkward` names the input that gets awkward text."""
+    """Runs a file once. `awkward` names the input that gets text which needs escaping."""
     source = files.read_text(path)
     source = "--" + source if source.startswith("#") else source
     returns = [match.start() for match in re.finditer(r"(?m)^return\b", source)]

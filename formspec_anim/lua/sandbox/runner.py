@@ -41,7 +41,7 @@ def run_lua(
     step: int | None = None,
     on_print: Callable[[str], None] | None = None,
 ) -> LuaResult:
-    """A function of time is called every `step` milliseconds, for `duration` milliseconds."""
+    """Runs a file. A function of time is called every `step` ms, for `duration` ms."""
     for name, value in (("duration", duration), ("time between frames", step)):
         if value is not None and value < 1:
             raise FormspecError(f"the {name} must be at least 1 ms, not {value}")

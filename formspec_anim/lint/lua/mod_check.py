@@ -1,4 +1,4 @@
-"""One mod's Lua to its diagnostics."""
+"""Checks one mod's Lua."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -13,9 +13,9 @@ from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.fixes import help_in_lua, in_literals
 from formspec_anim.lint.lua.forms import ReadForm, forms_of
 from formspec_anim.lint.lua.found import LuaFinding, found_at
-from formspec_anim.lint.lua.outside import Escapes
+from formspec_anim.lint.lua.needs import STRUCTURAL, need_of
 from formspec_anim.lint.lua.rule_runner import RuleRunner
-from formspec_anim.lint.lua.scope import STRUCTURAL, need_of
+from formspec_anim.lint.lua.unescaped import Escapes
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lua.reader.mod import Reading
 from formspec_anim.lua.template import Spot
@@ -89,7 +89,7 @@ _Checked = Sequence[tuple[ReadForm, list[Finding]]]
 
 
 def _is_doubtful(finding: Finding, form: FilledForm, checked: _Checked) -> bool:
-    """Choices within one element depend on each other and on its values, in ways we cannot see."""
+    """Whether a finding may be due to choices in one element that never happen together."""
     element = form.element_at(finding.span.start)
     if RULES[finding.code].category == "layout" or not form.forks_in(element):
         return False
@@ -119,7 +119,7 @@ def _suits_all(fix: tuple[Edit, ...], spot: Spot, checked: _Checked) -> bool:
 
 
 def _blamed(finding: Finding) -> Span:
-    """A missing bracket is reported where its element ends, which may be lines before the next."""
+    """The span to report. A missing `]` is where its element ends, not where the next starts."""
     if finding.code == "missing-bracket" and finding.name:  # of the element that it swallows
         return Span(finding.span.start - 1, finding.span.start)
     return finding.span

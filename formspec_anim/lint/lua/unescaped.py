@@ -47,7 +47,7 @@ class Escapes:
                     yield _found(hole, origin, parameter.element)
 
     def _origin(self, hole: Hole, is_editable: bool) -> _Origin | None:
-        """None if the text is harmless."""
+        """Where a hole's text comes from, or None if it is harmless."""
         if (outside := hole.outside) is None:
             return self._kept(hole)
         if outside.kind == "field":
@@ -60,7 +60,7 @@ class Escapes:
         return self._in_metadata(outside.name, hole.spot.file, is_editable)
 
     def _kept(self, hole: Hole) -> _Origin | None:
-        """Tables are told apart only by their keys, so a common key proves nothing."""
+        """The field whose text is kept under the hole's key. A common key proves nothing."""
         _, dot, key = hole.name.rpartition(".")
         kept = self._reading.facts.kept.get(key, ()) if dot and key not in _COMMON_KEYS else ()
         for _, text in kept:
@@ -73,7 +73,7 @@ class Escapes:
         return None
 
     def _in_metadata(self, key: str, file: LuaFile, is_editable: bool) -> _Origin | None:
-        """The nodes of other files may use the same key for something else."""
+        """What the metadata under a key holds. Other files may use the key for something else."""
         writes = self._writes(key.rstrip("0123456789"))
         near = {file} if file in writes else writes.keys()
         stored = [text for where, text in self._reading.facts.stored.get(key, ()) if where in near]
@@ -98,7 +98,7 @@ class Escapes:
 
 
 def _are_harmless(values: list[str], is_edited: bool) -> bool:
-    """Where a mod stores its own words, such as a status, it seldom stores a player's too."""
+    """Whether a mod stores its own words under a key, and so probably no player's text."""
     pattern = _NUMBER if is_edited else _HARMLESS
     return any(map(pattern.match, values)) and not any("fields" in each for each in values)
 

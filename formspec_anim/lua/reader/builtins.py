@@ -59,7 +59,7 @@ class Builtins(Formatting):
         self._memory, self._facts, self._mod = memory, facts, mod
 
     def call(self, function: Value, arguments: Arguments, spot: Spot) -> Value:
-        """A method's object is its first argument."""
+        """The result of a function that the mod does not define. A method's object comes first."""
         given = [*arguments, *[Item(None, spot)] * 3]
         if isinstance(function, Translator):
             return self._translated(function.domain, given, spot)
@@ -86,13 +86,13 @@ class Builtins(Formatting):
         return Unknown(f"{name}()")
 
     def allow_additions(self, arguments: Arguments, spot: Spot) -> None:
-        """A function that is not followed may add to the lists that it gets."""
+        """Allows for a function that is not followed adding to the lists that it gets."""
         for value, _ in arguments:
             if isinstance(value, LuaTable):
                 self._memory.append(value, more_entries(spot), spot)
 
     def join_unfinished(self, tables: Iterable[Mutable], spot: Spot) -> None:
-        """A list that holds half an element is for someone else to pass to `table.concat`."""
+        """Joins each list that holds half an element, since unread code will `table.concat` it."""
         for table in tables:
             values = (
                 item.value for item in table.contents.get(ITEMS, ()) if isinstance(item, Item)
