@@ -184,7 +184,8 @@ from formspec_anim.paint.export.output import encode
 assert "PIL.Image" not in sys.modules
 from PIL import Image
 chance = random.Random(1)
-frames = [PaintedFrame(Image.frombytes("RGBA", (30, 30), chance.randbytes(3600)), 50) for _ in range(3)]
+images = [Image.frombytes("RGBA", (30, 30), chance.randbytes(3600)) for _ in range(3)]
+frames = [PaintedFrame(image, 50) for image in images]
 for kind in ("png", "gif", "apng", "webp"):
     assert "PIL.GifImagePlugin" not in sys.modules
     sys.stdout.buffer.write(encode(kind, FrameStream(lambda: frames, loop=True)).data)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.film.importing.artwork import Artwork
 from formspec_anim.film.importing.dialects import imported, texture_name
@@ -260,3 +261,44 @@ def test_elements_stand_in_a_row_with_a_short_side_of_one():
         "animated_image[1.333,0;1,2;a-2:1,50]",
     ]
     assert texture_name("(Crème brûlée)") == "Creme_brulee"
+
+
+@pytest.mark.parametrize("kind", ["gif", "apng", "grid", "sheet", "folder"])
+@pytest.mark.parametrize(
+    ("limit", "needed"), [("FRAMES", 2), ("TEXTURE_PIXELS", 6), ("TEXTURE_WORK", 12)]
+)
+def test_two_frames_of_2x3_pixels_are_counted_exactly(kind, limit, needed, monkeypatch):
+    cell = "rr/rr/rr"
+    Path("gif").write_bytes(gif(image(cell), image("g"), size=(2, 3)))
+    Path("apng").write_bytes(apng(*[(cell, *RED[1:])] * 2, size=(2, 3)))
+    picture(f"{cell}/{cell}").save("grid", "BMP")
+    Path("folder").mkdir()
+    for name in "sheet.png", "folder/1.png", "folder/2.png":
+        picture(cell).save(name)
+    Path("sheet.json").write_text(json.dumps({"frames": [{"frame": box(0, 0, 2, 3)}] * 2}))
+    if (kind, limit) == ("grid", "TEXTURE_PIXELS"):
+        needed = 12  # the whole sheet is one picture
+    given = Path("sheet.json" if kind == "sheet" else kind), (1, 2) if kind == "grid" else None
+    monkeypatch.setattr(limits, limit, limits.Limit(needed, "things"))
+    assert len(read_artworks(*given)[0].frames) == 2
+    monkeypatch.setattr(limits, limit, limits.Limit(needed - 1, "things"))
+    with pytest.raises(FormspecError, match="things|pixels"):
+        read_artworks(*given)
+
+
+def test_a_folders_other_files_are_no_frames():
+    Path("art/old.png").mkdir(parents=True)
+    Path("art/notes.txt").write_text("red, then green")
+    picture("r").save("art/1.bmp")
+    picture("g").save("art/2.tga")
+    assert shown(read_artworks(Path("art"))[0]) == ["r", "g"]
+
+
+@pytest.mark.parametrize(("plays", "loop"), [(0, True), (1, False)])
+def test_a_webps_timing(plays, loop):
+    more = {"append_images": [picture("g")], "duration": [30, 70], "loop": plays}
+    picture("r").save("a.webp", save_all=True, lossless=True, **more)
+    (artwork,) = read_artworks(Path("a.webp"))
+    assert (shown(artwork), artwork.durations, artwork.loop) == (["r", "g"], (30, 70), loop)
+    with pytest.raises(FormspecError, match="the file is incomplete"):
+        read(Path("a.webp").read_bytes()[:-1])
