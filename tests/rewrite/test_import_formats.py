@@ -282,7 +282,7 @@ def test_two_frames_of_2x3_pixels_are_counted_exactly(kind, limit, needed, monke
     monkeypatch.setattr(limits, limit, limits.Limit(needed, "things"))
     assert len(read_artworks(*given)[0].frames) == 2
     monkeypatch.setattr(limits, limit, limits.Limit(needed - 1, "things"))
-    with pytest.raises(FormspecError, match="things|pixels"):
+    with pytest.raises(FormspecError, match=r"things|pixels"):
         read_artworks(*given)
 
 

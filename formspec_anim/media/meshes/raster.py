@@ -143,7 +143,7 @@ class _Atlas:
         return texels, texels >= self._cutoffs.take(material)
 
     def light(self, colors: Array, brightness: Array, material: Array, lengths: Array) -> None:
-        """Tints `colors` in place. Like the client, it first rounds the lit tint to whole levels."""
+        """Tints `colors` in place. The client first rounds the lit tint to whole levels."""
         tints = self._tints.take(material, axis=1).repeat(lengths, axis=1)
         channels = colors.view(np.uint8).reshape(-1, 4).T[:3]
         channels[:] = np.rint(np.rint(tints * brightness.astype(np.float32)) * channels / 255)

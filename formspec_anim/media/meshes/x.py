@@ -111,7 +111,7 @@ class _XReader:
         return vertices, np.full(len(vertices), joint), strengths
 
     def _animate(self, animations: list[XObject]) -> None:
-        """Joins all sets into one animation, so a key that is earlier than another set's is lost."""
+        """Joins all sets into one animation, so a key earlier than another set's is lost."""
         rows: dict[tuple[int, int], list[Array]] = defaultdict(list)
         for animation in animations:
             for target in animation.each("")[-1:]:

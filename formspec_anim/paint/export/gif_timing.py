@@ -12,8 +12,7 @@ _HELD_BACK = 3  # the last frame may need time from the two before it
 class Delays:
     """Gives changes their durations in centiseconds, and counts those too short to show."""
 
-    def __init__(self) -> None:
-        self.dropped = 0
+    dropped = 0
 
     def fit(self, changes: Iterable[FrameChange]) -> Iterator[FrameChange]:
         return split_long(self._rounded(changes), _storable)

@@ -8,7 +8,6 @@ from collections.abc import Mapping
 import numpy as np
 from PIL import Image
 
-from formspec_anim.base.geometry import Size
 from formspec_anim.media.meshes.arrays import Array
 
 
@@ -43,12 +42,3 @@ class Runs:
 
 def _narrow(numbers: Array) -> Array:
     return numbers.astype(np.min_scalar_type(numbers.max()))
-
-
-def bits_of(mask: Image.Image) -> bytes:
-    return np.packbits(np.frombuffer(mask.tobytes(), np.uint8)).tobytes()
-
-
-def mask_of(bits: bytes, size: Size) -> Image.Image:
-    levels: Array = np.unpackbits(np.frombuffer(bits, np.uint8)) * 255
-    return Image.frombuffer("L", size, levels, "raw", "L", 0, 1)

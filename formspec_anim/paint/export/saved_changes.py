@@ -78,14 +78,15 @@ class SavedChanges(ExitStack):
         return self.enter_context(TemporaryFile())
 
     def _written(self, patch: Patch) -> Callable[[], SavedPatch]:
-        from formspec_anim.paint.export.run_lengths import Runs, bits_of, mask_of
+        from formspec_anim.paint.export.run_lengths import Runs
 
         key, rect, covers, start = patch.key, patch.rect, patch.covers, self._file.tell()
-        pickle.dump((Runs(patch.image), patch.mask and bits_of(patch.mask)), self._file)
+        packed = patch.mask and patch.mask.convert("1", dither=Image.Dither.NONE)
+        pickle.dump((Runs(patch.image), packed), self._file)
 
         def read() -> SavedPatch:
             self._file.seek(start)
             runs, bits = pickle.load(self._file)
-            return SavedPatch(key, rect, runs, bits and mask_of(bits, rect.size), covers)
+            return SavedPatch(key, rect, runs, bits and bits.convert("L"), covers)
 
         return read
