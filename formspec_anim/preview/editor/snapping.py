@@ -8,8 +8,8 @@ from formspec_anim.preview.editor.sketch import MeasuredForm, position_of, size_
 
 
 class Snap(NamedTuple):
-    step: float = 0  # of the grid, in units
-    reach: int = 0  # pixels from which a neighbour pulls
+    step: float  # of the grid, in units
+    reach: int  # pixels from which a neighbour pulls
 
 
 def lines_of(rect: Rect, axis: int) -> tuple[int, int, int]:
