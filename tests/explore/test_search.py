@@ -73,7 +73,7 @@ class TableExplorer:
         self.trail.append(action)
         self.history.append(str(action.step))
         name = action.step.text if action.kind == "open" else action.name
-        if action == ESCAPE:
+        if action == ESCAPE or name == "quit":
             self.form = self.server_form = None
         elif name in self.pages:
             self.form = form_of(self.pages[name])
@@ -232,3 +232,71 @@ def test_an_awkward_text_breaks_a_form_unless_it_is_escaped():
     assert actions.is_broken(text.replace("]", "\\]"))
     assert not actions.is_broken(text.replace("]", "\\]").replace(";", "\\;"))
     assert actions.without_awkward_texts(f"label[0,0;{text}]") == f"label[0,0;{'z' * len(text)}]"
+
+
+def test_commands_come_last_and_plain_names_first():
+    things = [
+        Registered("command", "a", "toy", {}),
+        Registered("node", "toy:a", "toy", {"on_construct": AT}, hidden=True),
+        Registered("node", "toy:box_open", "toy", {"on_construct": AT}),
+        Registered("node", "toy:box", "toy", {"on_construct": AT}),
+    ]
+    found = entrances_of(things, ModScope({}, None))
+    assert [each.name for each in found[:4]] == ["toy:box", "toy:box_open", "toy:a", "/a"]
+
+
+def test_a_command_gets_the_words_that_its_own_function_compares(tmp_path):
+    (tmp_path / "init.lua").write_text('if p == "on" then\nelseif p == "off" then\nx = p == "no"')
+    found = entrances_of(
+        [Registered("command", "a", "toy", {"func": AT})], ModScope({"toy": tmp_path}, None)
+    )
+    assert [each.name for each in found if not each.is_odd] == ["/a", "/a on", "/a off"]
+
+
+def test_enter_is_pressed_only_in_fields_of_one_line_and_a_tick_follows_typing():
+    tried = attempts("textarea[1,1;2,1;note;;]checkbox[1,3;on;On]", WORDS)
+    assert not any("key enter" in each for each in tried)
+    assert any(each.startswith('type note "hello" clear=true / click on') for each in tried)
+
+
+def test_a_button_is_tried_after_a_row_is_chosen():
+    assert "select rows 2 / click drop" in attempts(
+        "textlist[0,2;3,3;rows;a,b]" + buttons("drop"), 4
+    )
+
+
+def test_a_control_is_tried_on_three_pages_at_most():
+    pages = {name: buttons("same", f"own_{name}") for name in "abcd"}
+    search = searched(level=12, home=buttons(*pages), **pages)
+    assert search.explorer.history.count("click same") == 3
+
+
+def test_the_pause_after_a_form_has_closed_is_left_out_of_the_story():
+    search = searched(home=buttons("quit"))
+    assert "wait 0.5s" in search.explorer.history
+    assert said(search.episodes[1]) == 'chat "home" / click quit / chat "home"'
+
+
+def test_a_page_that_a_known_way_leads_to_is_chosen_before_one_that_needs_a_new_start():
+    navigator = Search(TableExplorer()).navigator
+    navigator.here, apart, linked = page(), page(), page()
+    navigator.here.exits = {clicks("a"): linked}
+    assert navigator.choose([apart, linked], None) is linked
+
+
+def test_the_form_is_opened_again_if_no_known_way_leads_to_a_page_of_its_entrance():
+    search = Search(TableExplorer(home=buttons("a")))
+    search.enter(command("home"))
+    home, search.navigator.here = search.navigator.here, page()
+    search.navigator.choose([home], None)
+    assert search.navigator.here is home
+
+
+def test_another_mods_first_page_is_clicked_through_if_it_may_hold_ours():
+    search = Search(explorer := TableExplorer(home=buttons("tab"), tab=buttons("deeper")))
+    explorer.shows_ours = False
+    explorer.scope = SimpleNamespace(mod_of=lambda place: "sfinv", users_of=lambda mod: ["toy"])
+    search.enter(command("home"))
+    search.explore(999)
+    assert "click tab" in explorer.history
+    assert "click deeper" not in explorer.history

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from formspec_anim.base.diagnostics import Diagnostic
-from formspec_anim.lint.play.judge import Judge
+from formspec_anim.lint.play.fault_finder import FaultFinder
 from formspec_anim.lint.repeats import same_in_play
 from formspec_anim.playing.explore.actions import AWKWARD, ESCAPE, Action, Story
 from formspec_anim.playing.explore.entrances import Entrance
@@ -43,10 +43,12 @@ def guesses_for(
 
 
 class Replayer:
-    def __init__(self, explorer: Explorer, judge: Judge, cases: dict[Hashable, Case]) -> None:
-        self._explorer, self._judge, self._cases = explorer, judge, cases
+    def __init__(
+        self, explorer: Explorer, finder: FaultFinder, cases: dict[Hashable, Case]
+    ) -> None:
+        self._explorer, self._finder, self._cases = explorer, finder, cases
         self._played: set[Story] = set()
-        judge.is_replay = True
+        finder.is_replay = True
 
     def confirm(self, until: int) -> None:
         """The ways to each fault are tried, whatever the budget. Errors get the rest first."""
@@ -76,7 +78,7 @@ class Replayer:
         self._played.add(story)
         explorer, done, seen = self._explorer, list[Action](), list[Diagnostic]()
         explorer.restart()
-        explorer.entrance, self._judge.on_fault = entrance, seen.append
+        explorer.entrance, self._finder.on_fault = entrance, seen.append
         is_exact, again = True, None
         for action in story:
             if not explorer.server_form and action.kind not in ("open", "wait"):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.words import counted
-from formspec_anim.lint.play.judge import Judge
+from formspec_anim.lint.play.fault_finder import FaultFinder
 from formspec_anim.lint.play.replay import Case, Replayer, guesses_for
 from formspec_anim.lint.repeats import same_in_play, same_line
 from formspec_anim.lint.run import LintOptions
@@ -41,7 +41,7 @@ def play_mod(
         def note(fault: Diagnostic) -> None:
             trail = tuple(explorer.trail)
             if not (case := cases.get(identity := same_in_play(fault))):
-                guesses = guesses_for(fault, explorer, search.episodes, judge.savings)
+                guesses = guesses_for(fault, explorer, search.episodes, finder.savings)
                 cases[identity] = Case(
                     fault, explorer.entrance, search.navigator.shortcuts(), guesses
                 )
@@ -53,8 +53,8 @@ def play_mod(
         items = (each for each in (*ours, *registered) if each.kind != "command")
         item = next((each.name for each in items if not each.hidden), "")
         search = Search(explorer, item, lambda _: progress(min(explorer.steps, steps - 1)))
-        judge: Judge = Judge(explorer, lint, note)
-        explorer.observer = judge
+        finder: FaultFinder = FaultFinder(explorer, lint, note)
+        explorer.observer = finder
         entrances = entrances_of(ours, explorer.scope)
         search.enter_start()
         search.enter_all((each for each in entrances if not each.is_odd), steps * _FOR_ENTRANCES)
@@ -62,7 +62,7 @@ def play_mod(
         search.enter_all((each for each in entrances if each.is_odd), steps)
         search.explore(steps)
         used = explorer.steps
-        Replayer(explorer, judge, cases).confirm(max(used, steps) + int(steps * _FOR_REPLAYS))
+        Replayer(explorer, finder, cases).confirm(max(used, steps) + int(steps * _FOR_REPLAYS))
     found = [
         replace(
             case.fault,

@@ -14,7 +14,7 @@ from formspec_anim.media.scene.schema import validate
 from formspec_anim.playing.portable import Portable
 
 
-class Folder:
+class CaptureFolder:
     """`mods` has the folder of each mod that a shot's origin may name."""
 
     def __init__(
@@ -59,7 +59,7 @@ class Folder:
 
 def export(source: Path, out: Path, *, warn: Callable[[str], None] | None = None) -> list[Path]:
     """Saves each recording that the recorder has left in `source`, a folder of a world."""
-    written, folders = [], dict[tuple[Path, ...], Folder]()
+    written, folders = [], dict[tuple[Path, ...], CaptureFolder]()
     for path in sorted(source.glob("*.recording")):
         try:
             shots = recording.read_recording(path, warn)
@@ -69,7 +69,7 @@ def export(source: Path, out: Path, *, warn: Callable[[str], None] | None = None
         if (media := tuple(source / folder for folder in recorded)) not in folders:
             mods = [*filter(is_mod, media), *mods_in(source.parent / "worldmods")]
             mods += (mod for folder in media for mod in mods_in(folder / "mods"))
-            folders[media] = Folder(out, media, by_name(mods))
+            folders[media] = CaptureFolder(out, media, by_name(mods))
         # The server may still be appending to the original.
         written += folders[media].save(path.stem, shots, copy=real_path(out) != real_path(source))
     return written

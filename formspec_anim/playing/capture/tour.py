@@ -8,17 +8,12 @@ from typing import NamedTuple
 
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError, did_you_mean
-from formspec_anim.playing.capture.export import Folder
+from formspec_anim.playing.capture.export import CaptureFolder
 from formspec_anim.playing.capture.kept_forms import KeptForms
 from formspec_anim.playing.explore import STEPS
 from formspec_anim.playing.explore.actions import Action
 from formspec_anim.playing.explore.attempts import CLICKS, WORDS, Attempt
-from formspec_anim.playing.explore.entrances import (
-    Entrance,
-    Registered,
-    entrances_of,
-    opening_of,
-)
+from formspec_anim.playing.explore.entrances import Entrance, Registered, entrances_of, opening_of
 from formspec_anim.playing.explore.explorer import Explorer
 from formspec_anim.playing.explore.scope import ModScope, scope_at
 from formspec_anim.playing.explore.search import Search
@@ -56,12 +51,12 @@ def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True
     if out.exists() and not out.is_dir():
         raise FormspecError(f"cannot write into {out}: it is not a folder")
     with closing(Explorer(options, lambda world: _scope(world, plan), plan.give)) as explorer:
-        tour = explorer.observer = _Tour(explorer, plan)
+        tour = explorer.observer = _CaptureRun(explorer, plan)
         try:
             tour.run()
         except ServerError as error:  # a new one could not be started
             tour.failure = str(error)
-    folder = Folder(out, explorer.world.setup.media, explorer.scope.loaded, is_portable)
+    folder = CaptureFolder(out, explorer.world.setup.media, explorer.scope.loaded, is_portable)
     written = []
     for name, shots in sorted(tour.kept.forms.items()):
         written += folder.save(name, shots, timed=plan.duration > 0)
@@ -85,7 +80,7 @@ def _is_plain(attempt: Attempt) -> bool:
     return attempt.level == CLICKS or (attempt.level == WORDS and attempt.variant.endswith("names"))
 
 
-class _Tour:
+class _CaptureRun:
     def __init__(self, explorer: Explorer, plan: Plan) -> None:
         self.kept, self.missed, self.failure = KeptForms(explorer), dict[str, str](), ""
         self._explorer, self._plan = explorer, plan

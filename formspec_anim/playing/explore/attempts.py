@@ -30,15 +30,8 @@ from formspec_anim.playing.explore.actions import (
 )
 from formspec_anim.playing.explore.controls import is_control, key_of
 from formspec_anim.playing.server.world import ADMIN
+from formspec_anim.playing.story import steps
 from formspec_anim.playing.story.step import Step
-from formspec_anim.playing.story.steps import (
-    ClickStep,
-    PutStep,
-    ScrollStep,
-    SelectStep,
-    TypeStep,
-    WaitStep,
-)
 from formspec_anim.playing.story.values import SlotName
 
 # The levels of the search.
@@ -49,7 +42,7 @@ _SENDS = re.compile(
     r"(?i)save|ok|send|set|add|apply|search|go\b|find|create|submit|done|name|accept|confirm|proceed"
 )
 _FEW_BUTTONS, _UNLIKELY = 3, 3  # the levels by which a button that seems to send no text is put off
-_IDLE = Action(WaitStep(2000), "wait")
+_IDLE = Action(steps.WaitStep(2000), "wait")
 
 
 class Attempt(NamedTuple):
@@ -119,7 +112,7 @@ def _way_to(form: OpenForm, view: View, views: Sequence[View]) -> _Way | None:
         if not area or not isinstance(bar := area.widget.scrollbar, Bar) or not bar.name:
             return None
         position = bar.position(area.widget.scroll_to_middle(area, view.rect))
-        scrolling = [Action(ScrollStep(bar.name, position), "scroll", bar.name)]
+        scrolling = [Action(steps.ScrollStep(bar.name, position), "scroll", bar.name)]
     name = widget.name or widget.label
     same_name = sum(name in (each.widget.name, each.widget.label) for each in views)
     text = name_for(form.layout, form.state, widget, name, same_name, type(widget))
@@ -145,25 +138,25 @@ def _steps_on(view: View, target: str) -> Iterator[tuple[Step, Kind, str]]:
     if isinstance(widget, PushButton):
         # These change something on the page, and are not meant to send what was typed.
         small = re.fullmatch(r"[-+<>^v\d ]+|.*\b(?:on|off|yes|no)\W*", widget.label, re.IGNORECASE)
-        yield ClickStep(target), "toggle" if small else "button", widget.label
+        yield steps.ClickStep(target), "toggle" if small else "button", widget.label
     elif isinstance(widget, TickBox):
-        yield ClickStep(target), "tick", ""
+        yield steps.ClickStep(target), "tick", ""
     elif isinstance(widget, Bar):
-        yield from ((ScrollStep(target, end), "scroll", "") for end in ("end", "start"))
+        yield from ((steps.ScrollStep(target, end), "scroll", "") for end in ("end", "start"))
     elif isinstance(widget, PageBox):
         links = widget.links(view)
         for link in map(links.__getitem__, _some(len(links))):
-            yield ClickStep(link.name or link.text), "link", link.text
+            yield steps.ClickStep(link.name or link.text), "link", link.text
     elif isinstance(widget, Tabs):
         for index, entry in enumerate(widget.entries[:_MOST_TABS]):
-            yield SelectStep(target, index + 1), "tab", entry
+            yield steps.SelectStep(target, index + 1), "tab", entry
     elif isinstance(widget, ComboBox):
         for index in _some(len(widget.entries)):
-            yield SelectStep(target, index + 1), "choice", widget.entries[index]
+            yield steps.SelectStep(target, index + 1), "choice", widget.entries[index]
     elif isinstance(widget, RowList):
         for index in _some(len(widget.rows_in(view.state))):
-            yield SelectStep(target, index + 1), "row", ""
-            yield SelectStep(target, index + 1, double=True), "row", ""
+            yield steps.SelectStep(target, index + 1), "row", ""
+            yield steps.SelectStep(target, index + 1, double=True), "row", ""
 
 
 def _plain(box: EditBox) -> str:
@@ -180,7 +173,7 @@ def _typings(boxes: Sequence[tuple[EditBox, _Way]], presses: Sequence[_Use]) -> 
         actions: list[Action] = []
         pairs = sorted(zip(boxes, texts, strict=True), key=lambda pair: pair[0][0] is last)
         for (box, way), text in pairs:
-            step = TypeStep(way.target, text, clear=True)
+            step = steps.TypeStep(way.target, text, clear=True)
             actions += *way.scrolling, Action(step, "type", box.name, text)
         return tuple(actions)
 
@@ -223,7 +216,7 @@ def _typings(boxes: Sequence[tuple[EditBox, _Way]], presses: Sequence[_Use]) -> 
 
 
 def _is_double(step: Step) -> bool:
-    return isinstance(step, SelectStep) and step.double
+    return isinstance(step, steps.SelectStep) and step.double
 
 
 def _choices(presses: Sequence[_Use]) -> Iterator[Attempt]:
@@ -254,9 +247,9 @@ def _moves(form: OpenForm, controls: Sequence[View], item: str) -> Iterator[Atte
     }
     _, own = slots.pop(("current_player", "main"), (None, ""))
     for grid, slot in slots.values():
-        steps = [PutStep(own, item), ClickStep(SlotName(own))] * bool(own and item)
-        steps += [ClickStep(SlotName(slot)), ClickStep(SlotName(slot), shift=True)]
+        moves = [steps.PutStep(own, item), steps.ClickStep(SlotName(own))] * bool(own and item)
+        moves += [steps.ClickStep(SlotName(slot)), steps.ClickStep(SlotName(slot), shift=True)]
         if slot:
             yield Attempt(
-                tuple(Action(each, "slot") for each in steps), AWKWARD_TEXTS, key_of(grid)
+                tuple(Action(each, "slot") for each in moves), AWKWARD_TEXTS, key_of(grid)
             )

@@ -9,16 +9,8 @@ from typing import Any, Literal, NamedTuple
 from formspec_anim.playing.explore.actions import WORD, Action, Story, awkward_text
 from formspec_anim.playing.explore.scope import ModScope
 from formspec_anim.playing.server.world import ADMIN
+from formspec_anim.playing.story import steps
 from formspec_anim.playing.story.step import Step
-from formspec_anim.playing.story.steps import (
-    ChatStep,
-    InventoryStep,
-    LuaStep,
-    OpenStep,
-    PlaceStep,
-    UseStep,
-    WaitStep,
-)
 
 _OPENERS = {"on_construct", "after_place_node", "on_place", "on_rightclick", "on_receive_fields"}
 _OPENERS |= {"abm", "can_dig", "allow_metadata_inventory_put", "on_metadata_inventory_put"}
@@ -65,8 +57,10 @@ def _opening(step: Step) -> Story:
 
 
 # A story needs one step that starts a server.
-JOIN = Entrance("join", "the player's arrival", _opening(LuaStep("-- the player joins")), ())
-INVENTORY = Entrance("inventory", "inventory", _opening(InventoryStep()), _opening(InventoryStep()))
+JOIN = Entrance("join", "the player's arrival", _opening(steps.LuaStep("-- the player joins")), ())
+INVENTORY = Entrance(
+    "inventory", "inventory", _opening(steps.InventoryStep()), _opening(steps.InventoryStep())
+)
 
 
 def entrances_of(registered: Sequence[Registered], scope: ModScope) -> list[Entrance]:
@@ -88,18 +82,18 @@ def replaced_inventory(mod: str) -> Entrance:
         "for _, f in ipairs(core.registered_on_joinplayers) do "
         f"if core.callback_origins[f].mod == '{mod}' then f(player) end end"
     )
-    return INVENTORY._replace(first=(*_opening(LuaStep(code)), *INVENTORY.first))
+    return INVENTORY._replace(first=(*_opening(steps.LuaStep(code)), *INVENTORY.first))
 
 
 def opening_of(node: Registered) -> Entrance:
-    first, handler = _opening(OpenStep(node.name)), node.written_at("on_receive_fields")
+    first, handler = _opening(steps.OpenStep(node.name)), node.written_at("on_receive_fields")
     # Old mods set a node's form only in an ABM, and `open` waits too little for most.
     if node.interval > 1 and node.functions.keys().isdisjoint({"on_construct", "on_rightclick"}):
-        wait = Action(WaitStep(1000 * min(math.ceil(node.interval), _LONGEST_WAIT)), "wait")
-        first = (*_opening(PlaceStep(node.name)), wait, *_opening(OpenStep()))
+        wait = Action(steps.WaitStep(1000 * min(math.ceil(node.interval), _LONGEST_WAIT)), "wait")
+        first = (*_opening(steps.PlaceStep(node.name)), wait, *_opening(steps.OpenStep()))
     family = f"open {node.mod} {node.written_at(*sorted(node.functions))}"
     return Entrance(
-        "node", node.name, first, _opening(OpenStep()), node.mod, node.hidden, family, handler
+        "node", node.name, first, _opening(steps.OpenStep()), node.mod, node.hidden, family, handler
     )
 
 
@@ -107,13 +101,13 @@ def _of_item(item: Registered) -> Iterator[Entrance]:
     has, ways = item.functions.keys(), list[Callable[[str], Step]]()
     if item.kind == "node" and has & _OPENERS:
         yield opening_of(item)
-        ways += [PlaceStep] * bool(has & {"after_place_node", "on_place"})
+        ways += [steps.PlaceStep] * bool(has & {"after_place_node", "on_place"})
     if "on_use" in has:
-        ways += UseStep, partial(UseStep, at=_FLOOR)
+        ways += steps.UseStep, partial(steps.UseStep, at=_FLOOR)
     if "on_secondary_use" in has:
-        ways.append(partial(UseStep, button="right"))
+        ways.append(partial(steps.UseStep, button="right"))
     if item.kind == "item" and "on_place" in has:
-        ways.append(partial(UseStep, button="right", at=_FLOOR))
+        ways.append(partial(steps.UseStep, button="right", at=_FLOOR))
     for way in ways:
         story = _opening(way(item.name))
         family = f"{way(item.mod)} {item.written_at(*sorted(has))}"
@@ -128,7 +122,7 @@ def _of_command(command: Registered, scope: ModScope) -> Iterator[Entrance]:
     odd = [start + text for start in starts for text in (WORD, awkward)]
     for words in dict.fromkeys([*plain, *odd]):
         text, typed = f"/{command.name} {words}".strip(), awkward * (awkward in words)
-        story = (Action(ChatStep(text), "open", f"/{command.name}", typed),)
+        story = (Action(steps.ChatStep(text), "open", f"/{command.name}", typed),)
         yield Entrance("command", text, story, story, command.mod, is_odd=words not in plain)
 
 

@@ -14,13 +14,7 @@ from formspec_anim.base.source import Place, Source
 from formspec_anim.form.form import Form
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.origins import Origins
-from formspec_anim.media.mods import (
-    by_name,
-    holds_mods,
-    mod_of,
-    mods_in,
-    needs_of,
-)
+from formspec_anim.media.mods import by_name, holds_mods, mod_of, mods_in, needs_of
 from formspec_anim.playing.explore.actions import without_awkward_texts
 from formspec_anim.playing.server.joined_player import ServerForm
 from formspec_anim.playing.server.setup import game_and_mods

@@ -4,14 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from formspec_anim.playing.explore.actions import (
-    AWKWARD,
-    ESCAPE,
-    PAUSE,
-    REOPEN,
-    Action,
-    Story,
-)
+from formspec_anim.playing.explore.actions import AWKWARD, ESCAPE, PAUSE, REOPEN, Action, Story
 from formspec_anim.playing.explore.attempts import CLICKS, Attempt
 from formspec_anim.playing.explore.entrances import INVENTORY, JOIN, Entrance, replaced_inventory
 from formspec_anim.playing.explore.explorer import Explorer

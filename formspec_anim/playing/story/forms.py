@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_text
-from formspec_anim.base.filetypes import STORY, ending_of, scene_beside
+from formspec_anim.base.filetypes import kind_of, scene_beside
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import Environment, Form, lay_out
 from formspec_anim.form.layout.client import Client
@@ -77,7 +77,7 @@ def forms_for(step: ShowStep, story: Path, options: Options, load: LoadForms) ->
         duration=step.duration or None,
         fps=None,
     )
-    if ending_of(file) == STORY:
+    if kind_of(file).is_story:
         raise FormspecError("a story cannot show another story")
     forms, animated, *_ = load(file, options)
     if step.form is not None or not animated:

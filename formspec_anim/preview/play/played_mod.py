@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,8 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, LUA, STORY
 from formspec_anim.form.form import Form
 from formspec_anim.media.mods import holds_mods, mod_of
+from formspec_anim.playing.story import steps
 from formspec_anim.playing.story.step import Step
-from formspec_anim.playing.story.steps import (
-    ChatStep,
-    GiveStep,
-    InventoryStep,
-    OpenStep,
-    UseStep,
-    WaitStep,
-)
 from formspec_anim.preview.editor import starters
 from formspec_anim.preview.editor.places import Places
 from formspec_anim.preview.following import Follower, lua_of, lua_places
@@ -109,9 +103,9 @@ class PlayedMod(Follower):
             case "restart":
                 self._recorder, self._unplayed, self._asked = Recorder(), (0, []), None
             case "save":
-                if not (steps := self._steps()):
+                if not (recorded := self._steps()):
                     raise FormspecError("open something first; there are no steps to save yet")
-                story = "".join(f"{step}\n" for step in (*steps, WaitStep(1000)))
+                story = "".join(f"{step}\n" for step in (*recorded, steps.WaitStep(1000)))
                 return starters.create(self._folder, field(message, "name", str), STORY, story).name
             case unknown:
                 raise BadRequestError(f"`{unknown}` is not an action")
@@ -124,12 +118,12 @@ class PlayedMod(Follower):
     def _restart(self, options: Options) -> tuple[Path, ...]:
         """Returns the folders of the mods."""
         self.close()
-        read, steps = lua_of(self._folder), self._steps()
-        game, waited = Game(self._folder, options), self._recorder.so_far()[len(steps) :]
-        done = game.replay(steps)
-        if done == len(steps):
+        read, recorded = lua_of(self._folder), self._steps()
+        game, waited = Game(self._folder, options), self._recorder.so_far()[len(recorded) :]
+        done = game.replay(recorded)
+        if done == len(recorded):
             game.replay(waited)
-        self._recorder.steps, self._unplayed = steps[:done], (done, steps[done:])
+        self._recorder.steps, self._unplayed = recorded[:done], (done, recorded[done:])
         if game.screen.showing:
             game.screen.open.leave()
         self.view, self.read = PlayView(self._folder, game, self._recorder, options), read
@@ -137,11 +131,11 @@ class PlayedMod(Follower):
 
     def _open(self, kind: str, name: str) -> None:
         tries: dict[str, list[Step]] = {
-            "inventory": [InventoryStep()],
-            "command": [ChatStep(name)],
-            "node": [OpenStep(name)],
-            "item": [UseStep(name), UseStep(name, button="right")],
-            "give": [GiveStep(f"{name} 99"), GiveStep(name)],
+            "inventory": [steps.InventoryStep()],
+            "command": [steps.ChatStep(name)],
+            "node": [steps.OpenStep(name)],
+            "item": [steps.UseStep(name), steps.UseStep(name, button="right")],
+            "give": [steps.GiveStep(f"{name} 99"), steps.GiveStep(name)],
         }
         if kind not in tries:
             raise BadRequestError(f"`{kind}` cannot be opened")
@@ -156,12 +150,10 @@ class PlayedMod(Follower):
             raise FormspecError(f"`{name}` has opened no form")
 
 
-def _first_that_works(game: Game, steps: list[Step]) -> Step:
-    try:
-        with game.catching():
-            game.runner.run(steps[0])
-    except FormspecError:
-        if not steps[1:]:
-            raise
-        return _first_that_works(game, steps[1:])
-    return steps[0]
+def _first_that_works(game: Game, tries: list[Step]) -> Step:
+    for step in tries[:-1]:
+        with suppress(FormspecError):
+            return _first_that_works(game, [step])
+    with game.catching():
+        game.runner.run(tries[-1])
+    return tries[-1]

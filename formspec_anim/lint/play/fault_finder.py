@@ -21,8 +21,8 @@ _MOST_OF_A_SHAPE = 4  # forms that the rules are run on
 _STEPS_TO_CHECK = 8  # for each step that the form weighs
 
 
-class Judge:
-    """A explorer's observer. It tells `on_fault` of each fault, each time that it shows."""
+class FaultFinder:
+    """An observer of an explorer that tells `on_fault` of each fault, each time that it shows."""
 
     def __init__(
         self, explorer: Explorer, lint: LintOptions, on_fault: Callable[[Diagnostic], None]
