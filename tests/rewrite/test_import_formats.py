@@ -302,3 +302,16 @@ def test_a_webps_timing(plays, loop):
     assert (shown(artwork), artwork.durations, artwork.loop) == (["r", "g"], (30, 70), loop)
     with pytest.raises(FormspecError, match="the file is incomplete"):
         read(Path("a.webp").read_bytes()[:-1])
+
+
+@pytest.mark.parametrize("text", ["[]", "{}", '{"frames": 3}', '{"frames": [], "meta": []}'])
+def test_other_json_is_no_sheet(text):
+    with pytest.raises(FormspecError, match="not the JSON of a sprite sheet"):
+        read(text.encode(), "a.json")
+
+
+def test_a_tags_range_wins_where_the_frames_names_do_not_fit_it():
+    frames = [
+        cell | {"filename": name} for cell, name in zip(CELLS, ("run", "x", "y"), strict=True)
+    ]
+    assert shown(sheet("rgb", *frames, frameTags=[{"name": "run", "from": 1, "to": 2}])) == [*"gb"]
