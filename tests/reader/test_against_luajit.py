@@ -137,6 +137,10 @@ def test_what_runs_fits_what_the_reader_claims(run, seed):
         'if p then list[3] = "m" end list[3] = "n"',
         'table.insert(list, math.max(n, 1), "m")',
         "table.remove(list)",
+        'local m = p and {"c"} or {"d"} a = m[1]',
+        'list[word] = "m"',
+        'local function own() return ipairs({"z"}) end for _, each in own(list) do a = each end',
+        'local c = p and "c" or false if c then a = "d" end',
         'list[1] = "z" table.sort(list)',
         'local function two() return "c", "d" end a, b = two()',
         'for key, each in pairs({"c", text = "d"}) do a = a .. each end',
@@ -156,6 +160,9 @@ def test_what_is_easy_to_get_wrong(run, steps):
         'table.insert(list, 2, "m") table.insert(list, 4, "n") table.insert(list, "o")',
         "for i = 1, 3 do a = a .. i end for i = 2, 2 do b = b .. i end",
         "for i = 1, 6, 2 do a = a .. i end for i = 2, 0.5, -0.5 do b = b .. i end",
+        'for i = 1, 9 do add("c") end',
+        'if (p and "c" or 1) then a = "d" end',
+        'a = x and "c" and "d"',
         "for i = 1, 5 do for j = 1, 8 do x = x + i * j end end",
         "for i, each in ipairs(list) do a = a .. i .. each end",
         "for i, each in pairs(list) do a = a .. i .. each end",
@@ -175,3 +182,21 @@ def test_what_is_easy_to_get_wrong(run, steps):
 )
 def test_what_needs_no_running_is_known_exactly(run, steps):
     assert all(isinstance(part, Known) for part in check(steps, run))
+
+
+def text_of(template, picks):
+    return "".join(
+        part.text
+        if isinstance(part, Known)
+        else text_of(part.yes if picks[part.condition] else part.no, picks)
+        for part in template
+    )
+
+
+@pytest.mark.parametrize(
+    ("condition", "opposite", "words"), [("p", "not p", "p"), ("n == 1", "n ~= 1", "n==1")]
+)
+def test_a_condition_and_its_opposite_are_one_choice(run, condition, opposite, words):
+    steps = f'if {condition} then a = "c" end b = {opposite} and "d" or "e"'
+    claim = check(steps, run)
+    assert {text_of(claim, {words: holds}) for holds in (True, False)} == set(run(PROGRAM % steps))

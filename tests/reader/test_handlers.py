@@ -30,6 +30,7 @@ end)"""
         ("show(player, core.registered_items[x].description)", True),
         ("state[player].query = sent.word x = 'label[0,0;' .. state[y].query .. ']'", True),
         ("show(player, F(sent.word))", False),
+        ("state.about = x:get_description() x = 'label[0,0;' .. state[y].about .. ']'", False),
         ("show(player, tonumber(sent.word))", False),
         ("show(player, sent.save)", False),
         ('show(player, sent.note) function other(fields) fields.note = "Saved" end', False),

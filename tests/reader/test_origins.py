@@ -56,3 +56,9 @@ def test_a_stretch_of_the_form_is_found_in_the_lua(find, before, text, expected)
 def test_what_no_literal_explains_is_put_on_the_line_that_sent_it(tmp_path):
     (file := tmp_path / "init.lua").write_text("\n  send(form)\n")
     assert Origins("size[1,1]", [file], (file, 2))(3)[:3] == (str(file), 2, 3)
+
+
+@pytest.mark.parametrize(("other", "is_sure"), [("label[1,1;a]", False), ("label[1,1;b]", True)])
+def test_a_place_is_sure_unless_another_would_do_as_well(tmp_path, other, is_sure):
+    (file := tmp_path / "init.lua").write_text(f'x = "label[1,1;a]"\ny = "{other}"')
+    assert Origins("label[1,1;a]", [file], (file, 1)).written(6, 7).is_sure == is_sure

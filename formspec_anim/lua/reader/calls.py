@@ -132,8 +132,7 @@ class Reader(Statements):
             self._call_start = caller
             function.is_open, self._depth, self.returns = False, self._depth - 1, outer
             function.cost, self._testing = function.cost + self.steps - start, testing
-        is_pure = result is not None or not (key and self.memory.has_changed(mark))
-        if key and is_pure and not isinstance(result, Mutable):
+        if key and not isinstance(result, Mutable) and not self.memory.has_changed(mark):
             self._results[key] = result
         return result
 
