@@ -9,7 +9,7 @@ from formspec_anim.form.open_form import OpenForm
 from formspec_anim.playing.explore import actions
 from formspec_anim.playing.explore.actions import ESCAPE, Action
 from formspec_anim.playing.explore.attempts import CLICKS, WORDS, attempts_on
-from formspec_anim.playing.explore.controls import Shape, shape_of
+from formspec_anim.playing.explore.controls import Shape, key_of, shape_of
 from formspec_anim.playing.explore.entrances import (
     JOIN,
     Entrance,
@@ -300,3 +300,27 @@ def test_another_mods_first_page_is_clicked_through_if_it_may_hold_ours():
     search.explore(999)
     assert "click tab" in explorer.history
     assert "click deeper" not in explorer.history
+
+
+@pytest.mark.parametrize(("names", "is_early"), [("abc", True), ("abcd", False)])
+def test_among_many_buttons_typing_waits_for_one_that_seems_to_send(names, is_early):
+    tried = attempts("field[1,3;2,1;note;;]" + buttons(*names), WORDS)
+    assert any(each.endswith("click a") for each in tried) == is_early
+
+
+def test_a_button_is_clicked_twice_after_a_row_but_not_after_a_choice():
+    body = "textlist[0,2;3,3;rows;a]dropdown[4,2;3,1;ore;a;1]" + buttons("drop")
+    assert attempts(body, 5) == ["select rows 1 / click drop / click drop"]
+
+
+def test_a_control_with_a_number_for_a_name_is_known_by_its_label():
+    def key(name, label):
+        return key_of(form_of(f"button[0,0;1,1;{name};{label}]").find(name).widget)
+
+    assert key("_1", "Buy") != key("_2", "Sell")
+    assert key("go", "Buy") == key("go", "Sell")
+
+
+def test_the_search_goes_no_further_than_its_last_level():
+    search = searched(level=CLICKS, home="field[1,3;2,1;note;;]")
+    assert not any(each.startswith("type") for each in search.explorer.history)
