@@ -36,8 +36,13 @@ def load_theme(game: Path) -> Theme:
     """The prepend and the media of Minetest Game, VoxeLibre or a game derived from either."""
     if not (game / "mods").is_dir():
         raise FormspecError(f"{game} is not a game's folder: it has no mods/ in it")
-    patterns = (f"mods/{packs}{mod}/init.lua" for mod in _MODS for packs in ("", "*/", "*/*/"))
-    trees = [Tree(LuaFile(path)) for pattern in patterns for path in sorted(game.glob(pattern))]
+    scripts, folders = list[Path](), [game / "mods"]
+    for _ in range(3):  # modpacks nest, but a mod's own folders need no search
+        folders = [inner for folder in folders for inner in sorted(folder.glob("*/"))]
+        scripts += (each / "init.lua" for each in folders if each.name in _MODS)
+        folders = [each for each in folders if not (each / "init.lua").is_file()]
+    scripts.sort(key=lambda script: _MODS.index(script.parent.name))
+    trees = [Tree(LuaFile(script)) for script in scripts if script.is_file()]
     reader = Reader("", Survey())
     reader.read([tree for tree in trees if not tree.root.has_error])
     texts = (_text_of(text.parts) for text in reversed(reader.facts.prepends))

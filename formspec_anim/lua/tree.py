@@ -97,7 +97,7 @@ class Tree:
         return [self._source(each) for each in _inner(raw) if each.type != "attribute"]
 
     def _string(self, raw: Raw, spot: Spot) -> LuaNode:
-        return nodes.LiteralNode(spot, string_at(*spot))
+        return _new(nodes.LiteralNode, (spot, string_at(*spot)))
 
     def _number(self, raw: Raw, spot: Spot) -> LuaNode:
         text = self._source(raw)
@@ -111,7 +111,7 @@ class Tree:
 
     def _dot_index_expression(self, raw: Raw, spot: Spot) -> LuaNode:
         key = raw.child_by_field_name("field") or raw.child_by_field_name("method")
-        return nodes.IndexNode(spot, self._field(raw, "table"), self._key(key))
+        return _new(nodes.IndexNode, (spot, self._field(raw, "table"), self._key(key)))
 
     _method_index_expression = _dot_index_expression
 

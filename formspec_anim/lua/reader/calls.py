@@ -123,7 +123,8 @@ class Reader(Statements):
             if not self.run(function.node.body(), scope):
                 self.returns.append((spot, None, None))
             _, result, changes = self.returns.pop()
-            self.memory.redo(changes or {})
+            if changes and self.returns:  # its branch may have been undone
+                self.memory.redo(changes)
             for place, value, changes in reversed(self.returns):
                 result = self.texts.either(condition := f"return {place.start}", value, result)
                 if changes is not None and (self._depth > 1 or not self.loaded_at):  # has a caller
