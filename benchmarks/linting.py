@@ -7,7 +7,7 @@ from pathlib import Path
 
 from timing import PACKS, Row, best, ms, process_time
 
-from formspec_anim.form.form import Form, lay_out
+from formspec_anim.form.form import LaidOutForm, lay_out
 from formspec_anim.lint.fixing import fix_file
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.load import load_forms
@@ -16,13 +16,13 @@ from formspec_anim.project.options import Options
 _GAMES = ("minetest_game", "voxelibre", "techage", "i3", "unified_inventory")
 
 
-def _real_forms() -> Iterator[Form]:
+def _real_forms() -> Iterator[LaidOutForm]:
     for file in (file for game in _GAMES for file in sorted((PACKS / game).glob("*.formspec"))):
         source, environment, *_ = load_forms(file, Options(media=file.parent / "media")).forms[0]
         yield lay_out(source, environment)
 
 
-def _check(forms: list[Form], lint: LintOptions) -> None:
+def _check(forms: list[LaidOutForm], lint: LintOptions) -> None:
     for form in forms:
         diagnose(form, lint)
 

@@ -7,7 +7,7 @@ from formspec_anim.base.source import Source
 from formspec_anim.form.elements.registry import read, replaced
 from formspec_anim.form.layout.arrange import PREPEND_SPAN, Layout, arrange, read_header
 from formspec_anim.form.layout.client import Client
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.media.scene.scene import Scene
 
 
@@ -18,9 +18,9 @@ class Environment(NamedTuple):
     scene: Scene
 
 
-class Form(NamedTuple):
+class LaidOutForm(NamedTuple):
     source: Source
-    elements: tuple[Element, ...]
+    elements: tuple[BaseElement, ...]
     layout: Layout
 
     @property
@@ -28,18 +28,20 @@ class Form(NamedTuple):
         return Environment(self.layout.client, self.layout.scene)
 
 
-def lay_out(source: Source, environment: Environment) -> Form:
+def lay_out(source: Source, environment: Environment) -> LaidOutForm:
     return _arranged(source, read(source.text, release=environment.client.release), environment)
 
 
-def with_texts(form: Form, texts: Mapping[Element, str]) -> Form:
+def with_texts(form: LaidOutForm, texts: Mapping[BaseElement, str]) -> LaidOutForm:
     """Lay out the form with a text in place of each of these elements. Its source is kept."""
     elements = tuple(replaced(form.elements, texts, form.layout.client.release))
     return _arranged(form.source, elements, form.environment)
 
 
-def _arranged(source: Source, elements: tuple[Element, ...], environment: Environment) -> Form:
+def _arranged(
+    source: Source, elements: tuple[BaseElement, ...], environment: Environment
+) -> LaidOutForm:
     client, scene = environment
     client.budget.next_form()
     prepend = read(scene.prepend, PREPEND_SPAN, read_header(elements)[0].version, client.release)
-    return Form(source, elements, arrange(elements, prepend, client, scene))
+    return LaidOutForm(source, elements, arrange(elements, prepend, client, scene))

@@ -13,7 +13,7 @@ from formspec_anim.form.elements.model import ModelBox
 from formspec_anim.form.elements.row_list import RowList
 from formspec_anim.form.elements.scrollbar import Bar
 from formspec_anim.form.elements.tabs import Tabs
-from formspec_anim.form.form import Environment, Form, lay_out
+from formspec_anim.form.form import Environment, LaidOutForm, lay_out
 from formspec_anim.form.keys import Keystroke, read_key
 from formspec_anim.form.layout import interact
 from formspec_anim.form.layout.arrange import Layout
@@ -267,11 +267,11 @@ class OpenForm:
         self._shift_crafted &= not (carrying.actions or self.state.carried)
         return list(carrying.actions)
 
-    def _lay_out(self, source: Source, environment: Environment) -> Form:
+    def _lay_out(self, source: Source, environment: Environment) -> LaidOutForm:
         self._unstocked = lay_out(source, environment)
         return self._stocked()
 
-    def _stocked(self) -> Form:
+    def _stocked(self) -> LaidOutForm:
         form = self._unstocked
         if not self.stacks:
             return form

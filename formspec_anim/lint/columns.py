@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from formspec_anim.form.elements.tables import Table, TableColumns
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.lint.subject import Subject, Value, value_of
 
 PLAIN: tuple[str, ...] = ("text",)
 
 
-def column_types(subject: Subject) -> dict[Element, tuple[str, ...]]:
+def column_types(subject: Subject) -> dict[BaseElement, tuple[str, ...]]:
     tables, types = {}, PLAIN
     for element in subject.each(TableColumns, Table):
         if isinstance(element, TableColumns):

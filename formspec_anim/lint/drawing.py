@@ -2,14 +2,14 @@
 
 from formspec_anim.base.diagnostics import Diagnostic, locate
 from formspec_anim.base.findings import Finding
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import LaidOutForm
 from formspec_anim.form.layout.display import Display, media_findings
 from formspec_anim.lint.causes import TEXT_ERRORS, findings_in
 from formspec_anim.lint.rules.textures import frames_advice
 from formspec_anim.lint.subject import Subject
 
 
-def drawing_diagnostics(form: Form, shown: Display) -> list[Diagnostic]:
+def drawing_diagnostics(form: LaidOutForm, shown: Display) -> list[Diagnostic]:
     """All errors, and the warnings and notes that explain a picture's faults."""
     subject, sender = Subject(form), form.layout.scene.sender
     media = [*media_findings(shown), *(sender.findings() if sender else ())]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from formspec_anim.base.diagnostics import Diagnostic, locate
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import LaidOutForm
 from formspec_anim.lint.catalog import RULES, words_in
 from formspec_anim.lint.causes import TEXT_ERRORS, findings_in
 from formspec_anim.lint.safe_fixes import with_safe_fixes
@@ -35,7 +35,7 @@ class LintOptions(NamedTuple):
         return None if self.client is None else read_release(self.client).minor
 
 
-def diagnose(form: Form, lint: LintOptions = LintOptions()) -> list[Diagnostic]:  # noqa: B008
+def diagnose(form: LaidOutForm, lint: LintOptions = LintOptions()) -> list[Diagnostic]:  # noqa: B008
     """All that the chosen rules have to say, in the order of the text."""
     codes = lint.codes
     rules = [each for each in RULES.values() if each.code in codes]

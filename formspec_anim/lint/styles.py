@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.lint.families import FIELDS, LABELS, TEXT_BUTTONS
 from formspec_anim.lint.subject import Subject, Value, read_value
 from formspec_anim.syntax.releases import STATES_SINCE
@@ -62,7 +62,7 @@ PROPERTIES = {
 }
 
 
-def types_of(element: Element) -> list[str]:
+def types_of(element: BaseElement) -> list[str]:
     """The types by which style_type[] reaches an element."""
     name = element.node.name
     return [each for each in (name, _PARENTS.get(name)) if each and each in TYPES]
@@ -110,12 +110,12 @@ def _selectors(written: Value) -> list[WrittenSelector]:
     return selectors
 
 
-def selectors_of(subject: Subject) -> dict[Element, list[WrittenSelector]]:
+def selectors_of(subject: Subject) -> dict[BaseElement, list[WrittenSelector]]:
     """The selectors of each style[] and style_type[], in the form's order."""
     return {written.element: _selectors(written) for written in subject.values("selectors")}
 
 
-def targets_of(subject: Subject) -> dict[tuple[bool, str], list[Element]]:
+def targets_of(subject: Subject) -> dict[tuple[bool, str], list[BaseElement]]:
     """What each selector reaches, by whether it is a type, and by its word."""
     targets = defaultdict(list, {(False, name): each for name, each in subject.named.items()})
     for element in subject.expanded:
@@ -126,11 +126,11 @@ def targets_of(subject: Subject) -> dict[tuple[bool, str], list[Element]]:
     return dict(targets)
 
 
-def reached(subject: Subject, selector: WrittenSelector) -> list[Element]:
+def reached(subject: Subject, selector: WrittenSelector) -> list[BaseElement]:
     return subject.shared(targets_of).get((selector.by_type, selector.target), [])
 
 
-def types_styled(subject: Subject) -> Callable[[Element], set[str]]:
+def types_styled(subject: Subject) -> Callable[[BaseElement], set[str]]:
     """For each style, the types that it selects; all of them, where that is not known."""
 
     def of(selector: WrittenSelector) -> set[str]:

@@ -11,15 +11,15 @@ from typing import Any, NamedTuple, TypeVar
 from formspec_anim.base.errors import nearest
 from formspec_anim.base.findings import Finding, Span
 from formspec_anim.form.elements.custom import Macro
-from formspec_anim.form.form import Environment, Form, lay_out
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.form import Environment, LaidOutForm, lay_out
+from formspec_anim.form.layout.element import BaseElement, Skipped
 from formspec_anim.syntax.escapes import split
 from formspec_anim.syntax.releases import NEWEST
 from formspec_anim.syntax.signature import Parameter, Typed
 from formspec_anim.syntax.tree import Node
 
 T = TypeVar("T")
-E = TypeVar("E", bound=Element)
+E = TypeVar("E", bound=BaseElement)
 
 # Looking for the nearest word is slow, and a form with more misspellings than this is no form.
 _MOST_SUGGESTIONS = 200
@@ -29,7 +29,7 @@ _NOTHING = Skipped(Node(0, "", None, False), None)
 class Value(NamedTuple):
     """A parameter as it was written, or a part of one."""
 
-    element: Element
+    element: BaseElement
     place: int  # among the element's parameters
     raw: str
     offset: int = 0  # into the parameter
@@ -72,7 +72,7 @@ class Value(NamedTuple):
 
 
 @lru_cache(maxsize=16)  # a style[] may have any number of parameters, and each asks
-def _starts(element: Element) -> list[int]:
+def _starts(element: BaseElement) -> list[int]:
     return [*accumulate((len(raw) + 1 for raw in element.raws), initial=0)]
 
 
@@ -81,24 +81,24 @@ def read_value(element: Typed, name: str) -> Any:
     return getattr(element, name, None)
 
 
-def kinds_of(shape: type[Element]) -> tuple[str, ...]:
+def kinds_of(shape: type[BaseElement]) -> tuple[str, ...]:
     return tuple(parameter.kind.name for parameter in shape.parameters)
 
 
-def values_of(element: Element) -> list[Value]:
+def values_of(element: BaseElement) -> list[Value]:
     repeats = element.parameters and element.parameters[-1].repeated
     raws = element.raws if repeats else element.raws[: len(element.parameters)]
     return [Value(element, place, raw) for place, raw in enumerate(raws)]
 
 
-def value_of(element: Element, name: str) -> Value:
+def value_of(element: BaseElement, name: str) -> Value:
     """The parameter of this name, which must have been given."""
     place = [parameter.name for parameter in element.parameters].index(name)
     return Value(element, place, element.raws[place])
 
 
 class Subject:
-    def __init__(self, form: Form, client: int | None = None) -> None:
+    def __init__(self, form: LaidOutForm, client: int | None = None) -> None:
         """`client` is the x of the oldest 5.x to support. Default: the one that shows the form."""
         if (shown_by := form.layout.client).release < NEWEST:  # the rules must see what it drops
             client = shown_by.release.minor if client is None else client
@@ -130,7 +130,7 @@ class Subject:
         return result
 
     @cached_property
-    def by_shape(self) -> dict[type[Element], list[Element]]:
+    def by_shape(self) -> dict[type[BaseElement], list[BaseElement]]:
         shapes = defaultdict(list)
         for element in self.elements:
             shapes[type(element)].append(element)
@@ -145,7 +145,7 @@ class Subject:
         return sorted(found, key=lambda each: each.node.start) if len(lists) > 1 else found
 
     @cached_property
-    def _places(self) -> dict[str, list[tuple[list[Element], int, int | None]]]:
+    def _places(self) -> dict[str, list[tuple[list[BaseElement], int, int | None]]]:
         """For each kind of parameter, the elements that have it, and from where to where."""
         places = defaultdict(list)
         for shape, elements in self.by_shape.items():
@@ -172,22 +172,22 @@ class Subject:
     def _starts(self) -> list[int]:
         return [element.node.start for element in self.elements]
 
-    def element_at(self, offset: int) -> Element:
+    def element_at(self, offset: int) -> BaseElement:
         """The element at an offset. An empty form, whose prepend has findings, has a blank."""
         return self.elements[bisect_right(self._starts, offset) - 1] if self.elements else _NOTHING
 
     @cached_property
-    def expanded(self) -> Sequence[Element]:
+    def expanded(self) -> Sequence[BaseElement]:
         """The elements, with the plain ones that each custom element stands for."""
 
-        def plain(elements: Iterable[Element]) -> Iterator[Element]:
+        def plain(elements: Iterable[BaseElement]) -> Iterator[BaseElement]:
             for element in elements:
                 yield from plain(element.expansion) if isinstance(element, Macro) else (element,)
 
         return list(plain(self.elements)) if self.each(Macro) else self.elements
 
     @cached_property
-    def named(self) -> dict[str, list[Element]]:
+    def named(self) -> dict[str, list[BaseElement]]:
         """The elements that have each name, in the form's order."""
         named = defaultdict(list)
         for element in self.expanded:

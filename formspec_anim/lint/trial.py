@@ -9,12 +9,12 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.form.elements.fields import UnplacedField
 from formspec_anim.form.elements.registry import SHAPES, read
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.element import BaseElement, Skipped
 from formspec_anim.lint.bad_values import faults_of, value_faults
 from formspec_anim.lint.subject import Subject, kinds_of, values_of
 from formspec_anim.syntax.tree import Node
 
-E = TypeVar("E", bound=Element)
+E = TypeVar("E", bound=BaseElement)
 
 TEXT_KINDS = ("text", "entries", "hypertext")
 # Trials are slow. Past this many faults of a kind, the symptom is reported and not its cause.
@@ -40,12 +40,12 @@ def affordable(elements: Iterable[E]) -> list[E]:
     return chosen
 
 
-def has_slipped(element: Element) -> bool:
+def has_slipped(element: BaseElement) -> bool:
     """Whether a field[] lacks a parameter, and so is taken for the shape without a position."""
     return isinstance(element, UnplacedField) and "," in element.name
 
 
-def is_read(text: str, faulty: Callable[[Element], bool] = lambda _: False) -> bool:
+def is_read(text: str, faulty: Callable[[BaseElement], bool] = lambda _: False) -> bool:
     """Whether the client takes each element of a text for what it is."""
     try:
         elements = read(text)
@@ -58,7 +58,7 @@ def is_valid(text: str) -> bool:
     return is_read(text, _has_bad_value)
 
 
-def _has_bad_value(element: Element) -> bool:
+def _has_bad_value(element: BaseElement) -> bool:
     faults = (fault for value in values_of(element) for fault in faults_of(value))
     return any(fault.severity == "error" for fault in faults)
 
@@ -70,7 +70,7 @@ def fixes(node: Node, *edits: Edit) -> bool:
     return is_valid(edited(node.text, inner))
 
 
-def suspects(subject: Subject) -> dict[Element, None]:
+def suspects(subject: Subject) -> dict[BaseElement, None]:
     """The known elements that the client drops or misreads."""
     spans = [
         fault.span

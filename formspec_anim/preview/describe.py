@@ -6,12 +6,12 @@ from bisect import bisect_right
 from pathlib import PurePath
 
 from formspec_anim.base.geometry import Rect
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import LaidOutForm
 from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.grid import Grid
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.views import views_of
-from formspec_anim.preview.editor.sketch import MeasuredForm, position_of, size_of, unit_of
+from formspec_anim.preview.editor.measuring import MeasuredForm, position_of, size_of, unit_of
 from formspec_anim.preview.message import Json
 
 _LONGEST_SOURCE = 4_000
@@ -46,7 +46,7 @@ def grids_of(measured: MeasuredForm) -> Json:
     return grids
 
 
-def boxes_of(form: Form, state: State) -> Json:
+def boxes_of(form: LaidOutForm, state: State) -> Json:
     """Map each element's number to its whole box and its visible part."""
     return {str(n): box for n, box in MeasuredForm(form, state).boxes.items()}
 

@@ -9,7 +9,7 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.guard import real_path
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import LaidOutForm
 from formspec_anim.lua.origins import Origins
 from formspec_anim.preview.editor.places import Places
 from formspec_anim.preview.editor.saving import Contents
@@ -36,7 +36,7 @@ class Follower:
         """Update the view. `given` is from the command line, `settings` from the page."""
         raise NotImplementedError
 
-    def places_of(self, form: Form) -> Places:
+    def places_of(self, form: LaidOutForm) -> Places:
         """Return where the form's text is written. Raise if it cannot be edited."""
         raise NotImplementedError
 
@@ -72,7 +72,7 @@ def lua_of(folder: Path) -> dict[Path, bytes]:
     return read
 
 
-def lua_places(form: Form, read: Contents) -> Places:
+def lua_places(form: LaidOutForm, read: Contents) -> Places:
     from formspec_anim.preview.editor.lua_places import LuaPlaces  # loads the Lua parser
 
     if not isinstance(origins := form.source.origin, Origins):

@@ -52,7 +52,7 @@ class FormView(OpenView):
         if self._described is not self.form and not (playing and self._loaded.animated):
             self._described, self._outline = self.form, self._describe()
         if self._described is self.form:
-            self._boxes = self._sketched()[1]
+            self._boxes = self._measure()[1]
         return {"form": self._outline, "boxes": {}, **self._boxes, **self._input_parts()}
 
     def film(self) -> Film:

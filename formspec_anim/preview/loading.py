@@ -9,7 +9,7 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import ENDINGS, kind_of
 from formspec_anim.base.guard import real_path
-from formspec_anim.form.form import Environment, Form
+from formspec_anim.form.form import Environment, LaidOutForm
 from formspec_anim.load import load
 from formspec_anim.media.library import default_folders
 from formspec_anim.media.mods import mod_of
@@ -69,7 +69,7 @@ class Loader(Follower):
             trees = default_folders(self.path)
         self._follow(files, trees, began)
 
-    def places_of(self, form: Form) -> Places:
+    def places_of(self, form: LaidOutForm) -> Places:
         if self._kind.is_lua:
             return lua_places(form, self.read)
         if form.source.pasted:
@@ -97,7 +97,7 @@ class Loader(Follower):
         self.view, self.error = view, ""
 
 
-def _cut_short(form: Form) -> str:
+def _cut_short(form: LaidOutForm) -> str:
     """Say why the text looks half saved or half typed. Return "" if it looks whole."""
     name = form.source.name
     last = next((each.node for each in reversed(form.elements) if each.node.text), None)

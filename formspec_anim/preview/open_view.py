@@ -3,13 +3,13 @@
 from formspec_anim.base.geometry import NOWHERE, union
 from formspec_anim.film.film import Film, film_of
 from formspec_anim.film.showing import show
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import LaidOutForm
 from formspec_anim.form.layout.display import Display
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.preview import describe
 from formspec_anim.preview.editor.editor import revision_of
-from formspec_anim.preview.editor.sketch import MeasuredForm
+from formspec_anim.preview.editor.measuring import MeasuredForm
 from formspec_anim.preview.message import Json
 from formspec_anim.preview.page_input import PageInput
 from formspec_anim.preview.view import NO_FORM
@@ -20,18 +20,18 @@ class OpenView:
     def __init__(self, opened: OpenForm, options: Options) -> None:
         self.open, self.options, self.client = opened, options, opened.environment.client
         self.input = PageInput()
-        self._shown: tuple[Form, State, Display] | None = None
+        self._shown: tuple[LaidOutForm, State, Display] | None = None
         self._measured: tuple[MeasuredForm, Json] | None = None
         self._bounds = NOWHERE
 
     @property
-    def form(self) -> Form:
+    def form(self) -> LaidOutForm:
         return self.open.form
 
     @property
     def measured(self) -> MeasuredForm:
         """The form with its elements' boxes, cached until it changes or scrolls."""
-        return self._sketched()[0]
+        return self._measure()[0]
 
     def set_options(self, options: Options) -> None:
         self.options, self._shown = options, None
@@ -45,7 +45,7 @@ class OpenView:
     def film(self) -> Film:
         return film_of(self._display(at_rest(self.open.state)), ())
 
-    def _sketched(self) -> tuple[MeasuredForm, Json]:
+    def _measure(self) -> tuple[MeasuredForm, Json]:
         state, old = self.open.state, self._measured
         if old and old[0].form is self.form and old[0].state.values is state.values:
             return old

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from formspec_anim.base.diagnostics import Diagnostic, locate, visible
-from formspec_anim.form.form import Form, lay_out
+from formspec_anim.form.form import LaidOutForm, lay_out
 from formspec_anim.form.layout.display import Display, media_findings
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.preview.editor.structure import listed
@@ -17,7 +17,7 @@ _MOST_FORMS = 30  # of an animation's, spread over its length
 _WORST_FIRST = ("error", "warning", "note")
 
 
-def of_form(form: Form, shown: Display, lint: LintOptions) -> list[Json]:
+def of_form(form: LaidOutForm, shown: Display, lint: LintOptions) -> list[Json]:
     """List what `check` finds, and what only drawing finds, such as an unreadable texture."""
     found = diagnose(form, lint)
     starts = [element.node.start for element in listed(form)]

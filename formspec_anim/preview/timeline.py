@@ -6,7 +6,7 @@ from itertools import islice
 
 from formspec_anim.base import limits
 from formspec_anim.base.errors import LimitError
-from formspec_anim.form.form import Form, lay_out
+from formspec_anim.form.form import LaidOutForm, lay_out
 from formspec_anim.form.layout.pen import Pen, Sheet
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.layout.widget import Widget
@@ -57,7 +57,7 @@ def timeline_of_forms(forms: Sequence[TimedForm], track: Track) -> Json:
     return timeline_of_shots(track, "forms") | {"steps": steps}
 
 
-def timeline_of_form(form: Form, duration: int | None) -> Json:
+def timeline_of_form(form: LaidOutForm, duration: int | None) -> Json:
     animations = [*_animations(form)]
     if not (tracks := [*dict.fromkeys(track for track, _ in animations)]):
         return STILL
@@ -73,7 +73,7 @@ def timeline_of_form(form: Form, duration: int | None) -> Json:
     return {"length": length, "rows": list(rows.values())}
 
 
-def _animations(form: Form) -> Iterator[tuple[Track, Widget]]:
+def _animations(form: LaidOutForm) -> Iterator[tuple[Track, Widget]]:
     """Yield each animation with its widget, including those scrolled out of sight."""
     layout = form.layout
     for view in views_of(layout, layout.state):

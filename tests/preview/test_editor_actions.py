@@ -10,9 +10,9 @@ from formspec_anim.form.form import lay_out
 from formspec_anim.load import load
 from formspec_anim.preview.editor import saving, snapping
 from formspec_anim.preview.editor.editor import Editor, revision_of
+from formspec_anim.preview.editor.measuring import MeasuredForm
 from formspec_anim.preview.editor.numbers import shortest, spelled
 from formspec_anim.preview.editor.places import PlainPlaces
-from formspec_anim.preview.editor.sketch import MeasuredForm
 from formspec_anim.preview.editor.starters import as_lua, create
 from formspec_anim.project.options import Options
 

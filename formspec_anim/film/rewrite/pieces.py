@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from formspec_anim.form.elements.animated import ModAnimation
 from formspec_anim.form.elements.custom import Macro
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.schedule.track import Track
 
 Piece = str | ModAnimation
 
 
-def pieces_of(elements: Iterable[Element]) -> Iterator[Piece]:
+def pieces_of(elements: Iterable[BaseElement]) -> Iterator[Piece]:
     """Splits a form into text and animations. Custom elements are expanded; other text stays."""
     for element in elements:
         node = element.node

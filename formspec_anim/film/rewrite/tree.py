@@ -5,18 +5,18 @@ from typing import Any
 from formspec_anim.form.elements.custom import Macro
 from formspec_anim.form.elements.describe import parameters_of
 from formspec_anim.form.elements.registry import read
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.element import BaseElement, Skipped
 
 
 def tree_of(text: str) -> dict[str, Any]:
     return {"version": 1, "elements": _described(read(text))}
 
 
-def _described(elements: tuple[Element, ...]) -> list[dict[str, Any]]:
+def _described(elements: tuple[BaseElement, ...]) -> list[dict[str, Any]]:
     return [_element(element) for element in elements if element.node.text]
 
 
-def _element(element: Element) -> dict[str, Any]:
+def _element(element: BaseElement) -> dict[str, Any]:
     node = element.node
     data = {
         "name": None if node.body is None else node.name,

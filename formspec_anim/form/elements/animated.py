@@ -9,7 +9,7 @@ from formspec_anim.base.numbers import to_int
 from formspec_anim.form.elements.images import add_image
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.client import Client
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Pen
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.widget import View, Widget
@@ -34,7 +34,7 @@ from formspec_anim.syntax.signature import Since
 _NUMBER = re.compile(r"\s*\d+(\.\d*)?\s*", re.ASCII)
 
 
-class AnimatedImage(Element):
+class AnimatedImage(BaseElement):
     """The engine dialect: a vertical strip of frames that loops."""
 
     names = ("animated_image",)
@@ -114,7 +114,7 @@ def read_clip(text: str) -> Clip:
     return clip
 
 
-class ModAnimation(Element):
+class ModAnimation(BaseElement):
     """The mod dialect: `texture:frame count,duration`, with a texture for each frame."""
 
     names = ("animated_image",)

@@ -11,7 +11,7 @@ from formspec_anim.form.elements.tooltips import plain_tooltip
 from formspec_anim.form.keys import Keystroke
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Pen
 from formspec_anim.form.layout.state import Event, State
 from formspec_anim.form.layout.style import FOCUSED, HOVERED, PRESSED, Style, Styles
@@ -120,7 +120,7 @@ def _add(form: Builder, button: PushButton, value: str) -> None:
         button.kind = "exit"
 
 
-class Button(Element):
+class Button(BaseElement):
     """A button with a label."""
 
     names: ClassVar[tuple[str, ...]] = ("button", "button_exit")
@@ -160,7 +160,7 @@ def _draw_foreground(pen: Pen, rect: Rect, style: Style) -> None:
     pen.picture(rect, Look(style.text("fgimg"), style.insets("fgimg_middle")))
 
 
-class ImageButton(Element):
+class ImageButton(BaseElement):
     """A button with a texture under its label."""
 
     names = ("image_button", "image_button_exit")
@@ -185,7 +185,7 @@ class ImageButton(Element):
         _add(form, button, self.label)
 
 
-class ItemImageButton(Element):
+class ItemImageButton(BaseElement):
     """A button with an item on it, whose description is its tooltip."""
 
     names = ("item_image_button",)

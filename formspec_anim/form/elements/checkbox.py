@@ -4,7 +4,7 @@ from formspec_anim.base.geometry import Rect, div
 from formspec_anim.form.keys import Keystroke
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Pen
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.widget import View, Widget
@@ -13,7 +13,7 @@ from formspec_anim.syntax.kinds import ExactlyTrue, Name, Position, Text
 _SIDE = 17
 
 
-class Checkbox(Element):
+class Checkbox(BaseElement):
     """A box to tick, with a label."""
 
     names = ("checkbox",)

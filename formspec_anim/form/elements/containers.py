@@ -7,7 +7,7 @@ from formspec_anim.base import limits
 from formspec_anim.base.geometry import Rect, div, f32, trunc
 from formspec_anim.form.elements.scrollbar import Bar, Bars, Range
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.widget import LAST_LAYER, View, Widget
 from formspec_anim.syntax.kinds import (
@@ -30,7 +30,7 @@ def _read_offset(raw: str) -> Pair:
     return numbers[0], numbers[1]
 
 
-def _open(form: Builder, element: Element, offset: Pair) -> None:
+def _open(form: Builder, element: BaseElement, offset: Pair) -> None:
     form.containers.append((element, form.grid.offset))
     limits.CONTAINER_DEPTH.enforce(len(form.containers), "the form")
     form.grid = form.grid._replace(offset=offset)
@@ -40,12 +40,12 @@ def _close(form: Builder) -> None:
     form.grid = form.grid._replace(offset=form.containers.pop()[1])
 
 
-def _unmatched(form: Builder, element: Element, why: str) -> None:
+def _unmatched(form: Builder, element: BaseElement, why: str) -> None:
     message = f"{element.node.name}[] {why}, so the client ignores it"
     form.report("unmatched-container-end", "error", message, element.node.span)
 
 
-class Container(Element):
+class Container(BaseElement):
     """Moves all elements up to its container_end[]."""
 
     names = ("container",)
@@ -57,7 +57,7 @@ class Container(Element):
         _open(form, self, (f32(x + self.offset[0]), f32(y + self.offset[1])))
 
 
-class ContainerEnd(Element):
+class ContainerEnd(BaseElement):
     """Ends a container[]."""
 
     names = ("container_end",)
@@ -74,7 +74,7 @@ class ContainerEnd(Element):
         _close(form)
 
 
-class ScrollContainer(Element):
+class ScrollContainer(BaseElement):
     """Clips its elements, and moves them with a scrollbar[]. Its own box is always real."""
 
     names = ("scroll_container",)
@@ -145,7 +145,7 @@ class ScrollArea(Widget):
         return Rect(left + shift, top, right, bottom)
 
 
-class ScrollContainerEnd(Element):
+class ScrollContainerEnd(BaseElement):
     """Ends a scroll_container[]."""
 
     names = ("scroll_container_end",)

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from typing import Annotated
 
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.syntax.kinds import Extent, Kind, Position, Text
 from formspec_anim.syntax.signature import REPEATED
 
 
-class Macro(Element):
+class Macro(BaseElement):
     """An element that stands for plain ones. The reader fills in `expansion` from `source`."""
 
-    expansion: tuple[Element, ...]
+    expansion: tuple[BaseElement, ...]
 
     def source(self) -> str:
         """Return the plain formspec that a real client is given in this element's place."""

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from formspec_anim.base.geometry import f32
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.element import BaseElement, Skipped
 
 
-def parameters_of(element: Element) -> dict[str, Any] | None:
+def parameters_of(element: BaseElement) -> dict[str, Any] | None:
     if isinstance(element, Skipped):
         return None
     return {name: _plain(value) for name, value in element.values().items()}

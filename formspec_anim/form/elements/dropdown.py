@@ -8,7 +8,7 @@ from formspec_anim.form.keys import Keystroke, row_after
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.client import Client
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Pen
 from formspec_anim.form.layout.state import Event, State
 from formspec_anim.form.layout.widget import Chooser, View
@@ -19,7 +19,7 @@ from formspec_anim.syntax.signature import Since
 _ROWS = 5
 
 
-class Dropdown(Element):
+class Dropdown(BaseElement):
     """One of several entries. Its size is `W`, or `W,H` in real coordinates."""
 
     names = ("dropdown",)

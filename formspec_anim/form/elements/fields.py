@@ -6,7 +6,7 @@ from formspec_anim.form.elements.labels import add_label
 from formspec_anim.form.elements.scrollbar import attach_bar
 from formspec_anim.form.elements.text_boxes import LineBox, TextBox
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.style import Style, Styles
 from formspec_anim.form.layout.widget import LAST_LAYER
 from formspec_anim.media.text.wrap import wrap_label
@@ -17,18 +17,20 @@ from formspec_anim.syntax.signature import Since
 _ROW = 60  # pixels for each field of a form with no size[]
 
 
-def resolved(form: Builder, element: Element, parameter: str) -> str:
+def resolved(form: Builder, element: BaseElement, parameter: str) -> str:
     """Read a parameter that may be `${key}`. The metadata's value is unescaped like any text."""
     return unescape(form.scene.resolve(element.argument(parameter).raw))
 
 
-def _add_wrapped(form: Builder, element: Element, label: str, rect: Rect, style: Style) -> None:
+def _add_wrapped(form: Builder, element: BaseElement, label: str, rect: Rect, style: Style) -> None:
     font = form.client.fonts.get(style.face)
     text = wrap_label(form.client.styled(label), font, max(rect.width, 1))
     add_label(form, element, text, rect, style, ("start", "start"), LAST_LAYER)
 
 
-def _add_caption(form: Builder, element: Element, label: str, below: Rect, style: Style) -> None:
+def _add_caption(
+    form: Builder, element: BaseElement, label: str, below: Rect, style: Style
+) -> None:
     if label:
         rect = below._replace(top=below.top - form.client.font.line_height, bottom=below.top)
         _add_wrapped(form, element, label, rect, style)
@@ -47,7 +49,7 @@ def _add_field(form: Builder, element: "Field | UnplacedField", rect: Rect) -> N
         _add_wrapped(form, element, element.label, rect, style)
 
 
-class Field(Element):
+class Field(BaseElement):
     """One line to type into. Without a name it is only its label."""
 
     names = ("field",)
@@ -66,7 +68,7 @@ class _Rows:
         self.count = 0
 
 
-class UnplacedField(Element):
+class UnplacedField(BaseElement):
     """A field for a form with no size[], which then gets a Proceed button."""
 
     names = ("field", "textarea")
@@ -98,7 +100,7 @@ def _row(form: Builder, index: int, width: int) -> Rect:
     return Rect.at(corner, (width, 2 * form.units.half_button))
 
 
-class PasswordField(Element):
+class PasswordField(BaseElement):
     """A field that shows stars."""
 
     names = ("pwdfield",)
@@ -132,7 +134,7 @@ class TextArea(Field):
         _add_caption(form, self, label, rect, style)
 
 
-class FieldCloseOnEnter(Element):
+class FieldCloseOnEnter(BaseElement):
     """Whether Enter in a field closes the form. It draws nothing."""
 
     names = ("field_close_on_enter",)

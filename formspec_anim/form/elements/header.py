@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from formspec_anim.base.color import parse_color
 from formspec_anim.base.numbers import WHITESPACE, is_yes, to_float, to_int
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.header import Header
 from formspec_anim.form.layout.input_rules import FocusRequest
 from formspec_anim.syntax.escapes import split
@@ -41,7 +41,7 @@ def _read_version(raw: str) -> int:
     return to_int(raw) % 2**16
 
 
-class _HeaderOnly(Element):
+class _HeaderOnly(BaseElement):
     def place(self, form: Builder) -> None:
         form.report(
             "header-order",
@@ -53,7 +53,7 @@ class _HeaderOnly(Element):
         )
 
 
-class FormspecVersion(Element):
+class FormspecVersion(BaseElement):
     """The version of the formspec language. From 2 on, coordinates are real."""
 
     names = ("formspec_version",)
@@ -129,7 +129,7 @@ class NoPrepend(_HeaderOnly):
         return header._replace(prepend=False)
 
 
-class RealCoordinates(Element):
+class RealCoordinates(BaseElement):
     """Switches the coordinate system of what follows."""
 
     names = ("real_coordinates",)
@@ -144,7 +144,7 @@ class RealCoordinates(Element):
         form.grid = form.grid._replace(real=self.real)
 
 
-class BackgroundColor(Element):
+class BackgroundColor(BaseElement):
     """The colours behind the form and behind the rest of the window."""
 
     names = ("bgcolor",)
@@ -167,7 +167,7 @@ class BackgroundColor(Element):
             form.fills_form = not form.fills_window
 
 
-class SetFocus(Element):
+class SetFocus(BaseElement):
     """Gives the focus to an element that follows."""
 
     names = ("set_focus",)
@@ -179,7 +179,7 @@ class SetFocus(Element):
         form.input_rules.focus_requests.append((form.added, FocusRequest(self.target, self.force)))
 
 
-class AllowClose(Element):
+class AllowClose(BaseElement):
     """Whether the player may close the form. It draws nothing."""
 
     names = ("allow_close",)

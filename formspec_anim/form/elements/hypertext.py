@@ -13,7 +13,7 @@ from formspec_anim.form.elements.item_icon import draw_stack
 from formspec_anim.form.elements.scrollbar import Bar, Range, attach_bar, overflow
 from formspec_anim.form.elements.tooltips import TooltipColors
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Pen
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.style import Style
@@ -39,7 +39,7 @@ from formspec_anim.syntax.signature import Since
 _Spot = Annotated[Pair | None, Kind("position", lambda raw: read_pair(raw) if raw else None)]
 
 
-def _document(form: Builder, element: Element) -> Document:
+def _document(form: Builder, element: BaseElement) -> Document:
     return Document(form.client.translate(resolved(form, element, "text")))
 
 
@@ -67,7 +67,7 @@ def _draw_page(
             draw_stack(pen, rect, parse_stack(text), scene)
 
 
-class HyperText(Element):
+class HyperText(BaseElement):
     """Text with markup: styles, links, images and items."""
 
     names = ("hypertext",)
@@ -181,7 +181,7 @@ def _draw_paper(pen: Pen, rect: Rect, color: Color, style: Style) -> None:
     pen.picture(rect, Look(style.text("bgimg"), middle if has_area(middle) else NOWHERE))
 
 
-class HyperTip(Element):
+class HyperTip(BaseElement):
     """A tooltip with markup, for a named element. Its width is in ems."""
 
     names = ("hypertip",)
@@ -204,7 +204,7 @@ class HyperTip(Element):
         form.rich_tooltips[self.target] = _hypertip(form, self, styled_now=False)
 
 
-class AreaHyperTip(Element):
+class AreaHyperTip(BaseElement):
     """A tooltip with markup, for a box."""
 
     names = ("hypertip",)

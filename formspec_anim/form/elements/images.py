@@ -7,7 +7,7 @@ from formspec_anim.base.geometry import NOWHERE, Rect
 from formspec_anim.base.numbers import to_int
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Pen
 from formspec_anim.form.layout.style import Style
 from formspec_anim.form.layout.widget import BOX_LAYER, IMAGE_LAYER, LAST_LAYER, Draw, Drawing, View
@@ -28,7 +28,7 @@ def has_area(middle: Rect) -> bool:
     return middle.width * middle.height > 0
 
 
-def add_image(form: Builder, element: Element, rect: Rect, texture: str, draw: Draw) -> None:
+def add_image(form: Builder, element: BaseElement, rect: Rect, texture: str, draw: Draw) -> None:
     # style[] knows an image by its texture.
     noclip = _noclip(form, form.styles.style(texture, "image"))
     form.add(Drawing(element, rect, draw, noclip=noclip, layer=IMAGE_LAYER, solid=False))
@@ -46,7 +46,7 @@ def _still(texture: str, middle: Rect) -> Draw:
     return draw
 
 
-class Image(Element):
+class Image(BaseElement):
     """A texture, stretched or nine-sliced."""
 
     names = ("image",)
@@ -60,7 +60,7 @@ class Image(Element):
         add_image(form, self, rect, self.texture, _still(self.texture, self.middle))
 
 
-class UnscaledImage(Element):
+class UnscaledImage(BaseElement):
     """A texture at its own size in pixels."""
 
     names = ("image",)
@@ -73,7 +73,7 @@ class UnscaledImage(Element):
         add_image(form, self, rect, self.texture, _still(self.texture, NOWHERE))
 
 
-class Background(Element):
+class Background(BaseElement):
     """A texture behind all elements. With `auto_clip` it fills the form."""
 
     names = ("background", "background9")
@@ -105,7 +105,7 @@ class Background(Element):
         behind.rect = seen.inset(x, y).moved(-form.rect.left, -form.rect.top)
 
 
-class Box(Element):
+class Box(BaseElement):
     """A coloured rectangle. With no colour of its own, its style gives corners and borders."""
 
     names = ("box",)

@@ -11,7 +11,7 @@ from formspec_anim.base.numbers import to_int
 from formspec_anim.form.elements.item_icon import description_of, draw_stack
 from formspec_anim.form.elements.tooltips import TooltipColors, plain_tooltip
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Pen, edges_of, fills
 from formspec_anim.form.layout.state import Carried
 from formspec_anim.form.layout.widget import ITEM_LAYER, LIST_LAYER, Draw, Drawing, View, Widget
@@ -40,7 +40,7 @@ class _Slots:
         self.grids: list[SlotGrid] = []
 
 
-class ListColors(Element):
+class ListColors(BaseElement):
     """The colours of inventory slots and of tooltips."""
 
     names = ("listcolors",)
@@ -60,7 +60,7 @@ class ListColors(Element):
         tooltip.text = parse_color(self.tooltip_text) or tooltip.text
 
 
-class ListRing(Element):
+class ListRing(BaseElement):
     """Adds a list to the ring that shift-click moves items along. It draws nothing."""
 
     names = ("listring",)
@@ -71,7 +71,7 @@ class ListRing(Element):
         form.input_rules.ring.append((form.scene.spelled(self.location), self.list_name))
 
 
-class LastListsRing(Element):
+class LastListsRing(BaseElement):
     """Adds the last two lists to the ring."""
 
     names = ("listring",)
@@ -85,7 +85,7 @@ class LastListsRing(Element):
             form.input_rules.ring += [grid.address(0)[:2] for grid in grids[-2:]]
 
 
-class InventoryList(Element):
+class InventoryList(BaseElement):
     """A grid of an inventory list's slots."""
 
     names = ("list",)
@@ -228,7 +228,7 @@ def _beside(carried: Carried, address: Address, stack: ItemStack) -> ItemStack:
     return stack if stack.amount > 0 else ItemStack()
 
 
-class ItemImage(Element):
+class ItemImage(BaseElement):
     """An item's icon, with its count and wear."""
 
     names = ("item_image",)

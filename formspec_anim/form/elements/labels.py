@@ -4,7 +4,7 @@ from formspec_anim.base import limits
 from formspec_anim.base.color import WHITE
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Align, Pen
 from formspec_anim.form.layout.style import Style
 from formspec_anim.form.layout.widget import CONTROL_LAYER, LABEL_LAYER, LAST_LAYER, Drawing, View
@@ -23,7 +23,7 @@ def alignment(style: Style) -> tuple[Align, Align]:
 
 def add_label(
     form: Builder,
-    element: Element,
+    element: BaseElement,
     text: Styled,
     rect: Rect,
     style: Style,
@@ -38,7 +38,7 @@ def add_label(
     form.add(Drawing(element, rect, draw, noclip=noclip, layer=layer, solid=solid))
 
 
-def _add_lines(form: Builder, element: Element, pos: Pair, text: str) -> None:
+def _add_lines(form: Builder, element: BaseElement, pos: Pair, text: str) -> None:
     style, styled, start = form.styles.style("", "label"), form.client.styled(text), 0
     font = form.client.fonts.get(style.face)
     for number, line in enumerate(styled.text.removesuffix("\n").split("\n")):
@@ -49,7 +49,7 @@ def _add_lines(form: Builder, element: Element, pos: Pair, text: str) -> None:
         start += len(line) + 1
 
 
-class Label(Element):
+class Label(BaseElement):
     """Lines of text. The position is the middle of the first line's left edge."""
 
     names = ("label",)
@@ -60,7 +60,7 @@ class Label(Element):
         _add_lines(form, self, self.pos, self.text)
 
 
-class AreaLabel(Element):
+class AreaLabel(BaseElement):
     """Text that wraps and is clipped in a box. It needs real coordinates."""
 
     names = ("label",)
@@ -85,7 +85,7 @@ class AreaLabel(Element):
         add_label(form, self, text, rect, style, alignment(style))
 
 
-class VerticalLabel(Element):
+class VerticalLabel(BaseElement):
     """Text with one character on each line."""
 
     names = ("vertlabel",)

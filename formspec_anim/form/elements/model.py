@@ -7,7 +7,7 @@ from formspec_anim.base.color import CLEAR, Color
 from formspec_anim.base.geometry import Rect, trunc
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Pen, Sheet
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.widget import Drawing, View
@@ -29,7 +29,7 @@ from formspec_anim.syntax.signature import Since
 _SHIFT_2D = 0.375  # the client moves all flat drawing by this much of a pixel
 
 
-class Model(Element):
+class Model(BaseElement):
     """A mesh with its textures. It can turn, and play a skeletal animation."""
 
     names = ("model",)

@@ -10,7 +10,7 @@ from formspec_anim.base.errors import FormspecError, nearest
 from formspec_anim.base.findings import Finding, Span
 from formspec_anim.base.words import counted
 from formspec_anim.form.elements import custom, header
-from formspec_anim.form.layout.element import Element, Skipped, TooNew
+from formspec_anim.form.layout.element import BaseElement, Skipped, TooNew
 from formspec_anim.media.textures.pieces import shown
 from formspec_anim.syntax.parser import parse_nodes
 from formspec_anim.syntax.releases import ELEMENTS_SINCE, NEWEST
@@ -27,12 +27,12 @@ _SHORT_TEXT = 2**14  # characters
 _MOST_SUGGESTIONS = 100
 
 
-def _built_in() -> dict[str, list[type[Element]]]:
-    shapes: dict[str, list[type[Element]]] = {}
+def _built_in() -> dict[str, list[type[BaseElement]]]:
+    shapes: dict[str, list[type[BaseElement]]] = {}
     for family in (import_module(f"{__package__}.{name}") for name in _FAMILIES.split()):
         for value in vars(family).values():
             if getattr(value, "__module__", "") == family.__name__ and isinstance(value, type):
-                for name in value.names if issubclass(value, Element) else ():
+                for name in value.names if issubclass(value, BaseElement) else ():
                     shapes.setdefault(name, []).append(value)
     return shapes
 
@@ -50,7 +50,7 @@ def register(name: str, expand: Callable[[list[str]], str]) -> None:
     SHAPES[name] = [custom.macro_for(name, expand)]
 
 
-def usage(name: str, shape: type[Element]) -> str:
+def usage(name: str, shape: type[BaseElement]) -> str:
     """Write a shape as the manual does: `image[pos;size;texture;middle?]`."""
     words = (
         parameter.name + ("..." if parameter.repeated else "" if parameter.required else "?")
@@ -61,14 +61,14 @@ def usage(name: str, shape: type[Element]) -> str:
 
 def read(
     text: str, anchor: Span | None = None, version: int = 1, release: Since = NEWEST
-) -> tuple[Element, ...]:
+) -> tuple[BaseElement, ...]:
     """Read text into elements. Findings point at `anchor` if given, as for a prepend."""
     # A program's own element may expand to something else each time.
     repeatable = len(text) < _SHORT_TEXT and len(SHAPES) == len(BUILT_IN)
     return (_read_again if repeatable else _read)(text, anchor, version, release)
 
 
-def _read(text: str, anchor: Span | None, version: int, release: Since) -> tuple[Element, ...]:
+def _read(text: str, anchor: Span | None, version: int, release: Since) -> tuple[BaseElement, ...]:
     return tuple(_ElementReader(version, release).read(text, anchor, 0))
 
 
@@ -77,8 +77,8 @@ _read_again = lru_cache(maxsize=4)(_read)
 
 
 def replaced(
-    elements: Iterable[Element], texts: Mapping[Element, str], release: Since
-) -> Iterator[Element]:
+    elements: Iterable[BaseElement], texts: Mapping[BaseElement, str], release: Since
+) -> Iterator[BaseElement]:
     """Read each text in the place of its element. The others stay the same objects."""
     reader = _ElementReader(1, release)
     for element in elements:
@@ -96,11 +96,11 @@ class _ElementReader:
         self._version, self._release = version, release
         self._count = self._unknown = 0
 
-    def read(self, text: str, anchor: Span | None, depth: int) -> Iterator[Element]:
+    def read(self, text: str, anchor: Span | None, depth: int) -> Iterator[BaseElement]:
         for node in parse_nodes(text):
             yield self.typed(node._replace(anchor=anchor) if anchor else node, depth)
 
-    def typed(self, node: Node, depth: int) -> Element:
+    def typed(self, node: Node, depth: int) -> BaseElement:
         self._count += 1
         element = self._element(node)
         if isinstance(element, header.FormspecVersion):
@@ -114,7 +114,7 @@ class _ElementReader:
             vars(element)["expansion"] = tuple(self.read(element.source(), node.span, depth + 1))
         return element
 
-    def _element(self, node: Node) -> Element:
+    def _element(self, node: Node) -> BaseElement:
         name = node.name
         if node.body is None:
             message = f"the client ignores {shown(node.text)}, which is not an element"
@@ -145,8 +145,8 @@ class _ElementReader:
             return Skipped(node, Finding("bad-parameter", "error", message, span), cause)
 
     def _as_known(
-        self, name: str, shape: type[Element], raws: list[str]
-    ) -> tuple[type[Element], list[str]] | None:
+        self, name: str, shape: type[BaseElement], raws: list[str]
+    ) -> tuple[type[BaseElement], list[str]] | None:
         """Read an element as an older client does, or return None if that drops it."""
         if ELEMENTS_SINCE.get(name, shape.since) > self._release:
             plain = next((each for each in SHAPES[name] if each.since <= self._release), None)
@@ -168,7 +168,7 @@ class _ElementReader:
         return Finding("unknown-element", "error", message, node.span, advice)
 
 
-def _wrong_count(node: Node, shapes: list[type[Element]], count: int) -> Finding:
+def _wrong_count(node: Node, shapes: list[type[BaseElement]], count: int) -> Finding:
     fewest, most = min(s.counts.start for s in shapes), max(s.counts.stop for s in shapes) - 1
     has = f"{node.name}[] has {counted(count, 'parameter')}"
     if count < fewest:

@@ -8,7 +8,7 @@ from formspec_anim.base.numbers import WHITESPACE, to_int
 from formspec_anim.form.keys import Keystroke
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Pen
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.widget import LAST_LAYER, View, Widget
@@ -226,7 +226,7 @@ class Bars:
         self.by_name: dict[str, Bar] = {}
 
 
-class ScrollbarOptions(Element):
+class ScrollbarOptions(BaseElement):
     """The range, steps, thumb and arrows of the scrollbars that follow."""
 
     names = ("scrollbaroptions",)
@@ -243,7 +243,7 @@ class ScrollbarOptions(Element):
                     bars.options[name] = to_int(value)
 
 
-class Scrollbar(Element):
+class Scrollbar(BaseElement):
     """A scrollbar, on its own or for a scroll_container[]."""
 
     names = ("scrollbar",)

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from formspec_anim.base.numbers import WHITESPACE
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.style import STATES
 from formspec_anim.syntax import releases
 from formspec_anim.syntax.escapes import split, unescape
@@ -36,7 +36,7 @@ def _read_property(raw: str) -> Property:
     return Property(name.strip(WHITESPACE).lower(), unescape(value).strip(WHITESPACE))
 
 
-class StyleRule(Element):
+class StyleRule(BaseElement):
     """Styles the elements that follow, by name or by type."""
 
     names = ("style", "style_type")

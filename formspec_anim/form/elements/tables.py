@@ -15,7 +15,7 @@ from formspec_anim.form.elements.table_rows import (
     table_rows,
 )
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.style import Style
 from formspec_anim.syntax.escapes import split, unescape
 from formspec_anim.syntax.kinds import Extent, Flag, Integer, Kind, Name, Position, read_entries
@@ -39,7 +39,7 @@ class _Settings:
         self.columns: tuple[Column, ...] = (Column("text"),)
 
 
-class TableOptions(Element):
+class TableOptions(BaseElement):
     """The colours, border and open depth of the tables that follow."""
 
     names = ("tableoptions",)
@@ -49,7 +49,7 @@ class TableOptions(Element):
         form.shared(_Settings).options = self.options
 
 
-class TableColumns(Element):
+class TableColumns(BaseElement):
     """The columns of the tables that follow: text, image, color, indent or tree."""
 
     names = ("tablecolumns",)
@@ -59,7 +59,7 @@ class TableColumns(Element):
         form.shared(_Settings).columns = self.columns
 
 
-class Table(Element):
+class Table(BaseElement):
     """Rows of cells, of which one can be selected."""
 
     names = ("table",)
@@ -82,7 +82,7 @@ class Table(Element):
         _add_list(form, self, rows, style, colors, border=border, open_depth=depth)
 
 
-class TextList(Element):
+class TextList(BaseElement):
     """Lines of text, of which one can be selected."""
 
     names = ("textlist",)

@@ -8,7 +8,7 @@ from formspec_anim.base.color import WHITE, Color
 from formspec_anim.base.geometry import Point, Rect, Size, div
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Pen
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.widget import Chooser, View
@@ -19,7 +19,7 @@ from formspec_anim.syntax.signature import Since
 _UnlessFalse = Annotated[bool, Kind("true or false", lambda raw: raw != "false")]
 
 
-class TabHeader(Element):
+class TabHeader(BaseElement):
     """A row of tabs. The position is its bottom left."""
 
     names = ("tabheader",)
@@ -35,7 +35,7 @@ class TabHeader(Element):
         _add_tabs(form, self, form.rect.width, 2 * form.units.half_button)
 
 
-class SizedTabHeader(Element):
+class SizedTabHeader(BaseElement):
     """A row of tabs with a size, `H` or `W,H`. It needs real coordinates."""
 
     names = ("tabheader",)

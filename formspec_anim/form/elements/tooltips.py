@@ -4,7 +4,7 @@ from formspec_anim.base.color import CLEAR, WHITE, Color, parse_color
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.layout import skin
 from formspec_anim.form.layout.builder import Builder
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.pen import Pen
 from formspec_anim.form.layout.widget import Draw, TipArea, View
 from formspec_anim.syntax.kinds import ColorText, Extent, Position, Reference, Text
@@ -50,7 +50,7 @@ def _colors(element: "Tooltip | AreaTooltip") -> list[Color] | None:
     return colors if len(colors) == len(given) else None
 
 
-class Tooltip(Element):
+class Tooltip(BaseElement):
     """Text that shows when the pointer rests on a named element."""
 
     names = ("tooltip",)
@@ -69,7 +69,7 @@ class Tooltip(Element):
             form.tooltips[self.target] = plain_tooltip(form, self.text, *colors)
 
 
-class AreaTooltip(Element):
+class AreaTooltip(BaseElement):
     """Text that shows while the pointer is in a box."""
 
     names = ("tooltip",)

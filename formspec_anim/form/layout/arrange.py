@@ -9,7 +9,7 @@ from formspec_anim.base.findings import Finding, Span
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.layout.builder import Builder
 from formspec_anim.form.layout.client import Client
-from formspec_anim.form.layout.element import Element, Skipped, TooNew
+from formspec_anim.form.layout.element import BaseElement, Skipped, TooNew
 from formspec_anim.form.layout.grid import Grid
 from formspec_anim.form.layout.header import HEADER_ORDER, Header
 from formspec_anim.form.layout.input_rules import InputRules, first_focus
@@ -24,7 +24,7 @@ _WRITTEN_ORDER_SINCE = 3
 class Placement(NamedTuple):
     """An element of the form's body, with the settings that apply at its place."""
 
-    element: Element
+    element: BaseElement
     grid: Grid
     version: int
     parent: Widget | None
@@ -48,7 +48,7 @@ class Layout(NamedTuple):
 
 
 def arrange(
-    elements: Sequence[Element], prepend: Sequence[Element], client: Client, scene: Scene
+    elements: Sequence[BaseElement], prepend: Sequence[BaseElement], client: Client, scene: Scene
 ) -> Layout:
     header, body_start = read_header(elements)
     form = Builder(header, client, scene)
@@ -88,7 +88,7 @@ def arrange(
     )
 
 
-def read_header(elements: Sequence[Element]) -> tuple[Header, int]:
+def read_header(elements: Sequence[BaseElement]) -> tuple[Header, int]:
     """Return the form's header, and the number of elements that it takes up."""
     header, index = Header(), 0
     for first in elements[:1]:
@@ -103,7 +103,7 @@ def read_header(elements: Sequence[Element]) -> tuple[Header, int]:
     return header, index
 
 
-def _place_prepend(form: Builder, prepend: Sequence[Element]) -> int:
+def _place_prepend(form: Builder, prepend: Sequence[BaseElement]) -> int:
     """Place the prepend. Return the index of the first widget that may still be reordered."""
     header, earlier = form.header, len(form.findings)
     form.grid, form.in_prepend = form.grid._replace(real=False), True

@@ -7,7 +7,7 @@ from formspec_anim.syntax.signature import Typed
 from formspec_anim.syntax.tree import Node
 
 
-class Element(Typed):
+class BaseElement(Typed):
     def applied_to(self, header: Header) -> Header:
         """Return the header as this element changes it, if it stands in the header."""
         return header
@@ -16,7 +16,7 @@ class Element(Typed):
         """Add the element's widgets or settings to the form, if it stands in the body."""
 
 
-class Skipped(Element):
+class Skipped(BaseElement):
     """Text that the client skips, with the reason unless it is only white space."""
 
     finding: Finding | None

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.findings import Span
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import LaidOutForm
 from formspec_anim.lint.catalog import TUNED_BY_EYE
 from formspec_anim.lint.play.faults import in_form, on_line
 from formspec_anim.lint.play.losses import Losses
@@ -72,7 +72,7 @@ class FaultFinder:
         if self._losses.has_stored:
             self.savings.append(tuple(explorer.trail))
 
-    def _check(self, form: Form, shape: Shape) -> None:
+    def _check(self, form: LaidOutForm, shape: Shape) -> None:
         explorer, text = self._explorer, form.source.text
         found = self._checked[text] = list(self._escapes(form))
         is_new = self.is_replay or self._shapes[shape] < _MOST_OF_A_SHAPE
@@ -94,7 +94,7 @@ class FaultFinder:
         place = fault._built
         return not place or not place.is_exact or self._explorer.scope.holds(place)
 
-    def _escapes(self, form: Form) -> Iterator[Diagnostic]:
+    def _escapes(self, form: LaidOutForm) -> Iterator[Diagnostic]:
         source = form.source
         for match in AWKWARD.finditer(source.text):
             nodes = (each.node for each in form.elements)

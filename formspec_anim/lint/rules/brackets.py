@@ -7,7 +7,7 @@ from itertools import islice
 from formspec_anim.base.edits import edited
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.form.elements.registry import SHAPES
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.element import BaseElement, Skipped
 from formspec_anim.lint import trial
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.subject import Subject, kinds_of
@@ -30,7 +30,7 @@ def _swallowed(node: Node) -> Iterator[tuple[int, str]]:
                 yield start, body[start:end]
 
 
-def _swallowers(subject: Subject) -> list[Element]:
+def _swallowers(subject: Subject) -> list[BaseElement]:
     elements = (each for each in subject.elements if _AFTER_WORD.search(each.node.body or ""))
     return trial.affordable(each for each in elements if trial.is_known(each.node))
 
@@ -144,9 +144,9 @@ def missing_bracket(subject: Subject) -> Iterator[Fault]:
             yield Fault(Span(end - 1, end), message, "add it", edits, certain, "warning")
 
 
-def _runs(subject: Subject) -> Iterator[list[Element]]:
+def _runs(subject: Subject) -> Iterator[list[BaseElement]]:
     """Each known element that stray text follows, with that text up to its last `]`."""
-    run: list[Element] = []
+    run: list[BaseElement] = []
     length = 0
     for element in subject.elements:
         if trial.is_known(element.node):

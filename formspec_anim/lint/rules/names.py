@@ -10,7 +10,7 @@ from formspec_anim.form.elements.images import Background
 from formspec_anim.form.elements.inventory import InventoryList, LastListsRing, ListRing
 from formspec_anim.form.elements.scrollbar import Scrollbar
 from formspec_anim.form.elements.tooltips import Tooltip
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.element import BaseElement, Skipped
 from formspec_anim.form.layout.widget import Widget
 from formspec_anim.lint.families import FIELDS
 from formspec_anim.lint.rule import HEAD, Fault, rule
@@ -56,7 +56,7 @@ def duplicate_name(subject: Subject) -> Iterator[Fault]:
             break
 
 
-def _shared_tooltips(subject: Subject, name: str, same_name: list[Element]) -> Iterator[Fault]:
+def _shared_tooltips(subject: Subject, name: str, same_name: list[BaseElement]) -> Iterator[Fault]:
     buttons = [each for each in same_name if isinstance(each, ItemImageButton)]
     items = [parse_stack(each.item).name for each in buttons]
     if len(set(items)) > 1 and name not in subject.shared(_with_tooltips):
@@ -153,8 +153,8 @@ def wrong_order(subject: Subject) -> Iterator[Fault]:
                 "the item_image_button[] after this tooltip replaces it with the item's tooltip"
             )
             yield Fault(tooltips[name].span, message, "move it after the item_image_button[]")
-    first: dict[str, Element] = {}
-    last: dict[str, Element] = {}
+    first: dict[str, BaseElement] = {}
+    last: dict[str, BaseElement] = {}
     for element in subject.elements:
         last[element.node.name] = element
         first.setdefault(element.node.name, element)
@@ -164,7 +164,7 @@ def wrong_order(subject: Subject) -> Iterator[Fault]:
             yield _too_late(first[name], user)
 
 
-def _too_late(setting: Element, user: str) -> Fault:
+def _too_late(setting: BaseElement, user: str) -> Fault:
     message = f"{setting.node.name}[] comes after its {user}[], so it does nothing"
     return Fault(setting.node.span, message, f"move it before the {user}[]")
 

@@ -6,7 +6,7 @@ from itertools import combinations, islice
 
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.form.elements.registry import SHAPES
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.element import BaseElement, Skipped
 from formspec_anim.lint import trial
 from formspec_anim.lint.rule import HEAD, Fault, rule
 from formspec_anim.lint.rules.parameters import is_value, surplus_in
@@ -125,7 +125,7 @@ def wrong_separator(subject: Subject) -> Iterator[Fault]:
             yield Fault(span, message, f"write `{sign}`", swaps[0], certain)
 
 
-def _rejoinings(element: Element) -> list[tuple[Edit, ...]]:
+def _rejoinings(element: BaseElement) -> list[tuple[Edit, ...]]:
     """The ways to make an element valid by escaping `;` in one text, the likeliest last."""
     node, found = element.node, []
     raws, signs = split(node.body or "", ";"), list(trial.bare(node, ";"))

@@ -7,7 +7,7 @@ from formspec_anim.base.findings import Edit, Span
 from formspec_anim.form.elements.header import RealCoordinates, Size
 from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.form.layout.arrange import read_header
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.element import BaseElement, Skipped
 from formspec_anim.form.layout.header import HEADER_ORDER
 from formspec_anim.lint.bad_values import URL_SCHEMES
 from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
@@ -189,9 +189,9 @@ def missing_size(subject: Subject) -> Iterator[Fault]:
             yield Fault(first.node.span, message, "start the form with size[W,H]")
 
 
-def _unbalanced(subject: Subject) -> set[Element]:
+def _unbalanced(subject: Subject) -> set[BaseElement]:
     """The containers and ends at fault. They break their neighbours too."""
-    stack: list[Element] = []
+    stack: list[BaseElement] = []
     guilty = set()
     for element in (each for each in subject.elements if each.node.name in _CONTAINERS):
         kind = element.node.name.removesuffix("_end")

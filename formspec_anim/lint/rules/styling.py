@@ -7,7 +7,7 @@ from formspec_anim.base.color import parse_color
 from formspec_anim.base.findings import Edit
 from formspec_anim.form.elements.images import Box
 from formspec_anim.form.elements.style import StyleRule
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.lint import bad_values, styles
 from formspec_anim.lint.bad_values import ValueCheck
 from formspec_anim.lint.rule import HEAD, Fault, rule
@@ -234,7 +234,7 @@ def box_color_hides_style(subject: Subject) -> Iterator[Fault]:
         unused = {name: value for name, value in (unused | changes).items() if value}
 
 
-def _box_settings(style: Element) -> dict[str, str]:
+def _box_settings(style: BaseElement) -> dict[str, str]:
     assert isinstance(style, StyleRule)
     if style.node.name != "style_type" or all(each.target != "box" for each in style.selectors):
         return {}

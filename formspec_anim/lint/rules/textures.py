@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.findings import Edit, Problem, Span
 from formspec_anim.form.elements.animated import AnimatedImage, ModAnimation
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.lint.rule import HEAD, Fault, Rule, rule
 from formspec_anim.lint.rules.markup import markups_of
 from formspec_anim.lint.rules.media import RENDERED_WITH_MEDIA, WITH_MEDIA, fault_of, media_is_known
@@ -94,9 +94,9 @@ def malformed_texture(subject: Subject) -> Iterator[Fault]:
             yield fault
 
 
-def _cut_at_commas(subject: Subject) -> dict[Element, Fault]:
+def _cut_at_commas(subject: Subject) -> dict[BaseElement, Fault]:
     """In a model's list of textures, a comma of a modifier starts the next texture."""
-    faults: dict[Element, Fault] = {}
+    faults: dict[BaseElement, Fault] = {}
     for value in subject.values("textures", holding="["):
         pairs = pairwise(value.parts())
         commas = [
@@ -119,7 +119,7 @@ def _problems(texture: str, written: str) -> tuple[Problem | None, Problem | Non
     return next(iter(lost_escapes(written)), None), worst
 
 
-def frames_advice(subject: Subject, element: Element) -> str:
+def frames_advice(subject: Subject, element: BaseElement) -> str:
     """Advice for a missing strip whose frames are there as files of their own, or ""."""
     if not isinstance(element, AnimatedImage):
         return ""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from formspec_anim.form.elements.describe import parameters_of
 from formspec_anim.form.elements.registry import read
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.media.text.styled import strip_escapes
 
 _LONGEST = 90  # characters of an element or of a value
@@ -25,7 +25,7 @@ class ElementChange(NamedTuple):
 
 
 class _Item(NamedTuple):
-    element: Element
+    element: BaseElement
     values: dict[str, str]  # as the client reads them, so that 1.0 is 1
 
     @property
@@ -71,7 +71,7 @@ def changes_between(old: Sequence[str], new: Sequence[str]) -> list[ElementChang
 
 
 def _items(text: str) -> list[_Item]:
-    def values(element: Element) -> dict[str, str]:
+    def values(element: BaseElement) -> dict[str, str]:
         given = parameters_of(element)
         return {"": element.node.text} if given is None else {k: repr(v) for k, v in given.items()}
 

@@ -7,9 +7,9 @@ from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.form.elements.animated import AnimatedImage, ModAnimation
 from formspec_anim.form.elements.buttons import ImageButton
 from formspec_anim.form.elements.images import Image, UnscaledImage
-from formspec_anim.form.form import Form, with_texts
+from formspec_anim.form.form import LaidOutForm, with_texts
 from formspec_anim.form.layout.arrange import Layout
-from formspec_anim.form.layout.element import Element
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.grid import Grid
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.layout.widget import LAST_LAYER, Widget
@@ -25,7 +25,7 @@ _PICTURES = (AnimatedImage, ModAnimation, Image, UnscaledImage)
 class AnimationTarget(NamedTuple):
     """An element that an animation can play on, with the box that an image[] needs there."""
 
-    element: Element
+    element: BaseElement
     widget: Widget
     pos: Pair
     size: Pair
@@ -49,7 +49,7 @@ def spot_named(spots: Mapping[str, AnimationTarget], name: str) -> AnimationTarg
     return spots[name]
 
 
-def lowered(form: Form, blends: Iterable[tuple[AnimationTarget, Blend]]) -> Form:
+def lowered(form: LaidOutForm, blends: Iterable[tuple[AnimationTarget, Blend]]) -> LaidOutForm:
     """The form with each of its spots looking as its blend says."""
     playing = ((spot, blend) for spot, blend in blends if blend.layers)
     return with_texts(
@@ -57,7 +57,7 @@ def lowered(form: Form, blends: Iterable[tuple[AnimationTarget, Blend]]) -> Form
     )
 
 
-def rewritten(element: Element, changes: Mapping[int, str]) -> str:
+def rewritten(element: BaseElement, changes: Mapping[int, str]) -> str:
     """An element's text with other parameters, by their index."""
     raws = dict(enumerate(element.raws)) | dict(changes)
     return f"{element.node.name}[{';'.join(raws.values())}]"
@@ -88,7 +88,7 @@ def texture_of(element: Typed) -> str:
     return element.texture if isinstance(element, AnimatedImage | Image | UnscaledImage) else ""
 
 
-def _box(element: Element, widget: Widget, grid: Grid) -> tuple[Pair, Pair]:
+def _box(element: BaseElement, widget: Widget, grid: Grid) -> tuple[Pair, Pair]:
     pos: Sequence[float] = getattr(element, "pos", ())
     size: Sequence[float] = getattr(element, "size", ())
     if len(pos) == len(size) == 2:
@@ -126,11 +126,11 @@ def _elements(spot: AnimationTarget, blend: Blend) -> Iterator[str]:
         yield from (_prop(pos, size, prop, layer.opacity) for prop in layer.props)
 
 
-def _sliced(element: Element) -> bool:
+def _sliced(element: BaseElement) -> bool:
     return any(each.parameter.name == "middle" for each in element.arguments())
 
 
-def _own(element: Element, opacity: float) -> str:
+def _own(element: BaseElement, opacity: float) -> str:
     """A picture gives way to what plays on it. Any other element stays below."""
     if not isinstance(element, _PICTURES) or opacity == 1:
         return rewritten(element, {})

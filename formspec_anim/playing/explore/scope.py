@@ -11,7 +11,7 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.paths import shortest
 from formspec_anim.base.source import Place, Source
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import LaidOutForm
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.origins import Origins
 from formspec_anim.media.mods import by_name, holds_mods, mod_of, mods_in, needs_of
@@ -45,7 +45,7 @@ class ModScope:
             return LuaFile(self.loaded[mod] / file)
         return None
 
-    def source(self, form: Form, sent: ServerForm, mod: str) -> Source:
+    def source(self, form: LaidOutForm, sent: ServerForm, mod: str) -> Source:
         """One mod may send what another has written, as sfinv does. `mod` has opened the form."""
         if not (sender := sent.sender):
             return form.source
@@ -57,7 +57,7 @@ class ModScope:
         origin = Origins(without_awkward_texts(sent.text), [file, *folders], (file, sender.line))
         return form.source._replace(origin=origin)
 
-    def written_place(self, form: Form, sent: ServerForm) -> Place | None:
+    def written_place(self, form: LaidOutForm, sent: ServerForm) -> Place | None:
         """Where our Lua has certainly written a part of another mod's form."""
         if not sent.sender or not self.users_of(self.mod_of(sent.sender)):
             return None

@@ -10,7 +10,7 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_text
 from formspec_anim.base.filetypes import kind_of, scene_beside
 from formspec_anim.base.source import Source
-from formspec_anim.form.form import Environment, Form, lay_out
+from formspec_anim.form.form import Environment, LaidOutForm, lay_out
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.display import Drawings
 from formspec_anim.media.library import default_folders
@@ -34,7 +34,7 @@ class SentForm:
         self.source, self.environment = source, environment
 
     @property
-    def form(self) -> Form:
+    def form(self) -> LaidOutForm:
         return _laid_out(self).form
 
     @property
@@ -45,12 +45,12 @@ class SentForm:
     def drawings(self) -> Drawings:
         return _laid_out(self).drawings
 
-    def form_with(self, blends: Blends) -> Form:
+    def form_with(self, blends: Blends) -> LaidOutForm:
         return _form_with(self, blends) if blends else self.form
 
 
 class _LaidOut(NamedTuple):
-    form: Form
+    form: LaidOutForm
     spots: Mapping[str, AnimationTarget]
     drawings: Drawings
 
@@ -62,7 +62,7 @@ def _laid_out(sent: SentForm) -> _LaidOut:
 
 
 @lru_cache(maxsize=32)
-def _form_with(sent: SentForm, blends: Blends) -> Form:
+def _form_with(sent: SentForm, blends: Blends) -> LaidOutForm:
     form, spots, _ = _laid_out(sent)
     return lowered(form, [(spots[name], blend) for name, blend in blends])
 

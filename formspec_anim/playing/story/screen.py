@@ -8,7 +8,7 @@ from formspec_anim.base import limits
 from formspec_anim.base.source import Source
 from formspec_anim.form import resend
 from formspec_anim.form.elements.animated import ModAnimation
-from formspec_anim.form.form import Environment, Form
+from formspec_anim.form.form import Environment, LaidOutForm
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.state import Key, State
 from formspec_anim.form.layout.views import views_of
@@ -65,7 +65,7 @@ class Screen:
         self.blink_start = 0
         self._reset_inputs = reset_inputs
         self._opened = 0
-        self._sent: tuple[Form, SentForm] | None = None
+        self._sent: tuple[LaidOutForm, SentForm] | None = None
         self._under: Key | None = None
         self._under_since = 0
 

@@ -6,8 +6,8 @@ from formspec_anim.base.findings import Span
 from formspec_anim.base.geometry import Point
 from formspec_anim.preview.editor import blocks, moving, parameters
 from formspec_anim.preview.editor.blocks import FormChange
+from formspec_anim.preview.editor.measuring import MeasuredForm
 from formspec_anim.preview.editor.palette import EXAMPLES
-from formspec_anim.preview.editor.sketch import MeasuredForm
 from formspec_anim.preview.editor.snapping import Snap
 from formspec_anim.preview.message import BadRequestError, Json, checked, field
 

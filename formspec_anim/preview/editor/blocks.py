@@ -10,9 +10,9 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.form.layout.element import Skipped
 from formspec_anim.form.layout.header import HEADER_ORDER
+from formspec_anim.preview.editor.measuring import MeasuredForm, position_of, unit_of
 from formspec_anim.preview.editor.numbers import spelled
 from formspec_anim.preview.editor.palette import EXAMPLES, GO_FIRST
-from formspec_anim.preview.editor.sketch import MeasuredForm, position_of, unit_of
 from formspec_anim.preview.editor.structure import OPENERS
 
 _HEADER = ("formspec_version",), *HEADER_ORDER

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.base.geometry import Rect
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import LaidOutForm
 from formspec_anim.lua.origins import ComputedError
 from formspec_anim.preview.editor import actions
 from formspec_anim.preview.editor.blocks import FormChange
+from formspec_anim.preview.editor.measuring import MeasuredForm, position_of
 from formspec_anim.preview.editor.parameters import inputs_of
 from formspec_anim.preview.editor.places import Places
 from formspec_anim.preview.editor.saving import ConflictError, Contents, History
-from formspec_anim.preview.editor.sketch import MeasuredForm, position_of
 from formspec_anim.preview.editor.structure import listed
 from formspec_anim.preview.message import Json, field
 
@@ -25,13 +25,13 @@ _AXES = ("left", "right"), ("top", "bottom")
 class DragResult(NamedTuple):
     """The form as it would be if the drag ended here."""
 
-    form: Form
+    form: LaidOutForm
     guides: Sequence[Rect]
     source: str = ""  # of the first element that is dragged
     note: str = ""
 
 
-def revision_of(form: Form) -> str:
+def revision_of(form: LaidOutForm) -> str:
     """Hash the form's text, so that a request about an older version can be recognised."""
     return blake2b(form.source.text.encode(errors="replace"), digest_size=8).hexdigest()
 

@@ -7,8 +7,8 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit
 from formspec_anim.base.geometry import Point, Rect, union
 from formspec_anim.preview.editor import snapping
+from formspec_anim.preview.editor.measuring import Lever, Levers, MeasuredForm, unit_of
 from formspec_anim.preview.editor.numbers import shortest, spelled
-from formspec_anim.preview.editor.sketch import Lever, Levers, MeasuredForm, unit_of
 from formspec_anim.preview.editor.snapping import Snap
 
 # The axis, and which of `lines_of` a box it is.

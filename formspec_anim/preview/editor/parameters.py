@@ -6,7 +6,7 @@ from typing import NamedTuple
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.form.elements.registry import read
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.element import BaseElement, Skipped
 from formspec_anim.preview.editor.numbers import pieces_of
 from formspec_anim.syntax.escapes import escape, split, unescape
 from formspec_anim.syntax.signature import Parameter
@@ -32,7 +32,7 @@ class Input(NamedTuple):
     many: bool = False  # it holds all the remaining parameters
 
 
-def inputs_of(element: Element) -> list[Input]:
+def inputs_of(element: BaseElement) -> list[Input]:
     if isinstance(element, Skipped):
         return []
     arguments, inputs = list(element.arguments()), []
@@ -67,7 +67,7 @@ def _choices(parameter: Parameter) -> tuple[str, ...]:
     return tuple(words.split(" or ")) if " or " in words else ()
 
 
-def set_input(element: Element, which: Input, value: str) -> list[Edit]:
+def set_input(element: BaseElement, which: Input, value: str) -> list[Edit]:
     """Return the edits that set a parameter. Refuse a value for which the client drops it."""
     raw = _raw(which, value)
     if which.span is None:
@@ -106,7 +106,7 @@ def _raw(which: Input, value: str) -> str:
     return value
 
 
-def set_source(element: Element, text: str) -> list[Edit]:
+def set_source(element: BaseElement, text: str) -> list[Edit]:
     """Return the edit that replaces a whole element with the typed text."""
     text = text.strip()
     nodes = [each.node for each in read(text)]

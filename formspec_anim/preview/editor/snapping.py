@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from formspec_anim.base.geometry import Rect, union
-from formspec_anim.preview.editor.sketch import MeasuredForm, position_of, size_of
+from formspec_anim.preview.editor.measuring import MeasuredForm, position_of, size_of
 
 
 class Snap(NamedTuple):

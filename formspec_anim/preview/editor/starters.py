@@ -9,7 +9,7 @@ from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_text, write_text
 from formspec_anim.base.filetypes import FORMSPEC
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import LaidOutForm
 from formspec_anim.preview.editor.structure import Structure
 from formspec_anim.preview.message import BadRequestError
 from formspec_anim.syntax.lua_strings import quoted
@@ -36,7 +36,7 @@ def create(folder: Path, name: str, ending: str, text: str) -> Path:
     return path
 
 
-def as_lua(form: Form) -> str:
+def as_lua(form: LaidOutForm) -> str:
     """Write the form as a Lua table, one element to a line, indented in its containers."""
     structure, lines = Structure(form), []
     depths: dict[int | None, int] = {None: 0}

@@ -2,28 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import LaidOutForm
 from formspec_anim.form.layout.arrange import read_header
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.layout.element import BaseElement, Skipped
 
 OPENERS = ("container", "scroll_container")
 CLOSERS = ("container_end", "scroll_container_end")
 SIZES = ("size", "invsize")
 
 
-def listed(form: Form) -> list[Element]:
+def listed(form: LaidOutForm) -> list[BaseElement]:
     """List the form's elements. The page knows each by its number: its index in this list."""
     return [element for element in form.elements if element.node.text]
 
 
-def numbers_of(form: Form) -> dict[object, int]:
+def numbers_of(form: LaidOutForm) -> dict[object, int]:
     return {element: number for number, element in enumerate(listed(form))}
 
 
 class Structure:
     """How a form's elements nest. A block is one element, or a container with its content."""
 
-    def __init__(self, form: Form) -> None:
+    def __init__(self, form: LaidOutForm) -> None:
         self.elements = listed(form)
         header = form.elements[: read_header(form.elements)[1]]
         self.body_start = sum(1 for element in header if element.node.text)

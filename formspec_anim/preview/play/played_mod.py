@@ -8,7 +8,7 @@ from typing import Any
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, LUA, STORY
-from formspec_anim.form.form import Form
+from formspec_anim.form.form import LaidOutForm
 from formspec_anim.media.mods import holds_mods, mod_of
 from formspec_anim.playing.story import steps
 from formspec_anim.playing.story.step import Step
@@ -87,7 +87,7 @@ class PlayedMod(Follower):
         trace = self.view and self.view.options.trace
         return super()._changes() - (spellings(Path(trace)) if trace else set())
 
-    def places_of(self, form: Form) -> Places:
+    def places_of(self, form: LaidOutForm) -> Places:
         if not (self.view and self.view.game.screen.showing):
             raise FormspecError("no form is open")
         return lua_places(form, self.read)

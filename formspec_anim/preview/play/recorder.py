@@ -24,7 +24,7 @@ from formspec_anim.form.targets import name_for, slot_text
 from formspec_anim.playing.story import steps
 from formspec_anim.playing.story.step import Step
 from formspec_anim.playing.story.values import Coordinates, SlotName, Target, slot_or_point
-from formspec_anim.preview.editor.sketch import unit_of
+from formspec_anim.preview.editor.measuring import unit_of
 from formspec_anim.preview.message import Json, field
 from formspec_anim.preview.page_input import button_of, notches_of
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from formspec_anim.film.film import ops_at
-from formspec_anim.form.form import Environment, Form
+from formspec_anim.form.form import Environment, LaidOutForm
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.preview import problems
 from formspec_anim.preview.message import BadRequestError, Json, field
@@ -22,7 +22,7 @@ class PlayView(OpenView):
     def __init__(self, folder: Path, game: Game, recorder: Recorder, options: Options) -> None:
         super().__init__(game.screen.open, options)
         self.game, self._recorder, self._lint = game, recorder, lint_of(folder / "init.lua")
-        self._described: tuple[Form, Json] | None = None
+        self._described: tuple[LaidOutForm, Json] | None = None
         self.follow()
 
     def follow(self) -> None:
@@ -65,7 +65,7 @@ class PlayView(OpenView):
             parts["error"] = game.error
         if not game.screen.showing:
             return parts | NOT_CLICKABLE | {"form": NO_FORM}
-        return parts | {"form": self._outline(), **self._sketched()[1], **self._input_parts()}
+        return parts | {"form": self._outline(), **self._measure()[1], **self._input_parts()}
 
     def _outline(self) -> Json:
         """A stack that moves is no reason to describe the form again."""

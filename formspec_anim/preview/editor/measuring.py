@@ -7,8 +7,8 @@ from typing import NamedTuple
 from formspec_anim.base.edits import edited
 from formspec_anim.base.findings import Edit
 from formspec_anim.base.geometry import Rect, union
-from formspec_anim.form.form import Form, lay_out
-from formspec_anim.form.layout.element import Element, Skipped
+from formspec_anim.form.form import LaidOutForm, lay_out
+from formspec_anim.form.layout.element import BaseElement, Skipped
 from formspec_anim.form.layout.grid import Grid
 from formspec_anim.form.layout.state import State
 from formspec_anim.form.layout.views import views_of
@@ -37,22 +37,22 @@ class Lever(NamedTuple):
 Levers = dict[int, Lever]  # by axis
 
 
-def position_of(element: Element) -> list[WrittenNumber]:
+def position_of(element: BaseElement) -> list[WrittenNumber]:
     if getattr(element, "auto_clip", False):  # its numbers are a margin
         return []
     return _numbers(element, ("pos", "offset"))
 
 
-def size_of(element: Element) -> list[WrittenNumber]:
+def size_of(element: BaseElement) -> list[WrittenNumber]:
     return [] if getattr(element, "auto_clip", False) else _numbers(element, ("size", "slots"))
 
 
-def _numbers(element: Element, names: Sequence[str]) -> list[WrittenNumber]:
+def _numbers(element: BaseElement, names: Sequence[str]) -> list[WrittenNumber]:
     arguments = () if isinstance(element, Skipped) else element.arguments()
     return next((numbers_in(each) for each in arguments if each.parameter.name in names), [])
 
 
-def _boxes_of(form: Form, structure: Structure, state: State) -> dict[int, ElementBox]:
+def _boxes_of(form: LaidOutForm, structure: Structure, state: State) -> dict[int, ElementBox]:
     """Map elements' numbers to boxes. A container[] has its content's box, size[] the form's."""
     views: dict[object, list[View]] = defaultdict(list)
     for view in views_of(form.layout, state):
@@ -75,7 +75,7 @@ def _boxes_of(form: Form, structure: Structure, state: State) -> dict[int, Eleme
 class MeasuredForm:
     """A form with its elements' boxes. It tries edits to learn how far a number moves one."""
 
-    def __init__(self, form: Form, state: State) -> None:
+    def __init__(self, form: LaidOutForm, state: State) -> None:
         self.form, self.state, self.structure = form, state, Structure(form)
         self.elements = self.structure.elements
         self.boxes = _boxes_of(form, self.structure, state)
@@ -88,7 +88,7 @@ class MeasuredForm:
         grid = self._grids.get(element, self.form.layout.grid)
         return grid._replace(real=True) if element.node.name == "scroll_container" else grid
 
-    def with_edits(self, edits: Iterable[Edit]) -> Form:
+    def with_edits(self, edits: Iterable[Edit]) -> LaidOutForm:
         source = self.form.source
         source = source._replace(text=edited(source.text, sorted(edits)))
         return lay_out(source, self.form.environment)
