@@ -25,6 +25,12 @@ class Source(NamedTuple):
     # A node's metadata holds it, it is the player's inventory, or core.show_formspec() sent it.
     shown_as: Literal["node", "inventory", "named"] | None = None
     title: str = ""  # tells it from the other forms of its file
+    sent: bool = False  # a real server has sent exactly this text
+
+    @property
+    def reaches_client(self) -> bool:
+        """Whether a client is known to get this very text, with none of our elements rewritten."""
+        return self.sent or self.shown_as in ("node", "inventory")
 
     def own_place(self, offset: int) -> Place:
         """The place of an offset in `text` itself, even if Lua has built the text."""

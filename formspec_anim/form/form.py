@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from formspec_anim.base.source import Source
-from formspec_anim.form.elements.registry import read, replaced
+from formspec_anim.form.elements.registry import read, replaced, without_ours
 from formspec_anim.form.layout.arrange import PREPEND_SPAN, Layout, arrange, read_header
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.element import BaseElement
@@ -29,7 +29,10 @@ class LaidOutForm(NamedTuple):
 
 
 def lay_out(source: Source, environment: Environment) -> LaidOutForm:
-    return _arranged(source, read(source.text, release=environment.client.release), environment)
+    elements = read(source.text, release=environment.client.release)
+    return _arranged(
+        source, without_ours(elements) if source.reaches_client else elements, environment
+    )
 
 
 def with_texts(form: LaidOutForm, texts: Mapping[BaseElement, str]) -> LaidOutForm:
@@ -44,4 +47,5 @@ def _arranged(
     client, scene = environment
     client.budget.next_form()
     prepend = read(scene.prepend, PREPEND_SPAN, read_header(elements)[0].version, client.release)
+    prepend = without_ours(prepend) if source.sent else prepend
     return LaidOutForm(source, elements, arrange(elements, prepend, client, scene))

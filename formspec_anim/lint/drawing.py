@@ -20,8 +20,8 @@ def drawing_diagnostics(form: LaidOutForm, shown: Display) -> list[Diagnostic]:
 
     # Painting has looked at the media already, and more closely than the rules do.
     errors = [each for each in findings_in(subject, TEXT_ERRORS) if each.severity != "warning"]
-    # The mod dialect is drawn as the mod plays it, on any client.
-    errors = [e._replace(severity="note") if e.code == "mod-dialect" else e for e in errors]
+    if not form.source.reaches_client:  # the mod dialect is drawn as the mod plays it
+        errors = [e._replace(severity="note") if e.code == "mod-dialect" else e for e in errors]
     faulty = {subject.element_at(each.span.start).node.span for each in errors if each.span.end}
     media = [*subject.reported.get("missing-frame", ()), *map(advised, media)]
     return locate([*errors, *(each for each in media if each.span not in faulty)], form.source)

@@ -23,7 +23,7 @@ from formspec_anim.schedule.plan import STILL_DURATION
 def recording_forms(path: Path, options: Options) -> Forms:
     recorded = read_recording(path, _echo)
     sources = [
-        Source(each.formspec, f"{path}[{number}]" if recorded[1:] else str(path), path)
+        Source(each.formspec, f"{path}[{number}]" if recorded[1:] else str(path), path, sent=True)
         for number, each in enumerate(recorded, 1)
     ]
     forms = _timed(recorded, sources, 0, path, options)

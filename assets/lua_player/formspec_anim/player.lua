@@ -66,6 +66,12 @@ core.register_on_mods_loaded(function()
 			end
 		end
 	end)
+	-- Before 5.10 the client puts up the Respawn form by itself, after all of these handlers.
+	if not core.show_death_screen then
+		core.register_on_dieplayer(function(dead)
+			player.stop(dead:get_player_name())
+		end)
+	end
 end)
 
 core.register_on_leaveplayer(function(leaver)

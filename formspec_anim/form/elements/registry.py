@@ -10,6 +10,7 @@ from formspec_anim.base.errors import FormspecError, nearest
 from formspec_anim.base.findings import Finding, Span
 from formspec_anim.base.words import counted
 from formspec_anim.form.elements import custom, header
+from formspec_anim.form.elements.animated import ModAnimation
 from formspec_anim.form.layout.element import BaseElement, Skipped, TooNew
 from formspec_anim.media.textures.pieces import shown
 from formspec_anim.syntax.parser import parse_nodes
@@ -74,6 +75,21 @@ def _read(text: str, anchor: Span | None, version: int, release: Since) -> tuple
 
 # All forms of a game have the same prepend, and a form is laid out again when its stacks change.
 _read_again = lru_cache(maxsize=4)(_read)
+
+
+def without_ours(elements: Iterable[BaseElement]) -> tuple[BaseElement, ...]:
+    """The elements as a client reads them: it knows neither the mod dialect nor custom elements."""
+
+    def dropped(node: Node) -> Skipped:
+        message = f"the client drops this {node.name}[], which only the formspec_anim mod knows"
+        advice = (
+            "pass the form through formspec_anim.expand(), or show it with "
+            "formspec_anim.show_formspec()"
+        )
+        return Skipped(node, Finding("mod-dialect", "error", message, node.span, advice))
+
+    ours = (ModAnimation, custom.Macro)
+    return tuple(dropped(each.node) if isinstance(each, ours) else each for each in elements)
 
 
 def replaced(

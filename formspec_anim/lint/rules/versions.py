@@ -13,7 +13,7 @@ from formspec_anim.form.elements.custom import Macro
 from formspec_anim.form.elements.header import FormspecVersion
 from formspec_anim.form.elements.model import Model
 from formspec_anim.form.elements.registry import SHAPES
-from formspec_anim.lint.rule import HEAD, Fault, rule
+from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
 from formspec_anim.lint.rules.markup import markups_of
 from formspec_anim.lint.rules.textures import frames_of, textures_of
 from formspec_anim.lint.styles import selectors_of, settings_of
@@ -201,11 +201,13 @@ def newer_than_client(subject: Subject) -> Iterator[Fault]:
     given=_OLD_CLIENT,
 )
 def mod_dialect(subject: Subject) -> Iterator[Fault]:
-    """With --client: an element that only the formspec_anim mod understands.
+    """An element that only the formspec_anim mod understands.
 
-    Without that mod, the client drops its kind of animated_image[] and custom elements. Without
-    --client, they are not reported.
+    Unless that mod rewrites the form, the client drops its kind of animated_image[] and custom
+    elements. They are reported in what a server has sent, in a node's form and in the inventory.
+    In other forms they are reported only with --client.
     """
+    yield from relayed(subject, "mod-dialect")
     for each in subject.each(ModAnimation, Macro) if subject.client is not None else ():
         engine = isinstance(each, ModAnimation) and (subject.client or 0) >= 2
         message = f"this {each.node.name}[] needs the formspec_anim mod; a plain client drops it"
