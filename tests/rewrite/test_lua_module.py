@@ -11,7 +11,8 @@ lua51 = pytest.importorskip("lupa.lua51")
 CORE = """
 sent, on = {}, {}
 core = {}
-for event in ("globalstep on_mods_loaded on_leaveplayer on_player_receive_fields"):gmatch("%S+") do
+local events = "globalstep on_mods_loaded on_dieplayer on_leaveplayer on_player_receive_fields"
+for event in events:gmatch("%S+") do
     on[event] = {}
     core["register_" .. event] = function(callback) table.insert(on[event], 1, callback) end
 end
@@ -78,6 +79,7 @@ def test_a_oneshot_rests_on_its_last_frame_and_replaces_another_modules_form(pla
     [
         "fire('on_player_receive_fields', sam, 'm:f', {quit = 'true'})",
         "fire('on_leaveplayer', sam)",
+        "fire('on_dieplayer', sam)",
         "core.show_formspec('sam', 'else', 'size[1,1]')",
         "core.close_formspec('sam', 'm:f')",
         "core.close_formspec('sam', '')",
