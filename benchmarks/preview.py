@@ -29,10 +29,13 @@ _PAUSE = 0.15  # so that each save meets a server at rest
 
 
 class _Page:
-    def __init__(self, port: int, line: HTTPConnection, stream: HTTPConnection) -> None:
+    def __init__(
+        self, port: int, secret: str, line: HTTPConnection, stream: HTTPConnection
+    ) -> None:
         self._line, self._origin, self._serial = line, f"http://127.0.0.1:{port}", 0
         self.parts: dict[str, Any] = {}
-        stream.request("GET", "/events")
+        self._secret = secret
+        stream.request("GET", f"/{secret}/events")
         self._events = stream.getresponse()
         self._next_event()
         self.sync()
@@ -40,7 +43,7 @@ class _Page:
     def post(self, path: str, **message: object) -> bytes:
         text = json.dumps({"page": "benchmark", "serial": self._serial, **message})
         headers = {"Content-Type": "application/json", "Origin": self._origin}
-        self._line.request("POST", path, text, headers)
+        self._line.request("POST", f"/{self._secret}{path}", text, headers)
         return self._line.getresponse().read()
 
     def sync(self, **message: object) -> bool:
@@ -76,12 +79,12 @@ def _previewing(*arguments: object) -> Iterator[_Page]:
     with subprocess.Popen([*command, *map(str, arguments)], stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout is not None
-            if not (found := re.search(rb"127\.0\.0\.1:(\d+)", server.stdout.readline())):
+            if not (found := re.search(rb"127\.0\.0\.1:(\d+)/(\w+)", server.stdout.readline())):
                 raise RuntimeError("the preview did not start")
             port = int(found[1])
             line, stream = (HTTPConnection("127.0.0.1", port, timeout=_PATIENCE) for _ in range(2))
             with closing(line), closing(stream):
-                yield _Page(port, line, stream)
+                yield _Page(port, found[2].decode(), line, stream)
         finally:
             server.terminate()
 

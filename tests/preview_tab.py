@@ -11,10 +11,11 @@ MIDDLE = (640, 360)
 JSON = {"Content-Type": "application/json"}
 
 
-def request(server, method, path, body=None, headers=None):
+def request(server, method, path, body=None, headers=None, secret=None):
     connection = HTTPConnection(*server.socket.getsockname(), timeout=60)
     try:
-        connection.request(method, path, body, headers or {})
+        start = f"/{server.secret.text}" if secret is None else secret
+        connection.request(method, start + path, body, headers or {})
         response = connection.getresponse()
         return response, response.read()
     finally:
@@ -64,7 +65,7 @@ class Tab:
 
     def call(self, path, status=200, **message):
         """As the page, which a browser names as the origin. Returns the answer, or the refusal."""
-        origin = {"Origin": self.server.url.rstrip("/")}
+        origin = {"Origin": self.server.origin}
         text = json.dumps(self.asked | message)
         response, body = request(self.server, "POST", path, text, JSON | origin)
         assert response.status == status, body

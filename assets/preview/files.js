@@ -73,7 +73,7 @@ on("form", ({ takes, take, titles }) => {
 // The address may be that of an earlier preview on the same port.
 on("unlisted", () => {
   if (wanted.file) {
-    history.replaceState(null, "", "/");
+    history.replaceState(null, "", location.pathname);
     return show("");
   }
   setText($("title"), "No forms yet");

@@ -6,6 +6,8 @@ import { page, recall } from "./memory.js";
 
 const AHEAD = 250; // milliseconds of frames that are kept ready
 const SLOW = 400; // milliseconds after which the page says that it waits
+const RETRY = 500; // milliseconds between looks for a preview that has stopped
+const STOPPED = "The preview has stopped. Start it again, and this page will go on.";
 
 const listeners = {};
 
@@ -18,6 +20,8 @@ let serial = 0;
 let busy = false;
 let stale = false;
 let stream = null;
+let proven = Promise.resolve(true); // whether the program on our port knows the secret
+let retry = 0;
 const waiting = []; // for the line to be idle
 const queue = []; // frames that wait for their time; each is a change to the one before
 let until = Infinity; // the clock's reading at which the last of them ends
@@ -31,12 +35,13 @@ export function emit(name, value) {
 }
 
 export async function call(path, message) {
+  if (!(await proven)) throw new Error(STOPPED);
   const response = await fetch(path, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ page, file: wanted.file, ...message }),
   }).catch(() => {
-    throw new Error("The preview has stopped. Start it again, and this page will go on.");
+    throw new Error(STOPPED);
   });
   if (!response.ok) throw new Error(await response.text(), { cause: response.status });
   return response;
@@ -121,12 +126,33 @@ async function receive(response) {
   return { parts: reply.parts, frames: (reply.frames ?? []).map(frame) };
 }
 
+/** Anybody may take the port of a stopped preview, and must not be sent the secret in our address. */
+async function serverKnowsSecret() {
+  const bytes = (text) => new TextEncoder().encode(text);
+  const [challenge, secret] = [crypto.randomUUID(), location.pathname.split("/")[1]];
+  const response = await fetch(`/proof?${challenge}`, { referrerPolicy: "no-referrer" });
+  const key = await crypto.subtle.importKey("raw", bytes(secret), { name: "HMAC", hash: "SHA-256" }, false, ["verify"]);
+  return crypto.subtle.verify("HMAC", key, await response.arrayBuffer(), bytes(challenge));
+}
+
 /** A hidden tab lets go of its stream, because a browser allows only six for one server. */
-export function listen() {
+export async function listen() {
   stream?.close();
+  clearTimeout(retry);
   if (document.hidden) return;
+  const asked = (proven = serverKnowsSecret().catch(() => false));
+  const isOurs = await asked;
+  if (asked !== proven || document.hidden) return;
+  if (!isOurs) return lost();
   stream = new EventSource("events");
   stream.onopen = () => emit("connected", true);
-  stream.onerror = () => emit("connected", false);
+  stream.onerror = lost;
   stream.onmessage = refresh;
+}
+
+function lost() {
+  stream?.close();
+  proven = Promise.resolve(false);
+  emit("connected", false);
+  retry = setTimeout(listen, RETRY);
 }

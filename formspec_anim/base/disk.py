@@ -10,6 +10,7 @@ from pathlib import Path
 from formspec_anim.base.errors import FormspecError
 
 _PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # seconds
+_WRITABLE_BY_OTHERS = 0o022
 
 
 def move(origin: Path, destination: Path) -> None:
@@ -76,6 +77,24 @@ def _overwrite(draft: Path, target: Path) -> None:
         except BaseException:
             put(old)
             raise
+
+
+def private_folder() -> Path | None:
+    """Our folder in the user's cache, or None if there is none that only they can write."""
+    chosen = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME", "")
+    try:
+        home = Path(chosen) if Path(chosen).is_absolute() else Path.home() / ".cache"
+        (folder := home / "formspec-anim").mkdir(mode=0o700, parents=True, exist_ok=True)
+        status = folder.stat()
+    except (OSError, RuntimeError):
+        return None
+    if sys.platform != "win32" and (
+        status.st_uid != os.geteuid() or status.st_mode & _WRITABLE_BY_OTHERS
+    ):
+        return None
+    if not os.access(folder, os.W_OK):
+        return None
+    return folder
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """`formspec-anim preview`."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,15 +30,12 @@ def command(path: Path, port: int | None, no_open: bool, **values: Any) -> None:
     The page redraws on each save, and lets you edit a form by dragging. With --game, it plays the
     mod on a real server. Without PATH, it previews the current folder. Ctrl+C stops the server.
     """
-    import threading
-    import webbrowser
-
+    from formspec_anim.preview.secret import opened_in_browser
     from formspec_anim.preview.server import Server
 
     if path == STDIN:
         raise FormspecError("the preview watches a file, so it cannot read standard input")
     with Server(path, shared.given_options(values), port) as server, suppress(KeyboardInterrupt):
         click.echo(f"Previewing {path} at {server.url} (Ctrl+C stops)")
-        if not no_open:  # a browser in the terminal does not return until it is closed
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-        server.serve_forever()
+        with nullcontext() if no_open else opened_in_browser(server.url):
+            server.serve_forever()

@@ -17,6 +17,7 @@ from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.preview.editor.saving import ConflictError
 from formspec_anim.preview.message import BadRequestError, Json, NotListedError, checked
+from formspec_anim.preview.secret import PortSecret
 from formspec_anim.preview.workspace import Workspace
 
 HOST = "127.0.0.1"
@@ -40,6 +41,7 @@ _HEADERS = {
         "require-trusted-types-for 'script'; trusted-types 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
@@ -65,8 +67,10 @@ class Server(socketserver.ThreadingTCPServer):
         try:
             self._listen([USUAL_PORT, 0] if port is None else [port])
         except FormspecError:
-            self.server_close()
+            super().server_close()
+            self.workspace.close()
             raise
+        self.secret = PortSecret(self.socket.getsockname()[1])
 
     def _listen(self, ports: list[int]) -> None:
         # The connections of the last preview linger for a minute, and must not hold the port.
@@ -85,10 +89,16 @@ class Server(socketserver.ThreadingTCPServer):
         )
 
     @property
+    def origin(self) -> str:
+        return f"http://{HOST}:{self.socket.getsockname()[1]}"
+
+    @property
     def url(self) -> str:
-        return f"http://{HOST}:{self.socket.getsockname()[1]}/"
+        """The secret is in the path. A cookie would also go to every other port of this host."""
+        return f"{self.origin}/{self.secret.text}/"
 
     def server_close(self) -> None:
+        self.secret.keep()
         super().server_close()
         self.workspace.close()
 
@@ -113,10 +123,14 @@ class _Handler(BaseHTTPRequestHandler):
         super().end_headers()
 
     def do_GET(self) -> None:
-        path = self.path.partition("?")[0]
         if not self._admitted():
             return
-        if path == "/events":
+        if self.path.startswith("/proof?"):
+            proof = self.server.secret.proof(self.path.partition("?")[2])
+            self._send(HTTPStatus.OK, "application/octet-stream", [proof])
+        elif (path := self._path_after_secret()) is None:
+            return
+        elif path == "/events":
             self._stream()
         elif file := self.server.assets.get(path):
             self._send(HTTPStatus.OK, _TYPES[file.suffix], [file.read_bytes()])
@@ -124,12 +138,12 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.NOT_FOUND, "there is no such page")
 
     def do_POST(self) -> None:
-        if not self._admitted():
+        if not self._admitted() or (path := self._path_after_secret()) is None:
             return
-        if (call := _CALLS.get(self.path)) is None:
+        if (call := _CALLS.get(path)) is None:
             self._refuse(HTTPStatus.NOT_FOUND, "there is no such page")
             return
-        if self.path in _WRITING and "Origin" not in self.headers:  # a browser always sends it
+        if path in _WRITING and "Origin" not in self.headers:  # a browser always sends it
             self._refuse(HTTPStatus.FORBIDDEN, "the preview edits files only for its own page")
             return
         try:
@@ -146,12 +160,21 @@ class _Handler(BaseHTTPRequestHandler):
         """Check the request's host and origin, and refuse it if it is from another site."""
         hosts, origins = (self.headers.get_all(name, []) for name in ("Host", "Origin"))
         if len(hosts) != 1 or not _OUR_HOST.fullmatch(hosts[0]):
-            self._refuse(HTTPStatus.FORBIDDEN, f"the preview answers only at {self.server.url}")
+            self._refuse(HTTPStatus.FORBIDDEN, f"the preview answers only at {self.server.origin}")
         elif origins not in ([], [f"http://{hosts[0]}"]):
             self._refuse(HTTPStatus.FORBIDDEN, "the preview answers only its own page")
         else:
             return True
         return False
+
+    def _path_after_secret(self) -> str | None:
+        """What is asked for. Without the secret, the request is refused and this is None."""
+        secret, slash, rest = self.path.partition("?")[0].removeprefix("/").partition("/")
+        if slash and self.server.secret.matches(secret):
+            return slash + rest
+        advice = "Open the whole address that `formspec-anim preview` printed, with its last /."
+        self._refuse(HTTPStatus.FORBIDDEN, f"This address lacks the preview's secret. {advice}")
+        return None
 
     def _message(self) -> Json:
         # No other site can send this type without first asking, which we never allow.
@@ -170,7 +193,6 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream")
         self.send_header("Connection", "close")
         self.end_headers()
-        self.wfile.write(b"retry: 500\n\n")
         seen = -1
         while (changes := self.server.workspace.wait(seen, _HEARTBEAT)) is not None:
             self.wfile.write(b":\n\n" if changes == seen else b"data: %d\n\n" % changes)

@@ -1,6 +1,5 @@
 """Parsers, with their tables kept between runs."""
 
-import os
 import sys
 import zlib
 from contextlib import suppress
@@ -12,9 +11,8 @@ from lark import __version__ as lark_version
 
 from formspec_anim.base import files, guard
 from formspec_anim.base.data import data_path
+from formspec_anim.base.disk import private_folder
 from formspec_anim.base.errors import FormspecError
-
-_WRITABLE_BY_OTHERS = 0o022
 
 
 def tables_file(name: str = "formspec") -> Path | None:
@@ -23,18 +21,7 @@ def tables_file(name: str = "formspec") -> Path | None:
     The tables are a pickle, so nobody else may be able to write them. Inside the package they
     would outlive an uninstall, and that folder would then hide a later editable install.
     """
-    chosen = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME", "")
-    try:
-        home = Path(chosen) if Path(chosen).is_absolute() else Path.home() / ".cache"
-        (folder := home / "formspec-anim").mkdir(mode=0o700, parents=True, exist_ok=True)
-        status = folder.stat()
-    except (OSError, RuntimeError):
-        return None
-    if sys.platform != "win32" and (
-        status.st_uid != os.geteuid() or status.st_mode & _WRITABLE_BY_OTHERS
-    ):
-        return None
-    if not os.access(folder, os.W_OK):
+    if (folder := private_folder()) is None:
         return None
     return folder / f"{name}-{lark_version}.{sys.implementation.cache_tag}.tables"
 

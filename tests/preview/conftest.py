@@ -72,9 +72,9 @@ def visit(context, serve, form):
         if text is not None:
             form.write_text(text)
         page.server = serve(path, **given)
-        url = page.server.url
-        page.on("request", lambda each: url[:-1] in each.url or complaints.append(each.url))
-        page.goto(url)
+        origin = page.server.origin
+        page.on("request", lambda each: origin in each.url or complaints.append(each.url))
+        page.goto(page.server.url)
         page.wait_for_selector(wait, state="attached")
         return page
 

@@ -59,7 +59,9 @@ def test_the_tab_goes_on_when_the_preview_is_started_again_on_its_port(context, 
     command = [sys.executable, "-m", "formspec_anim", "preview", form, "--no-open", "--port=0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as first:
         try:
-            url, port = re.search(r"(http://127.0.0.1:(\d+)/)", first.stdout.readline()).groups()
+            url, port = re.search(
+                r"(http://127.0.0.1:(\d+)/\w+/)", first.stdout.readline()
+            ).groups()
             page.goto(url)
             shows(page, RED)
         finally:

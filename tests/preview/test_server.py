@@ -227,7 +227,7 @@ def test_foreign_hosts_and_origins_are_refused(serve, form, headers):
 
 def test_the_page_may_load_nothing_from_elsewhere(serve, form):
     server = serve(form)
-    response, _ = request(server, "GET", "/", None, {"Origin": server.url.rstrip("/")})
+    response, _ = request(server, "GET", "/", None, {"Origin": server.origin})
     policy = response.headers["Content-Security-Policy"]
     assert response.status == 200
     assert "default-src 'none'" in policy
@@ -272,8 +272,9 @@ def test_the_command_serves_until_ctrl_c(form):
     command = [sys.executable, "-c", f"{start}; c.main()", "preview", form, "--no-open", "--port=0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:
-            port = int(re.search(rb"http://127.0.0.1:(\d+)/", process.stdout.readline())[1])
-            (connection := HTTPConnection("127.0.0.1", port, timeout=60)).request("GET", "/events")
+            port, path = re.search(r":(\d+)(/\w+/)", process.stdout.readline().decode()).groups()
+            connection = HTTPConnection("127.0.0.1", int(port), timeout=60)
+            connection.request("GET", f"{path}events")
             with connection.getresponse() as events:
                 assert any(line.startswith(b"data:") for line in events)
                 process.send_signal(2)
