@@ -224,6 +224,8 @@ def test_a_tag_that_repeats(direction, repeat, order):
         ({"frame": box(3, 0, 1, 1)}, {}, "it reaches to 4,1"),
         ({"frame": box(-1, 0, 1, 1)}, {}, "needs `frame`"),
         ({"frame": box(0, 0, 0, 1)}, {}, "has no pixels"),
+        ({"spriteSourceSize": box(0, 2**31 - 1, 1, 1)}, {}, "`spriteSourceSize` reaches to"),
+        ({"spriteSourceSize": box(0, 0, 2**31 - 1, 1)}, {}, "`spriteSourceSize` reaches to"),
         ({}, {"from": -1}, "goes from -1 to 0"),
         ({}, {"from": 1}, "goes from 1 to 0"),
         ({}, {"to": "0"}, "does not match the sheet"),
@@ -315,3 +317,17 @@ def test_a_tags_range_wins_where_the_frames_names_do_not_fit_it():
         cell | {"filename": name} for cell, name in zip(CELLS, ("run", "x", "y"), strict=True)
     ]
     assert shown(sheet("rgb", *frames, frameTags=[{"name": "run", "from": 1, "to": 2}])) == [*"gb"]
+
+
+@pytest.mark.parametrize(
+    ("names", "tag"),
+    [
+        (("digits 0.aseprite", "digits 1.aseprite", "digits 2.aseprite"), "1"),
+        (("0", "1", "2"), "2"),
+        (("0 a.png", "1 a.png", "2 a.png"), "1"),
+        (("a", "rerun", "b"), "run"),
+    ],
+)
+def test_a_frames_number_or_part_of_a_word_does_not_name_a_tag(names, tag):
+    frames = [cell | {"filename": name} for cell, name in zip(CELLS, names, strict=True)]
+    assert shown(sheet("rgb", *frames, frameTags=[{"name": tag, "from": 0, "to": 0}])) == ["r"]

@@ -1,5 +1,6 @@
 """A sprite sheet with the JSON that Aseprite exports, as a hash or as an array."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -12,6 +13,7 @@ from formspec_anim.base.paths import slashed
 from formspec_anim.film.importing.artwork import USUAL_DURATION, Artwork, admit
 from formspec_anim.film.importing.picture_files import read_picture
 
+_LONGEST_TITLE = 500
 _DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
 
 
@@ -61,7 +63,9 @@ def _frames_named_after(tags: list[dict[str, Any]], titles: list[str]) -> dict[s
     names = sorted({str(tag.get("name", "")) for tag in tags}, key=len, reverse=True)
     named: dict[str, list[int]] = {}
     for index, title in enumerate(titles):
-        named.setdefault(next((name for name in names if name in title), ""), []).append(index)
+        words = re.sub(r"(?:[ _-][0-9]+)?(?:\.[A-Za-z]+)?\Z", "", title[:_LONGEST_TITLE])
+        found = (name for name in names if name in words and _is_named_in(words, name))
+        named.setdefault(next(found, ""), []).append(index)
     # The names count only if they account for every tag.
     fit = (
         type(first := tag.get("from")) is int
@@ -69,6 +73,12 @@ def _frames_named_after(tags: list[dict[str, Any]], titles: list[str]) -> dict[s
         for tag in tags
     )
     return named if all(fit) else {}
+
+
+def _is_named_in(title: str, tag: str) -> bool:
+    """As a word of its own. A bare number is that of a frame, unless it follows Aseprite's `#`."""
+    start, end = ("#", r"\d") if tag.isdecimal() else (r"(?<![^\W\d_])", r"[^\W\d_]")
+    return re.search(f"{start}{re.escape(tag)}(?!{end})", title) is not None
 
 
 def _require_one_size(whole: Artwork, indices: Sequence[int], path: Path) -> None:
@@ -118,6 +128,11 @@ def _frame(sheet: Image.Image, entry: Any, place: str, count: int) -> Image.Imag
     )
     if not all(size):
         raise FormspecError(f"{place} has no pixels")
+    if left + kept_w > size[0] or top + kept_h > size[1]:
+        raise FormspecError(
+            f"{place}: `spriteSourceSize` reaches to {left + kept_w},{top + kept_h}, and the "
+            f"sprite is {size[0]}x{size[1]} pixels. Export it again"
+        )
     admit((size[0], size[1]), count)
     part = sheet.crop((x, y, right, bottom))
     if entry.get("rotated"):
