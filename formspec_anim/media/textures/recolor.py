@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PIL import Image, ImageChops
 
 from formspec_anim.base.color import Color
-from formspec_anim.base.geometry import clamp
+from formspec_anim.base.geometry import clamp, f32
 from formspec_anim.media.textures.pixels import ANY, editable, matched
 
 _LEVELS = range(256)
@@ -67,11 +67,17 @@ def colorize(image: Image.Image, color: Color, ratio: int, keep_alpha: bool) -> 
 
 def contrast(image: Image.Image, amount: int, brightness: int) -> Image.Image:
     """A straight line from old levels to new: `brightness` shifts it and `amount` tilts it."""
-    middle, shift = 127.5, brightness / 127 * 127.5
-    angle = math.atan(1 - abs(brightness) / 127)
-    slope = math.tan(angle + amount / 128 * (math.pi / 2 - angle if amount > 0 else angle))
-    old, new = (middle - shift, middle) if slope > 1 else (middle, middle + shift)
-    return _each_color(image, lambda n: clamp(math.floor(new + (n - old) * slope + 0.5), 0, 255))
+    # Each step is rounded to single precision, as in the client: it decides some levels.
+    middle, shift = 127.5, f32(brightness * 127.5 / 127)
+    flat = f32(math.atan(f32(1 - f32(abs(brightness) / 127))))
+    turn = amount / 128 * (math.pi / 2 - flat) if amount > 0 else f32(amount / 128 * flat)
+    slope = f32(math.tan(f32(flat + turn)))
+    if slope > 1:
+        start = f32(middle - f32(slope * f32(middle - shift)))
+    else:
+        start = f32(f32(middle - f32(slope * middle)) + shift)
+    start = f32(start + 0.5)
+    return _each_color(image, lambda n: clamp(int(f32(f32(slope * n) + start)), 0, 255))
 
 
 def mask(image: Image.Image, stencil: Image.Image) -> Image.Image:
