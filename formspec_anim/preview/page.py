@@ -123,6 +123,7 @@ class PreviewPage:
     def _setup_of(self, view: PageView) -> Json:
         if self._setup[0] is not view.options:
             settings = {name: getattr(view.options, name) for name in SETTINGS}
+            settings["font_size"] = view.client.font_size
             setup: Json = {"settings": settings, "languages": view.client.media.languages()}
             setup |= {"backdrop": backdrop_of(view.options), "clients": _CLIENTS}
             self._setup = view.options, setup

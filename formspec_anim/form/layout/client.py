@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from formspec_anim.base import limits
 from formspec_anim.base.budget import Budget
 from formspec_anim.base.geometry import Rect, f32
-from formspec_anim.form.layout.window import PRESETS, Window
+from formspec_anim.form.layout.window import PHONE_FONT_SIZE, PRESETS, Window
 from formspec_anim.media.library import Media
 from formspec_anim.media.text.fontbook import DEFAULT_SIZE, Face, FontBook
 from formspec_anim.media.text.styled import Styled, read_colors, strip_escapes
@@ -35,7 +35,7 @@ class Client:
         language: str | None,
         fallback_font: Path | None,
         model_fps: float,
-        font_size: int = DEFAULT_SIZE,
+        font_size: int | None = None,
         release: Since = NEWEST,
         system_fonts: tuple[Path, ...] = (),
     ) -> None:
@@ -43,13 +43,14 @@ class Client:
         self.release = min(release, NEWEST)
         self.window = Rect(0, 0, window.width, window.height)
         self.touch = window == PRESETS["phone"]  # it has no keyboard
+        self.font_size = font_size or (PHONE_FONT_SIZE if self.touch else DEFAULT_SIZE)
         self.gui_scaling = f32(gui_scaling)
         self.scale = f32(self.gui_scaling * window.density)  # of fonts and the skin
         self.fonts = FontBook(
             media,
             self.scale,
             fallback_font,
-            font_size,
+            self.font_size,
             system_fonts,
             from_mods=release >= MOD_FONTS_SINCE,
         )

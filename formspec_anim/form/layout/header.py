@@ -52,6 +52,8 @@ class Units(NamedTuple):
 def measure(header: Header, client: Client) -> tuple[Units, Rect]:
     """Return the form's units, and its box in the window."""
     window = client.window.size
+    if client.touch:  # it ignores a fixed size
+        header = header._replace(fixed=False)
     if header.size is None:
         # The client keeps the units of the form before; we take those of a small one.
         units = Units.of(_slot(Header(size=(1, 1)), client))

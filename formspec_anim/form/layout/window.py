@@ -20,6 +20,8 @@ PRESETS = {
     "1080p": Window(1920, 1080),
     "4k": Window(3840, 2160, 2.0),
 }
+# Android's defaults on a screen that is 4.5 to 6 inches long, as that of `phone` is.
+PHONE_FONT_SIZE, PHONE_HUD_SCALING = 14, 0.85
 
 
 def read_window(given: str | Size) -> Window:
