@@ -26,6 +26,7 @@ def load(given: str | Path, options: Options, kept: Environment | None = None) -
     if isinstance(given, Path) and kind_of(given).is_story:
         from formspec_anim.playing.story.story_run import run_story
 
+        options.require_granted("trace")
         return run_story(given, options, load_forms)
     return load_forms(given, options, kept)
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import click
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.guard import real_path
 from formspec_anim.cli import messages
-from formspec_anim.cli.options import PATH
+from formspec_anim.cli.options import CONSENTS, PATH, given_options, options
 from formspec_anim.project.config import FILE_NAME, find_config
 
 
@@ -32,8 +33,15 @@ from formspec_anim.project.config import FILE_NAME, find_config
     metavar="DIR",
     help="Save before, after and the difference of each changed picture here.",
 )
+@options(*CONSENTS)
 def command(
-    path: Path, check: bool, strict: bool, force: bool, jobs: int | None, diffs: Path | None
+    path: Path,
+    check: bool,
+    strict: bool,
+    force: bool,
+    jobs: int | None,
+    diffs: Path | None,
+    **values: Any,
 ) -> None:
     """Make each [[picture]] of the formspec-anim.toml at or above PATH that is not up to date."""
     from formspec_anim.pictures.build import build
@@ -46,7 +54,13 @@ def command(
     said: set[str] = set()  # pictures of one form have its faults in common
     faulty = False
     for output, stamp, stale, notes, error in build(
-        project, write=not check, force=force, workers=jobs, note=messages.note, diffs=diffs
+        project,
+        given_options(values),
+        write=not check,
+        force=force,
+        workers=jobs,
+        note=messages.note,
+        diffs=diffs,
     ):
         if stamp is None:
             messages.error(f"{output}: {error}")

@@ -46,13 +46,13 @@ def command(paths: Sequence[Path], output: Path | None, rev: str | None, **value
     given = shared.given_options(values)
     if rev is None and len(paths) != 2:
         raise click.UsageError("give two files, OLD and NEW, or --rev")
-    if rev is not None and (len(paths) > 1 or given):
+    if rev is not None and (len(paths) > 1 or given.keys() - shared.CONSENTS):
         raise click.UsageError("--rev takes its files and their options from formspec-anim.toml")
     with scratch_folder() as scratch:
         if rev is None:
             differs = _of_files(paths, output, given, scratch)
         else:
-            differs = _of_revision(paths[0] if paths else Path(), rev, output, scratch)
+            differs = _of_revision(paths[0] if paths else Path(), rev, output, given, scratch)
     raise SystemExit(int(differs))
 
 
@@ -73,7 +73,9 @@ def _of_files(
             raise FormspecError(f"cannot compare the video {path}; compare the forms")
         if ending_of(path) in _READABLE:
             return Version(path)
-        return drawn(path, options_for(path, given), scratch / f"{name}{ending}")[0]
+        options = options_for(path, given)
+        options = options if "trace" in given else options.without_trace()
+        return drawn(path, options, scratch / f"{name}{ending}")[0]
 
     old, new = map(version, paths, ("old", "new"))
     changes, difference = comparison = compared(old, new)
@@ -85,23 +87,29 @@ def _of_files(
     return comparison.differs
 
 
-def _of_revision(path: Path, revision: str, output: Path | None, scratch: Path) -> bool:
+def _of_revision(
+    path: Path, revision: str, output: Path | None, given: Mapping[str, Any], scratch: Path
+) -> bool:
     from formspec_anim.pictures.diff.page import PAGE, page_of
     from formspec_anim.pictures.diff.revision import entries_since
     from formspec_anim.pictures.sheets import save_sheet, sheet_name
+    from formspec_anim.project.permissions import require_no_link_out
     from formspec_anim.project.project import load_project
 
     if output and ending_of(output) != ".md":
         if ending_of(output) in _READABLE:
             raise FormspecError("with --rev, -o names a .md file or a folder")
         output /= "diff.md"
+    project = load_project(config_at(path))
     if output:
+        require_no_link_out(output, project.path.parent)
         guard.check(output, PAGE)
-    entries = list(entries_since(load_project(config_at(path)), revision, scratch))
+    entries = list(entries_since(project, given, revision, scratch))
     sheets: dict[str, str] = {}
     for name, old, new, comparison, _ in entries:
         if output and (comparison is None or comparison.difference):
             sheets[name] = sheet_name(name)
+            require_no_link_out(output.with_name(sheets[name]), project.path.parent)
             pictures = (each.picture if each else None for each in (old, new))
             save_sheet(next(pictures), next(pictures), output.with_name(sheets[name]))
     page = page_of(entries, revision, sheets)

@@ -56,8 +56,10 @@ environment_options = options(
     *("media", "scene", "prepend", "theme", "luanti", "fallback_font", "system_fonts"),
     *("window", "gui_scaling", "font_size", "language"),
 )
+# What only the user can allow a project, for commands that take all else from its file.
+CONSENTS = ("server", "settings", "allow_write")
 lua_options = options("call", "args")
-play_options = options("game", "mods", "server", "settings", "timeout", "trace")
+play_options = options("game", "mods", "server", "settings", "timeout", "trace", "allow_write")
 picture_options = options(
     *("pointer", "hover", "pressed", "full_window", "backdrop", "outline"),
     *("scale", "width", "max_size"),

@@ -41,6 +41,7 @@ class Film(NamedTuple):
     play: Callable[[Playback], Reel]
     snapshots: Sequence[tuple[Path, Ops]] = ()  # stills that are saved along with the film
     notes: Sequence[str] = ()  # for whoever saves it
+    story: Path | None = None  # the file that asks for the snapshots
 
 
 class Keeper:

@@ -57,6 +57,11 @@ def write_film(
     """Paints and saves it, with the snapshots that a story asks for. Returns notes for the user."""
     from formspec_anim.film.frames import save_film, snapshots_of
 
+    if film.story and film.snapshots:
+        from formspec_anim.project.permissions import folder_of_story, require_inside
+
+        for path, _ in film.snapshots:
+            require_inside(path, folder_of_story(film.story), options)
     with guard.run(film.client.media.used):
         for path, _ in film.snapshots:  # before anything is written
             guard.check(path)

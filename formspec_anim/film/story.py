@@ -75,4 +75,4 @@ def story_film(run: StoryRun, options: Options, progress: Progress | None = None
     ]
     whole = union(bounds) if bounds else client.window
     film = film_of_cuts(cuts, client, whole, [*own, *diagnostics.values()])
-    return film._replace(fallback=lambda: ops_at(shown(0), None), snapshots=stills)
+    return film._replace(fallback=lambda: ops_at(shown(0), None), snapshots=stills, story=run.path)

@@ -1,18 +1,20 @@
 """Making all of a project's pictures."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from formspec_anim.base import guard
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.pictures.fingerprints import Stamps, recipe_of
+from formspec_anim.pictures.fingerprints import Stamps
 from formspec_anim.pictures.outcome import Job, Outcome
 from formspec_anim.project.project import Project
 
 
 def build(
     project: Project,
+    given: Mapping[str, Any],
     *,
     write: bool,
     force: bool,
@@ -23,17 +25,18 @@ def build(
     """An outcome for each picture: first those that are known to be up to date."""
     _require_distinct_outputs(project)
     stamps, jobs = Stamps(project.path.parent), []
-    sheets = None if diffs is None else (diffs, project.path.parent)
     if stamps.link:
         note(f"{stamps.link} is a link, so the cache is not used; delete the link")
-    for source, output, given in project.pictures:
-        options = project.options(given)
-        recipe = recipe_of(source, options)
+    for picture in project.pictures:
+        source, output, _ = picture
+        options = project.options(given, picture)
+        options = options if write else options.without_trace()
+        recipe = stamps.recipe_for(output, source, options)
         if not force and (stamp := stamps.holding(output, recipe, options)):
             stamps.keep(output, stamp)
             yield Outcome(output, stamp)
         else:
-            jobs.append(Job(source, output, options, recipe, write, sheets))
+            jobs.append(Job(source, output, options, recipe, write, project.path.parent, diffs))
     try:
         for outcome in _run(jobs, min(workers or _cores(), len(jobs))):
             if outcome.stamp:

@@ -17,6 +17,7 @@ from formspec_anim.pictures.compare import difference, readable
 from formspec_anim.pictures.fingerprints import stamp_of
 from formspec_anim.pictures.outcome import Job, Outcome
 from formspec_anim.pictures.sheets import save_sheet, sheet_name
+from formspec_anim.project.permissions import require_inside, require_no_link_out
 
 _MOST_MESSAGES = 10
 
@@ -34,6 +35,8 @@ def make(job: Job) -> Outcome:
         film = load_film(source, options)
         targets = [(output, film), *snapshots_of(film)]
         for target, _ in targets:
+            if job.write:
+                require_inside(target, job.project, options)
             guard.check(target, writing=False)  # a read-only picture may be up to date
         written = {target: _write(each, target, job) for target, each in targets}
     messages = shortened(film.diagnostics, most=_MOST_MESSAGES)
@@ -56,7 +59,7 @@ def _write(film: Film, output: Path, job: Job) -> _Written:
                 guard.check(each, writing=False)
         stale = next(filter(None, map(_difference, made, drafts)), None)
         if stale and job.diffs:
-            _save_sheet(made, drafts, *job.diffs)
+            _save_sheet(made, drafts, job.diffs, job.project)
         if stale and job.write:
             notes += copy(draft, output)
     return _Written(made, stale, notes)
@@ -67,6 +70,7 @@ def _save_sheet(made: list[Path], drafts: list[Path], folder: Path, project: Pat
     for old, new in zip(made, drafts, strict=True):
         if _difference(old, new) and readable(new):
             name = sheet_name(str(relative(old, project)))
+            require_no_link_out(folder / name, project)
             save_sheet(old if readable(old) else None, new, folder / name)
             return
 

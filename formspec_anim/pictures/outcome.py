@@ -13,7 +13,8 @@ class Job(NamedTuple):
     options: Options
     recipe: str
     write: bool
-    diffs: tuple[Path, Path] | None = None  # the folder for sheets of changes, and the project's
+    project: Path  # its folder
+    diffs: Path | None = None  # the folder for sheets of changes
 
 
 class Outcome(NamedTuple):

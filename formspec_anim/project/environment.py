@@ -27,7 +27,7 @@ def environment_for(file: Path | None, options: Options, own: Scene | None = Non
         options.model_fps,
         options.font_size,
         NEWEST if options.client is None else read_release(options.client),
-        _system_fonts() if options.system_fonts else (),
+        system_fonts() if options.system_fonts else (),
     )
     client.media.used.update([file] if file else [])
     return Environment(client, scene)
@@ -77,7 +77,7 @@ def _own_scene(file: Path | None, options: Options, own: Scene | None) -> Scene:
     return scene._replace(**{key: value for key, value in own._asdict().items() if value})
 
 
-def _system_fonts() -> tuple[Path, ...]:
+def system_fonts() -> tuple[Path, ...]:
     from formspec_anim.media.text.system_fonts import installed_fonts
     from formspec_anim.project.places import installs
 

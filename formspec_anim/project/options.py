@@ -44,8 +44,9 @@ class Options(NamedTuple):
         of.WINDOW, "WxH", "The window's size in pixels, or phone, 720p, 1080p or 4k.")] = "1280x720"
     gui_scaling: A[float, OptionSpec(
         of.NUMBER.within(0.5, 20), "FACTOR", "The client's gui_scaling setting.")] = 1.0
-    font_size: A[int, OptionSpec(
-        of.WHOLE.within(5, 72), "N", "The client's font_size setting.")] = 16
+    font_size: A[int | None, OptionSpec(
+        of.WHOLE.within(5, 72), "N",
+        "The client's font_size setting. Default: 16, or 14 on a phone.")] = None
     client: A[str | None, OptionSpec(
         of.TEXT._replace(words='a string such as "5.6"'), "5.X",
         "Draw what this older Luanti shows, at its scale.")] = None
@@ -121,11 +122,25 @@ class Options(NamedTuple):
         "How long a mod may run without a pause before it counts as stuck.")] = 20.0
     trace: A[PathName | None, OptionSpec(
         of.PATH, "FILE", "Write what is sent and shown to this file, as JSON lines.")] = None
+    allow_write: A[PathName | Sequence[PathName], OptionSpec(
+        of.PATHS, "DIR", "Let a project file or a story write in this folder too. "
+        "Repeatable.")] = ()
 
     # Not for users to give: what their project fills in where the form's scene is silent.
     beneath: Scene | None = None
     # Nor this: the oldest client that a check is for, which a Lua file is told of.
     checked_client: str | None = None
+    # Nor this: each option that their project file may not set, with the error that says so.
+    withheld: tuple[tuple[str, str], ...] = ()
+
+    def require_granted(self, *names: str) -> None:
+        """Raises if one of these options, or else any, was withheld from the project file."""
+        if errors := [error for name, error in self.withheld if name in names or not names]:
+            raise FormspecError("\n".join(errors))
+
+    def without_trace(self) -> "Options":
+        withheld = tuple(each for each in self.withheld if each[0] != "trace")
+        return self._replace(trace=None, withheld=withheld)
 
     @property
     def playback(self) -> Playback:
@@ -136,7 +151,7 @@ class Options(NamedTuple):
 OPTIONS: Mapping[str, OptionSpec] = {
     name: hint.__metadata__[0]
     for name, hint in Options.__annotations__.items()
-    if name not in ("beneath", "checked_client")
+    if name not in ("beneath", "checked_client", "withheld")
 }
 
 

@@ -13,12 +13,13 @@ from formspec_anim.media.scene.scene import Scene
 from formspec_anim.media.scene.schema import validate
 from formspec_anim.project.environment import scene_for
 from formspec_anim.project.options import OPTIONS, Options
+from formspec_anim.project.permissions import granted
 from formspec_anim.project.toml import blaming, parse_toml
 from formspec_anim.project.value_types import PATH, TABLE, TEXT, TEXTS, WHOLE, ValueType
 
 VERSION = 1
 
-_TYPES = {name: option.type for name, option in OPTIONS.items()}
+_TYPES = {name: option.type for name, option in OPTIONS.items() if name != "allow_write"}
 _PICTURES = ValueType(
     "written as [[picture]] tables",
     lambda value: isinstance(value, list) and all(map(TABLE.fits, value)),
@@ -37,7 +38,7 @@ _CANCELS |= {"scale": "width", "width": "scale"}
 class ListedPicture(NamedTuple):
     source: Path
     output: Path
-    given: Mapping[str, Any]  # as if on the command line
+    options: Mapping[str, Any]
 
 
 class Project(NamedTuple):
@@ -49,10 +50,14 @@ class Project(NamedTuple):
     pictures: tuple[ListedPicture, ...]
     exclude: Sequence[str] = ()  # patterns of the paths that `check` skips
 
-    def options(self, given: Mapping[str, Any]) -> Options:
-        dropped = {*_BENEATH_THE_SCENE, *map(_CANCELS.get, given)}
+    def options(self, given: Mapping[str, Any], picture: ListedPicture | None = None) -> Options:
+        """What the user gave, over the picture's options, over the defaults."""
+        own = picture.options if picture else {}
+        chosen = {**own, **given}
+        dropped = {*_BENEATH_THE_SCENE, *map(_CANCELS.get, chosen)}
         kept = {name: value for name, value in self.defaults.items() if name not in dropped}
-        return Options(**{**kept, "beneath": self._scene(themed="theme" not in given), **given})
+        stored = Options(**{**kept, "beneath": self._scene(themed="theme" not in chosen), **own})
+        return granted(stored, given, self.path)
 
     def _scene(self, themed: bool) -> Scene:
         for folder in self.defaults.get("media", ()):
@@ -87,6 +92,8 @@ def _check(
         if key in types:
             types[key].enforce(value, f"{path}: {prefix}{key}")
             continue
+        if key in OPTIONS and key not in _TYPES:
+            raise FormspecError(f"{path}: {prefix}{key} can only be given on the command line")
         homes = (_TOP, "above the first table"), (_LINT, "in [lint]"), (_PICTURE, "in [[picture]]")
         advice = next((f"; it belongs {home}" for keys, home in homes if key in keys), "")
         raise FormspecError(

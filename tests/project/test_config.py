@@ -30,7 +30,7 @@ def game(folder, color):
 
 
 def test_every_option_has_a_type_that_its_default_fits():
-    assert set(OPTIONS) == set(Options._fields) - {"beneath", "checked_client"}
+    assert set(OPTIONS) == set(Options._fields) - {"beneath", "checked_client", "withheld"}
     for name, default in Options._field_defaults.items():
         assert default is None or OPTIONS[name].type.fits(default), name
 

@@ -7,12 +7,18 @@ from pathlib import Path
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.paths import find_program
 
+# A checkout can hold a folder that looks like a bare repository, whose config names programs.
+_ONLY_THE_REAL_REPOSITORY = ("-c", "safe.bareRepository=explicit")
+
 
 def _git(folder: Path, *words: str, failure: str = "", **variables: str) -> str:
     if (git := find_program("git")) is None:
         raise FormspecError("--rev needs the program git, and it is not on the PATH")
     done = subprocess.run(
-        [git, *words], cwd=folder, env=os.environ | variables, capture_output=True
+        [git, *_ONLY_THE_REAL_REPOSITORY, *words],
+        cwd=folder,
+        env=os.environ | variables,
+        capture_output=True,
     )
     if done.returncode:
         raise FormspecError(failure or f"git: {done.stderr.decode(errors='replace').strip()}")

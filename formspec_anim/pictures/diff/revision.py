@@ -26,7 +26,9 @@ class PictureDiff(NamedTuple):
         return self.comparison is None or self.comparison.differs
 
 
-def entries_since(project: Project, revision: str, scratch: Path) -> Iterator[PictureDiff]:
+def entries_since(
+    project: Project, given: Mapping[str, Any], revision: str, scratch: Path
+) -> Iterator[PictureDiff]:
     """Compares each picture. Both sides are drawn anew, so stale picture files do no harm."""
     folder, scratch = project.path.parent.resolve(), scratch.resolve()
     repository = git.repository_of(folder)
@@ -34,14 +36,14 @@ def entries_since(project: Project, revision: str, scratch: Path) -> Iterator[Pi
     config = copy / folder.relative_to(repository) / project.path.name
     new: dict[str, Version] = {}
     for number, picture in enumerate(project.pictures):
-        new |= _versions(project, picture, scratch / f"new{number}")
+        new |= _versions(project, given, picture, scratch / f"new{number}")
     old: dict[str, Version] = {}
     notes: dict[str, str] = {}
     earlier = load_project(config) if config.is_file() else project._replace(pictures=())
     earlier = _with_what_git_lacks(earlier, copy, repository)
     for number, picture in enumerate(earlier.pictures):
         try:
-            old |= _versions(earlier, picture, scratch / f"old{number}")
+            old |= _versions(earlier, given, picture, scratch / f"old{number}")
         except FormspecError as error:
             name, cause = _name(picture.output, earlier), str(error).replace(f"{copy}{os.sep}", "")
             notes[name] = f"It cannot be drawn as it was at {revision}: {cause}"
@@ -58,10 +60,13 @@ def _name(output: Path, project: Project) -> str:
     return relative(output, project.path.parent).as_posix()
 
 
-def _versions(project: Project, picture: ListedPicture, draft: Path) -> dict[str, Version]:
+def _versions(
+    project: Project, given: Mapping[str, Any], picture: ListedPicture, draft: Path
+) -> dict[str, Version]:
     kind = output_kind(picture.output)
     draft = draft.with_suffix(f".{kind}" if kind in ("png", "gif", "webp") else ".apng")
-    own, snapshots = drawn(picture.source, project.options(picture.given), draft)
+    options = project.options(given, picture).without_trace()
+    own, snapshots = drawn(picture.source, options, draft)
     return {_name(path, project): each for path, each in {picture.output: own, **snapshots}.items()}
 
 
@@ -81,5 +86,5 @@ def _with_what_git_lacks(project: Project, copy: Path, repository: Path) -> Proj
     def all_found(options: Mapping[str, Any]) -> dict[str, Any]:
         return {name: found(value) for name, value in options.items()}
 
-    pictures = tuple(each._replace(given=all_found(each.given)) for each in project.pictures)
+    pictures = tuple(each._replace(options=all_found(each.options)) for each in project.pictures)
     return project._replace(defaults=all_found(project.defaults), pictures=pictures)
