@@ -31,8 +31,9 @@ def game(folder, color):
 
 def test_every_option_has_a_type_that_its_default_fits():
     assert set(OPTIONS) == set(Options._fields) - {"beneath", "checked_client", "withheld"}
-    for name, default in Options._field_defaults.items():
-        assert default is None or OPTIONS[name].type.fits(default), name
+    for name, option in OPTIONS.items():
+        default = Options._field_defaults[name]
+        assert default is None or option.type.fits(default), name
 
 
 def test_the_nearest_file_gives_defaults_under_what_was_given():

@@ -48,7 +48,7 @@ def test_a_picture_replaces_only_a_picture(words, linked, link):
     notes = write("../notes.txt" if linked else "docs/a.png", MINE)
     if linked:
         link("docs/a.png", notes)
-    said = run(*words, status=2).stderr
+    said = run(*words, "--allow-write", "..", status=2).stderr
     assert "not a picture" in said and notes.name in said
     assert notes.read_text() == MINE
 
@@ -73,7 +73,7 @@ def test_an_output_outside_the_project_is_named_by_its_real_path(link):
     Path("../site").mkdir()
     link("docs", "../site")
     real = Path("../site/a.png").resolve()
-    assert f"wrote {real}\n" in run("build").stdout
+    assert f"wrote {real}\n" in run("build", "--allow-write", "../site").stdout
     assert f"wrote {real}\n" in run("render", "a.formspec", "-o", "docs/a.png").stderr
 
 
