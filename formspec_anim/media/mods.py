@@ -1,9 +1,13 @@
 """Telling mods, modpacks and games apart, and the order in which the engine loads them."""
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
+from typing import NamedTuple
+
+Version = tuple[int, ...]  # of Luanti; empty if it is not known
 
 
 def _holds(folder: Path, *names: str) -> bool:
@@ -96,15 +100,68 @@ def by_name(mods: Iterable[Path]) -> dict[str, Path]:
     return {name_of(mod): mod for mod in mods}
 
 
-def needs_of(mod: Path, *, optional: bool = True) -> set[str]:
-    """The names of a mod's dependencies. Without `optional`, only those that it must have."""
+class ModInfo(NamedTuple):
+    """What a mod says of itself, in mod.conf or depends.txt."""
+
+    name: str
+    folder: Path
+    depends: Set[str]
+    optional: Set[str]
+    settings: Mapping[str, str]
+
+    @property
+    def games(self) -> set[str]:
+        """The ids of the games that it names as supported."""
+        return _ids(self.settings.get("supported_games", ""))
+
+    def supports(self, ids: Set[str]) -> bool:
+        """Whether it may run in the game that has these ids."""
+        if ids & _ids(self.settings.get("unsupported_games", "")):
+            return False
+        return not self.games or bool(self.games & {"*", *ids})
+
+
+def _names(text: str) -> set[str]:
+    return {"".join(name.split()) for name in text.split(",")} - {""}
+
+
+def _ids(text: str) -> set[str]:
+    """The engine's id of a game lacks the ending _game."""
+    return {name.removesuffix("_game") for name in _names(text)}
+
+
+def game_ids(game: Path) -> set[str]:
+    aliases = (settings_of(game / "game.conf") or {}).get("aliases", "")
+    return {game.name.removesuffix("_game"), *_ids(aliases)}
+
+
+def version_in(text: str) -> Version:
+    found = re.search(r"[0-9]{1,4}(\.[0-9]{1,4}){1,2}", text)
+    return (*map(int, found[0].split(".")), 0)[:3] if found else ()
+
+
+def version_range(settings: Mapping[str, str]) -> tuple[Version, Version]:
+    """The oldest and the newest Luanti that a .conf file allows, without their third numbers."""
+    oldest, newest = (settings.get(f"{end}_minetest_version", "") for end in ("min", "max"))
+    return version_in(oldest)[:2], version_in(newest)[:2]
+
+
+def info_of(mod: Path) -> ModInfo:
     settings = settings_of(mod / "mod.conf") or {}
     if settings.keys() & {"depends", "optional_depends"}:
-        names = settings.get("depends", "").split(",")
-        names += (f"{each.strip()}?" for each in settings.get("optional_depends", "").split(","))
+        depends = _names(settings.get("depends", ""))
+        optional = _names(settings.get("optional_depends", ""))
     else:
-        names = [line.strip() for line in _lines_of(mod / "depends.txt") or ()]
-    return {each.strip().rstrip("?") for each in names if optional or each[-1:] != "?"} - {""}
+        lines = {line.strip() for line in _lines_of(mod / "depends.txt") or ()} - {""}
+        depends = {line for line in lines if not line.endswith("?")}
+        optional = {line.rstrip("?") for line in lines - depends} - {""}
+    return ModInfo(settings.get("name") or name_of(mod), mod, depends, optional, settings)
+
+
+def needs_of(mod: Path, *, optional: bool = True) -> set[str]:
+    """The names of a mod's dependencies. Without `optional`, only those that it must have."""
+    info = info_of(mod)
+    return {*info.depends, *(info.optional if optional else ())}
 
 
 def load_order(mods: list[Path], first: str | None = None, last: str | None = None) -> list[Path]:

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.paths import find_program
-from formspec_anim.media.mods import is_modpack, settings_of
+from formspec_anim.media.mods import game_ids, is_modpack, mods_in, settings_of
 
 _PROGRAMS = ("luantiserver", "minetestserver", "luanti", "minetest")
 _NAMES = ("luanti", "minetest")
-_FLATPAKS = ("org.luanti.luanti", "net.minetest.Minetest")
+FLATPAKS = ("org.luanti.luanti", "net.minetest.Minetest")
 _HOW_TO_GET = {
     "win32": "get Luanti's zip from https://www.luanti.org/downloads/, unpack it, and name its "
     "folder with --server",
@@ -44,13 +44,17 @@ def _newest_first(folder: Path, pattern: str) -> list[Path]:
     return sorted(_matches(folder, pattern), key=version, reverse=True)
 
 
+def _home() -> Path:
+    return Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises with no home
+
+
 def installs() -> list[Path]:
     """The folders that may hold `bin/`, `games/`, `mods/` or `worlds/`, the user's own first."""
-    home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises with no home
-    homes = [home, *(home / ".var/app" / app for app in _FLATPAKS)]
+    home = _home()
+    homes = [home, *(home / ".var/app" / app for app in FLATPAKS)]
     homes += [home / "snap" / name / part for name in _NAMES for part in ("current", "common")]
     folders = [*_from_environment("user"), *(h / f".{name}" for h in homes for name in _NAMES)]
-    folders += homes[1 + len(_FLATPAKS) :]
+    folders += homes[1 + len(FLATPAKS) :]
     parents = [home / "Library/Application Support", home, home / "Games"]
     for variable in ("APPDATA", "LOCALAPPDATA", "ProgramFiles"):
         parents += [Path(os.environ[variable])] if os.environ.get(variable) else []
@@ -71,41 +75,80 @@ def _program_in(folders: Sequence[str | Path]) -> Path | None:
     return next(filter(None, (find_program(name, folders) for name in _PROGRAMS)), None)
 
 
-def find_server(given: Path | None = None) -> Path:
-    """Finds the server. `given` is a program, its name on PATH, an install or a macOS app."""
+def _flatpaks() -> list[Path]:
+    """The script that Flatpak exports for an app stands for it."""
+    data = Path(os.environ.get("XDG_DATA_HOME") or _home() / ".local/share")
+    folders = [data / "flatpak/exports/bin", Path("/var/lib/flatpak/exports/bin")]
+    return [*filter(None, (find_program(app, folders) for app in FLATPAKS))]
+
+
+def _app_images() -> list[Path]:
+    usual = ("", "Applications", "AppImages", ".local/bin", "bin", "Games", "Desktop", "Downloads")
+    folders = [*(_home() / name for name in usual), Path("/opt")]
+    files = (file for folder in folders for file in _matches(folder, "*.[Aa]pp[Ii]mage"))
+    named = (file for file in files if file.name.lower().startswith(_NAMES))
+    return [*filter(None, (find_program(file.name, [file.parent]) for file in named))]
+
+
+def servers(given: Path | None = None) -> list[Path]:
+    """Each installed Luanti, or the `given` program, name on PATH, install or macOS app."""
     if given is None:
-        folders = [Path("/usr/games"), Path("/usr/local/games")]
-        folders += [install / "bin" for install in installs()]
-        folders += [Path(f"/Applications/{name}.app/Contents/MacOS") for name in _NAMES]
-        if found := _program_in([*os.get_exec_path(), *folders]):
-            return found
-        raise FormspecError(
-            f"found no Luanti server ({', '.join(_PROGRAMS)}) on PATH or in the usual places; "
-            + _HOW_TO_GET.get(sys.platform, _HOW_TO_GET_ELSEWHERE)
-        )
+        folders = [*os.get_exec_path(), "/usr/games", "/usr/local/games"]
+        folders += [str(install / "bin") for install in installs()]
+        folders += [f"/Applications/{name}.app/Contents/MacOS" for name in _NAMES]
+        programs = (_program_in([each]) for each in filter(os.path.isdir, dict.fromkeys(folders)))
+        unique: dict[Path, Path] = {}
+        for program in filter(None, (*programs, *_flatpaks(), *_app_images())):
+            unique.setdefault(program.resolve(), program)
+        return [*unique.values()]
+    if str(given) in ("flatpak", *FLATPAKS):
+        if apps := [app for app in _flatpaks() if str(given) in ("flatpak", app.name)]:
+            return apps
+        raise FormspecError(f"--server {given}: Luanti's Flatpak is not installed")
     if given.is_dir():
         inner = ("", "bin", f"{given.name}/bin", "Contents/MacOS")
         if found := _program_in([given / part for part in inner]):
-            return found
+            return [found]
     elif found := find_program(str(given), [Path(), *os.get_exec_path()]):
-        return found
+        return [found]
     raise FormspecError(f"--server {given} is not a program, or a folder that holds Luanti's")
 
 
-def _installed(kind: str, marker: str, server: Path | None) -> Iterator[Path]:
-    """The installed games, mods or worlds, with those of `server`'s own install first."""
-    roots = installs()
+def find_server(given: Path | None = None) -> Path:
+    if found := servers(given):
+        return found[0]
+    raise FormspecError(
+        f"found no Luanti server ({', '.join(_PROGRAMS)}) on PATH or in the usual places; "
+        + _HOW_TO_GET.get(sys.platform, _HOW_TO_GET_ELSEWHERE)
+    )
+
+
+def folders_of(kind: str, server: Path | None = None) -> list[Path]:
+    """The folders of installed games, mods or worlds. The user's come first, then `server`'s."""
+    own: list[Path] = []
     with suppress(FormspecError):
-        root = find_server(server).resolve().parent.parent
-        roots = [root, root / "Resources", *roots] if server else [*roots, root]
-    for folder in (*_from_environment(kind), *(install / f"{kind}s" for install in roots)):
-        yield from (found.parent for found in _matches(folder, f"*/{marker}"))
+        for program in servers(server):
+            root = program.resolve().parent.parent
+            own += [root, root / "Resources", *(root / "share" / name for name in _NAMES)]
+    roots = [*_from_environment("user"), *own, *installs()] if server else [*installs(), *own]
+    folders = (*_from_environment(kind), *(root / f"{kind}s" for root in roots))
+    return [*dict.fromkeys(each.resolve() for each in folders if os.path.isdir(each))]  # noqa: PTH112
+
+
+def games_in(folder: Path) -> list[Path]:
+    return [file.parent.resolve() for file in _matches(folder, "*/game.conf")]
+
+
+def _installed(kind: str, markers: Sequence[str], server: Path | None) -> Iterator[Path]:
+    for folder in folders_of(kind, server):
+        yield from (file.parent for marker in markers for file in _matches(folder, f"*/{marker}"))
+        if kind == "mod":
+            yield from mods_in(folder)
 
 
 def _other_names(kind: str, folder: Path) -> list[str]:
-    if kind == "game":  # the engine's id of a game lacks the ending _game
-        aliases = (settings_of(folder / "game.conf") or {}).get("aliases", "").split(",")
-        return [folder.name.removesuffix("_game"), *filter(None, map(str.strip, aliases))]
+    if kind == "game":
+        return [name + ending for name in sorted(game_ids(folder)) for ending in ("", "_game")]
     file, key = ("world.mt", "world_name") if kind == "world" else ("mod.conf", "name")
     return [(settings_of(folder / file) or {}).get(key, folder.name)]
 
@@ -113,13 +156,15 @@ def _other_names(kind: str, folder: Path) -> list[str]:
 def _find(given: Path, kind: str, markers: tuple[str, ...], server: Path | None) -> Path:
     if any(os.path.isfile(given / marker) for marker in markers):  # noqa: PTH113  # never raises
         return given.resolve()
-    folders = [folder for marker in markers for folder in _installed(kind, marker, server)]
+    folders = [*_installed(kind, markers, server)]
     named = [(folder.name, folder) for folder in folders]
     named += [(name, folder) for folder in folders for name in _other_names(kind, folder)]
     if found := next((folder for name, folder in named if name == str(given)), None):
         return found.resolve()
     if os.path.exists(given):  # noqa: PTH110
-        raise FormspecError(f"{given} is not a {kind}'s folder: it has no {' or '.join(markers)}")
+        raise FormspecError(
+            f"{given} is not a {kind}'s folder: it has no {' or '.join(markers[:2])}"
+        )
     hint = did_you_mean(str(given), dict(named))
     if not hint and kind == "game" and folders:
         hint = f"; the installed ones are {', '.join(dict.fromkeys(f.name for f in folders))}"
@@ -140,4 +185,4 @@ def find_mod(given: Path, server: Path | None = None) -> Path:
     """A mod's or modpack's folder, from its path or the name of an installed one."""
     if is_modpack(given):
         return given.resolve()
-    return _find(given, "mod", ("init.lua", "modpack.conf"), server)
+    return _find(given, "mod", ("init.lua", "modpack.conf", "modpack.txt"), server)
