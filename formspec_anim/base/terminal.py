@@ -5,6 +5,7 @@ import io
 import os
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
@@ -40,6 +41,7 @@ class _Filtered(io.TextIOBase):
 
     def __init__(self, stream: TextIO) -> None:
         self.stream = stream
+        self.told: set[str] = set()
 
     def write(self, text: str) -> int:
         with _noticing_closed_pipes():
@@ -78,6 +80,19 @@ def filtered() -> Iterator[None]:
 
 def _unfiltered(stream: TextIO) -> TextIO:
     return stream.stream if isinstance(stream, _Filtered) else stream
+
+
+def tell(text: str, *, warn: bool = False) -> None:
+    """A note from deep in the work, which a command prints once, as soon as it is known.
+
+    Outside a command it is dropped, or with `warn` it is a Python warning.
+    """
+    if not isinstance(stream := sys.stderr, _Filtered):
+        if warn:
+            warnings.warn(text, stacklevel=2)
+    elif text not in stream.told:
+        stream.told.add(text)
+        print(f"note: {visible(text)}", file=stream, flush=True)
 
 
 def print_trusted(text: str, *, err: bool = False) -> None:

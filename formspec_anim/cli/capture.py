@@ -6,7 +6,9 @@ from pathlib import Path
 import click
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.cli import messages
 from formspec_anim.cli.options import PATH, given_options, steps_option
+from formspec_anim.media.mods import is_game
 from formspec_anim.project.config import FILE_NAME, find_config, options_for
 
 
@@ -28,13 +30,19 @@ def _seconds(context: click.Context, option: click.Parameter, value: float) -> f
 
 @click.command("capture", short_help="Save the forms of a game and its mods, using the server.")
 @click.option(
-    "--game", type=PATH, metavar="DIR", help="A game's folder or name. Default: an empty one."
+    "--game", type=PATH, metavar="DIR", help="A game's folder or name. Default: one that fits."
 )
 @click.option(
     "--mod", "mods", type=PATH, multiple=True, metavar="DIR", help="Add a mod or a modpack."
 )
 @click.option(
-    "-o", "--output", type=PATH, required=True, metavar="DIR", help="Save the forms here."
+    "-o",
+    "--output",
+    type=PATH,
+    default="captured",
+    show_default=True,
+    metavar="DIR",
+    help="Save the forms here.",
 )
 @click.option("--only", multiple=True, metavar="MOD", help="Open only this mod's forms.")
 @click.option(
@@ -70,7 +78,7 @@ def _seconds(context: click.Context, option: click.Parameter, value: float) -> f
     "--server",
     type=PATH,
     metavar="PATH",
-    help="Luanti's server or client. Default: the one installed.",
+    help="Luanti's server or client. Default: the newest installed.",
 )
 @click.option(
     "--timeout",
@@ -101,11 +109,12 @@ def command(
     A player in a temporary world opens the inventory and each node, uses each item, runs the
     mods' chat commands, and clicks through the forms that appear. Each becomes NAME.formspec and a
     scene file, ready for `render` and `check`.
-    In a mod's folder, that mod is loaded too.
+    In a mod's folder, that mod is loaded too, with what it depends on.
     Options that name a mod, node, item or setting can be repeated.
     """
     from formspec_anim.playing.capture.tour import Plan, capture
-    from formspec_anim.playing.explore.scope import fits_in_game, is_playable, with_mods_at
+    from formspec_anim.playing.explore.scope import with_mods_at
+    from formspec_anim.project.context import ModFinder, home_of
     from formspec_anim.project.project import load_project
 
     if (put or duration) and not nodes:
@@ -117,12 +126,21 @@ def command(
         del given["timeout"]
     options = options_for(Path(FILE_NAME), {key: value for key, value in given.items() if value})
     plan = Plan(only, nodes, give, put, duration or 0, steps)
-    # A user who names a game and no mod may mean the game alone, or all of it.
-    if not mods and is_playable(here := Path()) and (game is None or fits_in_game(here, options)):
-        options = with_mods_at(here, options)
-        plan = plan._replace(folder=None if game or only or nodes else here)
+    home = home_of(Path())
+    if home and game and not mods:  # the user may mean that game alone
+        missing = not is_game(home) and ModFinder(options).context_of(home).missing
+        if missing:
+            messages.note(f"{home.name} is not loaded, since it needs {', '.join(missing)}")
+        home = None if missing or is_game(home) else home
+    if home:
+        options = with_mods_at(home, options)
     elif not (options.game or options.mods):
         raise click.UsageError("there is no mod here: name one with --mod, or a game with --game")
+    if not (game or only or nodes):
+        if home and not mods:
+            plan = plan._replace(folder=home)
+        elif not options.game:  # a game that we choose is not what the user has asked about
+            plan = plan._replace(only=[*ModFinder(options).context_of(home).own])
     captured = capture(output, options, plan)
     for path in captured.written:
         click.echo(path)

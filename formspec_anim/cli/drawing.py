@@ -16,16 +16,22 @@ if TYPE_CHECKING:
 
 def draw(make: Callable[[], "Film"], output: Path, options: Options) -> bool:
     """Saves a film and prints its faults. Returns whether one is an error or a warning."""
-    from formspec_anim.base.diagnostics import shortened
     from formspec_anim.film.pipeline import write_film
-    from formspec_anim.lint.report import failing
     from formspec_anim.paint.export.output import output_kind
 
     output_kind(output)  # refuse an unknown type before any work
-    film = make()
+    faulty = print_faults(film := make())
+    messages.note(*write_film(film, output, options, messages.progress))
+    return faulty
+
+
+def print_faults(film: "Film") -> bool:
+    """Returns whether one is an error or a warning."""
+    from formspec_anim.base.diagnostics import shortened
+    from formspec_anim.lint.report import failing
+
     for text in shortened(film.diagnostics, _with_help):
         click.echo(text, err=True)
-    messages.note(*write_film(film, output, options, messages.progress))
     return bool(failing(film.diagnostics, strict=True))
 
 

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,7 +14,7 @@ from formspec_anim.base.filetypes import FORMSPEC, RECORDING, STORY, ending_of, 
 from formspec_anim.base.paths import free_name
 from formspec_anim.cli import messages
 from formspec_anim.cli import options as shared
-from formspec_anim.cli.drawing import draw
+from formspec_anim.cli.drawing import draw, print_faults
 from formspec_anim.cli.form_files import files_at
 from formspec_anim.media.folders import walking_once
 from formspec_anim.media.mods import holds_mods
@@ -22,6 +22,9 @@ from formspec_anim.paint.export.output import FORMATS
 from formspec_anim.project.config import options_for
 from formspec_anim.project.options import Options
 from formspec_anim.syntax.form_files import STDIN
+
+if TYPE_CHECKING:
+    from formspec_anim.film.film import Film
 
 
 @click.command("render", short_help="Draw a form as a picture or an animation.")
@@ -119,7 +122,7 @@ def _draw_mod(
         for file in captured.written:
             targets[file] = output / (name := free_name(file.stem, taken))
             taken.add(name)
-        status = _draw_all(targets, kind, given, strict, inside)
+        status = _draw_all(targets, kind, given, strict, inside, seen=set())
     if captured.failure or not captured.written:
         raise FormspecError(
             captured.failure or f"{mod} showed no form; a story can take further steps"
@@ -157,28 +160,54 @@ def _draw_all(
     given: Mapping[str, Any],
     strict: bool,
     project: Path | None = None,
+    seen: set[bytes] | None = None,
 ) -> int:
     """Draws each file, and returns the exit status. A failure does not stop the rest.
 
     `project` is a file whose project gives the defaults, in place of each form's own.
+    With `seen`, which collects their digests, equal pictures are saved only once.
     """
     status = 0
     for file, target in targets.items():
         try:
             options = options_for(project or file, given)
-            status = max(status, _draw_one(file, target, kind, options, "time" in given) and strict)
+            faulty = _draw_one(file, target, kind, options, "time" in given, seen)
+            status = max(status, faulty and strict)
         except FormspecError as error:
             messages.error(error if str(file) in str(error) else f"{file}: {error}")
             status = 2
     return int(status)
 
 
-def _draw_one(file: Path, target: Path, kind: str | None, options: Options, is_still: bool) -> bool:
+def _draw_one(
+    file: Path,
+    target: Path,
+    kind: str | None,
+    options: Options,
+    is_still: bool,
+    seen: set[bytes] | None,
+) -> bool:
     from formspec_anim.film.frames import reel_of
     from formspec_anim.film.pipeline import load_film
 
     film = load_film(file, options, messages.planning)
     kind = kind or ("png" if is_still or len(reel_of(film, options).cuts) == 1 else "gif")
+    if seen is not None:
+        if (digest := _digest(film, options, still=kind == "png")) in seen:
+            return print_faults(film)
+        seen.add(digest)
     faulty = draw(lambda: film, output := Path(f"{target}.{kind}"), options)
     click.echo(f"wrote {output}", err=True)
     return faulty
+
+
+def _digest(film: "Film", options: Options, *, still: bool) -> bytes:
+    from hashlib import sha1
+
+    from formspec_anim.film.frames import frames_of, reel_of
+
+    digest = sha1(usedforsecurity=False)
+    for frame in frames_of(film, reel_of(film, options, still=still), options):
+        digest.update(repr((frame.image.size, frame.duration)).encode())
+        digest.update(frame.image.tobytes())
+    return digest.digest()

@@ -158,10 +158,10 @@ def info_of(mod: Path) -> ModInfo:
     return ModInfo(settings.get("name") or name_of(mod), mod, depends, optional, settings)
 
 
-def needs_of(mod: Path, *, optional: bool = True) -> set[str]:
-    """The names of a mod's dependencies. Without `optional`, only those that it must have."""
+def needs_of(mod: Path) -> set[str]:
+    """The names of a mod's dependencies, with the optional ones."""
     info = info_of(mod)
-    return {*info.depends, *(info.optional if optional else ())}
+    return {*info.depends, *info.optional}
 
 
 def load_order(mods: list[Path], first: str | None = None, last: str | None = None) -> list[Path]:

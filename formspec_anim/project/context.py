@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import takewhile
@@ -39,54 +39,58 @@ _Shelf = Mapping[str, Sequence[ModInfo]]  # the mods in one folder; several may 
 class ModFinder:
     """Finds contexts as the options ask. It lists each folder once, so keep it for one run."""
 
-    def __init__(self, options: Options | None = None, version: Version = ()) -> None:
-        """`version` is the server's, if that is known."""
-        options = options or Options()
-        server = Path(options.server) if options.server else None
-        self._version = version
+    def __init__(
+        self, options: Options | None = None, version: Callable[[], Version] = tuple
+    ) -> None:
+        """`version` gives the server's, if that is known."""
+        self._options, self._version = options or Options(), version
+        self._server = Path(self._options.server) if self._options.server else None
         self._info, self._shelf = cache(info_of), cache(self._list)
-        self._installed = cache(lambda kind: places.folders_of(kind, server))
+        self._installed = cache(lambda kind: places.folders_of(kind, self._server))
         self._games_in = cache(places.games_in)
-        given = [options.mods] if isinstance(options.mods, str | os.PathLike) else options.mods
-        self.given = [*dict.fromkeys(places.find_mod(Path(each), server) for each in given)]
-        self._game = None
-        if options.game is not None:
-            is_none = str(options.game) == NO_GAME
-            self._game = EMPTY_GAME if is_none else places.find_game(Path(options.game), server)
 
     def context_of(self, path: Path | None, without: Collection[str] = ()) -> ModContext:
         """`path` is a mod, a modpack or a game, or lies in one. What is wrong is in the result.
 
-        The optional dependencies in `without` are not used.
+        Only a wrong --game or --mod raises. The optional dependencies in `without` are not used.
         """
-        home = home_of(path) if path else None
-        roots = [*([home] if home else []), *self.given]
-        holder = next(filter(is_game, (home, *home.parents)), None) if home else None
-        own = {mod.name: mod for root in roots for mod in self._mods_at(root)}
-        # A link to a mod has neighbours of its own.
-        roots += [Path(os.path.abspath(path))] if path and os.path.islink(path) else []  # noqa: PTH100, PTH114
-        packs = dict.fromkeys(pack for root in roots for pack in _packs_around(root))
-        beside = [
-            *dict.fromkeys((_packs_around(r) or [r])[-1].parent for r in roots if r != holder)
-        ]
+        spelled = home_of(path) if path else None  # a link has neighbours of its own
+        homes = [*dict.fromkeys((spelled.resolve(), spelled))] if spelled else []
+        holder = next((p for each in homes[:1] for p in (each, *each.parents) if is_game(p)), None)
+        names, near = self._options.mods, _around(homes, holder)
+        names = [names] if isinstance(names, str | os.PathLike) else names
+        given = [*dict.fromkeys(places.find_mod(Path(n), self._server, near) for n in names)]
+        named = {mod.name: mod for root in given for mod in self._mods_at(root)}
+        here = {mod.name: mod for root in homes[:1] for mod in self._mods_at(root)}
+        own, near = here | named, _around([*homes, *given], holder)
 
         def context_in(game: Path) -> ModContext:
-            def find(name: str) -> Sequence[ModInfo]:
-                return self._find(name, [*packs, game / "mods", *beside])
+            shelves = [*filter(is_modpack, near), game / "mods", *near]
 
             def may_add(mod: ModInfo) -> bool:
-                is_free = not self.given and home != game and mod.name not in without
+                is_free = not given and game not in homes and mod.name not in without
                 return is_free or mod.folder == OUR_MOD or mod.folder.is_relative_to(game)
 
-            return resolve(game, own, find, may_add)
+            mods = {n: mod for n, mod in here.items() if not mod.folder.is_relative_to(game)}
+            rest = [mod.folder for name, mod in mods.items() if name not in named]
+            roots = [*given, *(homes[:1] if len(rest) == len(here) > 0 else rest)]
+            found = resolve(game, own, lambda name: self._find(name, shelves), may_add)
+            return found._replace(roots=roots)
 
-        if game := self._game or holder:
+        if game := self._named_game(near) or holder:
             return context_in(game)
-        bare = context_in(EMPTY_GAME)
-        games = [game for game in self._games(beside) if self._is_of_use(game, bare)]
+        bare, found = context_in(EMPTY_GAME), self._games(near)
+        games = [game for game in found if self._is_of_use(game, bare)]
         if not games and any(map(_assumes_default, own.values())):
-            games = [g for g in self._games(beside) if "default" in self._shelf(g / "mods")]
+            games = [game for game in found if "default" in self._shelf(game / "mods")]
         return min([*map(context_in, games), bare], key=self._rank)
+
+    def _named_game(self, near: Sequence[Path]) -> Path | None:
+        if (name := self._options.game) is None:
+            return None
+        if str(name) == NO_GAME:
+            return EMPTY_GAME
+        return places.find_game(Path(name), self._server, _game_folders(near))
 
     def _mods_at(self, root: Path) -> list[ModInfo]:
         if is_mod(root) and not (is_modpack(root) or is_game(root)):
@@ -113,10 +117,8 @@ class ModFinder:
 
         return next(filter(None, (self._shelf(folder).get(name) for folder in folders())), ())
 
-    def _games(self, beside: Sequence[Path]) -> list[Path]:
-        """Those of the Luanti folder that holds the mod, those beside it, then the installed."""
-        near = [folder.parent / "games" for folder in beside if folder.name == "mods"]
-        folders = (*near, *beside, *self._installed("game"))
+    def _games(self, near: Sequence[Path]) -> list[Path]:
+        folders = (*_game_folders(near), *self._installed("game"))
         return [*dict.fromkeys(game for folder in folders for game in self._games_in(folder))]
 
     def _is_of_use(self, game: Path, bare: ModContext) -> bool:
@@ -135,7 +137,7 @@ class ModFinder:
             len(context.missing),
             game == EMPTY_GAME,
             sum(not mod.supports(ids) for mod in mods),
-            () < self._version < oldest,
+            bool(oldest) and () < self._version() < oldest,
             _USUAL_GAME not in ids,
             -sum(mod.folder.is_relative_to(game) for mod in context.mods.values()),
         )
@@ -143,17 +145,28 @@ class ModFinder:
 
 def home_of(path: Path) -> Path | None:
     """The mod, modpack or game that `path` is, or the nearest one that holds it."""
-    path = path.resolve()
-    if is_modpack(path) or is_game(path):
-        return path
-    packs = (each for each in path.parents if is_modpack(each) or is_game(each))
-    found = filter(None, (mod_of(path / "_"), next(packs, None)))
+    whole = Path(os.path.abspath(path))  # noqa: PTH100  # drops `..`, keeps links
+    packs = (each for each in (whole, *whole.parents) if is_modpack(each) or is_game(each))
+    found = [*filter(None, (next(packs, None), mod_of(whole / "_")))]
+    if not found and (real := Path(os.path.realpath(path))) != whole:
+        return home_of(real)
     return max(found, key=lambda folder: len(folder.parts), default=None)
 
 
-def _packs_around(root: Path) -> list[Path]:
-    """From the inside out."""
-    return [*takewhile(is_modpack, root.parents)]
+def _around(roots: Sequence[Path], game: Path | None) -> list[Path]:
+    """The modpacks that hold these mods, from the inside out, and the folders that hold those."""
+    folders = []
+    for root in roots:
+        packs = [*takewhile(is_modpack, root.parents)]
+        folders += [*packs, [root, *packs][-1].parent] if root != game else []
+    # A world's own mods can use those of the Luanti folder that holds the world.
+    worlds = (each for each in folders if each.name == "worldmods" and len(each.parents) > 2)
+    return [*dict.fromkeys([*folders, *(each.parents[2] / "mods" for each in worlds)])]
+
+
+def _game_folders(near: Sequence[Path]) -> list[Path]:
+    """A game may be in the Luanti folder that holds the mod, or lie beside the mod."""
+    return [*(folder.parent / "games" for folder in near if folder.name == "mods"), *near]
 
 
 def _assumes_default(mod: ModInfo) -> bool:

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import NamedTuple
 
-from formspec_anim.media.mods import ModInfo
+from formspec_anim.media.mods import ModInfo, settings_of
 
 _Find = Callable[[str], Sequence[ModInfo]]
 
@@ -21,6 +21,21 @@ class ModContext(NamedTuple):
     twins: Mapping[str, Sequence[Path]]  # needed, but several folders have an equal claim
     cycle: Sequence[str]  # each depends on the next
     left_out: Mapping[str, str]  # optional dependencies that cannot load, each with the reason
+    roots: Sequence[Path] = ()  # the mods and modpacks that hold `own`, if the game does not
+
+    @property
+    def added(self) -> dict[str, ModInfo]:
+        """The dependencies that the game does not bring."""
+        mods = {**self.needed, **self.optional}.items()
+        return {name: mod for name, mod in mods if not mod.folder.is_relative_to(self.game)}
+
+    @property
+    def declarations(self) -> dict[str, Mapping[str, str]]:
+        """The .conf files of all that must load."""
+        files = (self.game / "game.conf", *(root / "modpack.conf" for root in self.roots))
+        found = {file.parent.name: settings_of(file) or {} for file in files}
+        mods = {**self.needed, **self.own}
+        return found | {n: {**found.get(n, {}), **mod.settings} for n, mod in mods.items()}
 
     @property
     def mods(self) -> dict[str, ModInfo]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Annotated as A
 from typing import Any, NamedTuple
 
@@ -109,12 +110,15 @@ class Options(NamedTuple):
 
     # Playing a mod.
     game: A[PathName | None, OptionSpec(
-        of.PATH, "DIR", "The folder or name of the game to play in. Default: an empty one.")] = None
+        of.PATH, "DIR", "The folder or name of the game to play in; `none` is an empty one. "
+        "Default: one that fits the mod.")] = None
     mods: A[PathName | Sequence[PathName], OptionSpec(
         of.PATHS, "DIR", "A mod or modpack to load. Repeatable. The mod that holds the file "
-        "is loaded too.", "--mod")] = ()
+        "is loaded too, with what it must have; with no --mod, also with its optional mods.",
+        "--mod")] = ()
     server: A[PathName | None, OptionSpec(
-        of.PATH, "PATH", "Luanti's program or folder. Default: the installed one.")] = None
+        of.PATH, "PATH", "Luanti's program or folder, or `flatpak`. Default: the newest "
+        "installed.")] = None
     settings: A[Sequence[str], OptionSpec(
         of.TEXTS, "KEY=VALUE", "A setting of the server. Repeatable.", "--setting")] = ()
     timeout: A[float, OptionSpec(
@@ -128,6 +132,8 @@ class Options(NamedTuple):
 
     # Not for users to give: what their project fills in where the form's scene is silent.
     beneath: Scene | None = None
+    # Nor this: the mod, modpack or game to play when there is no story.
+    played: Path | None = None
     # Nor this: the oldest client that a check is for, which a Lua file is told of.
     checked_client: str | None = None
     # Nor this: each option that their project file may not set, with the error that says so.
@@ -151,7 +157,7 @@ class Options(NamedTuple):
 OPTIONS: Mapping[str, OptionSpec] = {
     name: hint.__metadata__[0]
     for name, hint in Options.__annotations__.items()
-    if name not in ("beneath", "checked_client", "withheld")
+    if name not in ("beneath", "played", "checked_client", "withheld")
 }
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -139,11 +139,9 @@ def games_in(folder: Path) -> list[Path]:
     return [file.parent.resolve() for file in _matches(folder, "*/game.conf")]
 
 
-def _installed(kind: str, markers: Sequence[str], server: Path | None) -> Iterator[Path]:
-    for folder in folders_of(kind, server):
-        yield from (file.parent for marker in markers for file in _matches(folder, f"*/{marker}"))
-        if kind == "mod":
-            yield from mods_in(folder)
+def _inside(folder: Path, kind: str, markers: Sequence[str]) -> list[Path]:
+    found = [file.parent for marker in markers for file in _matches(folder, f"*/{marker}")]
+    return [*dict.fromkeys([*found, *(mods_in(folder) if kind == "mod" else ())])]
 
 
 def _other_names(kind: str, folder: Path) -> list[str]:
@@ -153,14 +151,20 @@ def _other_names(kind: str, folder: Path) -> list[str]:
     return [(settings_of(folder / file) or {}).get(key, folder.name)]
 
 
-def _find(given: Path, kind: str, markers: tuple[str, ...], server: Path | None) -> Path:
+def _find(
+    given: Path, kind: str, markers: Sequence[str], server: Path | None, near: Sequence[Path] = ()
+) -> Path:
     if any(os.path.isfile(given / marker) for marker in markers):  # noqa: PTH113  # never raises
         return given.resolve()
-    folders = [*_installed(kind, markers, server)]
-    named = [(folder.name, folder) for folder in folders]
-    named += [(name, folder) for folder in folders for name in _other_names(kind, folder)]
-    if found := next((folder for name, folder in named if name == str(given)), None):
-        return found.resolve()
+    folders, named = list[Path](), list[tuple[str, Path]]()
+    for parent in (*near, *folders_of(kind, server)):
+        inside = _inside(parent, kind, markers)
+        pairs = [(folder.name, folder) for folder in inside]
+        pairs += [(name, folder) for folder in inside for name in _other_names(kind, folder)]
+        if found := next((folder for name, folder in pairs if name == str(given)), None):
+            return found.resolve()
+        folders += inside
+        named += pairs
     if os.path.exists(given):  # noqa: PTH110
         raise FormspecError(
             f"{given} is not a {kind}'s folder: it has no {' or '.join(markers[:2])}"
@@ -171,9 +175,9 @@ def _find(given: Path, kind: str, markers: tuple[str, ...], server: Path | None)
     raise FormspecError(f"there is no {kind} {given}{hint}")
 
 
-def find_game(given: Path, server: Path | None = None) -> Path:
-    """A game's folder, from its path or the name of an installed one."""
-    return _find(given, "game", ("game.conf",), server)
+def find_game(given: Path, server: Path | None = None, near: Sequence[Path] = ()) -> Path:
+    """A game's folder, from its path, or by name in `near` or among the installed."""
+    return _find(given, "game", ("game.conf",), server, near)
 
 
 def find_world(given: Path, server: Path | None = None) -> Path:
@@ -181,8 +185,8 @@ def find_world(given: Path, server: Path | None = None) -> Path:
     return _find(given, "world", ("world.mt",), server)
 
 
-def find_mod(given: Path, server: Path | None = None) -> Path:
-    """A mod's or modpack's folder, from its path or the name of an installed one."""
+def find_mod(given: Path, server: Path | None = None, near: Sequence[Path] = ()) -> Path:
+    """A mod's or modpack's folder, from its path, or by name in `near` or among the installed."""
     if is_modpack(given):
         return given.resolve()
-    return _find(given, "mod", ("init.lua", "modpack.conf", "modpack.txt"), server)
+    return _find(given, "mod", ("init.lua", "modpack.conf", "modpack.txt"), server, near)

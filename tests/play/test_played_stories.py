@@ -91,7 +91,7 @@ def test_a_mod_that_fails_to_start_names_its_line(mod, lua, message):
 
 def test_a_missing_dependency_is_named(mod):
     mod(SHOW, "depends = default\n")
-    said = failure()
+    said = failure("--game", "none")
     assert "default" in said
     assert "--mod" in said
 

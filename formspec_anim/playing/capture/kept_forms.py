@@ -12,6 +12,7 @@ from formspec_anim.form.layout.input_rules import in_written_order
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.form.texts import label_of
 from formspec_anim.media.scene.recording import RecordedForm
+from formspec_anim.playing.explore.actions import Story
 from formspec_anim.playing.explore.attempts import CLICKS, Attempt
 from formspec_anim.playing.explore.controls import is_control, shape_of, without_numbers
 from formspec_anim.playing.explore.explorer import Explorer
@@ -29,7 +30,8 @@ class KeptForms:
         self._starts, self._controls, self._words = set[object](), set[object](), set[object]()
         self._turned = Counter[object]()
         self._start_names: dict[object, str] = {}  # of the form that each entrance opens
-        loaded, given = explorer.scope.loaded, [mod.resolve() for mod in explorer.world.setup.mods]
+        self.stories: dict[str, Story] = {}  # the probable way to each form
+        loaded, given = explorer.scope.loaded, explorer.world.setup.own_mods
         added = (name for name, mod in loaded.items() if any(map(mod.is_relative_to, given)))
         self._added = ModScope(loaded, added)
 
@@ -47,7 +49,8 @@ class KeptForms:
         return RecordedForm(time, sent.text, _scene(sent), origin)
 
     def add(self, wanted: str, shots: list[RecordedForm]) -> None:
-        self.forms[free_name(_as_file(wanted), self.forms)] = shots
+        name = free_name(_as_file(wanted), self.forms)
+        self.forms[name], self.stories[name] = shots, tuple(self._explorer.trail)
 
     def consider(self, attempt: Attempt | None, *, always: bool = False) -> None:
         """An entrance's form is new if its text or its lists are.

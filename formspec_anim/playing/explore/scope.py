@@ -14,10 +14,10 @@ from formspec_anim.base.source import Place, Source
 from formspec_anim.form.form import LaidOutForm
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.origins import Origins
-from formspec_anim.media.mods import by_name, holds_mods, mod_of, mods_in, needs_of
+from formspec_anim.media.mods import mods_in
 from formspec_anim.playing.explore.actions import without_awkward_texts
 from formspec_anim.playing.server.joined_player import ServerForm
-from formspec_anim.playing.server.setup import game_and_mods
+from formspec_anim.project.context import home_of
 from formspec_anim.project.options import Options
 
 _SMALL_MODPACK = 10
@@ -84,25 +84,12 @@ class ModScope:
         return [name for name in mods if any(map(calls, files_under(self.loaded[name], [LUA])))]
 
 
-def is_playable(folder: Path) -> bool:
-    """Whether it is a game or a modpack, or lies in a mod."""
-    return holds_mods(folder) or mod_of(folder / "_") is not None
-
-
 def with_mods_at(path: Path, options: Options) -> Options:
     """`path` is a mod, a modpack, a game or a folder of mods, or lies in one."""
-    game, mods = game_and_mods(path / "_" if os.path.isdir(path) else path, options)  # noqa: PTH112
-    if not (is_playable(path) or path.resolve().is_relative_to(game)):
-        mods += tuple(mods_in(path))
-    return options._replace(game=game, mods=mods)
-
-
-def fits_in_game(folder: Path, options: Options) -> bool:
-    """Whether the game has all that the mod which holds `folder` depends on."""
-    if not (mod := mod_of(folder / "_")):
-        return False
-    game, mods = game_and_mods(None, options)
-    return needs_of(mod, optional=False) <= by_name([*mods_in(game / "mods"), *mods]).keys()
+    if home_of(path):
+        return options._replace(played=path)
+    given = [options.mods] if isinstance(options.mods, str | os.PathLike) else options.mods
+    return options._replace(mods=(*given, *mods_in(path)))
 
 
 def scope_at(path: Path, loaded: Mapping[str, Path]) -> ModScope:
