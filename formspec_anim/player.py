@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
+from copy import copy
 from dataclasses import dataclass, replace
 from inspect import Parameter, Signature, signature
 from pathlib import Path
@@ -15,8 +16,8 @@ from formspec_anim.film.film import Film
 from formspec_anim.film.pipeline import write_film
 from formspec_anim.film.story import story_film
 from formspec_anim.lint.run import LintOptions, diagnose
-from formspec_anim.playing.story import steps, values
-from formspec_anim.playing.story.runner import playing
+from formspec_anim.playing.story import player_steps, steps, values
+from formspec_anim.playing.story.runner import StepRunner, playing
 from formspec_anim.playing.story.step import Step
 from formspec_anim.playing.story.story_run import StoryRun
 from formspec_anim.project.config import settings_for
@@ -61,8 +62,10 @@ class Player:
     def __init__(self, file: Path | None, options: Mapping[str, Any]) -> None:
         self._options, self._lint = settings_for(file, options)
         self._stack, self._history = ExitStack(), list[Step]()
-        self._runner = self._stack.enter_context(playing(file, self._options))
-        self._runner.screen.pointer_shown = False
+        self._shared = self._stack.enter_context(playing(file, self._options))
+        self._shared.screen.pointer_shown = False
+        self.name = self._shared.player.name
+        self._is_first = True
 
     def __enter__(self) -> Self:
         return self
@@ -71,8 +74,39 @@ class Player:
         self.close()
 
     def close(self) -> None:
-        """Ends the server, and deletes its world."""
-        self._stack.close()
+        """Ends the server, and deletes its world. A player from `join` only leaves."""
+        if self._is_first:
+            self._stack.close()
+        elif not self._runner.player.has_left:
+            self.leave()
+
+    @property
+    def _runner(self) -> StepRunner:
+        if self._shared.player.name != self.name:
+            self._history.append(player_steps.AsStep(self.name))
+        self._shared.turn_to(self.name)
+        return self._shared
+
+    def join(self, name: str, *, privs: Iterable[str] | None = None) -> Player:
+        """Lets another player join this world, with the game's default privileges or `privs`."""
+        listed = None if privs is None else (privs,) if isinstance(privs, str) else tuple(privs)
+        self._do(player_steps.JoinStep(name, privs=listed))
+        other = copy(self)
+        other.name, other._is_first = name, False
+        return other
+
+    def send(
+        self,
+        *fields: str | Mapping[str, str],
+        at: tuple[int, int, int] | None = None,
+        form: str | None = None,
+    ) -> None:
+        """Sends exactly these fields, each as "NAME=VALUE" or in a dict."""
+        __tracebackhide__ = True
+        texts: list[str] = []
+        for each in fields:
+            texts += [each] if isinstance(each, str) else [f"{k}={v}" for k, v in each.items()]
+        self._do(player_steps.SendStep(tuple(texts), at=at, form=form))
 
     @property
     def form(self) -> Form | None:
@@ -109,6 +143,13 @@ class Player:
     inventory = _method(steps.InventoryStep)
     place = _method(steps.PlaceStep)
     open = _method(steps.OpenStep)
+    punch = _method(steps.PunchStep)
+    dig = _method(steps.DigStep)
+    spawn = _method(steps.SpawnStep)
+    wield = _method(steps.WieldStep)
+    leave = _method(player_steps.LeaveStep)
+    protect = _method(player_steps.ProtectStep)
+    move = _method(player_steps.MoveStep)
     use = _method(steps.UseStep)
     give = _method(steps.GiveStep)
     lua = _method(steps.LuaStep)
@@ -133,9 +174,10 @@ class Player:
         for each in step.fields:  # "main[1]" and "2,3" are no names, as in a story
             if each.syntax is values.TARGET and isinstance(text := getattr(step, each.name), str):
                 step = replace(step, **{each.name: values.slot_or_point(text) or text})
+        runner = self._runner
         self._history.append(step)
         try:
-            return self._runner.run(step)
+            return runner.run(step)
         except FormspecError as error:
             raise FormspecError(f"{error}\n{self._situation()}") from None
 

@@ -87,7 +87,7 @@ local function guard(owner, keys)
 	end
 end
 
-local ITEM_CALLBACKS = [[on_place on_use on_secondary_use on_drop on_receive_fields
+local ITEM_CALLBACKS = [[on_place on_use on_secondary_use on_drop on_receive_fields on_punch on_dig
 	allow_metadata_inventory_move allow_metadata_inventory_put allow_metadata_inventory_take
 	on_metadata_inventory_move on_metadata_inventory_put on_metadata_inventory_take]]
 
@@ -97,6 +97,9 @@ function errors.guard_definitions()
 	end
 	for _, kind in ipairs({"nodedef", "craftitemdef", "tooldef", "noneitemdef"}) do
 		guard(core[kind .. "_default"], ITEM_CALLBACKS)
+	end
+	for _, def in pairs(core.registered_entities) do
+		guard(def, "on_rightclick on_punch on_death on_deactivate")
 	end
 end
 

@@ -40,10 +40,7 @@ local function answer(result)
 	channel:send_all("")
 end
 
-core.register_on_modchannel_message(function(name, sender, message)
-	if name ~= plan.channel then
-		return
-	end
+local function serve(sender, message)
 	need("players").name = sender
 	local request = core.parse_json(message)
 	if request.kind == "load" then
@@ -53,7 +50,26 @@ core.register_on_modchannel_message(function(name, sender, message)
 	if not request.quiet then
 		answer(result)
 	end
+end
+
+core.register_on_modchannel_message(function(name, sender, message)
+	if name == plan.channel then
+		serve(sender, message)
+	end
 end)
+
+-- A player who has left has no channel. Their request is a file, which waits until they are gone.
+local has_anyone_left = false
+core.register_on_leaveplayer(function() has_anyone_left = true end)
+
+local function serve_the_absent()
+	local is_read, text = pcall(read, "request")
+	local sender, message = (is_read and text or ""):match("^(%S+) (.*)$")
+	if sender and not core.get_player_by_name(sender) then
+		serve(sender, message)
+		os.remove(world .. "/request")
+	end
+end
 
 core.register_on_prejoinplayer(function(name)
 	local is_read, invited = pcall(read, "invited")
@@ -81,5 +97,7 @@ function clock.on_engine_step()
 			clock.tick()
 		end
 		write("ready", "")
+	elseif has_anyone_left then
+		serve_the_absent()
 	end
 end

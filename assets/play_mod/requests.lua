@@ -2,7 +2,7 @@
 local need = ...
 local clock, errors, json, plan = need("clock"), need("errors"), need("json"), need("plan")
 local scene, ground, view = need("scene"), need("ground"), need("view")
-local player = need("players").current
+local accounts, player = need("accounts"), need("players").current
 
 local requests = setmetatable({}, {__index = need("search")})
 
@@ -10,7 +10,7 @@ local requests = setmetatable({}, {__index = need("search")})
 local function pose()
 	local who = player()
 	return {
-		pos = who:get_pos(),
+		pos = who:get_pos(), slot = who:get_wield_index(),
 		pitch = math.deg(who:get_look_vertical()), yaw = math.deg(who:get_look_horizontal()),
 	}
 end
@@ -20,6 +20,28 @@ local function unknown(kind, name, registry)
 end
 
 function requests.look()
+end
+
+function requests.pose()
+	return {pose = pose()}
+end
+
+function requests.invite(request)
+	local privs = request.privs and core.string_to_privs(request.privs)
+	for _, name in ipairs(json.keys(privs or {})) do
+		if not core.registered_privileges[name] then
+			return unknown("privilege", name, core.registered_privileges)
+		end
+	end
+	return accounts.invite(request.name, privs)
+end
+
+function requests.protect(request)
+	accounts.protect(request.name)
+end
+
+function requests.hotbar_size()
+	return player():hud_get_hotbar_itemcount()
 end
 
 function requests.begin()
@@ -74,27 +96,72 @@ function requests.start_placing(request)
 	end
 	ground.approach(who, pos)
 	ground.remove(who, pos)
-	set_aside = who:get_inventory():get_stack("main", 1)
-	who:get_inventory():set_stack("main", 1, stack)
+	set_aside = who:get_wielded_item()
+	who:set_wielded_item(stack)
 	return {pose = pose(), under = ground.support(pos)}
 end
 
 function requests.finish_placing(request)
 	local pos = vector.new(request.pos)
-	player():get_inventory():set_stack("main", 1, set_aside)
+	player():set_wielded_item(set_aside)
 	if core.get_node(pos).name == "air" and not errors.any() then
 		ground.force(player(), pos, ItemStack(request.item))
 	end
 end
 
--- The client opens a node's form by itself, and tells the server only of `on_rightclick`.
-function requests.open(request)
+local function holds_usable()
+	return player():get_wielded_item():get_definition().on_use ~= nil
+end
+
+function requests.face(request)
 	local pos = vector.new(request.pos)
 	local name = core.get_node(pos).name
 	ground.approach(player(), pos)
-	view.open_node(pos)
 	local def = core.registered_nodes[name] or {}
-	return {node = name, pose = pose(), clickable = def.on_rightclick ~= nil}
+	return {node = name, pose = pose(), clickable = def.on_rightclick ~= nil, usable = holds_usable()}
+end
+
+-- The client opens a node's form by itself, and tells the server only of `on_rightclick`.
+function requests.open(request)
+	view.open_node(vector.new(request.pos))
+	return requests.face(request)
+end
+
+local function nearest_entity(name, pos)
+	local found, least = nil, math.huge
+	for id, entity in pairs(core.luaentities) do
+		local at = entity.name == name and entity.object:get_pos()
+		local distance = at and vector.distance(at, pos)
+		if at and (distance < least or distance == least and id < found) then
+			found, least = id, distance
+		end
+	end
+	return found
+end
+
+function requests.is_entity(request)
+	local name = request.name
+	return core.registered_entities[name] ~= nil
+		and (not core.registered_nodes[name] or nearest_entity(name, vector.new()) ~= nil)
+end
+
+function requests.spawn(request)
+	local pos = vector.new(request.pos)
+	local fault = unknown("entity", request.name, core.registered_entities)
+	if not fault and not (request.keep and nearest_entity(request.name, pos)) then
+		ground.approach(player(), pos)
+		core.forceload_block(pos, true) -- or the engine would put the entity away
+		core.add_entity(pos, request.name)
+	end
+	return fault
+end
+
+function requests.face_entity(request)
+	local id = nearest_entity(request.name, vector.new(request.pos))
+	if id then
+		ground.approach(player(), core.luaentities[id].object:get_pos())
+		return {id = id, pose = pose(), usable = holds_usable()}
+	end
 end
 
 -- The player's own stack is used if there is one, since it may hold what a form has saved.
@@ -104,15 +171,16 @@ function requests.wield(request)
 	if fault then
 		return fault
 	end
-	local held, found = inventory:get_stack("main", 1), nil
+	local slot = player():get_wield_index()
+	local held, found = inventory:get_stack("main", slot), nil
 	for index, own in ipairs(not request.item:find(" ") and inventory:get_list("main") or {}) do
 		found = found or own:get_name() == stack:get_name() and index
 	end
 	if found then
-		inventory:set_stack("main", 1, inventory:get_stack("main", found))
+		inventory:set_stack("main", slot, inventory:get_stack("main", found))
 		inventory:set_stack("main", found, held)
 	else
-		inventory:set_stack("main", 1, stack)
+		inventory:set_stack("main", slot, stack)
 		inventory:add_item("main", held)
 	end
 	if request.pos then
@@ -136,6 +204,15 @@ function requests.lua(request)
 	local value = code()
 	local is_data, text = pcall(json.encode, value) -- a table may hold itself
 	return is_data and text or "null"
+end
+
+-- The size of each list of an inventory.
+function requests.list_sizes(request)
+	local inventory, sizes = scene.inventory_at(request.location, player()), {}
+	for name, stacks in pairs(inventory and inventory:get_lists() or {}) do
+		sizes[name] = #stacks
+	end
+	return {sizes = sizes}
 end
 
 function requests.lists()

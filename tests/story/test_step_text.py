@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from formspec_anim import FormspecError, Player
 from formspec_anim.playing.story import steps
+from formspec_anim.playing.story.player_steps import SendStep
 from formspec_anim.playing.story.script import read_steps
 from formspec_anim.playing.story.step import STEP_TYPES, Step
 from formspec_anim.playing.story.values import Coordinates, SlotName
@@ -35,6 +36,11 @@ BY_USAGE = {
     "X,Y,Z": st.tuples(*[st.integers(-30_900, 30_900)] * 3),
     "FILE": FILES,
     "FILE.png": FILES.map("{}.png".format),
+    "PLAYER": st.sampled_from(["bob", "7", "a-b"]),
+    "PRIVS": st.sampled_from([(), ("shout",), ("interact", "a:b")]),
+    "KEYS": st.sampled_from([(), ("sneak",), ("sneak", "aux1")]),
+    "form|chat": st.sampled_from(["form", "chat"]),
+    '"NAME=VALUE" ...': st.lists(TEXTS.map("at={}".format), max_size=3).map(tuple),
     "JSON": st.lists(TEXTS | st.integers(0, 9), max_size=2),
 }
 
@@ -61,6 +67,11 @@ def test_a_printed_step_is_parsed_as_itself(kind, data):
     ("text", "step"),
     [
         ("lua x=1", steps.LuaStep("x=1")),
+        ("lua [[ x = 1 ]] # [a]", steps.LuaStep(" x = 1 ")),
+        ("lua [[\nx = a[b[1]]\n# y\n]]\nwait 1s", steps.LuaStep("\nx = a[b[1]]\n# y\n")),
+        ("lua [[\nx = '['\n]]", steps.LuaStep("\nx = '['\n")),
+        ("lua [=[ x = [[\na]]\n]=]", steps.LuaStep(" x = [[\na]]\n")),
+        ("send a=1 'b=c d' at=1,2,3", SendStep(("a=1", "b=c d"), at=(1, 2, 3))),
         ("open at=1,2,3", steps.OpenStep(at=(1, 2, 3))),
         ("click main[1] in=1s", steps.ClickStep(SlotName("main[1]"), glide=1000)),
         ('click "main[1]"', steps.ClickStep("main[1]")),
@@ -93,4 +104,4 @@ def test_a_value_that_no_story_could_hold_is_refused(step):
 
 def test_each_step_that_needs_no_file_is_a_method_of_the_player():
     verbs = {verb for verb, kind in STEP_TYPES.items() if kind.run is not Step.run}
-    assert verbs <= vars(Player).keys()
+    assert verbs - {"as"} <= vars(Player).keys()

@@ -50,6 +50,10 @@ class Connection:
     def close(self) -> None:
         self._closed = True  # the thread closes the socket
 
+    def disconnect(self) -> None:
+        """Tells the server that the player leaves. `close` must follow."""
+        self._send_reliably(bytes([_CONTROL, _DISCONNECT]))
+
     def send(self, message: bytes, *, reliable: bool = True) -> None:
         if not reliable:
             self._transmit(1, bytes([_WHOLE]) + message)

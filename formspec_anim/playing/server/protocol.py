@@ -9,11 +9,14 @@ from formspec_anim.syntax.releases import PROTOCOLS
 from formspec_anim.syntax.signature import Since
 
 Position = tuple[int, int, int]
+# A node and the place in front of its face, or an object's number, or nothing.
+Pointed = tuple[Position, Position] | int | None
 
 # What the server sends.
 HELLO, ACCEPTED, DENIED, CHAT, MEDIA_LIST, CHANNEL_MESSAGE = 0x02, 0x03, 0x0A, 0x2F, 0x3C, 0x57
 # What a click does.
-PLACE, USE, USE_SECONDARY = 3, 4, 5
+PUNCH, DIG, PLACE, USE, USE_SECONDARY = 0, 2, 3, 4, 5
+KEYS = ("up", "down", "left", "right", "jump", "aux1", "sneak", "dig", "place", "zoom")  # by bit
 
 _MAP_FORMAT = 29
 _UNITS = 1000  # of a position, in one node
@@ -23,6 +26,8 @@ class PlayerPose(NamedTuple):
     position: tuple[float, float, float]
     pitch: float  # in degrees
     yaw: float
+    slot: int  # of the hotbar, from 0
+    keys: tuple[str, ...] = ()  # those that are held
 
 
 def _bytes(text: str) -> bytes:
@@ -93,13 +98,27 @@ def inventory_action(text: str) -> bytes:
     return struct.pack(">H", 0x31) + _bytes(text)
 
 
-def click(action: int, pose: PlayerPose, pointed: tuple[Position, Position] | None) -> bytes:
-    """With the hotbar's first slot. `pointed` is a node, and the place in front of its face."""
-    thing = struct.pack(">xB6h", 1, *pointed[0], *pointed[1]) if pointed else b"\0\0"
+def _player(pose: PlayerPose) -> bytes:
     position = (round(each * _UNITS) for each in pose.position)
     look = round(pose.pitch * 100), round(pose.yaw * 100)
-    player = struct.pack(">3i12x2i4xBB", *position, *look, 100, 1)  # field of view, range
-    return struct.pack(">HBH", 0x39, action, 0) + _long(thing) + player
+    keys = sum(1 << bit for bit, key in enumerate(KEYS) if key in pose.keys)
+    return struct.pack(">3i12x2iIBB", *position, *look, keys, 100, 1)  # field of view, range
+
+
+def stand(pose: PlayerPose) -> bytes:
+    return struct.pack(">H", 0x23) + _player(pose)
+
+
+def wield(slot: int) -> bytes:
+    return struct.pack(">HH", 0x37, slot)
+
+
+def click(action: int, pose: PlayerPose, pointed: Pointed) -> bytes:
+    if isinstance(pointed, int):
+        thing = struct.pack(">xBH", 2, pointed)
+    else:
+        thing = struct.pack(">xB6h", 1, *pointed[0], *pointed[1]) if pointed else b"\0\0"
+    return struct.pack(">HBH", 0x39, action, pose.slot) + _long(thing) + _player(pose)
 
 
 def read_chat(message: bytes) -> str:

@@ -146,11 +146,17 @@ class World:
         return result
 
     def _answer(self, player: JoinedPlayer, request: dict[str, Any]) -> dict[str, Any]:
-        self.tell(player, request)
+        if player.has_left and not self._stopped:
+            file = self._folder / "request"
+            files.write_text(file, f"{player.name} {json.dumps(request, ensure_ascii=False)}")
+        else:
+            self.tell(player, request)
         signal = protocol.channel_signal(self._channel)
         try:
+            if player.has_left:
+                self._wait(lambda: time.sleep(0.002) or not file.exists())
             for each in self.players.values():  # all get the signal, after their chat lines
-                while self._next(each, protocol.CHANNEL_MESSAGE) != signal:
+                while not each.has_left and self._next(each, protocol.CHANNEL_MESSAGE) != signal:
                     pass
         except BaseException as error:  # after Ctrl+C too, answers would be out of step
             self._stopped = ServerError(str(error) or "the server was interrupted")
@@ -210,7 +216,7 @@ class World:
                 return False
             if (got := protocol.kind_of(message)) == protocol.CHAT:
                 player.chat_lines.append(line := protocol.read_chat(message))
-                self.note("chat", text=line)
+                player.note("chat", text=line)
             elif got == protocol.DENIED:
                 with suppress(TimeoutExpired):  # a crash also sends the player away
                     self._process.wait(1)

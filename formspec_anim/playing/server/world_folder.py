@@ -11,7 +11,7 @@ from formspec_anim.base.errors import FormspecError
 _SETTINGS = """\
 gameid = formspec_anim
 backend = dummy
-player_backend = dummy
+player_backend = files
 mod_storage_backend = dummy
 auth_backend = files
 """

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.geometry import Point
 from formspec_anim.form import targets
 from formspec_anim.form.layout.client import Client
@@ -56,10 +56,11 @@ def playing(
 
 
 class StepRunner:
-    """Runs steps on one player's screen. Its other methods are for the steps to use."""
+    """Runs steps on the screen of the player whose turn it is, and has what steps need."""
 
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
+        self._screens: dict[str, ServerScreen] = {}  # by player, once another has joined
 
     @property
     def client(self) -> Client:
@@ -77,12 +78,29 @@ class StepRunner:
             raise FormspecError("this step needs a server, and none is running")
         return self.screen
 
+    def join(self, name: str, privs: tuple[str, ...] | None = None) -> None:
+        screen = self._screens[self.player.name] = self.server_screen
+        self._screens[name] = screen.beside(self.player.invite(name, privs))
+        self.turn_to(self.player.name)  # who may be the one that came back
+
+    def turn_to(self, name: str) -> None:
+        """The next steps are this player's."""
+        screens = {self.player.name: self.server_screen, **self._screens}
+        if name not in screens:
+            hint = did_you_mean(name, screens) or f"; write `join {name}` first"
+            raise FormspecError(f"`{name}` has not joined{hint}")
+        screens[name].pointer_shown = self.screen.pointer_shown
+        self.screen = screens[name]
+        self.screen.follow()
+
     def run(self, step: Step) -> Any:
         """Does a step that code has made, unless a story could not hold it."""
         return self.do(step.checked())
 
     def do(self, step: Step) -> Any:
         """Returns the step's value, which only `lua` has."""
+        if step.needs_player and self.screen.has_server and self.player.has_left:
+            raise FormspecError(f"`{self.player.name}` has left; go on with `as` or `join`")
         if step.needs_form:
             self.retrying(self.require_form)
         try:

@@ -9,12 +9,15 @@ from typing import Any, NamedTuple
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.findings import Finding, Span
+from formspec_anim.playing.story import player_steps  # noqa: F401  (it adds to STEP_TYPES)
 from formspec_anim.playing.story.step import STEP_TYPES, Step, StepField
 from formspec_anim.playing.story.steps import ShowStep
 from formspec_anim.playing.story.values import TEXT_PATTERN
 
 _OPTION = "[a-z_]+="
 _GAP = re.compile(r"\s*(?:#.*)?")
+_LINE = re.compile(r"(\S+).*")
+_BLOCK_START = re.compile(r"lua[ \t]+(\[(=*)\[)")
 
 
 class StoryLine(NamedTuple):
@@ -47,15 +50,31 @@ def show_steps(lines: list[StoryLine]) -> list[tuple[StoryLine, ShowStep]]:
 def read_steps(text: str) -> tuple[list[StoryLine], list[Finding]]:
     """Returns every line that is not a comment, and a finding for each faulty one."""
     lines, faults = [], []
-    for line in re.finditer(r"(\S+).*", text):
+    end = 0
+    while line := _LINE.search(text, end):
+        end = line.end()
         if not (verb := line[1]).startswith("#"):
             span = Span(*line.span(1))
             try:
-                lines.append(_LineParser(text, verb, span, line.end()).parse())
+                if block := _BLOCK_START.match(text, line.start()):
+                    end = len(text)  # if it is never closed, no more steps follow
+                    end = _block_end(text, block)
+                lines.append(_LineParser(text, verb, span, end).parse())
             except _LineError as error:
                 lines.append(StoryLine(verb, span, None))
                 faults.append(bad_step(*error.args))
     return lines, faults
+
+
+def _block_end(text: str, start: re.Match[str]) -> int:
+    """The end of the line that closes `lua [[`. The `]]` of `a[b[1]]` does not."""
+    closing, depth, at = f"]{start[2]}]", 0, start.end()
+    for end in re.compile(rf"(?m)({re.escape(closing)})[ \t\r]*(?:#.*)?$").finditer(text, at):
+        depth += text.count("[", at, end.start()) - text.count("]", at, end.start())
+        at = end.start()
+        if depth <= 0 or start[2] or not text[text.rfind("\n", 0, at) + 1 : at].strip():
+            return end.end()
+    raise _LineError(f"this `{start[1]}` is never closed with `{closing}`", Span(*start.span(1)))
 
 
 class _LineParser:

@@ -30,10 +30,17 @@ class ServerScreen(Screen):
         self.player, self.events = player, player.world.events
         self.server_form: ServerForm | None = None  # what `open` shows
         self.seen: dict[tuple[str, str], TimedForm] = {}  # each form once, by its name and text
-        self._client = client
+        self._client, self._options = client, options
         self._prepend = scene_for(None, options._replace(scene=None)).prepend
         self._forces_prepend = options.prepend is not None or options.theme is not None
         self.follow()
+
+    def beside(self, player: JoinedPlayer) -> "ServerScreen":
+        """The screen of another player in the same film."""
+        screen = ServerScreen(player, self._client, self._options, filmed=self.filmed)
+        self.seen |= screen.seen
+        screen.shots, screen.seen = self.shots, self.seen
+        return screen
 
     @property
     def time(self) -> int:
@@ -59,6 +66,8 @@ class ServerScreen(Screen):
         return self.follow()
 
     def why_no_form(self) -> str:
+        if self.player.has_left:
+            return f"`{self.player.name}` has left"
         said = [self._client.plain(line) for line in self.player.chat_lines[-2:]]
         return "no form is open" + (f"; the last chat was `{' '.join(said)}`" if said else "")
 

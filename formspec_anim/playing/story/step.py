@@ -15,7 +15,11 @@ if TYPE_CHECKING:
     from formspec_anim.playing.story.story_run import StoryRunner
 
 STEP_TYPES: dict[str, type[Step]] = {}  # by verb
-_KEYWORDS = {"glide": "in", "duration": "for"}  # options whose names Python does not allow
+_KEYWORDS = {
+    "glide": "in",
+    "where": "in",
+    "duration": "for",
+}  # options whose names Python does not allow
 
 
 class StepField(NamedTuple):
@@ -41,10 +45,14 @@ class Step:
     fields: ClassVar[list[StepField]]
     needs_server: ClassVar[bool]
     needs_form: ClassVar[bool]
+    needs_player: ClassVar[bool]  # one who has not left
 
-    def __init_subclass__(cls, *, server: bool = False, form: bool = True) -> None:
+    def __init_subclass__(
+        cls, *, server: bool = False, form: bool = True, player: bool = True
+    ) -> None:
         cls.verb = cls.__name__.removesuffix("Step").lower()
         cls.needs_server, cls.needs_form = server, form and not server
+        cls.needs_player = player
         STEP_TYPES[cls.verb] = dataclass(frozen=True)(cls)
         cls.fields = list(map(_described, fields(cls)))
 
@@ -61,7 +69,7 @@ class Step:
             f"{each.option}=" * bool(each.option) + each.syntax.write(value)
             for each, value in self._given()
         )
-        return " ".join([self.verb, *words])
+        return " ".join(filter(None, [self.verb, *words]))
 
     def checked(self) -> Self:
         """Raises an error for a value that a story could not hold."""

@@ -1,4 +1,4 @@
-"""Every step: its values, and what it does. docs/reference/stories.md is their manual."""
+"""The steps of one honest player. docs/reference/stories.md is their manual."""
 
 from dataclasses import KW_ONLY
 from typing import TYPE_CHECKING, Any, cast
@@ -37,7 +37,7 @@ class ShowStep(Step):
         story.show(self)
 
 
-class WaitStep(Step, form=False):
+class WaitStep(Step, form=False, player=False):
     """Lets time pass."""
 
     milliseconds: values.Milliseconds
@@ -46,7 +46,7 @@ class WaitStep(Step, form=False):
         runner.screen.wait(self.milliseconds)
 
 
-class PointerStep(Step, form=False):
+class PointerStep(Step, form=False, player=False):
     """Shows or hides the mouse pointer in pictures."""
 
     shown: values.Visibility
@@ -257,21 +257,35 @@ class SnapshotStep(Step):
         story.snapshots[story.path.parent / self.file] = story.screen.shot()
 
 
-class ExpectStep(Step):
-    """Fails unless the form shows a text."""
+class ExpectStep(Step, form=False, player=False):
+    """Fails unless the form, or the chat, shows a text. With `absent`, fails if it does."""
 
     text: values.Text
+    _: KW_ONLY
+    where: values.Where = "form"
+    absent: values.Flag = False
 
     def run(self, runner: "StepRunner") -> None:
-        runner.retrying(lambda: self._check(runner))
+        if not self.absent:
+            runner.retrying(lambda: self._require(runner))
+        elif found := self._matches(self._texts(runner)):
+            raise FormspecError(f"the {self.where} shows `{self.text}`, in `{found[0][:60]}`")
 
-    def _check(self, runner: "StepRunner") -> None:
-        runner.require_form()
-        texts = runner.screen.open.texts()
-        if not any(" ".join(self.text.split()) in " ".join(each.split()) for each in texts):
+    def _texts(self, runner: "StepRunner") -> list[str]:
+        if self.where == "chat":
+            return [runner.client.plain(line) for line in reversed(runner.player.chat_lines)]
+        return runner.screen.open.texts() if runner.screen.showing else []
+
+    def _matches(self, texts: list[str]) -> list[str]:
+        return [each for each in texts if " ".join(self.text.split()) in " ".join(each.split())]
+
+    def _require(self, runner: "StepRunner") -> None:
+        if self.where == "form":
+            runner.require_form()
+        if not self._matches(texts := self._texts(runner)):
             shown = ", ".join(f"`{each[:60]}`" for each in list(dict.fromkeys(texts))[:20])
             hint = did_you_mean(self.text, texts) or f"; it shows {shown or 'no text'}"
-            raise FormspecError(f"the form does not show `{self.text}`{hint}")
+            raise FormspecError(f"the {self.where} does not show `{self.text}`{hint}")
 
 
 class ChatStep(Step, server=True):
@@ -303,23 +317,80 @@ class PlaceStep(Step, server=True):
         runner.player.place(self.node, self.at)
 
 
-class OpenStep(Step, server=True):
-    """Right-clicks a node, and places it first if it is not there."""
+class SpawnStep(Step, server=True):
+    """Adds an entity in front of the player."""
 
-    node: values.NodeName | None = None
+    entity: values.EntityName
     _: KW_ONLY
     at: values.NodePosition | None = None
 
     def run(self, runner: "StepRunner") -> None:
-        player = runner.player
-        runner.close_form()
-        if self.node is not None:
-            player.place(self.node, self.at, keep=True)
-            player.leave_form()
+        runner.player.spawn(self.entity, self.at)
+
+
+class OpenStep(Step, server=True):
+    """Right-clicks a node or an entity, and adds it first if it is not there."""
+
+    node: values.ThingName | None = None
+    _: KW_ONLY
+    at: values.NodePosition | None = None
+    keys: values.HeldKeys = ()
+
+    def run(self, runner: "StepRunner") -> None:
+        player, entity = runner.player, _bring(runner, self.node, self.at)
         with runner.awaiting_form():
-            player.open(self.at)
-        if not player.form:  # the node may have got its form meanwhile
-            player.open(self.at, click=False)
+            if entity:
+                player.click_entity(entity, self.at, "right", self.keys)
+            else:
+                player.open(self.at, self.keys)
+        if not (player.form or entity):  # the node may have got its form meanwhile
+            player.open(self.at, self.keys, click=False)
+
+
+class PunchStep(Step, server=True):
+    """Left-clicks a node or an entity, and adds it first if it is not there."""
+
+    node: values.ThingName | None = None
+    _: KW_ONLY
+    at: values.NodePosition | None = None
+    keys: values.HeldKeys = ()
+
+    def run(self, runner: "StepRunner") -> None:
+        if entity := _bring(runner, self.node, self.at):
+            runner.player.click_entity(entity, self.at, "left", self.keys)
+        else:
+            runner.player.punch(self.at, self.keys)
+
+
+def _bring(runner: "StepRunner", name: str | None, at: values.NodePosition | None) -> str | None:
+    """Gets a node or an entity ready for a click. Returns the name if it is an entity's."""
+    runner.close_form()
+    if name is None:
+        return None
+    is_entity = (player := runner.player).is_entity(name)
+    (player.spawn if is_entity else player.place)(name, at, keep=True)
+    player.leave_form()
+    return name if is_entity else None
+
+
+class DigStep(Step, server=True):
+    """Digs a node, unless the mods forbid it."""
+
+    _: KW_ONLY
+    at: values.NodePosition | None = None
+
+    def run(self, runner: "StepRunner") -> None:
+        runner.close_form()
+        runner.player.dig(self.at)
+
+
+class WieldStep(Step, server=True):
+    """Chooses a slot of the hotbar."""
+
+    slot: values.Whole
+
+    def run(self, runner: "StepRunner") -> None:
+        runner.player.wield(self.slot)
 
 
 class UseStep(Step, server=True):
@@ -329,11 +400,12 @@ class UseStep(Step, server=True):
     _: KW_ONLY
     button: values.Side | None = None
     at: values.NodePosition | None = None
+    keys: values.HeldKeys = ()
 
     def run(self, runner: "StepRunner") -> None:
         runner.close_form()
         with runner.awaiting_form():
-            runner.player.use(self.item, self.button or "left", self.at)
+            runner.player.use(self.item, self.button or "left", self.at, self.keys)
 
 
 class GiveStep(Step, server=True):
@@ -345,7 +417,7 @@ class GiveStep(Step, server=True):
         runner.player.give(self.item)
 
 
-class LuaStep(Step, server=True):
+class LuaStep(Step, server=True, player=False):
     """Runs Lua on the server. Returns the code's value, as far as JSON can hold it."""
 
     code: values.Code

@@ -8,10 +8,13 @@ from typing import Annotated, Any, NamedTuple
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.paths import slashed
 from formspec_anim.form.keys import read_key
+from formspec_anim.playing.server.protocol import KEYS
 from formspec_anim.project.value_types import arguments_in
 
 _STRING = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
 TEXT_PATTERN = rf"""{_STRING}|[^\s"'#]\S*"""
+_FIELD = rf"(?!at=|form=)(?:{TEXT_PATTERN})"  # a word of `send` that is not one of its options
+_BLOCK = r"(?s:\[(=*)\[(.*)\]\1\])"
 _SLOT = r"""[^\s"'#\[]+\[[0-9]{1,9}\](?!\S)"""
 _WHOLE = "-?[0-9]{1,6}"
 _PLACE, _PIXEL = rf"{_WHOLE}(\.[0-9]+)?,{_WHOLE}(\.[0-9]+)?", rf"{_WHOLE}(px)?,{_WHOLE}px"
@@ -150,6 +153,34 @@ def _read_scroll(word: str) -> float | str:
     return match[0] if match[1] is None else float(match[1]) if "." in match[1] else int(match[1])
 
 
+def _read_fields(words: str) -> tuple[str, ...]:
+    fields = tuple(map(_text, re.findall(TEXT_PATTERN, words)))
+    for field in fields:
+        if "=" not in field:
+            raise FormspecError(f"`{field[:40]}` has no value; write `NAME=VALUE`")
+    return fields
+
+
+def _read_code(word: str) -> str:
+    return block[2] if (block := re.fullmatch(_BLOCK, word)) else _text(word)
+
+
+def _list(usage: str, pattern: str, wanted: str) -> ValueSyntax:
+    def read(word: str) -> tuple[str, ...]:
+        text = _match(rf"(?:(?:{pattern})(?:, ?(?:{pattern}))*)?", word, wanted)[0]
+        return tuple(text.replace(",", " ").split())
+
+    return ValueSyntax(
+        usage, read, lambda it: (it if isinstance(it, str) else ",".join(it)) or '""'
+    )
+
+
+def _player_name(usage: str, least: int) -> ValueSyntax:
+    wanted = "a player's name: up to 19 letters, digits, `_` and `-`"
+    pattern = rf"(?!(?i:singleplayer)$)[A-Za-z0-9_-]{{{least},19}}"
+    return ValueSyntax(usage, lambda word: _match(pattern, word, wanted)[0], _name)
+
+
 TARGET = ValueSyntax(
     "NAME|LIST[N]|X,Y|Xpx,Ypx",
     lambda word: slot_or_point(word) or _text(word),
@@ -163,7 +194,25 @@ NodeName = Annotated[str, ValueSyntax("NODE", _text, _name)]
 ItemName = Annotated[str, ValueSyntax("ITEM", _text, _name)]
 ItemString = Annotated[str, ValueSyntax('"ITEM"', _text, _quoted)]
 Text = Annotated[str, ValueSyntax('"TEXT"', _text, _quoted)]
-Code = Annotated[str, ValueSyntax('"CODE"', _text, _quoted)]
+Code = Annotated[str, ValueSyntax('"CODE"', _read_code, _quoted, f"{_BLOCK}|{TEXT_PATTERN}")]
+ThingName = Annotated[str, ValueSyntax("NODE|ENTITY", _text, _name)]
+EntityName = Annotated[str, ValueSyntax("ENTITY", _text, _name)]
+PlayerName = Annotated[str, _player_name("PLAYER", 1)]
+OwnerName = Annotated[str, _player_name("PLAYER", 0)]
+Privileges = Annotated[tuple[str, ...], _list("PRIVS", r"[^\s,]+", "a list such as interact,shout")]
+HeldKeys = Annotated[
+    tuple[str, ...], _list("KEYS", "|".join(KEYS), f"a list of these keys: {', '.join(KEYS)}")
+]
+FieldTexts = Annotated[
+    tuple[str, ...],
+    ValueSyntax(
+        '"NAME=VALUE" ...',
+        _read_fields,
+        lambda fields: " ".join(map(_quoted, fields)),
+        rf"(?:{_FIELD}(?:\s+{_FIELD})*)?",
+    ),
+]
+Where = Annotated[str, _matching("form|chat", "form|chat", "`form` or `chat`")]
 Animation = Annotated[str, ValueSyntax("ANIMATION", _text, _name, rf"\{{.*\}}|{TEXT_PATTERN}")]
 Entry = Annotated[int | str, _entry("ENTRY")]
 Row = Annotated[int | str, _entry("ROW")]
