@@ -13,7 +13,8 @@ log = {}
 local function note(...) log[#log + 1] = table.concat({...}, " ") end
 local function named(player)
 	local keys = player:get_player_control()
-	return player:get_player_name() .. (keys.sneak and "+sneak" or "") .. (keys.aux1 and "+aux1" or "")
+	return player:get_player_name()
+		.. (keys.sneak and "+sneak" or "") .. (keys.aux1 and "+aux1" or "")
 end
 core.register_craftitem("toy:coin", {})
 core.register_craftitem("toy:wand", {on_use = function(_, user) note("use", named(user)) end})
@@ -34,7 +35,8 @@ core.register_node("toy:shop", {
 core.register_node("toy:mine", {on_punch = function() error("boom") end})
 core.register_entity("toy:clerk", {
 	on_rightclick = function(_, clicker)
-		core.show_formspec(clicker:get_player_name(), "toy:clerk", "size[3,1]label[0,0;Hello " .. named(clicker) .. "]")
+		local form = "size[3,1]label[0,0;Hello " .. named(clicker) .. "]"
+		core.show_formspec(clicker:get_player_name(), "toy:clerk", form)
 	end,
 	on_punch = function(_, puncher) note("hit", named(puncher)) return true end,
 })

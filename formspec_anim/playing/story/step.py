@@ -15,11 +15,8 @@ if TYPE_CHECKING:
     from formspec_anim.playing.story.story_run import StoryRunner
 
 STEP_TYPES: dict[str, type[Step]] = {}  # by verb
-_KEYWORDS = {
-    "glide": "in",
-    "where": "in",
-    "duration": "for",
-}  # options whose names Python does not allow
+# Options whose names Python does not allow.
+_KEYWORDS = {"glide": "in", "where": "in", "duration": "for"}
 
 
 class StepField(NamedTuple):
