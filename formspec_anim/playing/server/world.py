@@ -154,7 +154,7 @@ class World:
         signal = protocol.channel_signal(self._channel)
         try:
             if player.has_left:
-                self._wait(lambda: time.sleep(0.002) or not file.exists())
+                self._wait(lambda: self._is_served(file))
             for each in self.players.values():  # all get the signal, after their chat lines
                 while not each.has_left and self._next(each, protocol.CHANNEL_MESSAGE) != signal:
                     pass
@@ -187,6 +187,10 @@ class World:
     def _is_ready(self) -> bool:
         time.sleep(0.004)
         return (self._folder / "ready").exists()
+
+    def _is_served(self, request: Path) -> bool:
+        time.sleep(0.002)
+        return not request.exists()
 
     def _wait(self, done: Callable[[], object], when: str = "") -> None:
         """`done` takes a moment each time that it is asked."""
