@@ -100,13 +100,14 @@ class Player:
         *fields: str | Mapping[str, str],
         at: tuple[int, int, int] | None = None,
         form: str | None = None,
+        long: str | None = None,
     ) -> None:
         """Sends exactly these fields, each as "NAME=VALUE" or in a dict."""
         __tracebackhide__ = True
         texts: list[str] = []
         for each in fields:
             texts += [each] if isinstance(each, str) else [f"{k}={v}" for k, v in each.items()]
-        self._do(player_steps.SendStep(tuple(texts), at=at, form=form))
+        self._do(player_steps.SendStep(tuple(texts), at=at, form=form, long=long))
 
     @property
     def form(self) -> Form | None:

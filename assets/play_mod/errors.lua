@@ -77,11 +77,25 @@ function errors.guarded(action, fallback)
 	end
 end
 
+-- The engine stops the server if an `allow_` callback gives no count.
+local function giving_count(key, action)
+	return function(...)
+		local count = action(...)
+		if depth == 1 and not tonumber(count) then
+			local info = debug.getinfo(action, "S")
+			error(("%s:%d: %s must return a number, and has returned %s")
+				:format(info.source:sub(2), info.linedefined, key, tostring(count)), 0)
+		end
+		return count
+	end
+end
+
 local function guard(owner, keys)
 	for key in keys:gmatch("%S+") do
 		local action = rawget(owner, key)
 		if type(action) == "function" then
-			rawset(owner, key, errors.guarded(action, key:find("^allow_") and 0 or nil))
+			local allows = key:find("^allow_")
+			rawset(owner, key, errors.guarded(allows and giving_count(key, action) or action, allows and 0))
 			errors.unguarded[owner[key]] = action
 		end
 	end

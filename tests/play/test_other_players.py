@@ -32,7 +32,11 @@ core.register_node("toy:shop", {
 		return core.is_protected(pos, player:get_player_name()) and 0 or stack:get_count()
 	end,
 })
-core.register_node("toy:mine", {on_punch = function() error("boom") end})
+core.register_node("toy:mine", {
+	on_construct = function(pos) core.get_meta(pos):get_inventory():set_size("fuse", 1) end,
+	on_punch = function() error("boom") end,
+	allow_metadata_inventory_put = function() end,
+})
 core.register_entity("toy:clerk", {
 	on_rightclick = function(_, clicker)
 		local form = "size[3,1]label[0,0;Hello " .. named(clicker) .. "]"
@@ -111,6 +115,8 @@ def test_send_gives_the_mod_exactly_these_fields(player):
     player.send({"quit": "true"})
     assert player.form is None
     player.send("far=", at=(8, 8, 8))
+    player.send(at=(8, 8, 8), long="far")
+    assert player.lua("#table.remove(log)") > 150_000
     sent = ['{"price":"a=b"}', '{"quit":"true"}', '{"far":""}']
     assert player.lua("log") == [f"fields player {each}" for each in sent]
 
@@ -127,6 +133,7 @@ def test_expect_reads_the_chat_and_can_want_a_text_absent(player):
 
 
 def test_a_wrong_step_names_its_cause_and_the_world_goes_on(player):
+    player.give("toy:coin")
     player.place("toy:shop")
     for step, message in [
         (lambda: player.join("Player"), "`player` has joined already"),
@@ -141,6 +148,7 @@ def test_a_wrong_step_names_its_cause_and_the_world_goes_on(player):
         (lambda: player.punch(keys=["shift"]), "sneak"),
         (lambda: player.dig(at=(8, 9, 8)), "no node at 8,9,8"),
         (lambda: player.punch("toy:mine"), r"init.lua:\d+: boom"),
+        (lambda: player.move("main[1]", "fuse[1]"), r"init.lua:\d+: allow_\w+ must return a num"),
     ]:
         with pytest.raises(FormspecError, match=message):
             step()

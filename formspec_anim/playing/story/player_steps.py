@@ -11,6 +11,8 @@ from formspec_anim.playing.story.step import Step, blaming
 if TYPE_CHECKING:
     from formspec_anim.playing.story.runner import StepRunner
 
+LONG_TEXT = "long text " * 15_000  # the server takes up to 640 kB of fields
+
 
 class JoinStep(Step, server=True, player=False):
     """Lets another player join, or one who has left come back."""
@@ -55,6 +57,7 @@ class SendStep(Step, server=True):
     _: KW_ONLY
     at: values.NodePosition | None = None
     form: values.Name | None = None
+    long: values.Name | None = None  # one more field, which gets LONG_TEXT
 
     def run(self, runner: "StepRunner") -> None:
         name, node = self.form or "", self.at
@@ -63,7 +66,11 @@ class SendStep(Step, server=True):
             if (shown := runner.player.form) is None:
                 raise FormspecError("this form is a file's, so no mod would get the fields")
             name, node = shown.name, shown.node
-        runner.player.send_fields(dict(text.split("=", 1) for text in self.texts), name, node)
+        runner.player.send_fields(self.sent(), name, node)
+
+    def sent(self) -> dict[str, str]:
+        fields = dict(text.split("=", 1) for text in self.texts)
+        return fields if self.long is None else {**fields, self.long: LONG_TEXT}
 
 
 class MoveStep(Step, server=True):
