@@ -20,9 +20,9 @@ def heavy(folder: Path) -> Iterator[Row]:
         out = ("-o", folder / "a.png") if command == "render" else ("--strict",)
         return process_time(COMMAND, command, form, *out, runs=runs, status=status)
 
-    many = (PACKS / "reported/other/manybig.formspec").read_text()
-    one = many[: many.index("image[", many.index("image[") + 1)]
-    work = f"{many.count('image[')} textures of 8000x8000 pixels, until the work limit stops them"
+    images = [f"image[0,0;1,1;[fill:8000x8000:#{number:06x}]" for number in range(100)]
+    many, one = _SIZE + "".join(images), _SIZE + images[0]
+    work = "100 textures of 8000x8000 pixels, until the work limit stops them"
     yield _row(work, seconds("render", many, 2, 1), "one of them", seconds("render", one, 0, 2))
 
     work = "Refusing 50,000 nested containers"
