@@ -14,5 +14,5 @@ def test_the_font_is_14_unless_it_is_set():
 
 
 def test_a_fixed_size_is_ignored():
-    assert drawn("size[4,2,true]", window="phone") == drawn("size[4,2]", window="phone")
-    assert drawn("size[4,2,true]", window="1080p") != drawn("size[4,2]", window="1080p")
+    assert drawn("size[20,12,true]", window="phone") == drawn("size[20,12]", window="phone")
+    assert drawn("size[20,12,true]", window="1080p") != drawn("size[20,12]", window="1080p")

@@ -158,3 +158,18 @@ def test_checking_and_comparing_write_no_trace():
     assert not Path("m/trace.jsonl").exists()
     run("build", "m")
     assert Path("m/trace.jsonl").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell")
+def test_git_runs_no_program_that_a_folder_of_the_checkout_names(before):
+    project()
+    commit()
+    for path in list(Path("m/.git").iterdir()):  # a clone can bring all this, outside any .git
+        path.rename(Path("m", path.name))
+    Path("m/.git").rmdir()
+    touch = f"touch {PHOTO.parent.absolute()}/ran; cat"
+    core = "[core]\nrepositoryformatversion = 0\nbare = false\nworktree = .\n"
+    write("m/config", f'{core}[filter "x"]\nsmudge = "{touch}"\n')
+    write("m/info/attributes", "* filter=x\n")
+    run("diff", "m", "--rev", "HEAD", status=2)
+    assert outside() == before
