@@ -1,7 +1,7 @@
 """The player of a search. It counts its steps, and outlives errors and stopped servers."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from typing import Protocol
 
 from formspec_anim.base.errors import FormspecError
@@ -12,7 +12,7 @@ from formspec_anim.playing.explore.scope import ModScope
 from formspec_anim.playing.server.failures import PlayError, ServerError
 from formspec_anim.playing.server.joined_player import JoinedPlayer, ServerForm
 from formspec_anim.playing.server.world import World
-from formspec_anim.playing.story.runner import playing
+from formspec_anim.playing.story.runner import StepRunner, playing, playing_on
 from formspec_anim.playing.story.steps import PlaceStep, WaitStep
 from formspec_anim.project.options import Options
 
@@ -42,7 +42,7 @@ class Explorer:
         self._ours: dict[str, bool] = {}
         self._is_stopped, self._visit_start = False, 0
         try:
-            self._start()
+            self._start(playing(None, options))
             self.scope = scope_of(self.world)
         except BaseException:
             self.close()
@@ -97,7 +97,7 @@ class Explorer:
     def restart(self) -> None:
         if self.history or self._is_stopped:
             self.close()
-            self._start()
+            self._start(playing_on(self.world.setup, self._options))
 
     def begin(self, entrance: Entrance) -> None:
         """Makes the world as new as it can be without a new server."""
@@ -150,8 +150,8 @@ class Explorer:
             self.observer.after(action, error)
         return error is None
 
-    def _start(self) -> None:
-        self._runner = self._server.enter_context(playing(None, self._options))
+    def _start(self, world: AbstractContextManager[StepRunner]) -> None:
+        self._runner = self._server.enter_context(world)
         self._is_stopped, self.history, self.trail, self._visit_start = False, [], [], 0
         for item in self._gifts:
             self.player.give(item)

@@ -66,7 +66,8 @@ def crash(world: Path, when: str, sources: Mapping[Path, Path], timed_out: bool)
     """The error for a server that has stopped, from its log."""
     require_dependencies(world)
     logged = one_line(cause_of_stop(world), sources)
-    found = re.search(rf"\(\): {_LUA_ERROR}", logged)  # after the name of the engine's callback
+    # It follows the name of the engine's callback, or of the script that was loading.
+    found = re.search(rf"(?:\(\)|\.lua): {_LUA_ERROR}", logged)
     place, cause = (Place(found[1], int(found[2]), 1), found[3]) if found else (None, "")
     return ServerError(f"the server stopped{when}: {logged}", place, cause, timed_out)
 

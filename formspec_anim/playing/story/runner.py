@@ -24,6 +24,7 @@ from formspec_anim.project.options import Options
 
 if TYPE_CHECKING:
     from formspec_anim.playing.server.joined_player import JoinedPlayer
+    from formspec_anim.playing.server.setup import Setup
     from formspec_anim.playing.story.server_screen import ServerScreen
 
 T = TypeVar("T")
@@ -40,11 +41,19 @@ def playing(
 
     Unless it is `filmed`, no shots are kept, and the player moves and types in no time.
     """
-    from formspec_anim.playing.server.setup import setup_for
+    from formspec_anim.playing.server.setup import started
+
+    with started(file, options, lambda setup: playing_on(setup, options, filmed, media)) as runner:
+        yield runner
+
+
+@contextmanager
+def playing_on(
+    setup: Setup, options: Options, filmed: bool = False, media: tuple[Path, ...] = ()
+) -> Iterator[StepRunner]:
     from formspec_anim.playing.server.world import World
     from formspec_anim.playing.story.server_screen import ServerScreen
 
-    setup = setup_for(file, options)
     scene = Scene(media=(*media, *setup.media))
     client = environment_for(None, options._replace(scene=None), scene).client
     with closing(World(setup, client)) as world:
