@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from importlib.util import find_spec
 from itertools import count
@@ -13,7 +14,9 @@ from formspec_anim.base import filetypes
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_text
 from formspec_anim.lua.sandbox.runner import run_lua
+from formspec_anim.media.mods import holds_mods
 from formspec_anim.project.config import FILE_NAME
+from formspec_anim.project.options import Options
 from formspec_anim.project.project import VERSION
 
 _MOST_CALLS = 8  # tried in one Lua file
@@ -21,7 +24,8 @@ _HEAD = f"""\
 # `formspec-anim build` makes the pictures below; `formspec-anim build --check` fails on old ones.
 # Paths start from this file. A key is an option of `render`, with `_` for `-`.
 version = {VERSION}
-
+"""
+_DEFAULTS = """
 # Defaults for every form in this folder. The mod's own textures are found without them.
 # theme = "~/.minetest/games/minetest_game"
 # media = ["../other_mod"]
@@ -32,6 +36,7 @@ version = {VERSION}
 # client = "5.6"
 # ignore = []
 """
+_ABOUT_MODS = "# Stories play in this game, with these mods. Each is found by its name.\n"
 _SAMPLE = '\n# [[picture]]\n# source = "forms/oven.formspec"\n# output = "docs/oven.png"\n'
 
 
@@ -44,10 +49,36 @@ class FoundForm(NamedTuple):
 class Starter(NamedTuple):
     text: str
     pictures: int
-    advice: list[str]
+    stories: dict[Path, str]  # to be written
 
 
-def starter_for(folder: Path) -> Starter:
+def starter_for(
+    folder: Path, options: Options, steps: int, advise: Callable[[str], None]
+) -> Starter:
+    found, skipped = _found_in(folder)
+    keys, stories = "", dict[Path, str]()
+    if holds_mods(folder):
+        from formspec_anim.cli.played_starter import played_in
+
+        has_story = any(filetypes.ending_of(each.source) == filetypes.STORY for each in found)
+        played = played_in(folder, options, None if has_story else steps, advise)
+        keys = f"\n{_ABOUT_MODS}{_lines(played.keys)}"
+        for name, text in sorted(played.stories.items()):
+            if not os.path.lexists(story := folder / "docs" / f"{name}.story"):
+                stories[story] = text
+    if stories:  # they show the forms of the Lua as players get them
+        found = [each for each in found if not filetypes.kind_of(each.source).is_lua]
+        found += (FoundForm(story, animated=True) for story in stories)
+    else:
+        for line in skipped:
+            advise(line)
+    taken: set[str] = set()
+    tables = "".join(_table(each, folder, taken) for each in found)
+    return Starter(_HEAD + keys + _DEFAULTS + (tables or _SAMPLE), len(found), stories)
+
+
+def _found_in(folder: Path) -> tuple[list[FoundForm], list[str]]:
+    """The forms in a folder's files, and why some files were skipped."""
     found: list[FoundForm] = []
     advice = []
     for file in filetypes.files_under(folder, filetypes.ENDINGS, _is_listed_elsewhere):
@@ -58,9 +89,7 @@ def starter_for(folder: Path) -> Starter:
             found += forms
         except FormspecError as error:
             advice.append(f"skipped: {error}")
-    taken: set[str] = set()
-    tables = [_table(each, folder, taken) for each in found]
-    return Starter(_HEAD + ("".join(tables) or _SAMPLE), len(found), advice)
+    return found, advice
 
 
 def _is_listed_elsewhere(folder: Path) -> bool:
@@ -100,9 +129,9 @@ def _table(found: FoundForm, folder: Path, taken: set[str]) -> str:
     output = next(n for n in names if n.casefold() not in taken and not os.path.lexists(folder / n))
     taken.add(output.casefold())
     keys = {"source": found.source.relative_to(folder).as_posix(), "call": found.call}
-    lines = (
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
-        for key, value in (keys | {"output": output}).items()
-        if value
-    )
-    return "\n[[picture]]\n" + "".join(lines)
+    return "\n[[picture]]\n" + _lines(keys | {"output": output})
+
+
+def _lines(keys: Mapping[str, object]) -> str:
+    pairs = (pair for pair in keys.items() if pair[1])
+    return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in pairs)

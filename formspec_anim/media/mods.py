@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +39,16 @@ def mod_of(file: Path) -> Path | None:
     # A mod's subfolder may have an init.lua of its own, so mod.conf is the better sign.
     marked = (p for name in ("mod.conf", "init.lua") for p in parents if _holds(p, name))
     return next(marked, None)
+
+
+def packs_around(mod: Path) -> list[Path]:
+    """The modpacks that hold a mod, from the inside out."""
+    return [*takewhile(is_modpack, mod.parents)]
+
+
+def outermost(mod: Path) -> Path:
+    """The modpack that is in no other and holds the mod, or else the mod."""
+    return [mod, *packs_around(mod)][-1]
 
 
 def _lines_of(file: Path) -> list[str] | None:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import takewhile
 from pathlib import Path
 
 from formspec_anim.base.data import data_path
@@ -20,6 +19,8 @@ from formspec_anim.media.mods import (
     is_modpack,
     mod_of,
     mods_in,
+    outermost,
+    packs_around,
     settings_of,
     version_range,
 )
@@ -71,9 +72,9 @@ class ModFinder:
                 is_free = not given and game not in homes and mod.name not in without
                 return is_free or mod.folder == OUR_MOD or mod.folder.is_relative_to(game)
 
-            mods = {n: mod for n, mod in here.items() if not mod.folder.is_relative_to(game)}
-            rest = [mod.folder for name, mod in mods.items() if name not in named]
-            roots = [*given, *(homes[:1] if len(rest) == len(here) > 0 else rest)]
+            rest = [mod.folder for name, mod in here.items() if name not in named]
+            roots = [*given, *(homes[:1] if len(rest) == len(here) else rest)]
+            roots = [root for root in roots if root != game and game / "mods" not in root.parents]
             found = resolve(game, own, lambda name: self._find(name, shelves), may_add)
             return found._replace(roots=roots)
 
@@ -155,10 +156,8 @@ def home_of(path: Path) -> Path | None:
 
 def _around(roots: Sequence[Path], game: Path | None) -> list[Path]:
     """The modpacks that hold these mods, from the inside out, and the folders that hold those."""
-    folders = []
-    for root in roots:
-        packs = [*takewhile(is_modpack, root.parents)]
-        folders += [*packs, [root, *packs][-1].parent] if root != game else []
+    others = (root for root in roots if root != game)
+    folders = [each for root in others for each in (*packs_around(root), outermost(root).parent)]
     # A world's own mods can use those of the Luanti folder that holds the world.
     worlds = (each for each in folders if each.name == "worldmods" and len(each.parents) > 2)
     return [*dict.fromkeys([*folders, *(each.parents[2] / "mods" for each in worlds)])]

@@ -11,7 +11,7 @@ from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.playing.capture.export import CaptureFolder
 from formspec_anim.playing.capture.kept_forms import KeptForms
 from formspec_anim.playing.explore import STEPS
-from formspec_anim.playing.explore.actions import Action
+from formspec_anim.playing.explore.actions import Action, Story
 from formspec_anim.playing.explore.attempts import CLICKS, WORDS, Attempt
 from formspec_anim.playing.explore.entrances import Entrance, Registered, entrances_of, opening_of
 from formspec_anim.playing.explore.explorer import Explorer
@@ -20,6 +20,7 @@ from formspec_anim.playing.explore.search import Search
 from formspec_anim.playing.server.failures import ModError, PlayError, ServerError
 from formspec_anim.playing.server.world import World
 from formspec_anim.playing.story.steps import PlaceStep
+from formspec_anim.project.dependencies import ModContext
 from formspec_anim.project.options import Options
 
 
@@ -44,6 +45,8 @@ class Captured(NamedTuple):
     written: list[Path]
     missed: list[Miss]
     failure: str = ""  # a mod has hung or stopped the server; the other forms are written
+    stories: Mapping[str, Story] = {}  # the probable way to each form, by its name
+    context: ModContext | None = None  # what was played
 
 
 def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True) -> Captured:
@@ -63,7 +66,8 @@ def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True
         if plan.duration and len(shots) == 1:
             reason = f"the form never changed in {plan.duration / 1000:g} s"
             tour.missed[written[-1].name] = f"{reason}; --put can give a machine work to do"
-    return Captured(written, [Miss(*each) for each in tour.missed.items()], tour.failure)
+    missed = [Miss(*each) for each in tour.missed.items()]
+    return Captured(written, missed, tour.failure, tour.kept.stories, explorer.world.setup.context)
 
 
 def _scope(world: World, plan: Plan) -> ModScope:
