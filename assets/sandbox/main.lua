@@ -18,8 +18,13 @@ clock.step = request.step
 
 formspec_anim = setmetatable({}, {__index = host.lacks("formspec_anim.")})
 
+-- The mod dialect is left in the form, and drawn as the mod plays it.
+function formspec_anim.expand(form)
+	return type(form) == "table" and need("tree")(form) or form
+end
+
 function formspec_anim.show_formspec(name, formname, form)
-	return core.show_formspec(name, formname, type(form) == "table" and need("tree")(form) or form)
+	return core.show_formspec(name, formname, formspec_anim.expand(form))
 end
 
 local function call_each(callbacks, ...)

@@ -1,4 +1,4 @@
-local S, F, STEPS = cauldron.S, core.formspec_escape, cauldron.STEPS
+local S, F = cauldron.S, core.formspec_escape
 
 local STYLE = table.concat({
 	"no_prepend[]bgcolor[;neither]",
@@ -8,9 +8,11 @@ local STYLE = table.concat({
 	"style_type[button:hovered;bgcolor=#d8ffd0]",
 })
 
-function cauldron.brewing_form(step)
-	local percent = math.floor(100 * step / STEPS)
-	local brewing = step > 0
+-- A one-shot of 100 frames. The frame's number replaces %s, as the percentage that is full.
+local BAR = F("cauldron_bar.png^[lowpart:%s:cauldron_bar_full.png^[transformR270")
+	.. ":100," .. cauldron.BREW_TIME * 10 .. ";true"
+
+function cauldron.brewing_form(brewing)
 	return table.concat({
 		"formspec_version[6]size[10.75,7.9]", STYLE,
 		"style_type[label;font=bold;font_size=*1.3]",
@@ -21,12 +23,11 @@ function cauldron.brewing_form(step)
 		"label[1.75,1.7;", F(S("Bottles")), "]list[context;bottles;1.75,2;1,1;]",
 		"label[9.25,1.7;", F(S("Potions")), "]list[context;potions;9.25,2;1,1;]",
 		"image[3,2.15;0.7,0.7;cauldron_arrow.png]image[7.7,2.15;0.7,0.7;cauldron_arrow.png]",
-		-- One round of bubbles lasts one step, so sending the form again makes no jump.
-		brewing and "animated_image[4.2,0.5;3,3;;cauldron_boiling.png;4;125]"
+		brewing and "animated_image[4.2,0.5;3,3;;cauldron_boiling.png;4;120]"
 			or "image[4.2,0.5;3,3;cauldron_pot.png]",
-		"box[4.2,3.75;3,0.25;#1d1729ff]",
-		brewing and ("box[4.2,3.75;%g,0.25;#7bd65aff]"):format(3 * step / STEPS) or "",
-		"label[0.5,3.9;", F(brewing and S("Brewing: @1%", percent) or S("Ready")), "]",
+		brewing and "animated_image[4.2,3.75;3,0.25;" .. BAR .. "]"
+			or "image[4.2,3.75;3,0.25;cauldron_bar.png]",
+		"label[0.5,3.9;", F(brewing and S("Brewing") or S("Ready")), "]",
 		"button[8,3.5;2.25,0.75;stir;", F(S("Stir")), "]",
 		"tooltip[stir;", F(S("Speeds up the brew")), "]",
 

@@ -1,6 +1,6 @@
 cauldron = {
 	S = core.get_translator("cauldron"),
-	STEP = 0.5, STEPS = 8, -- a potion takes eight steps of half a second
+	BREW_TIME = 4, STIR_TIME = 0.5, -- seconds for a potion, and what a stir saves
 }
 
 local folder = core.get_modpath("cauldron")

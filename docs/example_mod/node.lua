@@ -1,28 +1,44 @@
-local S, STEP, STEPS = cauldron.S, cauldron.STEP, cauldron.STEPS
+local S, BREW_TIME = cauldron.S, cauldron.BREW_TIME
 
--- Takes one step, and returns whether there is more to do.
-local function brew(pos)
-	local meta = core.get_meta(pos)
-	local inv, step = meta:get_inventory(), meta:get_int("step")
-	local function can_brew()
-		return inv:contains_item("herbs", "cauldron:herb")
-			and inv:contains_item("bottles", "cauldron:bottle")
-			and inv:room_for_item("potions", "cauldron:potion")
+-- The client moves the bar, from where the timer is now. So the form is sent once for each potion.
+local function update_form(pos)
+	local timer = core.get_node_timer(pos)
+	local form = cauldron.brewing_form(timer:is_started())
+	form = formspec_anim.expand(form, {elapsed = timer:get_elapsed()})
+	core.get_meta(pos):set_string("formspec", form)
+end
+
+local function can_brew(inv)
+	return inv:contains_item("herbs", "cauldron:herb")
+		and inv:contains_item("bottles", "cauldron:bottle")
+		and inv:room_for_item("potions", "cauldron:potion")
+end
+
+local function start_or_stop(pos)
+	local timer = core.get_node_timer(pos)
+	if not can_brew(core.get_meta(pos):get_inventory()) then
+		timer:stop()
+	elseif not timer:is_started() then
+		timer:start(BREW_TIME)
 	end
-	if step == STEPS and can_brew() then
+	update_form(pos)
+end
+
+local function finish(pos)
+	local inv = core.get_meta(pos):get_inventory()
+	if can_brew(inv) then
 		inv:remove_item("herbs", "cauldron:herb")
 		inv:remove_item("bottles", "cauldron:bottle")
 		inv:add_item("potions", "cauldron:potion")
 	end
-	step = can_brew() and step % STEPS + 1 or 0
-	meta:set_int("step", step)
-	meta:set_string("formspec", cauldron.brewing_form(step))
-	return step > 0
+	start_or_stop(pos)
 end
 
-local function wake(pos)
-	if not core.get_node_timer(pos):is_started() and brew(pos) then
-		core.get_node_timer(pos):start(STEP)
+local function stir(pos)
+	local timer = core.get_node_timer(pos)
+	if timer:is_started() then
+		timer:set(BREW_TIME, math.min(timer:get_elapsed() + cauldron.STIR_TIME, BREW_TIME))
+		update_form(pos)
 	end
 end
 
@@ -45,12 +61,13 @@ core.register_node("cauldron:cauldron", {
 		-- A new cauldron comes with enough for two potions.
 		inv:add_item("herbs", "cauldron:herb 2")
 		inv:add_item("bottles", "cauldron:bottle 3")
-		wake(pos)
+		start_or_stop(pos)
 	end,
-	on_timer = brew,
+	on_timer = finish,
+	on_rightclick = update_form, -- for a player who opens it halfway
 	on_receive_fields = function(pos, _, fields)
 		if fields.stir then
-			brew(pos)
+			stir(pos)
 		end
 	end,
 	allow_metadata_inventory_put = function(pos, list, _, stack, player)
@@ -59,7 +76,7 @@ core.register_node("cauldron:cauldron", {
 	allow_metadata_inventory_take = function(pos, _, _, stack, player)
 		return unless_protected(pos, player, stack:get_count())
 	end,
-	on_metadata_inventory_put = wake,
-	on_metadata_inventory_take = wake,
-	on_metadata_inventory_move = wake,
+	on_metadata_inventory_put = start_or_stop,
+	on_metadata_inventory_take = start_or_stop,
+	on_metadata_inventory_move = start_or_stop,
 })

@@ -35,7 +35,7 @@ def _grid_in(text: str) -> Size:
     type=click.Choice(("engine", "mod")),
     default="engine",
     show_default=True,
-    help="One strip, which the client loops; or a file for each frame, for the formspec_anim mod.",
+    help="Strips, which need no mod; or a file for each frame, for the formspec_anim mod.",
 )
 @click.option("--name", metavar="NAME", help="What the textures are called. Default: FILE's name.")
 @click.option("--tag", metavar="NAME", help="Take only this tag of an Aseprite sheet.")
@@ -91,7 +91,8 @@ def command(
             texture.write(still_png(image, 1))
     for artwork, (element, written, notes) in zip(artworks, results, strict=True):
         first, *others = written
-        click.echo(f"wrote {output / first}" + (f" to {others[-1]}" if others else ""), err=True)
+        more = f" {'to' if dialect == 'mod' else 'and'} {others[-1]}" if others else ""
+        click.echo(f"wrote {output / first}{more}", err=True)
         messages.note(*(f"{artwork.tag}: {note}" if artwork.tag else note for note in notes))
         print_data(element + "\n")
 

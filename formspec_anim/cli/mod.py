@@ -19,7 +19,8 @@ def command(output: Path, force: bool) -> None:
     """Write the mod formspec_anim into DIR.
 
     The mod dialect is our own kind of animated_image[]. It can play once, and works on any client.
-    Show such a form with formspec_anim.show_formspec(player_name, formname, formspec).
+    Show such a form with formspec_anim.show_formspec(player_name, formname, formspec),
+    or make a plain one with formspec_anim.expand(formspec).
     """
     ours = data_path("assets", "lua_player") / "formspec_anim"
     folder = output / ours.name

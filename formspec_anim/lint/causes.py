@@ -1,9 +1,10 @@
 """Applying rules to a form so that each fault is reported once: its cause, not its effects."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from formspec_anim.base.edits import before_edits, compatible, edited
 from formspec_anim.base.findings import Finding
+from formspec_anim.form.one_shot import FOR_OLD_CLIENTS
 from formspec_anim.lint.rule import Fault, Rule
 from formspec_anim.lint.rules import FAMILIES, WITHOUT_TEXT_ERRORS, rules_of
 from formspec_anim.lint.subject import Subject
@@ -59,9 +60,17 @@ def _unexplained(
         for each in rules
         for fault in each.faults(subject)
     ]
+    explained = {*explained, *_for_old_clients(subject)}
     misread = {at for kind, each, at in found if each.severity == "error" and kind != "media"}
     return [
         finding
         for category, finding, start in found
         if start not in explained and not (category in ("layout", "media") and start in misread)
     ]
+
+
+def _for_old_clients(subject: Subject) -> Iterator[int]:
+    """The starts of the elements that hide an animation's still picture on purpose."""
+    for index, element in enumerate(subject.elements if FOR_OLD_CLIENTS in subject.text else ()):
+        if element.node.text == FOR_OLD_CLIENTS:
+            yield from (each.node.start for each in subject.elements[index : index + 3])

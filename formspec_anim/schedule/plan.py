@@ -51,7 +51,7 @@ def plan(tracks: Iterable[Track], playback: Playback) -> Timeline:
     """The fewest steps that show every change of every track."""
     speed = round(playback.speed * _SPEED_UNIT)
     clocks = {track: Clock(_as_played(track, playback), speed, _SPEED_UNIT) for track in tracks}
-    loops = [track for track in clocks if not track.oneshot and track.frames > 1]
+    loops = [track for track in clocks if not track.as_meant.oneshot and track.frames > 1]
     loop = bool(loops) if playback.loop is None else playback.loop
     seamless = loop and bool(loops)
     if playback.duration is not None:
@@ -70,6 +70,7 @@ def plan(tracks: Iterable[Track], playback: Playback) -> Timeline:
 
 
 def _as_played(track: Track, playback: Playback) -> Track:
+    track = track.as_meant
     if track.oneshot and playback.oneshots == "finished":
         return track._replace(start=track.frames - 1)
     return track

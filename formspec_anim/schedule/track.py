@@ -18,6 +18,14 @@ class Track(NamedTuple):
     durations: tuple[int, ...]  # milliseconds above 0: one for all frames, or one for each
     oneshot: bool = False
     start: int = 0  # the frame shown at time 0, counted from 0
+    rest: int | None = None  # for a loop that is part of a one-shot: the frame at which that ends
+
+    @property
+    def as_meant(self) -> "Track":
+        """The one-shot that this loop helps to show, or else the track itself."""
+        if self.rest is None:
+            return self
+        return Track(self.rest + 1, self.durations, oneshot=True, start=self.start)
 
     @property
     def period(self) -> int:
@@ -27,6 +35,8 @@ class Track(NamedTuple):
     @property
     def fallback_frame(self) -> int:
         """The frame that a client shows when it cannot animate."""
+        if self.rest is not None:
+            return self.rest
         return self.frames - 1 if self.oneshot else self._first
 
     def time_to(self, frame: int) -> int:

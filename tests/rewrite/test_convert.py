@@ -24,6 +24,7 @@ PARTS = [
     DIAL,
     "animated_image[2,-0.5;1.7,1.3;dial:3,50,150,100]",
     "animated_image[0.3,1;2,1;odd:2,150]",
+    "animated_image[1,0;2,1;dial:3,50,100,20;true]",
     "animated_image[1,1;1,1;(dial_%s.png^\\[opacity:99)^\\[transformR90:2,150]",
     "animated_image[1,0;1,1;\\[combine:7x5:0,0=dial_%s.png\\\\^\\[invert\\\\:r:2,150]",
     *("image[0.5,0.5;1,1;odd_1.png]", "button[1,1;2,1;b;B]", "box[0,0;3,1;red]", "\n "),
@@ -99,7 +100,8 @@ def test_strips_as_files(media):
 @pytest.mark.parametrize(
     ("form", "reason"),
     [
-        (HEAD + "animated_image[0,0;1,1;dial:3,100;true]", "1:29: .* it plays once"),
+        (HEAD + "animated_image[0,0;1,1;dial:3,10;true]", "1:29: .* play again after 8.19 s"),
+        (HEAD + "animated_image[0,0;1,1;dial:3,1,900,1;true]", "902 steps of 1 ms"),
         (HEAD + "animated_image[0,0;1,1;dial:4,100]", "dial_4.png"),
         (HEAD + "animated_image[0,0;1,1;odd:3,100]", "`odd_3.png` is 2x6 pixels"),
         (HEAD + "animated_image[0,0;1,1;dial_%s.png^\\[resize:7x9000:2,1]", "2 frames of 7x9,000"),

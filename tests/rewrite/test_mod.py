@@ -14,6 +14,7 @@ from formspec_anim.syntax.lua_strings import quoted
 HEAD = "formspec_version[6]size[4,4]"
 LOOP = "animated_image[0,0;2,2;dial:3,100,50,200]"
 ONCE = "animated_image[2,2;1,1;dial:3,150;true]"
+ODD_ONCE = "animated_image[3,2;1,1;odd:3,150;true]"
 OPTIONS = {"window": "320x240", "full_window": True}
 TICK = 50  # the server's step while it is played
 
@@ -53,7 +54,8 @@ def player(joined):
 
 
 def show(player, form):
-    player.lua(f'art.sent = 0 formspec_anim.show_formspec("player", "art:f", {quoted(form)})')
+    player.lua('core.close_formspec("player", "") art.sent = 0')
+    player.lua(f'formspec_anim.show_formspec("player", "art:f", {quoted(form)})')
 
 
 def watch(player, mods, form, **options):
@@ -86,9 +88,9 @@ def test_the_client_plays_a_loop_by_itself(player, mods, form):
 @pytest.mark.parametrize(
     ("form", "sent"),
     [
-        (HEAD + ONCE, 3),
-        (HEAD + ONCE + "animated_image[0,0;2,2;dial:3,200]", 3),
-        (HEAD + LOOP + ONCE + "animated_image[3,0;1,1;own;strip.png;3;50;2]", 3),
+        (HEAD + ODD_ONCE, 3),
+        (HEAD + ODD_ONCE + ONCE + "animated_image[0,0;2,2;dial:3,200]", 3),
+        (HEAD + LOOP + ODD_ONCE + "animated_image[3,0;1,1;own;strip.png;3;50;2]", 3),
         (HEAD + "animated_image[0,0;2,2;odd:3,200]", 5),  # no strip holds frames of three sizes
         ("size[4,4]image[0,0;1,1;odd_1.png]animated_image[0,0;2,2;dial:2,400]", 3),
         ("size[4,4]animated_image[0,0;2,2;dial:2,400]button[0,0;3,1;b;B]", 3),

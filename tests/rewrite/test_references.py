@@ -57,7 +57,7 @@ def test_pictures_are_unchanged(path):
     try:
         converted = to_engine(read_source(path), environment_for(None, Options(**options)))
     except FormspecError as error:
-        assert "it plays once" in str(error)
+        assert "it would play again" in str(error)
     else:
         # A sample exactly between two texels may fall the other way in a taller texture.
         new, old = picture(converted.formspec, start), picture(text, start)

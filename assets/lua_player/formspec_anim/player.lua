@@ -6,12 +6,18 @@
 
 local player, playing, sending = {}, {}, false
 
+local function show(name, play)
+	sending = true
+	core.show_formspec(name, play.formname, play.formspec)
+	sending = false
+end
+
 local function send(name, play)
 	local frame, last = play.film.frame_at(play.time)
 	if frame ~= play.frame then
-		play.frame, play.resent, sending = frame, play.frame ~= nil, true
-		core.show_formspec(name, play.formname, play.film.formspec_at(play.time))
-		sending = false
+		play.frame, play.resent = frame, play.frame ~= nil
+		play.formspec = play.film.formspec_at(play.time)
+		show(name, play)
 	end
 	play.resting = last
 end
@@ -21,6 +27,15 @@ function player.play(name, formname, film)
 		playing[name] = {formname = formname, film = film, time = 0}
 		send(name, playing[name])
 	end
+end
+
+-- The film of the player's open form, if that has this name.
+function player.film_of(name, formname)
+	return playing[name] and playing[name].formname == formname and playing[name].film
+end
+
+function player.send_again(name)
+	show(name, playing[name])
 end
 
 function player.stop(name)

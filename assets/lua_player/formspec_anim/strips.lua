@@ -1,127 +1,134 @@
--- An animation's frames as the one vertical strip that the engine's element plays.
--- A strip needs the size of the frames, which the server reads from the mods' PNG files.
+-- An animation's frames as the vertical strips that the engine's element plays.
+--
+-- A strip is a `texture`, its `count` of frames, their `duration` and maybe the `first` to show.
 
-local text = ...
+local pictures = ...
 
-local LONGEST_SIDE = 16384 -- the largest texture of most graphics cards
+local strips = {}
+
+local LONGEST_LOOP = 16384 -- pixels; the largest texture of most graphics cards
+local LONGEST_SIDE = 4096 -- the largest texture of any phone
+local MOST_PIXELS = 2 ^ 20 -- 4 MB, which the client keeps until the player leaves
 local SHORT_FRAME = 50 -- milliseconds; about a step of the server
-local KEEP_THE_SIZE = {
-	brighten = true, colorize = true, colorizehsl = true, contrast = true, hsl = true,
-	invert = true, makealpha = true, multiply = true, noalpha = true, opacity = true, screen = true,
-}
-local TAKE_A_TEXTURE = {mask = 2, overlay = 2, hardlight = 2, lowpart = 3} -- in this argument
+local SHORTEST_HOLD, SHORTEST_REST, DAY = 10000, 2000, 24 * 3600 * 1000
+local COVER_CELLS, MOST_COVER_CELLS = 8, 256
 
-local files
-
-local function list(folder)
-	for _, name in ipairs(core.get_dir_list(folder, false)) do
-		files[name] = files[name] or {}
-		table.insert(files[name], folder .. "/" .. name)
-	end
-	for _, name in ipairs(core.get_dir_list(folder, true)) do
-		if not name:match("^[._]") then
-			list(folder .. "/" .. name)
-		end
-	end
-end
-
-local function size_of_png(path)
-	local allowed, file = pcall(io.open, path, "rb")
-	if not (allowed and file) then
-		return nil
-	end
-	local head = file:read(24) or ""
-	file:close()
-	local a, b, c, d = head:match("^\137PNG........IHDR%z%z(.)(.)%z%z(.)(.)")
-	return a and (a:byte() * 256 + b:byte()) .. "x" .. (c:byte() * 256 + d:byte())
-end
-
-local sizes = {}
-
-local function size_of_file(name)
-	if not files then
-		files = {}
-		for _, mod in ipairs(core.get_modnames()) do
-			pcall(list, core.get_modpath(mod) .. "/textures")
-		end
-	end
-	if sizes[name] == nil and files[name] then
-		sizes[name] = size_of_png(files[name][1]) or false
-		for index = 2, #files[name] do -- one mod replaces another's file
-			sizes[name] = size_of_png(files[name][index]) == sizes[name] and sizes[name]
-		end
-	end
-	return sizes[name]
-end
-
-local size_of
-
-local function size_after(size, modifier)
-	local arguments = text.split(modifier, ":")
-	local kind, given = arguments[1], (arguments[2] or ""):match("^%d+x%d+$")
-	local width, height = (size or ""):match("(%d+)x(%d+)")
-	if not size then
-		return (kind == "combine" or kind == "fill") and given
-	elseif kind == "resize" then
-		return given
-	elseif TAKE_A_TEXTURE[kind] then
-		return size_of(text.unescape(arguments[TAKE_A_TEXTURE[kind]] or "")) == size and size
-	elseif kind == "verticalframe" and (arguments[2] or ""):match("^[1-9]%d*$") then
-		return width .. "x" .. math.floor(height / arguments[2])
-	elseif kind == "sheet" and given and not given:match("%f[%d]0") then
-		local across, down = given:match("(%d+)x(%d+)")
-		return math.floor(width / across) .. "x" .. math.floor(height / down)
-	end
-	return (KEEP_THE_SIZE[kind] or (kind:match("^transform") and width == height)) and size
-end
-
--- As "16x16", or nothing where it is not sure.
-function size_of(texture)
-	local size
-	for _, step in ipairs(text.split(texture, "^", true)) do
-		if step:sub(1, 1) == "[" then
-			size = size_after(size, step:sub(2))
-		else
-			local group = step:match("^%((.*)%)$")
-			local layer = group and size_of(group) or size_of_file(step)
-			size = (not size or size == layer) and layer
-		end
-		if not size then
-			return nil
-		end
-	end
-	return size
-end
+local UNKNOWN_SIZE = "its frames must be PNG files of one size, or end in ^[resize:WxH"
+local TOO_LONG = "its frames do not fit into one texture"
+local TOO_BRIEF = "its last frame has transparent parts, and a texture is too short to hold it"
 
 local function gcd(a, b)
 	return b == 0 and a or gcd(b, a % b)
 end
 
--- The texture, its number of frames and their duration, or nothing if no strip is exact.
--- A strip that is `resent` gets shorter frames, as it can only go on from the start of one.
-return function(textures, durations, resent)
-	local size, step, length = size_of(textures[1]), 0, 0
-	for index, texture in ipairs(textures) do
-		if not size or size_of(texture) ~= size then
-			return nil
-		end
+-- The longest time that divides the durations of the first frames, and their sum.
+local function pace_of(durations, frames)
+	local step, length = 0, 0
+	for index = 1, frames do
 		step, length = gcd(durations[index], step), length + durations[index]
 	end
-	local width, height = size:match("(%d+)x(%d+)")
-	if width * height == 0 or math.max(width, height * length / step) > LONGEST_SIDE then
-		return nil
-	end
-	local short = gcd(step, SHORT_FRAME)
-	if resent and short >= SHORT_FRAME / 10 and height * length / short <= LONGEST_SIDE then
-		step = short
-	end
+	return step, length
+end
+
+local function cells_of(clip, frames, step)
 	local cells = {}
-	for index, texture in ipairs(textures) do
-		-- A player's texture pack may have larger frames.
-		local cell = (texture .. "^[resize:" .. size):gsub("[\\^:]", "\\%0")
-		for _ = 1, durations[index] / step do
-			cells[#cells + 1] = ":0," .. #cells * height .. "=" .. cell
+	for index = 1, frames do
+		for _ = 1, clip.durations[index] / step do
+			cells[#cells + 1] = clip.textures[index]
 		end
 	end
-	return "[combine:" .. width .. "x" .. height * #cells .. table.concat(cells), #cells, step
+	return cells
 end
+
+-- A cell that is nil stays empty.
+local function combined(cells, count, frame)
+	local parts = {("[combine:%dx%d"):format(frame.width, frame.height * count)}
+	-- A player's texture pack may have larger frames.
+	local resize = ("^[resize:%dx%d"):format(frame.width, frame.height)
+	for index = 1, count do
+		if cells[index] then
+			local cell = (cells[index] .. resize):gsub("[\\^:]", "\\%0")
+			parts[#parts + 1] = ("0,%d=%s"):format((index - 1) * frame.height, cell)
+		end
+	end
+	return table.concat(parts, ":")
+end
+
+-- The strip of a loop, or nothing and the reason.
+-- A strip that is `resent` gets shorter frames, as it can only go on from the start of one.
+function strips.loop(clip, resent)
+	local frames = pictures.of_all(clip.textures)
+	if not frames then
+		return nil, UNKNOWN_SIZE
+	end
+	local frame, step, length = frames[1], pace_of(clip.durations, #frames)
+	if math.max(frame.width, frame.height * length / step) > LONGEST_LOOP then
+		return nil, TOO_LONG
+	end
+	local short = gcd(step, SHORT_FRAME)
+	if resent and short >= SHORT_FRAME / 10 and frame.height * length / short <= LONGEST_LOOP then
+		step = short
+	end
+	local cells = cells_of(clip, #frames, step)
+	return {texture = combined(cells, #cells, frame), count = #cells, duration = step}
+end
+
+local hiding = {} -- it takes a look at each pixel, so the answers are kept
+
+local function last_hides_all(clip, frames)
+	local key = clip.textures[1] .. "\n" .. clip.textures[#frames] .. "\n" .. #frames
+	if hiding[key] == nil then
+		hiding[key] = pictures.last_hides_all(frames)
+	end
+	return hiding[key]
+end
+
+-- The engine's element always loops, so a one-shot is a stack of them. The lowest plays the frames.
+-- Over it lies a cover: one empty frame that lasts until the end, then the last frame many times.
+--
+-- If the last frame hides the others, slower and slower covers keep it there for a day. If not,
+-- the lowest strip goes on with as many empty frames as fit, and then it all plays again.
+--
+-- This returns a function of the time played so far, or nothing and the reason. The function gives
+-- the stack, and for how long that is right unless it lasts. All times share a few textures.
+function strips.one_shot(clip)
+	local frames = pictures.of_all(clip.textures)
+	if not frames then
+		return nil, UNKNOWN_SIZE
+	end
+	local frame, step, length = frames[1], pace_of(clip.durations, #frames - 1)
+	local most = math.floor(math.min(LONGEST_SIDE, MOST_PIXELS / frame.width) / frame.height)
+	if frame.width > LONGEST_SIDE or math.max(length / step + 1, 3) > most or length > DAY then
+		return nil, TOO_LONG
+	end
+	local lasts, last = last_hides_all(clip, frames), clip.textures[#frames]
+	if not lasts and most * step < math.max(SHORTEST_HOLD, length + SHORTEST_REST) then
+		return nil, TOO_BRIEF
+	end
+	local cells = cells_of(clip, #frames - 1, step)
+	cells[#cells + 1] = lasts and last or nil -- the cover may come a millisecond late
+	local count = lasts and #cells or most
+	local texture = combined(cells, count, frame)
+
+	return function(time)
+		local played = math.floor(time / step)
+		local left, needed = length - played * step, (count - played) * step
+		local size, copies = COVER_CELLS, {}
+		while not lasts and size * left < needed and size < MOST_COVER_CELLS do
+			size = size * 2
+		end
+		size = math.min(size, most)
+		for index = 2, size do
+			copies[index] = last
+		end
+		local stack = {{texture = texture, count = count, duration = step, first = played + 1}}
+		local cover, duration = combined(copies, size, frame), left
+		repeat
+			stack[#stack + 1] = {texture = cover, count = size, duration = duration}
+			duration = duration * (size - 1)
+		until not lasts or duration >= DAY
+		return stack, not lasts and math.min(needed, size * left)
+	end
+end
+
+return strips

@@ -12,6 +12,10 @@ from formspec_anim.base.paths import free_name
 from formspec_anim.film.importing.artwork import Artwork
 from formspec_anim.film.rewrite.strips import pace_of
 from formspec_anim.form.elements.animated import Clip
+from formspec_anim.form.one_shot import Cells, for_old_clients, one_shot_of
+from formspec_anim.syntax.escapes import escape
+
+_COVER_CELLS = 64  # in a file they cost no text, and fewer elements are needed
 
 
 class Imported(NamedTuple):
@@ -50,16 +54,38 @@ def _for_mod(artwork: Artwork, name: str, place: str) -> Imported:
 
 
 def _for_engine(artwork: Artwork, name: str, place: str) -> Imported:
-    width, height = size = artwork.frames[0].size
+    if artwork.loop or len(artwork.frames) == 1:
+        return _looping(artwork, name, place)
     try:
-        step, repeats, notes = pace_of(artwork.durations, size)
+        stack = one_shot_of(artwork.frames, artwork.durations, _COVER_CELLS)
+    except FormspecError as error:
+        note = f"it loops, as the client cannot play it once: {error}. --dialect mod plays it once"
+        return _looping(artwork._replace(notes=(*artwork.notes, note)), name, place)
+    lowest, cover, *_ = stack.layers
+    files = {lowest.cells: f"{name}.png", cover.cells: f"{name}.end.png"}
+    still = escape(f"{files[cover.cells]}^[verticalframe:{len(cover.cells)}:1")
+    element = for_old_clients(place, still) + "".join(
+        f"animated_image[{place};{name};{files[cells]};{len(cells)};{step}]"
+        for cells, step in stack.layers
+    )
+    textures = {file: _strip(artwork, cells) for cells, file in files.items()}
+    return Imported(element, textures, artwork.notes + stack.notes)
+
+
+def _looping(artwork: Artwork, name: str, place: str) -> Imported:
+    try:
+        pace = pace_of(artwork.durations, artwork.frames[0].size)
     except FormspecError as error:
         raise FormspecError(f"{name}: {error}. Use smaller frames, or --dialect mod") from None
-    cells = [f for f, times in zip(artwork.frames, repeats, strict=True) for _ in range(times)]
+    element = f"animated_image[{place};{name};{name}.png;{len(pace.cells)};{pace.step}]"
+    textures = {f"{name}.png": _strip(artwork, pace.cells)}
+    return Imported(element, textures, artwork.notes + pace.notes)
+
+
+def _strip(artwork: Artwork, cells: Cells) -> Image.Image:
+    width, height = artwork.frames[0].size
     strip = Image.new("RGBA", (width, height * len(cells)))
     for row, cell in enumerate(cells):
-        strip.paste(cell, (0, row * height))
-    if not artwork.loop:
-        notes += ("it should play once, but the engine's element loops; --dialect mod plays once",)
-    element = f"animated_image[{place};{name};{name}.png;{len(cells)};{step}]"
-    return Imported(element, {f"{name}.png": strip}, artwork.notes + notes)
+        if cell is not None:
+            strip.paste(artwork.frames[cell], (0, row * height))
+    return strip

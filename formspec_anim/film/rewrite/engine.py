@@ -12,13 +12,14 @@ from formspec_anim.base.source import Source
 from formspec_anim.film.film import film_of
 from formspec_anim.film.frames import still_of
 from formspec_anim.film.rewrite.pieces import pieces_of
-from formspec_anim.film.rewrite.strips import Strip, strip_of
+from formspec_anim.film.rewrite.strips import Strip, strips_of
 from formspec_anim.form.elements.animated import ModAnimation
 from formspec_anim.form.form import Environment, lay_out
 from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.display import display
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.layout.widget import View
+from formspec_anim.form.one_shot import for_old_clients
 from formspec_anim.project.options import Options
 from formspec_anim.syntax.escapes import escape
 
@@ -33,7 +34,7 @@ class _Stand(NamedTuple):
     """What stands in for one animation."""
 
     name: str
-    strip: Strip
+    strips: list[Strip]  # several for a one-shot, the lowest first
 
 
 def to_engine(source: Source, environment: Environment, *, strip_files: bool = False) -> Converted:
@@ -42,7 +43,7 @@ def to_engine(source: Source, environment: Environment, *, strip_files: bool = F
     pieces = list(pieces_of(elements))
     names = (name for n in count(1) if (name := f"animation_{n}") not in source.text)
     stands = {
-        piece: _Stand(next(names), _strip(piece, source, environment))
+        piece: _Stand(next(names), _strips(piece, source, environment))
         for piece in pieces
         if isinstance(piece, ModAnimation)
     }
@@ -71,7 +72,7 @@ def to_engine(source: Source, environment: Environment, *, strip_files: bool = F
     notes = (
         f"{_place(animation, source)}: {note}"
         for animation, stand in stands.items()
-        for note in stand.strip.notes
+        for note in stand.strips[0].notes
     )
     return Converted(written(files), strips, tuple(notes))
 
@@ -87,21 +88,20 @@ def _refusal(animation: ModAnimation, source: Source, reason: str) -> FormspecEr
     )
 
 
-def _strip(animation: ModAnimation, source: Source, environment: Environment) -> Strip:
-    if animation.oneshot and animation.clip.frames > 1:
-        reason = "it plays once, and the engine's element always loops; --to lua can play it"
-        raise _refusal(animation, source, reason)
+def _strips(animation: ModAnimation, source: Source, environment: Environment) -> list[Strip]:
     try:
-        return strip_of(animation.clip, environment.client.textures)
+        return strips_of(animation, environment.client.textures)
     except FormspecError as error:
-        raise _refusal(animation, source, str(error)) from None
+        raise _refusal(animation, source, f"{error}; --to lua can play it") from None
 
 
 def _element(animation: ModAnimation, stand: _Stand, files: Mapping[str, str]) -> str:
-    texture, frames, duration, _ = stand.strip
-    pos, size = animation.raws[:2]
-    texture = escape(files.get(texture, texture))
-    return f"animated_image[{pos};{size};{stand.name};{texture};{frames};{duration}]"
+    place, clip = ";".join(animation.raws[:2]), animation.clip
+    still = for_old_clients(place, escape(clip.texture_of(clip.frames - 1)))
+    return still * (len(stand.strips) > 1) + "".join(
+        f"animated_image[{place};{stand.name};{escape(files.get(strip, strip))};{frames};{step}]"
+        for strip, frames, step, _ in stand.strips
+    )
 
 
 def _file_names(stands: Mapping[ModAnimation, _Stand]) -> dict[str, str]:
@@ -109,8 +109,9 @@ def _file_names(stands: Mapping[ModAnimation, _Stand]) -> dict[str, str]:
     for animation, stand in stands.items():
         first_file = re.split(r"\.(?:png|jpg|tga)", animation.clip.texture)[0].replace("%s", "")
         stem = re.sub(r"[^A-Za-z0-9-]+", "_", first_file).strip("_")[:100]
-        names = (f"{stem}_strip{n if n > 1 else ''}.png" for n in count(1))
-        files.setdefault(stand.strip.texture, next(n for n in names if n not in files.values()))
+        for strip in stand.strips:
+            names = (f"{stem}_strip{n if n > 1 else ''}.png" for n in count(1))
+            files.setdefault(strip.texture, next(n for n in names if n not in files.values()))
     return files
 
 
@@ -119,7 +120,7 @@ def _pairs(
 ) -> Iterator[tuple[ModAnimation, int, int]]:
     """Each animation with its place in the drawing order, before and after."""
     was = {id(view.widget.element): index for index, view in enumerate(before)}
-    now = {view.widget.name: index for index, view in enumerate(after)}
+    now = {view.widget.name: index for index, view in reversed([*enumerate(after)])}
     for animation, stand in stands.items():
         yield animation, was[id(animation)], now[stand.name]
 

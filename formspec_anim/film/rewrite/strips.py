@@ -1,4 +1,4 @@
-"""The frames of a mod-dialect animation, as the one vertical strip that the engine plays."""
+"""The frames of a mod-dialect animation, as the vertical strips that the engine plays."""
 
 import re
 from bisect import bisect_left
@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from math import gcd
 from typing import NamedTuple
 
+from PIL import Image
+
 from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Size
-from formspec_anim.form.elements.animated import Clip
+from formspec_anim.form.elements.animated import ModAnimation
+from formspec_anim.form.one_shot import Cells, one_shot_of
 from formspec_anim.media.textures.store import Textures
 
 _LONGEST_SIDE = 16_384  # the largest texture of most graphics cards
@@ -28,11 +31,35 @@ class Pace(NamedTuple):
     repeats: list[int]  # how often each of the animation's frames stands in it
     notes: tuple[str, ...] = ()
 
+    @property
+    def cells(self) -> Cells:
+        return tuple(frame for frame, times in enumerate(self.repeats) for _ in range(times))
 
-def strip_of(clip: Clip, textures: Textures) -> Strip:
-    """Makes the strip. The engine has one duration, so a longer frame is repeated."""
-    frames = [clip.texture_of(frame) for frame in range(clip.frames)]
-    sizes = [_size(frame, textures) for frame in frames]
+
+def strips_of(animation: ModAnimation, textures: Textures) -> list[Strip]:
+    """Makes a loop's strip, or a one-shot's stack. A frame that lasts longer is repeated."""
+    clip = animation.clip
+    size, frames = _of_one_size([clip.texture_of(frame) for frame in range(clip.frames)], textures)
+
+    def strip(cells: Cells, step: int, notes: tuple[str, ...]) -> Strip:
+        places = (
+            f":0,{row * size[1]}=" + re.sub(r"[\\^:]", r"\\\g<0>", frames[cell])
+            for row, cell in enumerate(cells)
+            if cell is not None
+        )
+        texture = f"[combine:{size[0]}x{size[1] * len(cells)}{''.join(places)}"
+        return Strip(texture, len(cells), step, notes)
+
+    if animation.oneshot and clip.frames > 1:
+        stack = one_shot_of([_image(each, textures) for each in frames], clip.each_duration)
+        lowest, *covers = stack.layers
+        return [strip(*lowest, stack.notes), *(strip(*each, ()) for each in covers)]
+    pace = pace_of(clip.each_duration, size)
+    return [strip(pace.cells, pace.step, pace.notes)]
+
+
+def _of_one_size(frames: list[str], textures: Textures) -> tuple[Size, list[str]]:
+    sizes = [_image(frame, textures).size for frame in frames]
     width, height = map(max, zip(*sizes, strict=True))
     for frame, (w, h) in zip(frames, sizes, strict=True):
         # The client's [resize is exact only by a power of two.
@@ -41,15 +68,10 @@ def strip_of(clip: Clip, textures: Textures) -> Strip:
                 f"a strip's frames have one size, and `{frame}` is {w}x{h} pixels, which does "
                 f"not double up to {width}x{height}"
             )
-    durations = clip.durations * (clip.frames // len(clip.durations))
-    step, repeats, notes = pace_of(durations, (width, height))
-    count = sum(repeats)
-    cells = []
-    for frame, size, times in zip(frames, sizes, repeats, strict=True):
-        fitted = frame if size == (width, height) else f"{frame}^[resize:{width}x{height}"
-        cells += [re.sub(r"[\\^:]", r"\\\g<0>", fitted)] * times
-    places = "".join(f":0,{row * height}={cell}" for row, cell in enumerate(cells))
-    return Strip(f"[combine:{width}x{height * count}{places}", count, step, notes)
+    return (width, height), [
+        frame if size == (width, height) else f"{frame}^[resize:{width}x{height}"
+        for frame, size in zip(frames, sizes, strict=True)
+    ]
 
 
 def pace_of(durations: Sequence[int], size: Size) -> Pace:
@@ -97,10 +119,10 @@ def _nearest(durations: Sequence[int], most: int) -> tuple[int, list[int]]:
     return min(map(rated, steps[first : first + _MOST_TRIES // len(durations)]))[1:]
 
 
-def _size(texture: str, textures: Textures) -> tuple[int, int]:
+def _image(texture: str, textures: Textures) -> Image.Image:
     image, problems = textures.get(texture)
     if problems or image is None:
         cause = problems[0].message if problems else f"`{texture}` gives no image"
         advice = f"; {problems[0].help}" if problems and problems[0].help else ""
         raise FormspecError(f"a strip needs the size of each frame, but {cause}{advice}")
-    return image.size
+    return image

@@ -1,6 +1,7 @@
 """animated_image[], in the engine dialect and in the mod's."""
 
 import re
+from functools import cached_property
 from typing import Annotated, NamedTuple
 
 from formspec_anim.base import limits
@@ -51,14 +52,43 @@ class AnimatedImage(BaseElement):
     def place(self, form: Builder) -> None:
         noclip = form.styles.style(self.name, "image", "animated_image").flag("noclip")
         rect = form.grid.image(self.pos, self.size)
-        form.add(
-            StripPlayer(self, rect, self.name, noclip=noclip, solid=False)
-        ).client = form.client
+        siblings = form.parents[-1].children if form.parents else form.widgets
+        below = siblings[-1] if siblings else None
+        player = form.add(StripPlayer(self, rect, self.name, noclip=noclip, solid=False))
+        player.client = form.client
+        if isinstance(below, StripPlayer) and below.element.raws[:3] == self.raws[:3]:
+            player.below, below.above = below, player
 
 
 class StripPlayer(Widget):
     element: AnimatedImage
     client: Client
+    # Its neighbours of the same place and name, as in the stack of a one-shot.
+    below: "StripPlayer | None" = None
+    above: "StripPlayer | None" = None
+
+    @cached_property
+    def is_cover(self) -> bool:
+        """Whether it is empty until the strip below has played, and then shows just one frame."""
+        count, image = (
+            self.element.frame_count,
+            self.client.textures.get(self.element.texture).image,
+        )
+        if not self.below or not image or not 3 <= count <= image.height:
+            return False
+        if not self.element.frame_duration >= self.below.element.frame_duration > 0:
+            return False
+        alpha, pixels = image.getchannel("A").tobytes(), image.tobytes()
+        cell = len(pixels) // count
+        return not any(alpha[: len(alpha) // count]) and pixels[cell:-cell] == pixels[2 * cell :]
+
+    def _rest(self, start: int) -> int | None:
+        """In the stack of a one-shot, the frame at which that has ended."""
+        if self.below and self.is_cover:
+            return int(not self.below.is_cover)
+        if self.above and self.above.is_cover:
+            return start + self.above.element.frame_duration // self.element.frame_duration
+        return None
 
     def _frames(self) -> tuple[Look, Track | None]:
         element = self.element
@@ -68,6 +98,8 @@ class StripPlayer(Widget):
         start = clamp(element.frame_start - 1, 0, count - 1)
         moves = count > 1 and element.frame_duration > 0
         track = Track(count, (element.frame_duration,), start=start) if moves else None
+        if track and (rest := self._rest(start)) is not None:
+            track = track._replace(rest=min(rest, count - 1))
         return Look(element.texture, element.middle, frame=start, frames=count), track
 
     def draw(self, view: View, pen: Pen) -> None:
@@ -88,6 +120,10 @@ class Clip(NamedTuple):
     texture: str
     frames: int
     durations: tuple[int, ...]
+
+    @property
+    def each_duration(self) -> tuple[int, ...]:
+        return self.durations * (self.frames // len(self.durations))
 
     def texture_of(self, frame: int) -> str:
         """Return a frame's texture. `frame` counts from 0, and the files from 1."""

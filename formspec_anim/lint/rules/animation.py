@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.form.elements.animated import AnimatedImage, ModAnimation
-from formspec_anim.form.layout.element import Skipped
+from formspec_anim.form.layout.element import BaseElement, Skipped
 from formspec_anim.lint.families import BUTTONS, FIELDS
+from formspec_anim.lint.mod_playing import playings
 from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
 from formspec_anim.lint.rules.media import WITH_MEDIA, media_is_known
 from formspec_anim.lint.subject import Subject, read_value, value_of
@@ -17,6 +18,8 @@ from formspec_anim.syntax.tree import Node
 
 _STRIP = HEAD + "animated_image[1,1;2,2;;air.png;%s]"
 _CLIP = HEAD + "animated_image[1,1;2,2;%s]"
+_ONCE = _CLIP % "dial_%%s.png^\\[%s:3,100;true"
+_TOO_LARGE = _ONCE % "resize:16x2048"
 _DECIMAL = re.compile(r"\s*(\d{1,9}(\.\d*)?|\.\d+)\s*", re.ASCII)
 # No screen shows a frame as brief as this, so the number was not meant as milliseconds.
 _TOO_BRIEF = 5
@@ -137,25 +140,56 @@ def missing_frame(subject: Subject) -> Iterator[Fault]:
             yield fault
 
 
+def _inputs(subject: Subject) -> list[BaseElement]:
+    return [e for e in subject.elements if e.node.name in _RESET and read_value(e, "name")]
+
+
 @rule(
     "animation",
     "warning",
-    bad=_CLIP % "dial:3,100" + "field[4,1;3,1;who;Name;]",
-    good=_STRIP % "4;100" + "field[4,1;3,1;who;Name;]",
+    bad=_TOO_LARGE + "field[4,1;3,1;who;Name;]",
+    good=_ONCE % "noalpha" + "field[4,1;3,1;who;Name;]",
+    given=WITH_MEDIA,
 )
 def input_resets(subject: Subject) -> Iterator[Fault]:
-    """An animation in the mod dialect resets the form's buttons and fields.
+    """The client cannot play an animation by itself, so the form's buttons and fields are reset.
 
-    The formspec_anim mod sends the whole form again for each frame. That empties the fields, and
-    loses a click if the mouse button is down at that moment. list[] is not affected. Luanti's own
-    animated_image[] does not have this problem.
+    formspec_anim.show_formspec then sends the whole form again for each frame. That empties the
+    fields, and loses a click if the mouse button is down at that moment. list[] is not affected.
+    With formspec_anim.expand, the animation stands still.
     """
-    for clip in [each for each in subject.each(ModAnimation) if each.clip.frames > 1][:1]:
-        inputs = [e for e in subject.elements if e.node.name in _RESET and read_value(e, "name")]
-        if inputs:
+    inputs = _inputs(subject)
+    for each in subject.shared(playings) if inputs else ():
+        if each.obstacle:
             more = f" and {len(inputs) - 1} more" * (len(inputs) > 1)
             message = (
-                "each frame redraws the form, which resets "
-                f"{inputs[0].node.name}[] {shown(read_value(inputs[0], 'name'))}{more}"
+                f"the client cannot play this by itself: {each.obstacle}. Each frame that is sent "
+                f"resets {inputs[0].node.name}[] {shown(read_value(inputs[0], 'name'))}{more}"
             )
-            yield Fault(clip.node.span, message, "`formspec-anim convert --to engine` avoids that")
+            yield Fault(each.element.node.span, message, each.advice)
+
+
+@rule("animation", "note", bad=_TOO_LARGE, good=_ONCE % "noalpha", given=WITH_MEDIA)
+def animation_fallback(subject: Subject) -> Iterator[Fault]:
+    """The client cannot play an animation in the mod dialect by itself.
+
+    formspec_anim.show_formspec then sends the whole form again for each frame. With
+    formspec_anim.expand, the animation stands still. In a form with buttons or fields, this is
+    reported as input-resets.
+    """
+    for each in () if _inputs(subject) else subject.shared(playings):
+        if each.obstacle:
+            message = f"the client cannot play this by itself: {each.obstacle}"
+            yield Fault(each.element.node.span, message, each.advice)
+
+
+@rule("animation", "note", bad=_ONCE % "opacity:99", good=_ONCE % "noalpha", given=WITH_MEDIA)
+def one_shot_repeats(subject: Subject) -> Iterator[Fault]:
+    """A one-shot plays again if its form stays open for long.
+
+    The client can only loop, so the other frames come back under the last one, and show where that
+    is transparent. formspec_anim.show_formspec prevents that if the form has nothing to fill in.
+    """
+    for each in subject.shared(playings):
+        for note in each.notes:
+            yield Fault(each.element.node.span, note, "draw the frames on an opaque background")
