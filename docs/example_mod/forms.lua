@@ -8,9 +8,9 @@ local STYLE = table.concat({
 	"style_type[button:hovered;bgcolor=#d8ffd0]",
 })
 
--- A one-shot of 100 frames. The frame's number replaces %s, as the percentage that is full.
+-- A one-shot of 100 frames of 40 ms. The frame's number replaces %s, as the percentage that is full.
 local BAR = F("cauldron_bar.png^[lowpart:%s:cauldron_bar_full.png^[transformR270")
-	.. ":100," .. cauldron.BREW_TIME * 10 .. ";true"
+	.. ":100,40;true"
 
 function cauldron.brewing_form(brewing)
 	return table.concat({
