@@ -284,11 +284,13 @@ def test_the_command_serves_until_ctrl_c(form):
 
 
 def test_a_story_has_the_renderers_pixels_and_the_faults_of_its_forms(serve, form):
-    form.write_text(f"{HEAD}animated_image[0,0;2,2;lamp:3,100]button[0,2;4,2;b;Go]tooltip[b;Tip]")
+    form.write_text(
+        f"{HEAD}animated_image[0,0;2,2;lamp:3,100]button[0,2;4,2;b;Go]tooltip[b;Tip]x[]"
+    )
     (story := form.with_suffix(".story")).write_text("show a.formspec\nhover b\nwait 700ms\n")
     tab = Tab(serve(story))
     assert tab.parts["form"]["timeline"]["length"] == 1100
-    assert [each["code"] for each in tab.parts["form"]["diagnostics"]] == ["input-resets"]
+    assert [each["code"] for each in tab.parts["form"]["diagnostics"]] == ["unknown-element"]
     for instant, until in (130, 140), (950, 1000):
         assert tab.sync(time=instant)["frames"][0]["until"] == until
         wanted = formspec_anim.render(story, time=instant, full_window=True)

@@ -13,6 +13,7 @@ from formspec_anim.syntax.lua_strings import quoted
 HEAD = "formspec_version[6]size[4,4]"
 FIELD = "field[0.2,3;3,0.6;words;;]"
 OPTIONS = {"window": "320x240", "full_window": True}
+PLACE = "0.5,0.5;1.82,1.82"  # 96 pixels, so that no sample falls between two texels
 HOUR = 3_600_000
 ARROW = "rim.png^\\[lowpart:%s0:solid_1.png^\\[transformR270"
 # Each with what `check` says of it, and for how many milliseconds the client holds it.
@@ -36,7 +37,7 @@ CLIPS = {
 
 
 def once(clip):
-    return f"animated_image[0.5,0.5;2,2;{clip};true]"
+    return f"animated_image[{PLACE};{clip};true]"
 
 
 @pytest.fixture(scope="module")
@@ -49,16 +50,21 @@ def art(tmp_path_factory):
         return image.convert("RGBA").crop((0, 0, side, rows or side)).crop((0, 0, side, side))
 
     for n in range(1, 5):
-        frames = {"solid": noise(), "large": noise().resize((256, 256)), "half": noise()}
-        frames |= {"growing": noise(rows=3 * n), "shrinking": noise(rows=16 - 3 * n)}
-        frames |= {
-            "grey": frames["growing"].convert("LA"),
-            "indexed": frames["growing"].quantize(9),
+        frames = {
+            "solid": noise(),
+            "large": noise().resize((256, 256), Image.NEAREST),
+            "half": noise(),
         }
+        frames |= {"growing": noise(rows=3 * n), "shrinking": noise(rows=16 - 3 * n)}
+        frames["grey"] = frames["growing"].convert("LA")
         frames["half"].putalpha(50 * n)
         for name, image in frames.items():
             image.save(textures / f"{name}_{n}.png")
         frames["growing"].convert("RGB").save(textures / f"keyed_{n}.png", transparency=(0, 0, 0))
+        indexed = Image.frombytes("P", (16, 16), bytes(dice.choices(range(1, 16), k=256)))
+        indexed.putpalette(dice.randbytes(48))
+        indexed.paste(0, (0, 3 * n, 16, 16))
+        indexed.save(textures / f"indexed_{n}.png", transparency=0, bits=4)
         noise().convert("RGB").save(textures / f"photo_{n}.jpg")
     noise(rows=2).save(textures / "rim.png")
     write(folder / "mod.conf", "name = art\ndepends = formspec_anim\n")
@@ -222,7 +228,7 @@ def test_elapsed_starts_halfway_with_the_same_textures(player, picture):
 
 
 def test_an_old_client_gets_the_first_frame_of_a_loop(player, picture):
-    form = HEAD + "animated_image[0.5,0.5;2,2;half:4,100]"
+    form = HEAD + f"animated_image[{PLACE};half:4,100]"
     assert picture(expand(player, form), 250) == picture(form, 250)
     assert picture(expand(player, form), 250, client="5.1") == picture(form, 0, client="5.1")
 
@@ -239,22 +245,20 @@ def test_no_frame_replaces_the_respawn_form(art, server):
 @pytest.mark.parametrize(
     "code",
     [
-        'core.get_meta(pos):set_string("formspec", FORM)',
-        'core.after(0, core.show_formspec, "player", "plain:f", FORM)',
+        'on_construct = function(pos) core.get_meta(pos):set_string("formspec", FORM) end',
+        'on_rightclick = function() core.show_formspec("player", "plain:f", FORM) end',
     ],
 )
 def test_a_client_drops_the_dialect_that_no_mod_has_rewritten(art, server, code):
     ours = once("solid:4,100") + "formspec_ast:centered_label[0,3;4,1;Hi]"
     write("plain/mod.conf", "name = plain\n")
     for name, form in ("with", HEAD + ours), ("without", HEAD):
-        body = code.replace("FORM", quoted(form))
-        node = f"description = 'n', on_construct = function(pos) {body} end"
+        node = "description = 'n', " + code.replace("FORM", quoted(form))
         write("plain/init.lua", f"core.register_node('plain:n', {{{node}}})")
-        step = "open" if "get_meta" in code else "place"
-        story = write("plain/a.story", f"{step} plain:n\nwait 200ms\n")
+        story = write("plain/a.story", "open plain:n\nwait 200ms\n")
         words = story, "--media", art, "--time", 150, "-o", f"{name}.png"
-        run("render", *words, status=None)
+        run("render", *words)
         if name == "with":
-            report = run("check", story, "--play", "--media", art, status=1).stdout
+            report = run("check", "plain", "--play", "--media", art, status=1).stdout
             assert report.count("error[mod-dialect]") == 2
     assert Path("with.png").read_bytes() == Path("without.png").read_bytes()

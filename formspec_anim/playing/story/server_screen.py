@@ -126,6 +126,7 @@ def _source(form: ServerForm, mods: Sequence[Path]) -> Source:
         source = Source(
             form.text, f"<{title}>", shown_as="node" if form.node else "inventory", title=title
         )
+    source = source._replace(sent=True)
     if form.sender is None:
         return source
     file = Path(form.sender.file)
