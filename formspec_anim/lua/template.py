@@ -17,6 +17,8 @@ _LINE_END = re.compile(r"\r\n?")
 # Characters of a "quoted" or a "long" string; the same once Lua has "changed" them, as by escaping;
 # a "number" that is written as one; or text that is known but "computed".
 Spelling = Literal["quoted", "long", "changed", "number", "computed"]
+# What a text can go through that gives some of its characters a meaning.
+Passage = Literal["format", "translate", "escape"]
 
 
 class Spot(NamedTuple):
@@ -32,6 +34,8 @@ class Known:
     spelling: Spelling
     # Of each character and of the end, unless they simply follow from the spot's start.
     offsets: Sequence[int] | None = None
+    through: tuple[Passage, ...] = ()
+    directive: Spot | None = None  # such as `%d`, if `format` has made this of a number
 
     @property
     def is_string(self) -> bool:
@@ -47,16 +51,18 @@ class Known:
 
     def cut(self, start: int, end: int) -> Known:
         offsets = self.offsets and self.offsets[start : end + 1]
-        return Known(self.text[start:end], self.spot_of(start, end), self.spelling, offsets)
+        text, spot = self.text[start:end], self.spot_of(start, end)
+        return Known(text, spot, self.spelling, offsets, self.through, self.directive)
 
-    def replaced(self, pattern: re.Pattern[str], new: Callable[[str], str]) -> Known:
+    def replaced(self, pattern: re.Pattern[str], new: Callable[[str], str], by: Passage) -> Known:
         """The text with matches replaced. Each new character has the place of its match."""
-        spelling: Spelling = "changed" if self.is_string else self.spelling
+        spelling: Spelling = "changed" if self.is_string and by != "format" else self.spelling
+        through = *self.through, by
         if not pattern.search(self.text):
-            return Known(self.text, self.spot, spelling, self.offsets)
+            return Known(self.text, self.spot, spelling, self.offsets, through, self.directive)
         old = self.offsets or range(self.spot.start, self.spot.start + len(self.text) + 1)
         text, offsets = _rewritten(self.text, old, pattern, new)
-        return Known(text, self.spot, spelling, offsets)
+        return Known(text, self.spot, spelling, offsets, through, self.directive)
 
 
 @dataclass(slots=True, eq=False)
@@ -79,6 +85,7 @@ class Hole:
     is_escaped: bool = False
     is_hypertext_escaped: bool = False
     is_translated: bool = False
+    directive: Spot | None = None
 
 
 @dataclass(slots=True, eq=False)

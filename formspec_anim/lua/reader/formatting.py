@@ -10,11 +10,22 @@ from typing import Any
 from formspec_anim.lua.reader.memory import items_of, more_entries
 from formspec_anim.lua.reader.texts import LARGEST, Texts
 from formspec_anim.lua.reader.values import Either, Item, LuaNumber, LuaTable, Text, Unknown, Value
-from formspec_anim.lua.template import Choice, Hole, Known, Leaf, Loop, Spot, Template
+from formspec_anim.lua.template import (
+    Choice,
+    Hole,
+    Known,
+    Leaf,
+    Loop,
+    Passage,
+    Spelling,
+    Spot,
+    Template,
+)
 
 _SPECIAL, _TAG_SIGN = re.compile(r"[\\\[\];,$]"), re.compile(r"[\\<>]")
-_DIRECTIVE = re.compile(r"%(?:%|[-+ #0]*\d{0,2}(?:\.\d{0,2})?[a-zA-Z])")
-_PLACEHOLDER = re.compile(r"@[\s\S]")
+DIRECTIVE = re.compile(r"%(?:%|[-+ #0]*\d{0,2}(?:\.\d{0,2})?[a-zA-Z])")
+# The marks in a format string or a message. Those without a value stand for one character.
+_MARKS = {"format": DIRECTIVE, "translate": re.compile(r"@[\s\S]")}
 
 Arguments = Sequence[Item]
 
@@ -29,7 +40,7 @@ class Formatting:
     def _escaped(self, text: Text, spot: Spot, hypertext: bool = False) -> Text:
         def change(leaf: Leaf) -> Leaf:
             if isinstance(leaf, Known):
-                return leaf.replaced(_TAG_SIGN if hypertext else _SPECIAL, "\\".__add__)
+                return leaf.replaced(_TAG_SIGN if hypertext else _SPECIAL, "\\".__add__, "escape")
             if hypertext:
                 return replace(leaf, is_hypertext_escaped=True)
             return replace(leaf, is_escaped=True)
@@ -37,9 +48,14 @@ class Formatting:
         return self._texts.changed(text, change, spot)
 
     def _filled(
-        self, text: Text, marks: re.Pattern[str], fill: Callable[[str, int], Text], spot: Spot
+        self, text: Text, by: Passage, fill: Callable[[Known, int], Text], spot: Spot
     ) -> Text:
         """Puts a text in the place of each mark. `fill` also gets the number of marks before."""
+        marks = _MARKS[by]
+
+        def between(part: Known, start: int, end: int) -> Text:
+            signs = part.cut(start, end).replaced(marks, lambda m: "\n" if m == "@n" else m[1], by)
+            return self._texts.leaf(signs)
 
         def walk(parts: Template, count: int) -> tuple[Text, int]:
             texts = []
@@ -51,12 +67,11 @@ class Formatting:
                 elif isinstance(part, Known):
                     done = 0
                     for mark in marks.finditer(part.text):
-                        texts.append(self._texts.leaf(part.cut(done, mark.start())))
-                        done = mark.start() + 1  # of `%%`, the second stays
-                        if mark[0] != "%%":
-                            texts.append(fill(mark[0], count))
+                        if mark[0][1].isdecimal() or (by == "format" and mark[0] != "%%"):
+                            texts.append(between(part, done, mark.start()))
+                            texts.append(fill(part.cut(*mark.span()), count))
                             done, count = mark.end(), count + 1
-                    texts.append(self._texts.leaf(part.cut(done, len(part.text))))
+                    texts.append(between(part, done, len(part.text)))
                 else:
                     texts.append(Text((Hole(spot) if isinstance(part, Loop) else part,)))
             return self._texts.join(texts, spot), count
@@ -68,20 +83,16 @@ class Formatting:
         def sign(text: str) -> Text:
             return self._texts.computed(text, spot)
 
-        def fill(mark: str, _: int) -> Text:
-            if not mark[1].isdecimal():
-                return sign("\n" if mark == "@n" else mark[1])
-            argument = given[min(int(mark[1]), len(given) - 1)]
+        def fill(mark: Known, _: int) -> Text:
+            argument = given[min(int(mark.text[1]), len(given) - 1)]
             return self._texts.join([sign("\x1bF"), self._text(argument), sign("\x1bE")], spot)
 
         def change(leaf: Leaf) -> Leaf:
-            if isinstance(leaf, Hole):
-                return replace(leaf, is_translated=True)
-            return Known(leaf.text, leaf.spot, "changed", leaf.offsets) if leaf.is_string else leaf
+            return replace(leaf, is_translated=True) if isinstance(leaf, Hole) else leaf
 
         message = self._texts.changed(self._text(given[0]), change, spot)
         start = sign(f"\x1b(T@{domain})" if domain else "\x1bT")
-        body = self._filled(message, _PLACEHOLDER, fill, spot)
+        body = self._filled(message, "translate", fill, spot)
         return self._texts.join([start, body, sign("\x1bE")], spot)
 
     def _lua_hypertext_escape(self, given: Arguments, spot: Spot) -> Value:
@@ -99,18 +110,20 @@ class Formatting:
         return self._text(given[0]) if isinstance(value, Text | LuaNumber) else _as_word(value)
 
     def _lua_format(self, given: Arguments, spot: Spot) -> Value:
-        def fill(mark: str, count: int) -> Text:
-            value, at = given[min(count + 1, len(given) - 1)]
+        def fill(directive: Known, count: int) -> Text:
+            (value, at), mark = given[min(count + 1, len(given) - 1)], directive.text
             if mark == "%s":
                 return self._texts.of(self._lua_tostring([Item(value, at)], at), at)
             if isinstance(value, LuaNumber) and mark[-1] in "difg" and abs(value.value) < 1e15:
-                return self._texts.number(mark % value.value, value, at)
-            return Text((Hole(at, is_number=mark[-1] in "difgu"),))
+                spelling: Spelling = "computed" if value.spot is None else "number"
+                digits = mark % value.value
+                return Text((Known(digits, value.spot or at, spelling, directive=directive.spot),))
+            return Text((Hole(at, is_number=mark[-1] in "difgu", directive=directive.spot),))
 
         pattern = given[0].value
         if isinstance(pattern, Either):
             pattern = self._text(given[0])
-        return isinstance(pattern, Text) and self._filled(pattern, _DIRECTIVE, fill, spot)
+        return isinstance(pattern, Text) and self._filled(pattern, "format", fill, spot)
 
     def _lua_concat(self, given: Arguments, spot: Spot) -> Value:
         table, texts = given[0].value, self._texts

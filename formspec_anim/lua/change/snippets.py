@@ -1,0 +1,56 @@
+"""An element's Lua, taken from its place so that it can be written in the style of another."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from formspec_anim.lua.change.spelling import in_quotes
+
+
+class ComputedPart(NamedTuple):
+    code: str
+    directive: str = ""  # such as `%d`, if it is an argument of `format`
+    is_loose: bool = False  # it needs brackets beside `..`
+
+
+class Snippet(NamedTuple):
+    parts: Sequence[str | ComputedPart]
+    expression: str = ""  # as the author wrote it, if it stood alone
+    comment: str = ""  # at the end of its line, with the space before it
+
+    @property
+    def computed(self) -> list[ComputedPart]:
+        return [each for each in self.parts if isinstance(each, ComputedPart)]
+
+    @property
+    def text(self) -> str:
+        return "".join(each for each in self.parts if isinstance(each, str))
+
+    @property
+    def pattern(self) -> str:
+        """The element as a format string, which `computed` fills."""
+        return "".join(
+            each.replace("%", "%%") if isinstance(each, str) else each.directive or "%s"
+            for each in self.parts
+        )
+
+    def as_expression(self, quote: str, dots: str) -> str:
+        if self.expression:
+            return self.expression
+        if any(each.directive for each in self.computed):
+            values = ", ".join(each.code for each in self.computed)
+            return f"({literal(self.pattern, quote)}):format({values})"
+        operands = (
+            literal(each, quote) if isinstance(each, str) else as_operand(each)
+            for each in self.parts
+            if each
+        )
+        return dots.join(operands)
+
+
+def literal(text: str, quote: str) -> str:
+    return quote + in_quotes(text, quote) + quote
+
+
+def as_operand(part: ComputedPart) -> str:
+    """The part's code as it can stand beside `..`, which a digit must not touch."""
+    return f"({part.code})" if part.is_loose or part.code[0].isdigit() else part.code
