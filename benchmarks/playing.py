@@ -7,7 +7,7 @@ from pathlib import Path
 from timing import COMMAND, Row, ms, process_time
 
 from formspec_anim.playing.server import process
-from formspec_anim.playing.server.world_folder import create_world
+from formspec_anim.playing.server.world_folder import WorldFolder
 from formspec_anim.project import places
 
 GAME = "minetest_game"
@@ -27,7 +27,7 @@ def _bare_start() -> float:
     """Without our mod and our player, until it says that it listens."""
     program = places.find_server()
     with process.temporary_world() as world:
-        create_world(world, places.find_game(Path(GAME)), [])
+        WorldFolder(world, places.find_game(Path(GAME)), [])
         start = time.perf_counter()
         with process.running(program, world, {}, {}) as (server, _):
             while b"listening on" not in (world.parent / "server.out").read_bytes():

@@ -16,7 +16,7 @@ from PIL import Image
 import formspec_anim
 from formspec_anim.base import paths
 from formspec_anim.base.source import Place
-from formspec_anim.playing.server import failures, process, world_folder
+from formspec_anim.playing.server import failures, process
 from formspec_anim.playing.server.connection import LOOPBACK, Connection
 from formspec_anim.project import places
 
@@ -73,23 +73,6 @@ def test_luanti_is_found_by_any_of_its_names():
 def test_the_newest_luanti_comes_first(folder):
     files = [write(f"{folder.format(v)}/games/own/game.conf", "") for v in ("5.9.1", "5.17.0")]
     assert places.find_game(Path("own")) == files[1].parent.resolve()
-
-
-def test_a_world_gets_copies_where_no_link_may_be_made(monkeypatch):
-    def refuse(*_, **__):
-        raise OSError("A required privilege is not held by the client")
-
-    monkeypatch.setattr(Path, "symlink_to", refuse)
-    for name in "init.lua", "api/a.lua", ".git/HEAD", "env/pyvenv.cfg":
-        write(f"toy/{name}", name).chmod(0o444)
-    game = write("game/game.conf", "").parent
-    with process.temporary_world() as folder:
-        world_folder.create_world(folder, game.resolve(), [Path("toy").resolve()])
-        copy = folder / "worldmods" / "toy"
-        copied = {each.relative_to(copy).as_posix() for each in copy.rglob("*")}
-        assert copied == {"init.lua", "api", "api/a.lua"}
-    assert not folder.parent.exists()
-    assert Path("toy/api/a.lua").read_text() == "api/a.lua"
 
 
 def test_an_error_is_placed_though_its_path_has_both_slashes():

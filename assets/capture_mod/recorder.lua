@@ -1,6 +1,6 @@
 -- Records the forms that real players have on their screens.
 local need = ...
-local origins, recording = need("origins"), need("recording")
+local origins, private, recording = need("origins"), need("private"), need("recording")
 
 local recorder = {}
 
@@ -79,7 +79,7 @@ local function sample_node(player, screen, elapsed)
 		screen.node = {pos = pos}
 	end
 	local meta = screen.node and core.get_meta(pos)
-	if meta and meta:contains("formspec") then
+	if meta and private.form_of(meta) ~= "" then
 		screen.node.recording = screen.node.recording or recording.new(core.get_node(pos).name)
 		screen.node.recording:sample(meta:get_string("formspec"), player, meta)
 	end

@@ -19,6 +19,15 @@ function blocks.watch()
 			return original(pos, ...)
 		end
 	end
+	for _, name in ipairs({"bulk_set_node", "bulk_swap_node"}) do
+		local original = core[name]
+		core[name] = original and function(places, ...)
+			for _, pos in ipairs(type(places) == "table" and places or {}) do
+				pcall(blocks.note, pos)
+			end
+			return original(places, ...)
+		end
+	end
 end
 
 return blocks

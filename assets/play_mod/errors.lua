@@ -57,6 +57,11 @@ function errors.call(action, ...)
 	return attempt(nil, action, ...)
 end
 
+-- False in what the engine calls by itself.
+function errors.is_in_mod()
+	return depth > 0
+end
+
 function errors.any()
 	return caught[1] ~= nil
 end

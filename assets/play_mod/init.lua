@@ -1,6 +1,15 @@
 -- Does what no client can. Requests come over a mod channel, whose name is a secret of the two
 -- ends. Each answer is a file, and an empty message on the channel says that it is ready.
-local folder = core.get_modpath(core.get_current_modname())
+local NAME = "zzz_formspec_anim"
+
+-- A mod that loads earlier runs this file first, under its own name.
+if core.registered_nodes[NAME .. ":floor"] then
+	return
+end
+local get_current_modname = core.get_current_modname
+function core.get_current_modname() return NAME end
+
+local folder = core.get_modpath(NAME)
 local world = core.get_worldpath()
 local modules = {}
 
@@ -22,9 +31,17 @@ modules.plan = plan
 -- A server built without cURL lacks this. With it, a mod that is not trusted gets nothing either.
 core.request_http_api = core.request_http_api or function() end
 
+need("key_order")
+-- This took the first `pairs` for itself. Only newer servers let us load it again.
+pcall(dofile, core.get_builtin_path() .. "common/serialize.lua")
+need("settings")
+need("files")
+need("private").watch()
 local json, errors, clock = need("json"), need("errors"), need("clock")
+local dynamic_media = need("dynamic_media")
 local view, ground, requests = need("view"), need("ground"), need("requests")
 need("origins").name_loaded_strings()
+core.get_current_modname = get_current_modname
 local channel = core.mod_channel_join(plan.channel)
 
 local function write(name, text)
@@ -34,7 +51,7 @@ local function write(name, text)
 end
 
 local function answer(result)
-	local reply = {views = errors.call(view.report)}
+	local reply = {views = errors.call(view.report), media = dynamic_media.take()}
 	reply.result, reply.time, reply.errors = result, clock.now(), errors.take()
 	write("answer.json", json.encode(reply))
 	channel:send_all("")

@@ -22,6 +22,10 @@ end
 function requests.look()
 end
 
+function requests.probe(request)
+	return need("probes")[request.what](request)
+end
+
 function requests.pose()
 	return {pose = pose()}
 end
@@ -77,8 +81,17 @@ end
 
 function requests.give(request)
 	local stack = ItemStack(request.item)
-	return unknown("item", stack:get_name(), core.registered_items)
-		or {left = player():get_inventory():add_item("main", stack):get_count()}
+	local fault = unknown("item", stack:get_name(), core.registered_items)
+	if fault then
+		return fault
+	end
+	-- An older server would put it all into one slot, where no player could.
+	local left = 0
+	while not stack:is_empty() do
+		local part = stack:take_item(math.max(stack:get_stack_max(), 1))
+		left = left + player():get_inventory():add_item("main", part):get_count()
+	end
+	return {left = left}
 end
 
 function requests.put(request)

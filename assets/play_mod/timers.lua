@@ -1,21 +1,31 @@
--- Node timers, on the story's clock.
+-- Node timers, on the story's clock. Their time moves in steps of `nodetimer_interval`.
 local need = ...
-local errors = need("errors")
+local errors, engine_time = need("errors"), need("engine_time")
+local single = engine_time.single
 
 local timers = {}
-local running = {} -- by the hash of the position: {pos, timeout, start}
-local now
+local running = {} -- by the hash of the position: {pos, timeout, due, number}
+local time, started = 0, 0
+local interval_over = engine_time.every("nodetimer_interval")
 
 local Timer = {}
 Timer.__index = Timer
 
 local function seconds(value, method)
-	return tonumber(value) or error(("bad argument to '%s' (number expected, got %s)")
-		:format(method, type(value)), 3)
+	return single(tonumber(value) or error(("bad argument to '%s' (number expected, got %s)")
+		:format(method, type(value)), 3))
 end
 
 local function set(timer, timeout, elapsed)
-	running[timer.key] = {pos = timer.pos, timeout = timeout, start = now() - elapsed * 1000}
+	started = started + 1
+	running[timer.key] = {
+		key = timer.key, pos = timer.pos, timeout = timeout,
+		due = time + single(timeout - elapsed), number = started,
+	}
+end
+
+local function elapsed_of(timer)
+	return single(timer.timeout + single(time - timer.due))
 end
 
 function Timer:set(timeout, elapsed)
@@ -35,35 +45,48 @@ function Timer:get_timeout()
 end
 
 function Timer:get_elapsed()
-	return running[self.key] and (now() - running[self.key].start) / 1000 or 0
+	return running[self.key] and elapsed_of(running[self.key]) or 0
 end
 
 function Timer:is_started()
 	return self:get_timeout() ~= 0
 end
 
-function timers.take_over(clock)
-	now = clock
-	function core.get_node_timer(pos)
-		pos = vector.round(pos)
+local get_node_timer = core.get_node_timer
+
+function core.get_node_timer(pos)
+	if get_node_timer(pos) then -- there is none while mods load
+		pos = vector.round(vector.new(pos.x or 0, pos.y or 0, pos.z or 0))
 		return setmetatable({pos = pos, key = core.hash_node_position(pos)}, Timer)
 	end
 end
 
-function timers.run()
+local function fire(timer)
+	local node = core.get_node(timer.pos)
+	local def = core.registered_nodes[node.name]
+	if not (def and def.on_timer) then
+		return false
+	end
+	local more = core.features.on_timer_four_args and {node, timer.timeout} or {}
+	core.set_last_run_mod(def.mod_origin or "??")
+	return errors.call(def.on_timer, vector.new(timer.pos), elapsed_of(timer), unpack(more))
+end
+
+function timers.run(step)
+	local passed = interval_over(step)
+	if not passed then
+		return
+	end
+	time = time + passed
 	local due = {}
 	for key, timer in pairs(running) do
-		if now() - timer.start >= timer.timeout * 1000 - 0.001 then
-			due[#due + 1], timer.key, running[key] = timer, key, nil
+		if timer.due <= time then
+			due[#due + 1], running[key] = timer, nil
 		end
 	end
-	table.sort(due, function(a, b) return a.key < b.key end)
+	table.sort(due, function(a, b) return a.due < b.due or a.due == b.due and a.number < b.number end)
 	for _, timer in ipairs(due) do
-		local node = core.get_node(timer.pos)
-		local def = core.registered_nodes[node.name]
-		local elapsed = (now() - timer.start) / 1000
-		if def and def.on_timer
-			and errors.call(def.on_timer, vector.new(timer.pos), elapsed, node, timer.timeout) then
+		if fire(timer) then
 			set(timer, timer.timeout, 0)
 		end
 	end

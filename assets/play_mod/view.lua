@@ -1,7 +1,7 @@
 -- Follows which form each client has open, and reports it whenever it changes.
 local need = ...
 local json, mentions, origins = need("json"), need("mentions"), need("origins")
-local players, scene = need("players"), need("scene")
+local players, private, scene = need("players"), need("private"), need("scene")
 
 local view = {}
 -- The client holds what is crafted in a list that no form shows.
@@ -47,7 +47,7 @@ function Client:text()
 	local open = self.open
 	if type(open.context) == "table" then
 		-- Once the node has no form, the client also closes one that has taken its place.
-		local own = core.get_meta(open.context):get_string("formspec")
+		local own = private.form_of(core.get_meta(open.context))
 		return own ~= "" and open.text or own
 	elseif open.inventory and open.inventory ~= self:player():get_inventory_formspec() then
 		open.text = nil

@@ -1,6 +1,7 @@
 -- All that decides a form's picture besides its text, as the data of a scene file.
 local need = ...
 local json, looks, mentions = need("json"), need("looks"), need("mentions")
+local private = need("private")
 
 local scene = {}
 
@@ -22,7 +23,7 @@ end
 
 scene.inventory_at = inventory_at
 
--- Only what `${key}` asks for: the rest may be private, and may change on every tick.
+-- Only what `${key}` asks for: the rest may change on every tick.
 local function add_metadata(wanted, text, fields)
 	for key in text:gmatch("%${(.-)}") do
 		if fields[key] and not wanted[key] then
@@ -57,7 +58,7 @@ function scene.of(formspec, player, meta, context)
 		prepend = player:get_formspec_prepend(),
 		inventories = inventories,
 		items = items,
-		metadata = meta and add_metadata({}, formspec, (meta:to_table() or {}).fields or {}),
+		metadata = meta and add_metadata({}, formspec, private.public_fields(meta)),
 	}
 end
 

@@ -9,7 +9,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
-from formspec_anim.media.mods import is_game, is_mod, is_modpack, load_order, mods_in, settings_of
+from formspec_anim.media.load_order import folder_order, server_order
+from formspec_anim.media.mods import is_game, is_mod, is_modpack
 
 IMAGE_EXTENSIONS = (".png", ".jpg", ".tga")
 MESH_EXTENSIONS = (".b3d", ".obj", ".x", ".gltf", ".glb")
@@ -108,8 +109,13 @@ def _sent_from(folders: Sequence[str | Path]) -> Index:
     }
 
 
-def _folders_of(mods: list[Path]) -> list[str]:
-    return [f"{mod}{os.sep}{name}" for mod in mods for name in reversed(_MOD_FOLDERS)]
+@_once
+def _sent_by_mod(mod: Path) -> Index:
+    return _sent_from([f"{mod}{os.sep}{name}" for name in reversed(_MOD_FOLDERS)])
+
+
+def _sent_by(mods: list[Path]) -> Index:
+    return {name: path for mod in mods for name, path in _sent_by_mod(mod).items()}
 
 
 def is_texture_pack(folder: Path) -> bool:
@@ -144,13 +150,32 @@ def index_of(folder: Path) -> Index:
         return _media_under(folder, depth=0)
     if is_texture_pack(folder):
         return _media_under(folder)
-    if (game := settings_of(folder / "game.conf")) is not None:
-        mods = load_order(mods_in(folder / "mods"), game.get("first_mod"), game.get("last_mod"))
-        return _sent_from(_folders_of(mods))
+    if is_game(folder):
+        return _sent_by(server_order(folder, []))
     if is_modpack(folder):
-        return _sent_from(_folders_of(load_order(mods_in(folder))))
+        return _sent_by(folder_order(folder))
     if is_mod(folder):
-        return _sent_from(_folders_of([folder]))
+        return _sent_by([folder])
     # A folder of mods, such as a server's `mods`, has no file that marks it.
     loose = _media_under(folder, _PLAIN_DEPTH, _PLAIN_ENTRIES)
-    return loose | _sent_from(_folders_of(load_order(mods_in(folder))))
+    return loose | _sent_by(folder_order(folder))
+
+
+def indexes_of(folders: Sequence[Path]) -> list[Index]:
+    """Each folder's files. A game and the mods beside it keep only those that a server sends."""
+    whole = [
+        each for each in folders if not (isinstance(each, ShallowFolder) or is_texture_pack(each))
+    ]
+    games = {each.resolve(): each for each in whole if is_game(each)}
+    added = [each for each in whole if (is_mod(each) or is_modpack(each)) and not is_game(each)]
+    if len(games) != 1 or not added:
+        return [index_of(folder) for folder in folders]
+    [(real, game)] = games.items()
+    own = [each for each in added if each.resolve().is_relative_to(real)]
+    sent = _sent_by(server_order(game, [each for each in added if each not in own]))
+
+    def share_of(folder: Path) -> Index:
+        start = f"{folder}{os.sep}"
+        return {name: path for name, path in sent.items() if path.startswith(start)}
+
+    return [share_of(each) if each in (game, *added) else index_of(each) for each in folders]

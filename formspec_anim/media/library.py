@@ -1,6 +1,8 @@
 """All the media that a form can name, looked up by bare file name."""
 
 import os
+import shutil
+import weakref
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +17,7 @@ from formspec_anim.media.folders import (
     Index,
     ShallowFolder,
     index_of,
+    indexes_of,
     is_texture_pack,
     override_files,
     textures_of_game,
@@ -69,12 +72,28 @@ class Media:
         self.asked: set[str] = set()  # the names that were looked for, found or not
         self._found: dict[str, Path] = {}
         self._guesses: dict[str, str | None] = {}
+        self.received: Path | None = None  # the folder of the files that mods have made
+
+    def receive(self, made: Iterable[Path]) -> None:
+        """Keeps copies of files that a running mod has made, since they go with its world."""
+        for file in made:
+            if self.received is None:
+                import tempfile
+
+                self.received = Path(tempfile.mkdtemp(prefix="fsa"))
+                weakref.finalize(self, shutil.rmtree, self.received, ignore_errors=True)
+                self._layers.append(({}, False))
+            self._found[file.name] = copy = self.received / file.name
+            shutil.copyfile(file, copy)
+            self._layers[-1][0][file.name] = str(copy)
 
     @cached_property
     def _layers(self) -> list[tuple[Index, bool]]:
         """Each folder's files from the bottom up, and whether the client would own them."""
         base = self.luanti / _BASE_PACK if self.luanti else _stand_ins()
-        layers = [(index_of(folder), is_texture_pack(folder)) for folder in self.folders]
+        layers = list(
+            zip(indexes_of(self.folders), map(is_texture_pack, self.folders), strict=True)
+        )
         # A game's own textures win over those of every mod, however late it is named.
         mods = [at for at, folder in enumerate(self.folders, 1) if holds_mods(folder)]
         games = [(textures_of_game(folder), False) for folder in self.folders]

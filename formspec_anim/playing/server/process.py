@@ -1,6 +1,5 @@
 """Running the Luanti server out of sight, on loopback, and stopping it."""
 
-import os
 import re
 import socket
 import subprocess
@@ -15,18 +14,17 @@ from typing import Any
 from formspec_anim.base import children, files
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.playing.server.connection import LOOPBACK
+from formspec_anim.playing.server.portable_install import isolated
+from formspec_anim.project.servers import launch
 
 _DEFAULTS = {
     "mg_name": "singlenode",
     "fixed_map_seed": "1",
     "chunksize": "1",
     "random_mod_load_order": "false",  # on in debug builds
-    "time_speed": "0",
     "world_start_time": "12000",
-    "dedicated_server_step": "0.02",
-    "nodetimer_interval": "0.1",
-    "active_block_mgmt_interval": "0.1",
-    "deprecated_lua_api_handling": "none",
+    "secure.trusted_mods": "",  # so that no game's own settings can name any
+    "secure.http_mods": "",
 }
 # These keep the server private and the mods inside their world, so no --setting changes them.
 _FIXED = {
@@ -37,13 +35,16 @@ _FIXED = {
     "secure.enable_security": "true",
     "debug_log_level": "warning",
 }
+# Windows ends a text file at 0x1a, which would cut off the settings after it.
+_NOT_ONE_LINE = re.compile(r'[\0-\x08\n-\x1f]|^\s*("""|\{\s*$)')
+_HOMES = "HOME APPDATA XDG_CACHE_HOME LUANTI_USER_PATH MINETEST_USER_PATH TMPDIR TMP TEMP"
 
 
 def _configuration(settings: Mapping[str, str], fixed: Mapping[str, str]) -> str:
     for key, value in settings.items():
         if key in fixed:
             raise FormspecError(f"the setting {key} cannot be changed: formspec-anim depends on it")
-        if not re.fullmatch(r'[^\s="{}#]+', key) or re.search(r'[\r\n]|^\s*("""|\{\s*$)', value):
+        if not re.fullmatch(r'[^\0- ="{}#]+', key) or _NOT_ONE_LINE.search(value):
             raise FormspecError(f"the setting {key!r} must be a plain name with a one-line value")
     return "".join(
         f"{key} = {value}\n" for key, value in {**_DEFAULTS, **settings, **fixed}.items()
@@ -94,11 +95,10 @@ def running(
     """The server and its port. The user's `settings` may not change those that are `fixed`."""
     home, port = world.parent, _free_port()
     files.write_text(home / "server.conf", _configuration(settings, {**fixed, **_FIXED}))
-    command = [str(program), *([] if "server" in program.name.lower() else ["--server"])]
+    variables = dict.fromkeys(_HOMES.split(), str(home)) | {"LANGUAGE": "en", "TZ": "UTC"}
+    command, env = launch(isolated(program, home), home, variables)
     command += ["--world", str(world), "--port", str(port)]
     command += ["--config", str(home / "server.conf"), "--logfile", str(home / "server.log")]
-    homes = ("HOME", "XDG_CACHE_HOME", "LUANTI_USER_PATH", "MINETEST_USER_PATH")
-    env = os.environ | dict.fromkeys(homes, str(home)) | {"LANGUAGE": "en", "TZ": "UTC"}
     # The world is thrown away, so nothing is gained by a slow, orderly shutdown.
     with (
         (home / "server.out").open("wb") as out,

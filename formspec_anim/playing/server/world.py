@@ -11,34 +11,32 @@ from subprocess import TimeoutExpired
 from typing import Any
 
 from formspec_anim.base import files
-from formspec_anim.base.data import with_shared_lua
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.paths import shortest
 from formspec_anim.base.source import Place
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.header import preferred_slot
+from formspec_anim.form.layout.window import PHONE_HUD_SCALING
 from formspec_anim.media.scene.recording import split_origin
 from formspec_anim.playing.server import failures, process, protocol
 from formspec_anim.playing.server.connection import Connection
+from formspec_anim.playing.server.copies import LEFT_OUT
 from formspec_anim.playing.server.failures import ServerError
 from formspec_anim.playing.server.joined_player import JoinedPlayer
 from formspec_anim.playing.server.setup import EMPTY_GAME, Setup
-from formspec_anim.playing.server.world_folder import copy_files, create_world
+from formspec_anim.playing.server.world_folder import WorldFolder, forced_settings
 from formspec_anim.syntax.releases import WINDOW_SINCE
 
 ADMIN = "player"  # the name of the first player, unless another is given
 _TICK = 50  # milliseconds of the story's time in one step of the server
 _LONGEST_ADVANCE = 5000  # milliseconds, so that a long wait is not taken for a stuck server
 
-# Of the mods that depend on nothing, the engine loads the last in the alphabet first.
-_HELPER = "zzz_formspec_anim"
 # The helper ends an endless loop after `timeout` of work. A busy machine takes longer than that.
 _PATIENCE = 4
-_SETTINGS = {
-    "name": ADMIN,
-    "default_password": "",
+_SETTINGS = {"name": ADMIN, "default_password": "", "static_spawnpoint": "8,7.5,5"}
+# Mods see none of these, but what a plain server has. The helper's clock follows that.
+_HIDDEN_SETTINGS = {
     "enable_mod_channels": "true",
-    "static_spawnpoint": "8,7.5,5",
     "abm_interval": "1000000",
     "dedicated_server_step": "0.005",  # building the floor takes several steps
     "disable_anticheat": "true",
@@ -48,6 +46,11 @@ _SETTINGS = {
     "active_block_range": "1",
     "server_unload_unused_data_timeout": "1000000",
     "strict_protocol_version_checking": "false",
+}
+_HIDDEN_DEFAULTS = {
+    "time_speed": "0",
+    "active_block_mgmt_interval": "0.1",
+    "deprecated_lua_api_handling": "none",
 }
 
 
@@ -68,18 +71,23 @@ class World:
         self._stopped: ServerError | None = None
         with ExitStack() as stack:
             self._folder = stack.enter_context(process.temporary_world())
-            self._sources = create_world(self._folder, setup.game, setup.mods)
-            copy_files(with_shared_lua("play_mod"), self._folder / "worldmods" / _HELPER)
+            self._contents = WorldFolder(self._folder, setup.game, setup.mods, client.language)
+            self._contents.add_helper()
+            self._sources = self._contents.sources
+            hidden = [*_HIDDEN_SETTINGS, *sorted(_HIDDEN_DEFAULTS.keys() - setup.settings.keys())]
             plan = {"channel": self._channel, "tick": _TICK, "timeout": setup.timeout}
+            plan |= {"hidden_settings": hidden, "left_out": LEFT_OUT}
             files.write_text(self._folder / "plan.json", json.dumps(plan))
+            settings = {**_HIDDEN_DEFAULTS, **forced_settings(setup.game), **setup.settings}
             self._process, self._port = stack.enter_context(
-                process.running(setup.program, self._folder, setup.settings, _SETTINGS)
+                process.running(setup.program, self._folder, settings, _SETTINGS | _HIDDEN_SETTINGS)
             )
             # While the server loads, we list the media and load what draws.
             _ = client.media.languages(), client.font, client.textures
             has_game = setup.game != EMPTY_GAME
             self._wait(self._is_ready, " while loading" + ("" if has_game else " with no --game"))
             failures.require_dependencies(self._folder)
+            client.media.receive(self._contents.written_media())
             self._stack = stack.pop_all()
 
     def close(self) -> None:
@@ -97,10 +105,10 @@ class World:
         if is_first:
             self._start = answer["time"]
             for mod, path in answer.get("result", {}).get("mods", {}).items():
-                self.mods[mod] = Path(path)  # a newer server has followed the link itself
-                for link, source in self._sources.items():
-                    if Path(path).is_relative_to(link):
-                        self.mods[mod] = source / Path(path).relative_to(link)
+                self.mods[mod] = Path(path)
+                for copy, source in self._sources.items():
+                    if Path(path).is_relative_to(copy):
+                        self.mods[mod] = source / Path(path).relative_to(copy)
             self.events.clear()
         player.chat_lines.clear()
         self._read(answer)
@@ -168,6 +176,7 @@ class World:
 
     def _read(self, answer: dict[str, Any]) -> Any:
         self.time = max(self.time, answer["time"] - self._start)
+        self._client.media.receive(self._folder / "sent_media" / name for name in answer["media"])
         for report in answer.get("views", ()):
             if player := self.players.get(report["player"]):  # a mod may make up players
                 player.update_form(report)
@@ -197,6 +206,7 @@ class World:
         patience = max(self.setup.timeout * _PATIENCE, 120 if when else 10)
         deadline = time.monotonic() + patience
         while not done():
+            self._contents.serve()
             if self._process.poll() is not None:
                 raise self._crash(when)
             if time.monotonic() > deadline:
@@ -244,11 +254,14 @@ class World:
         self._next(player, protocol.HELLO, introduce)
         connection.send(protocol.register())
         self._next(player, protocol.ACCEPTED)
-        connection.send(protocol.ask_for_definitions(client.language or "en"))
+        # English is the one language that has no code.
+        language = client.language or "en"
+        connection.send(protocol.ask_for_definitions("" if language == "en" else language))
         self._next(player, protocol.MEDIA_LIST)
         connection.send(protocol.ready(client.release))
         size, scale = (client.window.width, client.window.height), client.scale
         slot = preferred_slot(size, client.gui_scaling, scale, client.release)
         if client.release >= WINDOW_SINCE:
-            connection.send(protocol.window(size, scale, scale / client.gui_scaling, slot))
+            hud_scaling = scale / client.gui_scaling * (PHONE_HUD_SCALING if client.touch else 1)
+            connection.send(protocol.window(size, scale, hud_scaling, slot))
         connection.send(protocol.join_channel(self._channel))

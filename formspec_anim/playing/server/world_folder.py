@@ -1,15 +1,20 @@
-"""The folder of a temporary world, which holds a game and some mods."""
+"""The folder of a temporary world, which holds copies of a game and some mods."""
 
-import shutil
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from formspec_anim.base import files
-from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.data import with_shared_lua
+from formspec_anim.base.paths import free_name
+from formspec_anim.media.mods import by_name, mods_in, mods_under, name_of, settings_of
+from formspec_anim.playing.server.copies import Copies
 
+# Of the mods that depend on nothing, the engine loads the last in the alphabet first.
+_HELPER = "zzz_formspec_anim"
+_START_HELPER = f'dofile(core.get_modpath("{_HELPER}") .. "/init.lua"); '.encode()
+_BEFORE_CODE = re.compile(rb"(\xef\xbb\xbf)?(#.*\n)?")
 _SETTINGS = """\
-gameid = formspec_anim
 backend = dummy
 player_backend = files
 mod_storage_backend = dummy
@@ -24,35 +29,63 @@ def copy_files(sources: Iterable[Path], folder: Path) -> None:
                 file.write(source.read_bytes())
 
 
-def _copy_folder(source: Path, copy: Path) -> None:
-    """Without hidden folders or a Python of its own. Read-only files would be hard to remove."""
-    copy.mkdir()
-    for path in source.iterdir():
-        if path.is_file():
-            shutil.copyfile(path, copy / path.name)
-        elif path.is_dir() and not (path.name.startswith(".") or (path / "pyvenv.cfg").exists()):
-            _copy_folder(path, copy / path.name)
+class WorldFolder:
+    def __init__(
+        self, path: Path, game: Path, mods: Sequence[Path], language: str | None = None
+    ) -> None:
+        self.path = path
+        self.sources = {path / "game": game}  # the user's folder for each copy
+        # A mod with no name of its own goes by its folder's, so it must keep that.
+        taken = [_HELPER]
+        for mod in sorted(dict.fromkeys(mods), key=lambda mod: name_of(mod) != mod.name):
+            taken.append(free_name(mod.name, taken))
+            self.sources[path / "worldmods" / taken[-1]] = mod
+        game_id = game.name.removesuffix("_game") or game.name  # as the engine shortens it
+        files.write_text(path / "world.mt", f"gameid = {game_id}\n{_SETTINGS}")
+        roots = [root for each in self.sources.values() for root in (each, *mods_under(each))]
+        self._copies = Copies(roots, path.parent, language)
+        for copy, source in self.sources.items():
+            self._copies.add(source, copy)
+        self._requests = 0
+
+    def add_helper(self) -> None:
+        """Adds assets/play_mod. Any mod that the engine would load earlier starts it first."""
+        first = first_mod_of(self.path / "game")
+        early = [first] if first else []
+        for mod in mods_in(self.path / "worldmods"):
+            replaces_first = first and name_of(mod) == name_of(first)
+            if replaces_first or max(mod.name, name_of(mod)).lower() > _HELPER:
+                early.append(mod)
+        for script in filter(Path.is_file, (mod / "init.lua" for mod in early)):
+            code = script.read_bytes()
+            start = match.end() if (match := _BEFORE_CODE.match(code)) else 0
+            script.write_bytes(code[:start] + _START_HELPER + code[start:])  # lines keep numbers
+        copy_files(with_shared_lua("play_mod"), self.path / "worldmods" / _HELPER)
+
+    def serve(self) -> None:
+        """Completes the folder that assets/play_mod/files.lua is waiting for, if there is one."""
+        request = self.path / f"wanted{self._requests + 1}"
+        if request.exists():
+            self._requests += 1
+            depth, _, folder = request.read_text("utf-8", "replace").partition(" ")
+            self._copies.complete((self.path / folder).resolve(), deep=depth == "deep")
+            (self.path / f"copied{self._requests}").touch()
+
+    def written_media(self) -> Iterator[Path]:
+        return self._copies.written_media()
 
 
-def _link(source: Path, link: Path) -> None:
-    with suppress(OSError):
-        link.symlink_to(source, target_is_directory=True)
-    if not link.is_symlink():  # Windows lets few users make links
-        try:
-            _copy_folder(source, link)
-        except OSError as error:
-            raise FormspecError(f"cannot copy {source} to a temporary world: {error}") from None
+def first_mod_of(game: Path) -> Path | None:
+    """The mod that a game asks to have loaded before all others."""
+    name = (settings_of(game / "game.conf") or {}).get("first_mod")
+    return by_name(mods_in(game / "mods")).get(name) if name else None
 
 
-def create_world(world: Path, game: Path, mods: Sequence[Path]) -> dict[Path, Path]:
-    """Returns the user's folder for each folder in the world that stands for one."""
-    files.write_text(world / "world.mt", _SETTINGS)
-    (world / "worldmods").mkdir(exist_ok=True)
-    sources = {world / "game": game}
-    for mod in mods:
-        other = sources.setdefault(world / "worldmods" / mod.name, mod)
-        if other != mod:
-            raise FormspecError(f"two mods have the folder name {mod.name}: {other} and {mod}")
-    for link, source in sources.items():
-        _link(source, link)
-    return sources
+def forced_settings(game: Path) -> dict[str, str]:
+    """Those that the main menu sets for a game, whatever the player has chosen."""
+    listed = (settings_of(game / "game.conf") or {}).get("disabled_settings", "")
+    forced = {}
+    for word in map(str.strip, listed.split(",")):
+        if (name := word.removeprefix("!")) in ("creative_mode", "enable_damage"):
+            forced[name] = "true" if word != name else "false"
+    return forced

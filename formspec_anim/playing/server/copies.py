@@ -1,0 +1,86 @@
+"""Copies of the user's folders. The server sees only these, so no mod can change a real file.
+
+Links would not do: a mod may write through them, and few Windows users may make them. Most of a
+game's files are media, which only a client needs, so those wait until a mod asks for them.
+"""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.media.folders import LOCALE_EXTENSIONS, MEDIA_EXTENSIONS, entries_of
+
+LEFT_OUT = (*MEDIA_EXTENSIONS, ".ogg", ".blend", ".xcf", ".gif", ".jpeg", ".mp4", ".md", ".pot")
+_UNTOUCHED = 10**9  # the time that a late copy gets, to tell it from a file that a mod has written
+
+
+class Copies:
+    """Links are followed only to the `roots`: mod security would hide any other target."""
+
+    def __init__(self, roots: Iterable[Path], home: Path, language: str | None = None) -> None:
+        roots = list(roots)
+        self._roots = tuple(os.path.realpath(root) + os.sep for root in roots)
+        self._on_the_way = {str(path) for root in roots for path in (root, *root.parents)}
+        self._home = os.path.realpath(home)
+        # The server translates for the player, from the files that it finds at its start.
+        self._wanted = tuple(f".{language or 'en'}{ending}" for ending in LOCALE_EXTENSIONS)
+        self._waiting: dict[Path, list[os.DirEntry[str]]] = {}  # by the folder of the copy
+        self._asked: list[Path] = []
+
+    def add(self, source: Path, copy: Path) -> None:
+        try:
+            self._add(str(source), copy, {self._home, os.path.realpath(source)})
+        except OSError as error:
+            raise FormspecError(f"cannot copy {source} to a temporary world: {error}") from None
+
+    def _add(self, source: str, copy: Path, above: set[str]) -> None:
+        copy.mkdir(parents=True)
+        for entry in filter(self._is_usable, entries_of(source)):
+            if entry.is_dir():
+                # Windows has links that `is_symlink` does not know.
+                if (real := os.path.realpath(entry)) not in above:
+                    self._add(entry.path, copy / entry.name, above | {real})
+            elif entry.name.endswith(LEFT_OUT) and not entry.name.endswith(self._wanted):
+                self._waiting.setdefault(copy, []).append(entry)
+            else:
+                _copy_file(entry, copy / entry.name)
+
+    def _is_usable(self, entry: os.DirEntry[str]) -> bool:
+        if entry.is_symlink():
+            is_inside = (os.path.realpath(entry) + os.sep).startswith(self._roots)
+            if not (os.path.exists(entry) and (is_inside or entry.path in self._on_the_way)):  # noqa: PTH110
+                return False
+        if not entry.is_dir():
+            return entry.is_file()
+        is_python = os.path.exists(f"{entry.path}/pyvenv.cfg")  # noqa: PTH110  # never raises
+        return not (entry.name.startswith(".") or entry.name == "node_modules" or is_python)
+
+    def complete(self, folder: Path, *, deep: bool) -> None:
+        """Copies what was left out of a folder of the copy and, if `deep`, of those in it."""
+        inside = [each for each in self._waiting if each.is_relative_to(folder)] if deep else []
+        for each in folder, *inside:
+            self._asked.append(each)
+            for entry in self._waiting.pop(each, ()):
+                target = each / entry.name
+                if each.is_dir() and not target.exists() and _copy_file(entry, target):
+                    os.utime(target, (_UNTOUCHED, _UNTOUCHED))
+
+    def written_media(self) -> Iterator[Path]:
+        """The files that mods have written into their folders, as older servers allow."""
+        for folder in self._asked:
+            for entry in entries_of(folder):
+                is_media = entry.name.endswith(MEDIA_EXTENSIONS) and entry.is_file()
+                is_copy = entry.name.endswith(self._wanted) or entry.stat().st_mtime == _UNTOUCHED
+                if is_media and not is_copy:
+                    yield Path(entry)
+
+
+def _copy_file(entry: os.DirEntry[str], target: Path) -> bool:
+    """Without its mode: a read-only file would be hard to remove."""
+    try:
+        shutil.copyfile(entry.path, target)
+    except (FileNotFoundError, PermissionError):  # the server could not read it either
+        return False
+    return True
