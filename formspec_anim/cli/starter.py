@@ -58,11 +58,17 @@ def starter_for(
     found, skipped = _found_in(folder)
     keys, stories = "", dict[Path, str]()
     if holds_mods(folder):
-        from formspec_anim.cli.played_starter import played_in
+        from formspec_anim.cli.played_starter import Played, played_in
 
         has_story = any(filetypes.ending_of(each.source) == filetypes.STORY for each in found)
-        played = played_in(folder, options, None if has_story else steps, advise)
-        keys = f"\n{_ABOUT_MODS}{_lines(played.keys)}"
+        try:
+            played = played_in(folder, options, None if has_story else steps, advise)
+        except FormspecError as error:
+            if not found or options.game or options.mods:
+                raise
+            advise(f"listed no game and no mods, since {error}")
+            played = Played({}, {})
+        keys = f"\n{_ABOUT_MODS}{_lines(played.keys)}" * bool(played.keys)
         for name, text in sorted(played.stories.items()):
             if not os.path.lexists(story := folder / "docs" / f"{name}.story"):
                 stories[story] = text

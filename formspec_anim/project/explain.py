@@ -72,7 +72,7 @@ def problems(context: ModContext) -> list[str]:
 
 
 def _missing(missing: Mapping[str, Sequence[str]]) -> str:
-    needs, sources = defaultdict(list), defaultdict(list)
+    needs, sources = defaultdict(list), defaultdict[str, list[str]](list)
     for name, users in sorted(missing.items()):
         needs[users[0]].append(name)
         if name in _IN_MINETEST_GAME.split():

@@ -155,7 +155,7 @@ def _wanted(project: Project, top: Path, server: Path | None) -> list[_Wanted]:
     def installed(kind: str, folder: Path, is_optional: bool = False) -> _Wanted:
         return _Wanted(folder, f'"$HOME"/.minetest/{kind}/{_word(folder.name)}', is_optional)
 
-    tables = [project.defaults, *({**project.defaults, **p.given} for p in project.pictures)]
+    tables = [project.defaults, *({**project.defaults, **p.options} for p in project.pictures)]
     asked = {(t.get("game"), tuple(t.get("mods", ())), t.get("theme")): None for t in tables}
     for game, mods, theme in asked:
         media = (folder for table in tables for folder in table.get("media", ()))
