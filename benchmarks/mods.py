@@ -16,6 +16,11 @@ function demo.page_N(name, meta)
     core.show_formspec(name, "demo:N", table.concat(fs))
 end
 """
+_FAULTY = """
+function demo.page_N(name)
+    core.show_formspec(name, "demo:N", "formspec_version[6]size[8,5]label[1,1;Rest; sail N]")
+end
+"""
 
 
 def _cpu_time(*words: object, runs: int = 3) -> float:
@@ -31,9 +36,9 @@ def _cpu_time(*words: object, runs: int = 3) -> float:
     return min(times)
 
 
-def _mod(folder: Path, pages: int) -> Path:
+def _mod(folder: Path, pages: int, page: str = _PAGE) -> Path:
     (mod := folder / f"demo{pages}").mkdir()
-    (mod / "init.lua").write_text("".join(_PAGE.replace("N", str(n)) for n in range(pages)))
+    (mod / "init.lua").write_text("".join(page.replace("N", str(n)) for n in range(pages)))
     return mod
 
 
@@ -47,4 +52,7 @@ def mods(folder: Path) -> Iterator[Row]:
         print("VOXELIBRE is not set, so luacheck is left out", file=sys.stderr)
     small, large = (_cpu_time(COMMAND, "check", _mod(folder, pages)) for pages in (50, 500))
     work, ratio = "`check` on a mod of 500 forms, CPU time", f"{large / small:.1f}x the time"
+    yield Row(work, ms(large), f"a tenth: {ms(small)}", ratio)
+    small, large = (_cpu_time(COMMAND, "check", _mod(folder, n, _FAULTY)) for n in (100, 1000))
+    work, ratio = "`check` on 1,000 fixable faults, CPU time", f"{large / small:.1f}x the time"
     yield Row(work, ms(large), f"a tenth: {ms(small)}", ratio)

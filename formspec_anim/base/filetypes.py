@@ -51,16 +51,37 @@ def files_under(
     skipped: Callable[[Path], bool] | None = None,
     on_error: Callable[[OSError], None] | None = None,
 ) -> list[Path]:
-    """The files with these endings, at any depth. Hidden and `skipped` ones are left out."""
+    """The files with these endings, at any depth. Hidden and `skipped` ones are left out.
+
+    Links to folders are followed, as the engine does, but each folder is entered once.
+    """
     found: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=on_error):
-        seen = (name for name in sorted(folders) if not name.startswith("."))
-        folders[:] = [name for name in seen if not (skipped and skipped(Path(parent, name)))]
+    entered = [Path(os.path.realpath(folder))]
+
+    def is_entered(inner: Path) -> bool:
+        if inner.name.startswith(".") or (skipped and skipped(inner)):
+            return False
+        if not os.path.islink(inner):  # noqa: PTH114  # never raises
+            return True
+        target = Path(os.path.realpath(inner))
+        if any(each.is_relative_to(target) or _is_seen_in(each, target) for each in entered):
+            return False
+        entered.append(target)
+        return True
+
+    for parent, folders, names in os.walk(folder, onerror=on_error, followlinks=True):
+        folders[:] = [name for name in sorted(folders) if is_entered(Path(parent, name))]
         fitting = (name for name in names if name.lower().endswith(tuple(endings)))
         paths = (Path(parent, name) for name in sorted(fitting) if not name.startswith("."))
         # What we may not look at is kept, so that whoever reads it can say so.
         found += (each for each in paths if os.path.isfile(each) or not os.access(parent, os.X_OK))  # noqa: PTH113
     return found
+
+
+def _is_seen_in(folder: Path, inner: Path) -> bool:
+    return inner.is_relative_to(folder) and not any(
+        name.startswith(".") for name in inner.relative_to(folder).parts
+    )
 
 
 def holds_recorded_forms(folder: Path) -> bool:

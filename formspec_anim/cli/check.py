@@ -18,6 +18,7 @@ from formspec_anim.lint.batch import Batch
 from formspec_anim.lint.report import FORMATS, failing, failure_annotation, summary
 from formspec_anim.load import unused_options
 from formspec_anim.project.config import options_for
+from formspec_anim.syntax.form_files import STDIN
 
 # Reading much Lua leaves many small objects. To free them takes an eighth of the time, and the
 # process is about to end.
@@ -45,6 +46,13 @@ _MANY_FILES, _MOST_UNCOLLECTED = 100, 2_000_000
 @click.option("--strict", is_flag=True, help="Exit 1 if there is an error or a warning.")
 @click.option("--awkward-text", is_flag=True, help="Send `; ] , \\` through a Lua file's inputs.")
 @click.option("--no-run", is_flag=True, help="Only read the Lua files and stories that are named.")
+@click.option(
+    "--stdin-filename",
+    "stdin_name",
+    type=shared.PATH,
+    metavar="NAME",
+    help="Check standard input as this file, with the rest of its mod.",
+)
 @click.option("--play", is_flag=True, help="Also play each mod on the server, and try its forms.")
 @shared.steps_option("How long --play may search.")
 @click.option(
@@ -72,7 +80,10 @@ def command(paths: tuple[Path, ...], style: str, strict: bool, no_run: bool, **v
     An error means that the client drops, misreads or crashes on something, and makes the exit
     status 1. `formspec-anim rule` lists the rules; RULES are separated by commas.
     """
-    own = {name: values.pop(name) for name in ("windows", "languages", "fix", "awkward_text")}
+    names = "windows", "languages", "fix", "awkward_text", "stdin_name"
+    own = {name: values.pop(name) for name in names}
+    if own["stdin_name"] and STDIN not in paths:
+        raise FormspecError("--stdin-filename needs - as a PATH, for standard input")
     play, steps = values.pop("play"), values.pop("steps")
     given = shared.given_options(values)
     rules = {name: given.pop(name) for name in given.keys() & {"select", "ignore", "client"}}

@@ -5,15 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from formspec_anim.base.diagnostics import Diagnostic, merge_repeats
 from formspec_anim.base.errors import FormspecError, LimitError
+from formspec_anim.base.files import decode
 from formspec_anim.base.filetypes import ENDINGS, files_under, kind_of
+from formspec_anim.base.source import Source
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.lint.checks import check_input, check_unplayed
+from formspec_anim.lint.checks import check_input, check_source, check_unplayed
 from formspec_anim.lint.players import ALL, for_each_player, languages_of
 from formspec_anim.lint.repeats import same_mistake, same_place
 from formspec_anim.lint.run import LintOptions
@@ -22,7 +25,8 @@ from formspec_anim.media.folders import walking_once
 from formspec_anim.project.config import Projects
 from formspec_anim.project.environment import environment_for
 from formspec_anim.project.options import Options
-from formspec_anim.syntax.form_files import STDIN
+from formspec_anim.syntax.form_files import STDIN, plain_form, read_standard_input
+from formspec_anim.syntax.pasted import is_program
 
 if TYPE_CHECKING:
     from formspec_anim.lint.lua.mods import Mod
@@ -40,6 +44,7 @@ class Batch:
     awkward_text: bool = False
     run: bool = True  # a Lua file that is named is run, if it can be, and a story is played
     play_stories: bool = False  # also those that are only found in a folder
+    stdin_name: Path | None = None  # the file that standard input is checked as
 
     found: list[Diagnostic] = field(default_factory=list)
     checked: int = 0
@@ -77,7 +82,10 @@ class Batch:
         for file in sorted(files, key=lambda file: kind_of(file).is_story):
             if not kind_of(file).is_lua:
                 with self._noting():
-                    self._check_file(file, self.play_stories or (self.run and file in paths))
+                    if file == STDIN:
+                        self._check_standard_input()
+                    else:
+                        self._check_file(file, self.play_stories or (self.run and file in paths))
 
     def play(self, path: Path, steps: int, progress: Callable[[int], None]) -> None:
         """Adds what playing the mod at `path` finds."""
@@ -122,7 +130,7 @@ class Batch:
 
     def _settings(self, file: Path) -> tuple[Options, LintOptions]:
         options, settings = self._projects.settings_for(file, self.given)
-        return options, LintOptions(**{**settings, **self.rules}, fixes=file != STDIN)
+        return options, LintOptions(**{**settings, **self.rules})
 
     def _languages(self, options: Options, media: Media) -> list[str]:
         given = self.languages or [*filter(None, [options.language])]
@@ -134,33 +142,39 @@ class Batch:
             )
         return languages
 
-    def _in_file(self, file: Path, options: Options, lint: LintOptions) -> list[Diagnostic]:
+    def _for_each_player(
+        self, check: Callable[[Options], list[Diagnostic]], file: Path, options: Options
+    ) -> list[Diagnostic]:
         languages = []
         if self.languages or options.language:
             languages = self._languages(options, environment_for(file, options).client.media)
-        if file == STDIN and len(languages or [0]) * len(self.windows or [0]) > 1:
-            return self._in_standard_input(options, lint, languages)
-
-        def check(options: Options) -> list[Diagnostic]:
-            return check_input(file, options, lint, awkward_text=self.awkward_text)
-
         return for_each_player(check, options, self.windows, languages)
 
-    def _in_standard_input(
-        self, options: Options, lint: LintOptions, languages: list[str]
-    ) -> list[Diagnostic]:
-        """Checks standard input for several players, though it can be read only once."""
-        from formspec_anim.syntax.form_files import read_source
+    def _in_file(self, file: Path, options: Options, lint: LintOptions) -> list[Diagnostic]:
+        check = partial(check_input, file, lint=lint, awkward_text=self.awkward_text)
+        return self._for_each_player(check, file, options)
 
-        text, name, *_ = read_source(STDIN)
-        found = for_each_player(
-            lambda own: check_input(text, own, lint), options, self.windows, languages
-        )
-        return [replace(each, file=name) for each in found]
+    def _check_standard_input(self) -> None:
+        data, named = read_standard_input(), self.stdin_name
+        text = decode(data, "<stdin>") if named is None or kind_of(named).is_form else None
+        if text is not None and (named or not is_program(text)):
+            options, lint = self._settings(named or STDIN)
+            source = plain_form(Source(text, str(named or "<stdin>"), named))
+            check = partial(check_source, source, lint=lint._replace(fixes=False))
+            self.found += self._for_each_player(check, named or STDIN, options)
+            self.checked += 1
+        elif named is None or kind_of(named).is_lua:
+            from formspec_anim.lint.lua.mods import UNNAMED
+            from formspec_anim.lint.lua.reading import ModGroup
+
+            group = ModGroup([file := named or UNNAMED], unsaved={file: data})
+            self._check_mod(group, group.mods[0], is_saved=False)
+        else:
+            raise FormspecError(f"standard input must be a form or Lua, not a {named.suffix} file")
 
     def _check_file(self, file: Path, may_play: bool) -> None:
         (options, lint), kind = self._settings(file), kind_of(file)
-        if self.fix and file != STDIN and kind.is_form:
+        if self.fix and kind.is_form:
             from formspec_anim.lint.fixing import fix_file
 
             self.fixed += fix_file(file, options, lint)
@@ -175,23 +189,26 @@ class Batch:
         self.found += fresh
         self.checked += 1
 
-    def _check_mod(self, group: ModGroup, mod: Mod, to_run: Sequence[Path]) -> None:
+    def _check_mod(
+        self, group: ModGroup, mod: Mod, to_run: Sequence[Path] = (), *, is_saved: bool = True
+    ) -> None:
         options, lint = self._settings(mod.chosen[0])
+        lint = lint._replace(fixes=is_saved)
         environment = group.environment(mod, options)
         languages = self._languages(options, environment.client.media)
         read = group.read(mod, options, lint)
-        if self.fix:
+        if self.fix and is_saved:
             fixed = read.fix(without_silenced(read.diagnostics(environment)))
             self.fixed += fixed
             self._fail(*read.failures)
             read = group.read(mod, options, lint) if fixed else read
-        self._fail(*read.failures)
         found = for_each_player(
             lambda own: read.diagnostics(group.environment(mod, own)),
             options,
             self.windows,
             languages,
         )
+        self._fail(*read.failures)
         ran_all: list[Diagnostic] = []
         broken = {each.file for each in found if each.code == "lua-syntax"}
         for file in (file for file in to_run if str(file) not in broken):
@@ -201,7 +218,7 @@ class Batch:
                 found = [each for each in found if each.file != str(file) or each.code not in met]
                 ran_all += ran
         self.found += merge_repeats(without_silenced(ran_all + found), same_mistake, count=True)
-        self.checked += len(mod.chosen) - len(read.failures)
+        self.checked += read.count
 
     def _ran(self, file: Path, options: Options, lint: LintOptions) -> list[Diagnostic] | None:
         """Runs a Lua file, or gives None. That is a failure, unless the game has what it lacks."""

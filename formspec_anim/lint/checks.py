@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from formspec_anim.base.diagnostics import Diagnostic, locate, same_words
 from formspec_anim.base.filetypes import kind_of
+from formspec_anim.base.source import Source
 from formspec_anim.form.form import lay_out
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.load import load
 from formspec_anim.playing.capture.origin import with_captured_origin
-from formspec_anim.project.environment import client_settings
-from formspec_anim.project.forms import Forms
+from formspec_anim.project.environment import client_settings, environment_for
+from formspec_anim.project.forms import Forms, TimedForm
 from formspec_anim.project.options import Options
 from formspec_anim.syntax.form_files import read_source
 
@@ -30,6 +31,12 @@ def check_input(
     if awkward_text and kind_of(given).is_lua and "missing-escape" in lint.codes:
         found += _escapes(Path(given), options)
     return found
+
+
+def check_source(source: Source, options: Options, lint: LintOptions) -> list[Diagnostic]:
+    """The faults of a form that is already read."""
+    environment = environment_for(source.file, options._replace(checked_client=lint.client))
+    return _check_forms([Forms([TimedForm(source, environment)], plain=True)], lint)
 
 
 def check_story(run: StoryRun, lint: LintOptions) -> list[Diagnostic]:

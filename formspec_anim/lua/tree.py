@@ -15,12 +15,31 @@ from formspec_anim.lua.template import Spot, string_at
 
 _DEEPEST = 60
 _CONSTANTS = {"nil": None, "true": True, "false": False}
+_COMMENTS_AND_STRINGS = re.compile(
+    r"""(?:--)?\[(=*)\[.*?(?:\]\1\]|\Z) | --[^\n]*
+    | (?P<quoted>"(?:[^"\\\n]|\\z\s*|\\.)*+"? | '(?:[^'\\\n]|\\z\s*|\\.)*+'?)""",
+    re.DOTALL | re.VERBOSE,
+)
 _new = tuple.__new__  # makes a named tuple in half the time
 
 
 @cache
 def _parser() -> Parser:
     return Parser(Language(tree_sitter_lua.language()))
+
+
+def _for_parser(text: str) -> bytes:
+    """The text without what the parser misreads. Each character stays one byte, at its offset."""
+    text = " " + text[1:] if text.startswith("\ufeff") else text
+    if not text.isascii():
+        text = re.sub(r"[^\0-\x7f]", "_", text)
+    # It takes NUL for the end, and refuses CRLF after a backslash.
+    text = re.sub(r"\r(?!\n)", "\n", text.replace("\0", "\1").replace("\\\r\n", "\\\n "))
+    if "--[" in text:  # it starts a long comment even inside quotes
+        text = _COMMENTS_AND_STRINGS.sub(
+            lambda each: each[0].replace("--[", "__[") if each["quoted"] else each[0], text
+        )
+    return text.encode()
 
 
 class Tree:
@@ -31,12 +50,7 @@ class Tree:
         self._assigned: list[str] = []
         self._breaks = 0
         self._bodies = cache(partial(self._block_in, name="body"))
-        # One byte for each character, so that the parser's offsets are ours.
-        text = " " + file.text[1:] if file.text.startswith("\ufeff") else file.text
-        if not text.isascii():
-            text = re.sub(r"[^\0-\x7f]", "_", text)
-        text = text.replace("\\\r\n", "\\\n ")  # the parser refuses CRLF after a backslash
-        self.root = _parser().parse(re.sub(r"\r(?!\n)", "\n", text).encode()).root_node
+        self.root = _parser().parse(_for_parser(file.text)).root_node
 
     def error(self) -> tuple[Spot, str] | None:
         """The first syntax error, and the token that is missing there, if that is known."""

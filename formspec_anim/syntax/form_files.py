@@ -15,14 +15,24 @@ STDIN = Path("-")
 
 def read_source(path: Path) -> Source:
     if path == STDIN:
-        if sys.stdin is None:
-            raise FormspecError("cannot read standard input: it is closed")
-        data = sys.stdin.buffer.read(limits.INPUT_BYTES.most + 1)
-        source = Source(decode(data, "<stdin>"), "<stdin>")
+        source = Source(decode(read_standard_input(), "<stdin>"), "<stdin>")
     else:
         source = Source(read_text(path), str(path), path)
     # A story has quotes and escapes of its own.
-    if kind_of(path).is_story or (text := unpasted(source.text, source.name)) is None:
+    return source if kind_of(path).is_story else plain_form(source)
+
+
+def read_standard_input() -> bytes:
+    if sys.stdin is None:
+        raise FormspecError("cannot read standard input: it is closed")
+    data = sys.stdin.buffer.read(limits.INPUT_BYTES.most + 1)
+    limits.INPUT_BYTES.enforce(len(data), "<stdin>")
+    return data
+
+
+def plain_form(source: Source) -> Source:
+    """The form without the quotes and escapes that it may have been pasted with."""
+    if (text := unpasted(source.text, source.name)) is None:
         return source
     # Lines and columns count in the form, not in the file, and the name says so.
     return Source(text, f"{source.name}[unquoted]", source.file, pasted=True)

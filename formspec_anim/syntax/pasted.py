@@ -16,6 +16,9 @@ _OPENS_AS_FORM = r"\w++\[(?!\[|#\w++ ?\+ ?1\] ?=)"
 _OPENS_AS_LUA = r"""["']|\w++\[#|[^\[]*?["']\w+\[|[^\[]*+\[=*+\[\s*+[\w:]++\["""
 _WRITTEN_ESCAPE = r"(?<!\\)((?:\\\\)*+)\\(?:0?27|x1[bB]|u001[bB])"
 _ASSIGNMENT = r"(?:\s++|--[^\n]*+)*+(?:return\b|(?:local\s++)?[\w.]++\s*+=)"
+_OPENS_AS_PROGRAM = (
+    r"\s*+(?:--|#!|(?:local|function|return|if|for|while|do)\s|[A-Za-z_][\w.:]*+\s*+[({=,])"
+)
 _MOST_TOKENS = 100_000
 _JOINING = {"..", ",", ";", "(", ")", "{", "}", "table.concat"}
 
@@ -44,6 +47,14 @@ def unpasted(text: str, name: str) -> str | None:
             plain = re.sub(_WRITTEN_BREAK, "]\n", plain)
             return re.sub(_WRITTEN_ESCAPE, "\\1\x1b", plain)
     return plain if logged else None
+
+
+def is_program(text: str) -> bool:
+    """Whether a text is Lua, and more than one pasted string."""
+    try:
+        return bool(re.match(_OPENS_AS_PROGRAM, text)) and unpasted(text, "") is None
+    except FormspecError:
+        return True
 
 
 def _joined_strings(source: str, name: str) -> str:

@@ -12,7 +12,6 @@ from formspec_anim.base.findings import Span
 from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.lint.lua.branches import ROUNDS
 from formspec_anim.lint.lua.stand_ins import LOOP, MARK, MARKS, mark_of, stand_ins
-from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.reader.facts import Shown
 from formspec_anim.lua.template import Hole, Known, Leaf, Spot
 from formspec_anim.syntax.escapes import split
@@ -37,11 +36,14 @@ class FilledForm:
     def __init__(self, leaves: Sequence[Leaf | None], shown: Shown | None) -> None:
         self._leaves: list[Leaf] = []
         self._forks: set[int] = set()  # the leaves before which a choice starts or ends
+        self._empty_ways: set[int] = set()  # those before which a choice has taken `""`
         for leaf in leaves:
             if leaf is None:
                 self._forks.add(len(self._leaves))
             elif isinstance(leaf, Hole) or leaf.text:
                 self._leaves.append(leaf)
+            elif len(self._leaves) in self._forks and leaf.spot.start == leaf.spot.end:
+                self._empty_ways.add(len(self._leaves))
         texts = [
             MARK.sub("?", each.text) if isinstance(each, Known) else mark_of(each)
             for each in self._leaves
@@ -68,6 +70,11 @@ class FilledForm:
         """How many times a choice starts or ends inside a span."""
         first, last = self._index_at(span.start)[0], self._index_at(span.end - 1)[0]
         return len(self._forks.intersection(range(first + 1, last + 1)))
+
+    def has_empty_way(self, span: Span) -> bool:
+        """Whether a choice has taken `""` in a span, or at one of its ends."""
+        first, last = self._index_at(max(span.start - 1, 0))[0], self._index_at(span.end)[0]
+        return not self._empty_ways.isdisjoint(range(first + 1, last + 1))
 
     def _index_at(self, offset: int) -> tuple[int, int]:
         piece = max(bisect_right(self._own, offset) - 1, 0)
@@ -152,11 +159,10 @@ class FilledForm:
             holes = [each for each in leaves if isinstance(each, Hole) and each.name != ROUNDS]
             self.parameters.append(FilledParameter(Span(start, self._length), name, kind, holes))
 
-    def has(self, span: Span, file: LuaFile, offset: int) -> bool:
-        """Whether a literal that has a part in the span lies around an offset of a file."""
+    def literals_in(self, span: Span) -> list[Spot]:
+        """The literals that have a part in the span."""
         leaves = self._leaves[self._index_at(span.start)[0] : self._index_at(span.end - 1)[0] + 1]
-        spots = (leaf.spot for leaf in leaves if isinstance(leaf, Known))
-        return any(spot.file is file and spot.start <= offset <= spot.end for spot in spots)
+        return [leaf.spot for leaf in leaves if isinstance(leaf, Known)]
 
     def element_at(self, offset: int) -> Span:
         return self.elements[bisect_right(self.elements, offset, key=lambda span: span.start) - 1]

@@ -1,7 +1,7 @@
 """The forms that are worth checking in a mod. Each has something that no earlier one had."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -80,7 +80,10 @@ def _only(form: FilledForm, fresh: set[Span]) -> ReadForm:
             kept |= {before, span}
         elif form.text.startswith("tablecolumns[", before.start):
             kept.add(before)
-    text = ""
-    for start, end in sorted(kept):
-        text = text.ljust(start) + form.text[start:end]
-    return ReadForm(form, ("element",), text, sorted(kept))
+    return ReadForm(form, ("element",), text_of(form, sorted(kept)), sorted(kept))
+
+
+def text_of(form: FilledForm, elements: Sequence[Span]) -> str:
+    """These elements at their offsets, with white space for the others."""
+    spans = pairwise([Span(0, 0), *elements])
+    return "".join(" " * (start - done) + form.text[start:end] for (_, done), (start, end) in spans)

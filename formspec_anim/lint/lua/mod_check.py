@@ -1,15 +1,16 @@
 """Checks one mod's Lua."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from formspec_anim.base.diagnostics import Diagnostic, merge_repeats
-from formspec_anim.base.findings import Edit, Finding, Severity, Span
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.findings import Finding, Severity, Span
 from formspec_anim.form.form import Environment
 from formspec_anim.lint.catalog import RULES, TUNED_BY_EYE
+from formspec_anim.lint.lua.checked_forms import CheckedForms
 from formspec_anim.lint.lua.controls import Controls
-from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.fixes import help_in_lua, in_literals
 from formspec_anim.lint.lua.forms import ReadForm, forms_of
 from formspec_anim.lint.lua.found import LuaFinding, found_at
@@ -38,6 +39,11 @@ class ModCheck:
         wanted = (each.diagnostic() for each in found if each.finding.code in self._codes)
         return merge_repeats(wanted, lambda each: (each.file, each.offset, each.code))
 
+    @property
+    def failures(self) -> list[FormspecError]:
+        """The forms that could not be checked whole, so far."""
+        return list(self._runner.failures.values())
+
     @cached_property
     def _own(self) -> list[LuaFinding]:
         reading, controls = self._reading, Controls(self._reading)
@@ -49,13 +55,14 @@ class ModCheck:
 
     def _in_forms(self, environment: Environment) -> Iterator[LuaFinding]:
         checked = [(form, list(self._findings_in(form, environment))) for form in self._forms]
+        others = CheckedForms(checked)
         for (form, *_), findings in checked:
             for finding in findings:
-                if _is_doubtful(finding, form, checked):
+                if others.is_doubtful(finding, form):
                     continue
                 spot = form.spot_of(_blamed(finding))
                 fix = in_literals(form, finding.fix, spot)
-                if fix and not _suits_all(fix, spot, checked):
+                if fix and not others.suits_all(fix, spot):
                     fix = ()
                 advice = help_in_lua(form, finding)
                 finding = finding._replace(span=Span(spot.start, spot.end), help=advice, fix=fix)
@@ -85,39 +92,6 @@ class ModCheck:
             yield finding._replace(severity="note") if code in TUNED_BY_EYE else finding
 
 
-_Checked = Sequence[tuple[ReadForm, list[Finding]]]
-
-
-def _is_doubtful(finding: Finding, form: FilledForm, checked: _Checked) -> bool:
-    """Whether a finding may be due to choices in one element that never happen together."""
-    element = form.element_at(finding.span.start)
-    if RULES[finding.code].category == "layout" or not form.forks_in(element):
-        return False
-    if finding.code not in STRUCTURAL - {"bad-number"}:
-        # A mistake in a choice's own text is a mistake whenever that text is chosen.
-        before = form.forks_in(Span(element.start, finding.span.start + 1))
-        if form.forks_in(Span(element.start, form.text.find("[", element.start) + 1)):
-            return True
-        if before != form.forks_in(element):
-            return False
-    start = form.spot_of(element)[:2]
-    return any(
-        other.spot_of(span)[:2] == start
-        and not any(span.start <= f.span.start < span.end for f in found)
-        for (other, _, _, spans), found in checked
-        for span in spans
-    )
-
-
-def _suits_all(fix: tuple[Edit, ...], spot: Spot, checked: _Checked) -> bool:
-    """Whether each form that has the literal needs the same fix."""
-    return all(
-        any(in_literals(form, each.fix, spot) == fix for each in findings)
-        for (form, _, _, spans), findings in checked
-        if any(form.has(span, spot.file, fix[0].span.start) for span in spans)
-    )
-
-
 def _blamed(finding: Finding) -> Span:
     """The span to report. A missing `]` is where its element ends, not where the next starts."""
     if finding.code == "missing-bracket" and finding.name:  # of the element that it swallows
@@ -129,6 +103,10 @@ def _syntax_errors(reading: Reading) -> Iterator[LuaFinding]:
     # Some mods have a dialect of their own, which they turn into Lua as they load.
     loads = any(re.search(r"\bloadstring\b", file.text) for file in reading.files)
     for tree in reading.broken:
+        if tree.file.is_wide:
+            message = "this file is saved as UTF-16 or UTF-32, so the mod does not load"
+            yield found_at(Spot(tree.file, 0, 0), "lua-syntax", message, "save it as UTF-8")
+            continue
         spot, missing = tree.error() or (Spot(tree.file, 0, 0), "")
         if loads and re.search(r"\w ?(?:[-+*/&|]= |\+\+)", tree.file.text):
             yield found_at(

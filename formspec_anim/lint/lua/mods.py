@@ -10,6 +10,8 @@ from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.paths import relative
 from formspec_anim.media.mods import is_game, is_modpack, mod_of, mods_under, name_of, needs_of
 
+UNNAMED = Path("<stdin>")  # Lua that is in no file, and so in no mod
+
 
 class Mod(NamedTuple):
     folder: Path | None  # None for a file that is in no mod
@@ -42,7 +44,7 @@ def mods_of(files: Iterable[Path]) -> list[Mod]:
 
     mods: dict[Path, Mod] = {}
     for file in files:
-        folder = folder_of(file.parent)
+        folder = None if file == UNNAMED else folder_of(file.parent)
         mods.setdefault(folder or file, Mod(folder, [])).chosen.append(file)
     return list(mods.values())
 

@@ -1,7 +1,7 @@
 """Checking and fixing the Lua files of one run by reading them."""
 
 import gc
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -39,8 +39,11 @@ def _without_collecting() -> Iterator[None]:
 class ModGroup:
     """The mods that are checked together, and so see each other's media."""
 
-    def __init__(self, files: Iterable[Path], paths: Sequence[Path] = ()) -> None:
-        self.mods = mods_of(files)
+    def __init__(
+        self, files: Iterable[Path], paths: Sequence[Path] = (), unsaved: Mapping[Path, bytes] = {}
+    ) -> None:
+        """`unsaved` has the contents to take for some files, in place of what is on disk."""
+        self.mods, self._unsaved = mods_of(files), unsaved
         self._folders = media_folders(self.mods, paths)
         self._environments: dict[Hashable, Environment] = {}
         self._needs: dict[Hashable, dict[str, set[str]]] = {}
@@ -57,18 +60,20 @@ class ModGroup:
         folders = self.environment(mod, options).client.media.folders
         if folders not in self._needs:
             self._needs[folders] = needs_in(folders)
-        return ReadMod(mod, lint, self._needs[folders])
+        return ReadMod(mod, lint, self._needs[folders], self._unsaved)
 
 
 class ReadMod:
-    def __init__(self, mod: Mod, lint: LintOptions, needs: dict[str, set[str]]) -> None:
+    def __init__(
+        self, mod: Mod, lint: LintOptions, needs: dict[str, set[str]], unsaved: Mapping[Path, bytes]
+    ) -> None:
         self.failures: list[FormspecError] = []
         self._chosen: dict[str, LuaFile] = {}
         self._check: ModCheck | None = None
         files, chosen = [], set(mod.chosen)
         for path in mod.files:
             try:
-                files.append(file := LuaFile(path))
+                files.append(file := LuaFile(path, unsaved.get(path)))
                 if path in chosen:
                     self._chosen[str(path)] = file
             except FormspecError as error:
@@ -78,8 +83,14 @@ class ReadMod:
             if reading.templates or reading.broken:  # most mods of a game have neither
                 self._check = ModCheck(reading, lint, absent_media(name, needs))
 
+    @property
+    def count(self) -> int:
+        """How many of the chosen files were read."""
+        return len(self._chosen)
+
     def diagnostics(self, environment: Environment) -> list[Diagnostic]:
         found = self._check.diagnostics(environment) if self._check else []
+        self.failures += self._check.failures if self._check else []
         chosen = (each for each in found if each.file in self._chosen)
         return sorted(chosen, key=lambda each: (each.file, each.offset))
 

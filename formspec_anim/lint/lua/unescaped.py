@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from string import digits
 from typing import NamedTuple
 
 from formspec_anim.base.findings import Severity
@@ -17,6 +18,8 @@ from formspec_anim.lua.template import Hole
 # A player's name has only letters, digits, `-` and `_`, and a status is the mod's own.
 _HARMLESS_KEY = re.compile(r"(?i)(?:.*_)?(?:(?:owner|placer|player|user)(?:_?name)?|status|state)")
 _COMMON_KEYS = {"name", "text", "title", "label", "description", "value", "type"}
+_ESCAPER = re.compile(r"(?:F|[\w.]*formspec_escape)\(")
+_SAFE = "0"  # stands for a value that cannot break a form
 _NUMBER = re.compile(r"""["']?-?\d|tostring\(""")
 _HARMLESS = re.compile(
     r"""["'][^"']|S\(|-?\d|tostring\(|[\w.]*(?:player_?name|pname)\)|\w+:get_player_name\("""
@@ -74,7 +77,7 @@ class Escapes:
 
     def _in_metadata(self, key: str, file: LuaFile, is_editable: bool) -> _Origin | None:
         """What the metadata under a key holds. Other files may use the key for something else."""
-        writes = self._writes(key.rstrip("0123456789"))
+        writes = self._writes(key.rstrip(digits))
         near = {file} if file in writes else writes.keys()
         stored = [text for where, text in self._reading.facts.stored.get(key, ()) if where in near]
         if any(not text.is_tested and self._controls.may_be_typed(text.name) for text in stored):
@@ -89,12 +92,16 @@ class Escapes:
     def _writes_to(self, key: str) -> dict[LuaFile, list[str]]:
         """The starts of the expressions that are stored under a key, with any number after it."""
         setter = re.compile(rf"""set_(\w+)\(\s*["']{re.escape(key)}\d*["'][^,\n]*,\s*(.*)""")
-        found = ((file, setter.findall(file.text) if key else []) for file in self._reading.files)
-        return {
-            file: [value if kind == "string" else "0" for kind, value in writes]
-            for file, writes in found
-            if writes
-        }
+        stored = self._reading.facts.stored_escaped.items()
+        escaped = [spot for name, spots in stored if name.rstrip(digits) == key for spot in spots]
+        writes: dict[LuaFile, list[str]] = {spot.file: [_SAFE] for spot in escaped}
+        for file in self._reading.files if key else ():
+            for write in setter.finditer(file.text):
+                calls = (spot for spot in escaped if spot.file is file)
+                is_safe = write[1] != "string" or _ESCAPER.match(write[2])
+                if not any(spot.start <= write.start() < spot.end for spot in calls):
+                    writes.setdefault(file, []).append(_SAFE if is_safe else write[2])
+        return writes
 
 
 def _are_harmless(values: list[str], is_edited: bool) -> bool:

@@ -21,7 +21,7 @@ LUA_SYNTAX = Rule(
     "lua-syntax",
     "syntax",
     "error",
-    """A Lua file has a syntax error, so its mod does not load.
+    """A Lua file has a syntax error or is saved as UTF-16, so its mod does not load.
 
     The forms of that file are not checked. A mod that rewrites its own dialect of Lua as it loads
     gets a note.

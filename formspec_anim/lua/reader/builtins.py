@@ -154,6 +154,8 @@ class Builtins(Formatting):
         key = key_of(given[1].value)
         if key == "formspec":
             self._send(given[2].value, "node")
+        if isinstance(key, str) and _is_escaped(given[2].value):
+            self._facts.stored_escaped.setdefault(key, set()).add(spot)
         for outside in self._outsides(given[2].value):
             if isinstance(key, str) and outside.kind in ("field", "chat"):
                 self._facts.stored.setdefault(key, []).append((spot.file, outside))
@@ -176,6 +178,13 @@ def tells_nothing(function: Value) -> bool:
     """Whether a text may have any characters, though a condition passes it to this function."""
     word = function.name.rpartition(".")[2] if isinstance(function, Unknown) else ""
     return word in _KEEPING or word in ("len", "type")
+
+
+def _is_escaped(value: Value) -> bool:
+    """Whether a text has unknown parts, and all of them are escaped."""
+    leaves = leaves_of(value.parts) if isinstance(value, Text) else ()
+    holes = [each for each in leaves if isinstance(each, Hole) and not each.is_number]
+    return bool(holes) and all(hole.is_escaped for hole in holes)
 
 
 def _calculated(name: str, values: Sequence[Value]) -> Value:

@@ -27,3 +27,5 @@ class ModFacts:
     stored: dict[str, list[tuple[LuaFile, Outside]]] = field(default_factory=dict)
     # The same for the keys of tables, such as a player's state.
     kept: dict[str, list[tuple[LuaFile, Outside]]] = field(default_factory=dict)
+    # The calls that store escaped text as metadata, by the key.
+    stored_escaped: dict[str, set[Spot]] = field(default_factory=dict)

@@ -22,7 +22,7 @@ class Reading(NamedTuple):
     sent: dict[Template, Shown]  # those that the engine gets as whole forms
     others: list[Template]  # those that are part of no other, as far as reading tells
     facts: ModFacts
-    broken: list[Tree]  # the files that have a syntax error
+    broken: list[Tree]  # the files that Lua cannot load
 
     @property
     def templates(self) -> list[Template]:
@@ -37,7 +37,7 @@ def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = 
     wanted = [*filter(survey.marks, in_order)] if any(map(has_elements, files)) else []
     trees = [Tree(file) for file in wanted if not file.is_wide]
     parsed = set(wanted)
-    rest = (Tree(file) for file in verified if file not in parsed and not file.is_wide)
+    rest = (Tree(file) for file in verified if file not in parsed or file.is_wide)
     reader = Reader(name, survey)
     reader.read([tree for tree in trees if not tree.root.has_error])
     sent = reader.facts.sent
@@ -48,7 +48,7 @@ def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = 
         {template: shown[template] for template in _with_elements(shown)},
         [*map(_unformatted, _with_elements(text.parts for text in others))],
         reader.facts,
-        [tree for tree in chain(trees, rest) if tree.root.has_error],
+        [tree for tree in chain(trees, rest) if tree.root.has_error or tree.file.is_wide],
     )
 
 
