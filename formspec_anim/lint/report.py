@@ -117,15 +117,17 @@ def failure_annotation(message: str, error: Exception | None, level: str) -> str
 
 
 def _annotation(diagnostic: Diagnostic) -> str:
+    # GitHub shows ten annotations of a level. Of the rest, its log has only the message.
+    where = f"{diagnostic.file}:{diagnostic.line}:{diagnostic.column}"
+    message = f"{where}: {diagnostic.message} [{diagnostic.code}]"
     # In `FILE[2]` and `FILE[unquoted]`, lines count in a form and not in the file.
     if inner := re.fullmatch(r"(.*)\[(?:\d+|unquoted)\]", diagnostic.file):
-        message = f"{diagnostic.file}:{diagnostic.line}:{diagnostic.column}: {diagnostic.message}"
-        diagnostic = replace(diagnostic, file=inner[1], line=1, column=1, message=message)
+        diagnostic = replace(diagnostic, file=inner[1], line=1, column=1)
     file = _annotated_file(diagnostic.file)
     level = "notice" if diagnostic.severity == "note" else diagnostic.severity
     place = f"file={file},line={diagnostic.line},col={diagnostic.column}"
     advice = "".join(f"%0A{_escaped(line)}" for line in _advice(diagnostic))
-    return f"::{level} {place},title={diagnostic.code}::{_escaped(diagnostic.message)}{advice}\n"
+    return f"::{level} {place},title={diagnostic.code}::{_escaped(message)}{advice}\n"
 
 
 FORMATS: dict[str, Callable[[Sequence[Diagnostic]], str]] = {
