@@ -42,3 +42,30 @@ def test_a_function_that_adds_to_a_variable_does_so_at_each_call():
 local function add(text) form = form .. "<" .. text .. ">" %s end
 function handle(a, b) add(a) add(b) show(form, "formspec") end"""
     assert claim(lua % "") == claim(lua % "return true") == "size[1,1]<?><?>"
+
+
+@pytest.mark.parametrize(
+    ("lua", "text"),
+    [
+        # The rounds before the one that returns have added their text too.
+        (
+            """local function f() local s = "" while more() do s = s .. "a"
+            if done() then return s .. "!" end end return "" end show(f())""",
+            "aa!",
+        ),
+        (
+            """local s = "" for _ in each() do if s ~= "" then s = s .. "," end s = s .. "a" end
+            show(s)""",
+            "a,a",
+        ),
+        ('local s = "a" each(function(x) s = s .. x end) show(s)', "a?"),
+        ('local s = "a" each(function(x) s = x end) show(s)', "?"),
+        ('local t = {"a"} each(function(x) t[#t + 1] = x end) show(table.concat(t))', "a?"),
+        ('local s = "a" each(function(x) local s = x end) show(s)', "a"),
+        ('local t = {"a", "b"} t[tonumber(i)] = "c" show(table.concat(t))', "?c"),
+        ('local t = {k = "a"} t[key] = "c" show(t.k)', "?"),
+        ('local t, n = {"a"}, #u n = n + 1 t[n] = "c" show(table.concat(t))', "ac"),
+    ],
+)
+def test_what_unknown_rounds_calls_and_keys_may_change(lua, text):
+    assert claim(lua) == text

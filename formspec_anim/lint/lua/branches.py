@@ -1,11 +1,13 @@
 """The ways through a template's choices that are worth checking."""
 
-from collections.abc import Hashable, Iterator
+import re
+from collections.abc import Container, Hashable, Iterator
 from typing import NamedTuple
 
-from formspec_anim.lua.template import Choice, Hole, Leaf, Loop, Template, leaves_of
+from formspec_anim.lua.template import Choice, Hole, Known, Leaf, Loop, Spot, Template, leaves_of
 
 ROUNDS = "the other rounds of a loop"  # the name of their hole
+_OPENING = re.compile(r"(?<=[a-z9])\[")
 _MOST_SINGLE = 12
 _MOST_MIXED = 40
 
@@ -38,6 +40,39 @@ def branches_of(template: Template) -> Iterator[Branch]:
         leaves = _followed(template, way, seen)
         seen.update(map(identity_of, leaves))
         yield Branch(leaves, False)
+
+
+def richest_ways(template: Template, seen: Container[Spot]) -> Iterator[list[Leaf | None]]:
+    """Ways that each show as many elements as they can that are not `seen` by then."""
+
+    def gain(parts: Template) -> tuple[int, int]:
+        spots = [spot for leaf in leaves_of(parts) for spot in elements_in(leaf)]
+        known = sum(isinstance(leaf, Known) and bool(leaf.text) for leaf in leaves_of(parts))
+        return sum(spot not in seen for spot in spots), len(spots) or bool(known)
+
+    def pick(parts: Template, picks: Picks) -> Picks:
+        for part in parts:
+            if isinstance(part, Loop):
+                pick(part.body, picks)
+            elif isinstance(part, Choice):
+                # `tab == 1` and `tab == 2` never hold together.
+                compared, sign, _ = part.condition.partition("==")
+                rivals = (
+                    holds for each, holds in picks.items() if each.startswith(compared + sign)
+                )
+                holds = not (sign and any(rivals)) and gain(part.yes) >= gain(part.no)
+                pick(part.yes if picks.setdefault(part.condition, holds) else part.no, picks)
+        return picks
+
+    for _ in range(_MOST_SINGLE):
+        yield _followed(template, pick(template, {}), None)
+
+
+def elements_in(leaf: Leaf | None) -> list[Spot]:
+    """Where the elements that start in a leaf have their `[`."""
+    if not isinstance(leaf, Known) or "[" not in leaf.text:
+        return []
+    return [leaf.spot_of(*bracket.span()) for bracket in _OPENING.finditer(leaf.text)]
 
 
 def identity_of(leaf: Leaf | None) -> Hashable:

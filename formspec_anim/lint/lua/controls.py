@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from formspec_anim.form.elements.registry import SHAPES
 from formspec_anim.lint.families import FIELDS
 from formspec_anim.lint.lua.found import LuaFinding, found_at
-from formspec_anim.lua.reader.elements import HOLE, patterns_of
+from formspec_anim.lua.reader.elements import HOLE, ElementPattern
 from formspec_anim.lua.reader.mod import Reading
 from formspec_anim.media.text.styled import strip_escapes
 from formspec_anim.syntax.escapes import split, unescape
@@ -25,25 +25,16 @@ _SPELLINGS = [
 
 
 class Controls:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
+    def __init__(self, reading: Reading, patterns: Iterable[ElementPattern]) -> None:
+        self._reading, self._patterns = reading, patterns
 
     @cached_property
     def _named(self) -> dict[str, list[tuple[str, list[str]]]]:
         """Each name, which may have holes, with the kinds and parameters of its elements."""
-        texts = dict.fromkeys(
-            pattern.text
-            for template in self._reading.templates
-            for pattern in patterns_of(template)
-        )
         named = defaultdict(list)
-        for text in texts:
-            kind, _, body = text.removesuffix("]").partition("[")
-            raws = split(body, ";")
-            for shape in SHAPES.get(kind, ()):
-                names = [parameter.name for parameter in shape.parameters]
-                if "name" in names and shape.accepts(len(raws)):
-                    named[raws[names.index("name")]].append((kind, raws))
+        for text in dict.fromkeys(pattern.text for pattern in self._patterns):
+            for kind, name, raws in names_in(text):
+                named[name].append((kind, raws))
         return dict(named)
 
     @cached_property
@@ -81,7 +72,7 @@ class Controls:
 
     def _may_send(self, field: str) -> bool:
         return field in self._named or any(
-            HOLE in name and not _is_any_name(name) and _may_become(name, field)
+            HOLE in name and not _is_any_name(name) and may_become(name, field)
             for name in self._named
         )
 
@@ -119,13 +110,25 @@ class Controls:
                 yield found_at(spot, "translated-dropdown", message, advice)
 
 
+@lru_cache(maxsize=4096)
+def names_in(element: str) -> list[tuple[str, str, list[str]]]:
+    """An element's kind, name and parameters, for each of its shapes that has a name."""
+    kind, _, body = element.removesuffix("]").partition("[")
+    raws, found = split(body, ";"), []
+    for shape in SHAPES.get(kind, ()):
+        names = [parameter.name for parameter in shape.parameters]
+        if "name" in names and shape.accepts(len(raws)):
+            found.append((kind, raws[names.index("name")], raws))
+    return found
+
+
 def _places_of(word: str, text: str) -> Iterator[int]:
     at = -1
     while (at := text.find(word, at + 1)) >= 0:
         yield at
 
 
-def _may_become(name: str, field: str) -> bool:
+def may_become(name: str, field: str) -> bool:
     """Whether some texts in the holes of a name make it the field's."""
     first, *middle, last = name.split(HOLE)
     at = len(first)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -23,6 +23,10 @@ _ENDING_HOLE = re.compile(rf"[{MARKS[:2]}][{MARKS}\s]*+(?=([a-z_9]+)\[)")
 _POSITION = re.compile(rf"\s*(?:[-\d.{MARKS} ]+,[-\d.{MARKS} ]+(?:[;,]|$)|[{MARKS}]+;.*;)")
 
 
+# Gets each element's name, and a parameter's kind, text and holes. It may give other stand-ins.
+Filler = Callable[[str, str, str, Sequence[Hole]], Sequence[str] | None]
+
+
 class FilledParameter(NamedTuple):
     """A parameter that has holes."""
 
@@ -33,7 +37,10 @@ class FilledParameter(NamedTuple):
 
 
 class FilledForm:
-    def __init__(self, leaves: Sequence[Leaf | None], shown: Shown | None) -> None:
+    def __init__(
+        self, leaves: Sequence[Leaf | None], shown: Shown | None, fill: Filler | None = None
+    ) -> None:
+        self._fill = fill
         self._leaves: list[Leaf] = []
         self._forks: set[int] = set()  # the leaves before which a choice starts or ends
         self._empty_ways: set[int] = set()  # those before which a choice has taken `""`
@@ -128,7 +135,7 @@ class FilledForm:
     def _element(self, start: int, head: str, body: str | None, close: str) -> bool:
         """Adds an element, unless its holes leave too much open. Tells whether it did."""
         first, name = self._length + len(head) - len(head.lstrip()), head.strip()
-        if body is None or not MARK.search(body):
+        if body is None or not (self._fill or MARK.search(body)):
             self._add(head + ("" if body is None else f"[{body}") + close, start)
         elif (parameters := stand_ins(name, body)) is None:
             return False
@@ -145,6 +152,10 @@ class FilledForm:
 
     def _parameter(self, raw: str, at: int, name: str, kind: str, values: Sequence[str]) -> None:
         start, marks = self._length, [mark.start() for mark in MARK.finditer(raw)]
+        leaves = (self._leaves[bisect_right(self._starts, at + mark) - 1] for mark in marks)
+        holes = [each for each in leaves if isinstance(each, Hole)]
+        if self._fill and (own := self._fill(name, kind, raw, holes)) is not None:
+            values = own
         if isinstance(values, str):
             self._add(values, at + marks[0], True)
         else:
@@ -155,8 +166,7 @@ class FilledForm:
                 done = mark + 1
             self._add(raw[done:], at + done)
         if marks:
-            leaves = (self._leaves[bisect_right(self._starts, at + mark) - 1] for mark in marks)
-            holes = [each for each in leaves if isinstance(each, Hole) and each.name != ROUNDS]
+            holes = [each for each in holes if each.name != ROUNDS]
             self.parameters.append(FilledParameter(Span(start, self._length), name, kind, holes))
 
     def literals_in(self, span: Span) -> list[Spot]:

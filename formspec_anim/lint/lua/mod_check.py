@@ -1,7 +1,8 @@
 """Checks one mod's Lua."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 
 from formspec_anim.base.diagnostics import Diagnostic, merge_repeats
@@ -9,17 +10,24 @@ from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Finding, Severity, Span
 from formspec_anim.form.form import Environment
 from formspec_anim.lint.catalog import RULES, TUNED_BY_EYE
+from formspec_anim.lint.lua.branches import identity_of
 from formspec_anim.lint.lua.checked_forms import CheckedForms
-from formspec_anim.lint.lua.controls import Controls
+from formspec_anim.lint.lua.controls import Controls, names_in
+from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.fixes import help_in_lua, in_literals
 from formspec_anim.lint.lua.forms import ReadForm, forms_of
-from formspec_anim.lint.lua.found import LuaFinding, found_at
+from formspec_anim.lint.lua.found import LuaFinding
 from formspec_anim.lint.lua.needs import STRUCTURAL, need_of
 from formspec_anim.lint.lua.rule_runner import RuleRunner
+from formspec_anim.lint.lua.syntax_errors import syntax_errors
+from formspec_anim.lint.lua.translations import translation_faults
 from formspec_anim.lint.lua.unescaped import Escapes
+from formspec_anim.lint.lua.unhandled import unhandled_buttons
 from formspec_anim.lint.run import LintOptions
+from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.reader.elements import ElementPattern, patterns_of
 from formspec_anim.lua.reader.mod import Reading
-from formspec_anim.lua.template import Spot
+from formspec_anim.lua.template import Template
 
 _MISSING_MEDIA = "missing-texture", "missing-mesh", "missing-frame"
 # Tests spell forms that are never shown, and wrong ones on purpose.
@@ -27,9 +35,15 @@ _TESTS = re.compile(r"(?:^|[/._])(?:unit_?)?(?:test|spec)s?(?:/[^/]*|_\w+)?\.lua
 
 
 class ModCheck:
-    def __init__(self, reading: Reading, lint: LintOptions, may_lack: Callable[[str], bool]):
+    def __init__(
+        self,
+        reading: Reading,
+        lint: LintOptions,
+        may_lack: Callable[[str], bool],
+        translations: Callable[[], Sequence[str]],
+    ):
         """`may_lack` tells the names of media that a mod which is not available may bring."""
-        self._reading, self._may_lack = reading, may_lack
+        self._reading, self._may_lack, self._translations = reading, may_lack, translations
         self._codes, self._forms = lint.codes, forms_of(reading)
         self._runner = RuleRunner(self._forms, lint)
 
@@ -45,13 +59,40 @@ class ModCheck:
         return list(self._runner.failures.values())
 
     @cached_property
+    def _patterns(self) -> dict[Template, list[ElementPattern]]:
+        return {template: patterns_of(template) for template in self._reading.templates}
+
+    @cached_property
+    def _names_beside(self) -> dict[tuple[LuaFile, int], list[set[str]]]:
+        """By the start of an element, the names in each template that has it."""
+        beside = defaultdict(list)
+        for elements in self._patterns.values():
+            names = {name for each in elements for _, name, _ in names_in(each.text)}
+            for each in elements:
+                beside[each.pieces[0].spot[:2]].append(names)
+        return beside
+
+    def _is_bound_at_times(self, form: FilledForm, name: Span) -> bool:
+        """Whether a tooltip or a style is for an element that only some branches have."""
+        start = form.spot_of(form.element_at(name.start))[:2]
+        word = form.text[name.start : name.end]
+        return any(word in names for names in self._names_beside.get(start, ()))
+
+    @cached_property
     def _own(self) -> list[LuaFinding]:
-        reading, controls = self._reading, Controls(self._reading)
+        reading = self._reading
+        patterns = self._patterns
+        elements = [
+            *{_identity(each): each for some in patterns.values() for each in some}.values()
+        ]
+        controls = Controls(reading, elements)
         found = [*Escapes(reading, controls).missing_in(each.filled for each in self._forms)]
         found += controls.translated_dropdowns()
-        # A file that cannot be read may have any element.
-        found += _syntax_errors(reading) if reading.broken else controls.unknown_fields()
-        return found
+        own = [each for each in elements if each.pieces[0].spot.file in reading.files]
+        found += translation_faults(own, reading.name, self._translations)
+        if reading.broken:  # a file that cannot be read may have any element, or any handler
+            return [*found, *syntax_errors(reading)]
+        return [*found, *controls.unknown_fields(), *unhandled_buttons(reading, patterns)]
 
     def _in_forms(self, environment: Environment) -> Iterator[LuaFinding]:
         checked = [(form, list(self._findings_in(form, environment))) for form in self._forms]
@@ -82,6 +123,8 @@ class ModCheck:
             around = filled.element_at(span.start) if is_of_element else span
             if code not in STRUCTURAL and filled.parameters_in(around):
                 continue
+            if code == "unbound-name" and self._is_bound_at_times(filled, span):
+                continue
             if code in _MISSING_MEDIA:
                 if self._may_lack(filled.text[span.start : span.end]):
                     continue
@@ -92,30 +135,12 @@ class ModCheck:
             yield finding._replace(severity="note") if code in TUNED_BY_EYE else finding
 
 
+def _identity(element: ElementPattern) -> Hashable:
+    return tuple(map(identity_of, element.pieces))
+
+
 def _blamed(finding: Finding) -> Span:
     """The span to report. A missing `]` is where its element ends, not where the next starts."""
     if finding.code == "missing-bracket" and finding.name:  # of the element that it swallows
         return Span(finding.span.start - 1, finding.span.start)
     return finding.span
-
-
-def _syntax_errors(reading: Reading) -> Iterator[LuaFinding]:
-    # Some mods have a dialect of their own, which they turn into Lua as they load.
-    loads = any(re.search(r"\bloadstring\b", file.text) for file in reading.files)
-    for tree in reading.broken:
-        if tree.file.is_wide:
-            message = "this file is saved as UTF-16 or UTF-32, so the mod does not load"
-            yield found_at(Spot(tree.file, 0, 0), "lua-syntax", message, "save it as UTF-8")
-            continue
-        spot, missing = tree.error() or (Spot(tree.file, 0, 0), "")
-        if loads and re.search(r"\w ?(?:[-+*/&|]= |\+\+)", tree.file.text):
-            yield found_at(
-                spot, "lua-syntax", "this is not plain Lua, so the file is skipped", "", "note"
-            )
-            continue
-        what = (
-            f"`{missing}` is missing here"
-            if missing
-            else "Lua cannot read the code here or shortly before"
-        )
-        yield found_at(spot, "lua-syntax", f"{what}, so the mod does not load")

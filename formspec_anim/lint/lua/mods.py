@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.paths import relative
 from formspec_anim.media.mods import is_game, is_modpack, mod_of, mods_under, name_of, needs_of
@@ -26,6 +29,14 @@ class Mod(NamedTuple):
         """All files to read, since one may hold a part of another's form."""
         others = files_under(self.folder, [LUA], _has_mod_conf) if self.folder else []
         return list({os.path.abspath(each): each for each in (*others, *self.chosen)}.values())  # noqa: PTH100
+
+    def translations(self) -> list[str]:
+        """The text of each translation file."""
+        texts = []
+        for file in files_under(self.folder / "locale", [".tr", ".po"]) if self.folder else ():
+            with suppress(FormspecError):
+                texts.append(read_bytes(file).decode(errors="replace"))
+        return texts
 
 
 def _has_mod_conf(folder: Path) -> bool:

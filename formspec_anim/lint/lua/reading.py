@@ -1,8 +1,9 @@
 """Checking and fixing the Lua files of one run by reading them."""
 
 import gc
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from formspec_anim.base import guard
@@ -10,12 +11,14 @@ from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import replacing
 from formspec_anim.form.form import Environment
+from formspec_anim.lint.lua.dependencies import Libraries
 from formspec_anim.lint.lua.mod_check import ModCheck
 from formspec_anim.lint.lua.mods import Mod, absent_media, media_folders, mods_of, needs_in
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lint.safe_fixes import edits_of
 from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.reader.libraries import Library
 from formspec_anim.lua.reader.mod import read_mod
 from formspec_anim.lua.tree import Tree
 from formspec_anim.media.library import default_folders
@@ -45,6 +48,7 @@ class ModGroup:
         """`unsaved` has the contents to take for some files, in place of what is on disk."""
         self.mods, self._unsaved = mods_of(files), unsaved
         self._folders = media_folders(self.mods, paths)
+        self._libraries = Libraries()
         self._environments: dict[Hashable, Environment] = {}
         self._needs: dict[Hashable, dict[str, set[str]]] = {}
 
@@ -60,12 +64,18 @@ class ModGroup:
         folders = self.environment(mod, options).client.media.folders
         if folders not in self._needs:
             self._needs[folders] = needs_in(folders)
-        return ReadMod(mod, lint, self._needs[folders], self._unsaved)
+        libraries = partial(self._libraries.of, mod.folder, options)
+        return ReadMod(mod, lint, self._needs[folders], self._unsaved, libraries)
 
 
 class ReadMod:
     def __init__(
-        self, mod: Mod, lint: LintOptions, needs: dict[str, set[str]], unsaved: Mapping[Path, bytes]
+        self,
+        mod: Mod,
+        lint: LintOptions,
+        needs: dict[str, set[str]],
+        unsaved: Mapping[Path, bytes],
+        libraries: Callable[[], list[Library]],
     ) -> None:
         self.failures: list[FormspecError] = []
         self._chosen: dict[str, LuaFile] = {}
@@ -79,9 +89,9 @@ class ReadMod:
             except FormspecError as error:
                 self.failures += [error] * (path in chosen)
         with _without_collecting():
-            reading = read_mod(files, name := mod.name, self._chosen.values())
+            reading = read_mod(files, name := mod.name, self._chosen.values(), libraries=libraries)
             if reading.templates or reading.broken:  # most mods of a game have neither
-                self._check = ModCheck(reading, lint, absent_media(name, needs))
+                self._check = ModCheck(reading, lint, absent_media(name, needs), mod.translations)
 
     @property
     def count(self) -> int:

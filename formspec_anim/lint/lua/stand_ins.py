@@ -25,6 +25,7 @@ _BY_KIND = {
     **dict.fromkeys(("flag", "true or false", "true or false or both or neither"), "false"),
     **dict.fromkeys(("texture", "textures"), "blank.png"),
     "color": "#000",
+    "clip": "x:1,1",
     "vertical or horizontal": "vertical",
     "property": "noclip=false",
 }

@@ -16,6 +16,11 @@ core.register_on_player_receive_fields(function(player, formname, fields)
 end)"""
 _BUTTON = "button[1,1;4,1;sail;Sail]"
 _DROPDOWN = 'dropdown[1,1;4,1;speed;" .. S("Slow") .. "," .. S("Fast") .. ";1%s]'
+_DOCK = _BUTTON + "button[1,2;4,1;dock;Dock]"
+_LABELS = """\
+local S = core.get_translator("harbour")
+local form = "formspec_version[6]size[8,4]label[1,1;" .. S("Wind") .. "]"
+    .. "label[1,2;" .. S("Tide") .. "]label[1,3;" .. %s .. "]\""""
 
 LUA_SYNTAX = Rule(
     "lua-syntax",
@@ -67,5 +72,43 @@ TRANSLATED_DROPDOWN = Rule(
     """,
     bad=_HANDLED % (_DROPDOWN % "", 'fields.speed == "Fast"'),
     good=_HANDLED % (_DROPDOWN % ";true", 'fields.speed == "2"'),
+    ending=LUA,
+)
+UNHANDLED_BUTTON = Rule(
+    "unhandled-button",
+    "meaning",
+    "warning",
+    """No handler acts on a button, so a click on it does nothing.
+
+    Your code reads the form's other buttons by name, but never this one. A form with inputs is not
+    reported, since any button sends them.
+    """,
+    bad=_HANDLED % (_DOCK, "fields.sail"),
+    good=_HANDLED % (_DOCK, "fields.sail or fields.dock"),
+    ending=LUA,
+)
+UNTRANSLATED_TEXT = Rule(
+    "untranslated-text",
+    "meaning",
+    "warning",
+    """A text does not go through `S()`, in a mod that translates most of its texts.
+
+    Every player sees it in your language. If the mod has no translation file yet, this is a note.
+    """,
+    bad=_LABELS % '"No ships"',
+    good=_LABELS % 'S("No ships")',
+    ending=LUA,
+)
+ESCAPE_IN_TRANSLATION = Rule(
+    "escape-in-translation",
+    "meaning",
+    "warning",
+    """A text is escaped inside `S()`, and not after it.
+
+    Tools copy the backslash into the translation files. The client removes it before it looks the
+    text up, so it finds no translation. Until a translation file has the backslash, this is a note.
+    """,
+    bad=_LABELS % r'S("Rest\\; sail")',
+    good=_LABELS % 'core.formspec_escape(S("Rest; sail"))',
     ending=LUA,
 )

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from formspec_anim.lua.reader.facts import ModFacts, Shown
 from formspec_anim.lua.reader.formatting import Arguments, Formatting
-from formspec_anim.lua.reader.memory import Memory, more_entries
+from formspec_anim.lua.reader.memory import Memory, is_fields, more_entries
 from formspec_anim.lua.reader.texts import Texts
 from formspec_anim.lua.reader.values import (
     ITEMS,
@@ -43,6 +43,7 @@ _SENDERS: dict[str, tuple[int, Shown]] = {
     "set_inventory_formspec": (1, "inventory"),
 }
 _LOOKERS = {"ipairs", "pairs", "next", "type", "print", "dump", "assert", "unpack", "log", "copy"}
+_SHOWING = {"type", "print", "dump", "dump2", "assert", "log"}
 _TYPES: dict[type, str] = {
     type(None): "nil",
     bool: "boolean",
@@ -56,7 +57,7 @@ _TYPES: dict[type, str] = {
 class Builtins(Formatting):
     def __init__(self, texts: Texts, memory: Memory, facts: ModFacts, mod: str) -> None:
         super().__init__(texts)
-        self._memory, self._facts, self._mod = memory, facts, mod
+        self._memory, self._facts, self.mod = memory, facts, mod
 
     def call(self, function: Value, arguments: Arguments, spot: Spot) -> Value:
         """The result of a function that the mod does not define. A method's object comes first."""
@@ -65,6 +66,8 @@ class Builtins(Formatting):
             return self._translated(function.domain, given, spot)
         name = function.name if isinstance(function, Unknown) else ""
         word = name.rpartition(".")[2]
+        if word not in _SHOWING and any(is_fields(value) for value, _ in arguments):
+            self._facts.hands_fields_on = True
         if (known := _FUNCTIONS.get(word)) and (done := known(self, given, spot)):
             return done
         if word in _SENDERS:
@@ -76,11 +79,11 @@ class Builtins(Formatting):
             kept = (each for item in arguments for each in self._outsides(item.value))
             return Unknown(name, next(kept, None))
         elif word == "FS" and arguments:
-            return self._escaped(self._translated(self._mod, given, spot), spot)
+            return self._escaped(self._translated(self.mod, given, spot), spot)
         elif _ESCAPERS.fullmatch(word) and arguments:
             return self._escaped(self._text(arguments[-1]), spot)
         elif _TRANSLATORS.fullmatch(word) and arguments:
-            return self._translated(self._mod, given, spot)
+            return self._translated(self.mod, given, spot)
         elif word not in _LOOKERS:
             self.allow_additions(arguments, spot)
         return Unknown(f"{name}()")
@@ -115,14 +118,14 @@ class Builtins(Formatting):
             self._facts.sent[form] = shown
 
     def _lua_get_translator(self, given: Arguments, spot: Spot) -> Value:
-        return Translator(str(key_of(given[0].value) or self._mod))
+        return Translator(str(key_of(given[0].value) or self.mod))
 
     def _lua_type(self, given: Arguments, spot: Spot) -> Value:
         word = _TYPES.get(type(given[0].value))
         return word and self._texts.computed(word, spot)
 
     def _lua_get_current_modname(self, given: Arguments, spot: Spot) -> Value:
-        return self._mod and self._texts.computed(self._mod, spot)
+        return self.mod and self._texts.computed(self.mod, spot)
 
     def _lua_translate(self, given: Arguments, spot: Spot) -> Value:
         domain = key_of(given[0].value)

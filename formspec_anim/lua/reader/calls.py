@@ -1,16 +1,20 @@
 """Following calls, and reading each file and each function of a mod."""
 
+import re
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
-from formspec_anim.lua.nodes import CallNode
+from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.nodes import CallNode, LuaNode
 from formspec_anim.lua.reader.builtins import tells_nothing
 from formspec_anim.lua.reader.expressions import COMMAND, HANDLERS
-from formspec_anim.lua.reader.memory import unknown_like
+from formspec_anim.lua.reader.libraries import Library, exported
+from formspec_anim.lua.reader.memory import is_fields, unknown_like
 from formspec_anim.lua.reader.statements import Statements
 from formspec_anim.lua.reader.survey import Survey
 from formspec_anim.lua.reader.values import (
     ITEMS,
+    MISSING,
     Either,
     Function,
     Item,
@@ -32,6 +36,11 @@ _MOST_STEPS = 30_000  # for one file or function, with all that it calls
 _MOST_COST = 4_000  # steps for all calls of one long function; later ones get its general result
 _MOST_REREAD = 3  # times that one function's text is read on its own, in different scopes
 _LONG = 1500  # characters
+_DEFERRING = re.compile(r"register|after|emerge")  # these keep a function for later
+_CHANGE = re.compile(
+    r"insert\(\s*(?P<list>\w+)\s*,"
+    r"|(?<![\w.])(?P<name>\w++)(?:\[[^\]\n]*\])?\s*=(?!=)(?P<added>\s*(?P=name)\s*\.\.)?"
+)
 
 
 class Reader(Statements):
@@ -40,13 +49,29 @@ class Reader(Statements):
         self._results: dict[Hashable, Value] = {}
         self._times_read: dict[Spot, int] = {}
 
+    def load_library(self, library: Library, files: Sequence[LuaFile]) -> None:
+        """Makes known what some files use of another mod. Call it before `read`."""
+        if not (trees := library.trees_for(keys := library.keys_used(files))):
+            return
+        own, self.builtins.mod = self.builtins.mod, library.name
+        theirs = LuaScope(None)
+        theirs.contents |= {name: self.globals.contents[name] for name in ("core", "minetest")}
+        for tree in trees:
+            self._load(tree.statements(lambda call: False), tree.file, theirs)
+        if isinstance(table := theirs.contents.get(library.name), Mutable):
+            self.globals.contents[library.name] = exported(library.name, table, keys)
+        self.builtins.mod, self.functions = own, []
+        self.texts.made.clear()
+
+    def _load(self, statements: Sequence[LuaNode], file: LuaFile, outer: LuaScope) -> None:
+        self.last_step = self.steps + _MOST_STEPS + len(file.text)
+        with suppress(RecursionError):
+            self.run(statements, LuaScope(outer))
+
     def read(self, trees: Sequence[Tree]) -> None:
         """Reads the files as they load, and then each function, since any may be called."""
         for tree in trees:
-            self.last_step = self.steps + _MOST_STEPS + len(tree.file.text)
-            statements = tree.statements(self._is_wanted)
-            with suppress(RecursionError):
-                self.run(statements, LuaScope(self.globals))
+            self._load(tree.statements(self._is_wanted), tree.file, self.globals)
         self.loaded_at = now()
         self._read_functions()
 
@@ -85,6 +110,8 @@ class Reader(Statements):
             for value, _ in arguments:
                 if isinstance(value, Function) and isinstance(function, Unknown):
                     self.note_role(value, function.name.rpartition(".")[2])
+                    if not _DEFERRING.search(function.name):
+                        self._allow_calls(value, spot)
             return self.builtins.call(function, arguments, spot)
         _, start, end = place = function.node.spot
         is_worth = end - start < _SHORT or self.survey.matters(*place)
@@ -95,11 +122,28 @@ class Reader(Statements):
             or self.steps > self.last_step
         ):
             self.builtins.allow_additions(arguments, spot)
+            self.facts.hands_fields_on |= not is_worth and any(is_fields(v) for v, _ in arguments)
             return Unknown()
         if function.cost > _MOST_COST * (1 if end - start > _LONG else 20):
             self.builtins.allow_additions(arguments, spot)
             arguments = [Item(_general(value), at) for value, at in arguments]
         return self._result(function, arguments)
+
+    def _allow_calls(self, closure: Function, spot: Spot) -> None:
+        """Allows for code that is not followed calling a closure, which changes outer variables."""
+        file, start, end = closure.node.spot
+        for name, added in _changed_names(file.text[start:end]).items():
+            holder = self._holder(name, closure.scope)
+            old = holder.contents.get(name, MISSING)
+            if old is MISSING or name in closure.node.parameters:
+                continue
+            if isinstance(old, LuaTable):
+                self.builtins.allow_additions([Item(old, spot)], spot)
+            elif added and isinstance(old, Text):
+                more = self.texts.of(Unknown(), spot)
+                self.memory.put(holder, name, self.texts.join([old, more], spot))
+            elif not isinstance(old, Unknown | Function):
+                self.memory.put(holder, name, unknown_like([old], name))
 
     def _result(self, function: Function, arguments: Sequence[Item]) -> Value:
         spot, names = function.node.spot, function.node.parameters
@@ -136,6 +180,16 @@ class Reader(Statements):
         if key and not isinstance(result, Mutable) and not self.memory.has_changed(mark):
             self._results[key] = result
         return result
+
+
+def _changed_names(lua: str) -> dict[str, bool]:
+    """The outer variables that some code changes, each with whether it only adds to a text."""
+    only_added: dict[str, bool] = {}
+    for change in _CHANGE.finditer(lua):
+        name = change["list"] or change["name"]
+        only_added[name] = only_added.get(name, True) and bool(change["added"])
+    own = set(re.findall(r"local\s+(\w+)", lua))
+    return {name: added for name, added in only_added.items() if name not in own}
 
 
 def _any_arguments(function: Function) -> list[Item]:

@@ -105,6 +105,19 @@ def patterns_of(template: Template) -> list[ElementPattern]:
     ]
 
 
+def spellings_of(template: Template) -> list[str]:
+    """The texts that a short template can make, with HOLE for what is not known."""
+    texts = [""]
+    for part in template:
+        if isinstance(part, Choice):
+            ways = spellings_of(part.yes) + spellings_of(part.no)
+        else:
+            ways = [part.text if isinstance(part, Known) else HOLE]
+        ways = ways if len(texts) * len(ways) <= _MOST_WAYS else [HOLE]
+        texts = [text + way for text in texts for way in ways]
+    return texts
+
+
 def _has_brackets(template: Template) -> bool:
     """Whether a template has a `]` that ends an element."""
     texts = (each.text for each in leaves_of(template) if isinstance(each, Known))

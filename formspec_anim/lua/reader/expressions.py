@@ -10,6 +10,7 @@ from typing import Any, get_args
 from formspec_anim.lua import nodes
 from formspec_anim.lua.nodes import LuaNode
 from formspec_anim.lua.reader.builtins import Builtins
+from formspec_anim.lua.reader.elements import spellings_of
 from formspec_anim.lua.reader.facts import FieldComparison, ModFacts
 from formspec_anim.lua.reader.memory import Memory, is_fields, is_number, unknown_like
 from formspec_anim.lua.reader.survey import Survey
@@ -158,10 +159,13 @@ class Expressions:
     def _read_index(self, node: nodes.IndexNode, scope: LuaScope) -> Value:
         if (name := node.key) is None:
             return Unknown()
-        table, key = self.value(node.table, scope), self.key(name, scope)[0]
+        table, (key, written) = self.value(node.table, scope), self.key(name, scope)
         is_spelt = isinstance(name, (nodes.KeyNode, nodes.LiteralNode))
         if is_spelt and is_fields(table) and isinstance(key, str):
             self.facts.fields_read.setdefault(table, {})[name.spot] = key
+        elif is_fields(table):
+            keys = spellings_of(self.texts.of(written, name.spot).parts)
+            self.facts.fields_computed.update((name.spot, each) for each in keys)
         return self.entry(table, key, name.spot)
 
     def entry(self, table: Value, key: str | float | None, spot: Spot) -> Value:

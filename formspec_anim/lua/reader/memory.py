@@ -7,6 +7,7 @@ from formspec_anim.lua.reader.texts import LARGEST, Texts, shared_start
 from formspec_anim.lua.reader.values import (
     ITEMS,
     MISSING,
+    Function,
     Item,
     LuaNumber,
     LuaTable,
@@ -50,6 +51,15 @@ class Memory:
         elif index >= 1:
             items = *items[:known], more_entries(item.spot)
         self.put(table, ITEMS, items)
+
+    def forget(self, table: LuaTable, spot: Spot, *, keys: bool, entries: bool) -> None:
+        """Allows for any of a table's plain values under `keys`, or `entries`, being replaced."""
+        for key, value in list(table.contents.items()):
+            if key is ITEMS:
+                if entries and any(type(each) is Item for each in value):
+                    self.put(table, ITEMS, (more_entries(spot),))
+            elif keys and not isinstance(value, Mutable | Function):
+                self.put(table, key, Unknown(f".{key}"))
 
     def mark(self) -> Mark:
         return len(self._trail), now()

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.reader.calls import Reader
 from formspec_anim.lua.reader.facts import ModFacts, Shown
+from formspec_anim.lua.reader.libraries import Library
 from formspec_anim.lua.reader.survey import Survey, has_elements
 from formspec_anim.lua.template import Choice, Hole, Known, Loop, Part, Template, leaves_of
 from formspec_anim.lua.tree import Tree
@@ -18,6 +19,7 @@ _DIRECTIVE = re.compile(r"%[\d.]*[a-z]")
 
 
 class Reading(NamedTuple):
+    name: str  # of the mod
     files: Sequence[LuaFile]
     sent: dict[Template, Shown]  # those that the engine gets as whole forms
     others: list[Template]  # those that are part of no other, as far as reading tells
@@ -29,8 +31,18 @@ class Reading(NamedTuple):
         return [*self.sent, *self.others]
 
 
-def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = ()) -> Reading:
-    """Reads a mod. The `verified` files are parsed even if they show no sign of a form."""
+def read_mod(
+    files: Sequence[LuaFile],
+    name: str,
+    verified: Iterable[LuaFile] = (),
+    *,
+    libraries: Callable[[], Iterable[Library]] = tuple,
+    reader: Callable[[str, Survey], Reader] = Reader,
+) -> Reading:
+    """Reads a mod. The `verified` files are parsed even if they show no sign of a form.
+
+    Helpers are followed into the `libraries`, so a template may have parts from their files.
+    """
     survey = Survey()
     in_order = sorted(files, key=lambda file: (file.path.name != "init.lua", file.path))
     # With no element in the mod, its handlers have nothing to be compared with.
@@ -38,16 +50,19 @@ def read_mod(files: Sequence[LuaFile], name: str, verified: Iterable[LuaFile] = 
     trees = [Tree(file) for file in wanted if not file.is_wide]
     parsed = set(wanted)
     rest = (Tree(file) for file in verified if file not in parsed or file.is_wide)
-    reader = Reader(name, survey)
-    reader.read([tree for tree in trees if not tree.root.has_error])
-    sent = reader.facts.sent
+    read = reader(name, survey)
+    for library in libraries() if wanted else ():
+        read.load_library(library, wanted)
+    read.read([tree for tree in trees if not tree.root.has_error])
+    sent = read.facts.sent
     shown = {text.parts: how for text, how in sent.items()}
-    others = (text for text in reader.texts.made if not text.is_used and text not in sent)
+    others = (text for text in read.texts.made if not text.is_used and text not in sent)
     return Reading(
+        name,
         files,
-        {template: shown[template] for template in _with_elements(shown)},
-        [*map(_unformatted, _with_elements(text.parts for text in others))],
-        reader.facts,
+        {template: shown[template] for template in _with_elements(shown, parsed)},
+        [*map(_unformatted, _with_elements((text.parts for text in others), parsed))],
+        read.facts,
         [tree for tree in chain(trees, rest) if tree.root.has_error or tree.file.is_wide],
     )
 
@@ -72,9 +87,10 @@ def _unformatted(template: Template) -> Template:
     return tuple(parts)
 
 
-def _with_elements(templates: Iterable[Template]) -> list[Template]:
+def _with_elements(templates: Iterable[Template], own: Container[LuaFile]) -> list[Template]:
     return [
         template
         for template in dict.fromkeys(templates)
         if any(isinstance(each, Known) and "[" in each.text for each in leaves_of(template))
+        and any(each.spot.file in own for each in leaves_of(template))
     ]

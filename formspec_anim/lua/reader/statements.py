@@ -1,6 +1,8 @@
 """Follows Lua's statements. Each method tells whether the code has certainly returned."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from formspec_anim.lua import nodes
 from formspec_anim.lua.nodes import LuaNode
@@ -83,10 +85,18 @@ class Statements(Expressions):
                     index, _ = self.key(target.key, scope)  # `list[#list]` never appends
                     self.memory.splice(table, index, item, replaced=1)
                 elif isinstance(table, Mutable):
-                    self._set(table, *self.key(target.key, scope), item)
+                    self._set(table, target.key, item, scope)
         return False
 
-    def _set(self, table: Mutable, key: str | float | None, written: Value, item: Item) -> None:
+    def _set(self, table: Mutable, index: LuaNode, item: Item, scope: LuaScope) -> None:
+        key, written = self.key(index, scope)
+        if key is None and isinstance(table, LuaTable):
+            self.memory.forget(
+                table,
+                item.spot,
+                keys=not is_number(written),
+                entries=not _is_past_the_end(index.spot),
+            )
         if isinstance(key, str):
             self.memory.put(table, key, item.value)
             self.note_role(item.value, key)
@@ -172,9 +182,12 @@ class Statements(Expressions):
             ):
                 self.memory.put(holder, name, unknown_like([holder.contents[name]], name))
         made, returns = len(self.texts.made), len(self.returns)
+        is_first = True
         while True:  # what one round replaces is unknown in the next, so the body is read again
             changes = self._any_rounds(node, scope)
             lost = {place: new for place, new in changes.items() if _is_lost(*place, new)}
+            if is_first and _sees_earlier_rounds(node, changes, len(self.returns) > returns):
+                lost, is_first = changes, False
             if not lost or self.steps > self.last_step:
                 break
             self.memory.redo(lost)
@@ -201,11 +214,13 @@ class Statements(Expressions):
         iterator, arguments = _iteration(node)
         if iterator in ("ipairs", "pairs") and arguments:
             table = self.value(arguments[0], scope)
+            self.facts.hands_fields_on |= is_fields(table)
             items = listed(table)
             if items and (len(table.contents) == 1 or iterator == "ipairs"):
                 return [[LuaNumber(float(at)), item.value] for at, item in enumerate(items, 1)]
             return None
         bounds = [item.value for item in self.values(node.sources, scope)]
+        self.facts.hands_fields_on |= node.kind == "each" and any(map(is_fields, bounds))
         if node.kind != "count" or not all(isinstance(each, LuaNumber) for each in bounds):
             return None
         first, last, step = [*(each.value for each in bounds), 1.0][:3]
@@ -220,6 +235,33 @@ def _is_lost(holder: Mutable, key: object, new: Value) -> bool:
     if key is ITEMS:
         return listed(holder) is not None and new[: len(old)] != old
     return isinstance(new, Unknown) and not isinstance(old, Unknown)
+
+
+def _sees_earlier_rounds(loop: nodes.LoopNode, changes: Changes, may_return: bool) -> bool:
+    """Whether a round may use what the rounds before it have added to a text or a list."""
+    grown = [key for (_, key), new in changes.items() if key is ITEMS or isinstance(new, Text)]
+    if not grown or may_return:
+        return bool(grown)
+    file, start, end = loop.spot
+    code = file.text[start:end]
+    for name in (re.escape(key) for key in grown if isinstance(key, str)):
+        additions = re.findall(rf"\b{name}\s*=\s*[\w.]*\b{name}\s*\.\.", code)
+        if len(re.findall(rf"\b{name}\b", code)) > 2 * len(additions):
+            return True
+    return ITEMS in grown and "concat" in code
+
+
+def _is_past_the_end(key: Spot) -> bool:
+    """Whether an index is a length or a counter, as in `n = n + 1; fs[n] = ...`."""
+    text = key.file.text
+    words = text[key.start : key.end]
+    names = map(re.escape, re.findall(r"[A-Za-z_]\w*", words))
+    return "#" in words or any(_is_counter(name, text) for name in names)
+
+
+@lru_cache(maxsize=64)
+def _is_counter(name: str, lua: str) -> bool:
+    return re.search(rf"{name}\s*=\s*(?:#|[\w.]*\b{name}\s*\+)", lua) is not None
 
 
 def _iteration(loop: nodes.LoopNode) -> tuple[str, list[LuaNode]]:
