@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     help="The format when OUT is a folder. Default: gif for a form that moves, else png.",
 )
 @click.option("--play", is_flag=True, help="Play the mod in a folder, even if it has form files.")
+@click.option("--sketch", is_flag=True, help="Draw a mod's forms from its Lua, with no server.")
 @click.option("--strict", is_flag=True, help="Exit 1 if there is an error or a warning.")
 @shared.environment_options
 @shared.options("client")
@@ -46,7 +47,13 @@ if TYPE_CHECKING:
 @shared.lua_options
 @shared.play_options
 def command(
-    files: Sequence[Path], output: Path, kind: str | None, play: bool, strict: bool, **values: Any
+    files: Sequence[Path],
+    output: Path,
+    kind: str | None,
+    play: bool,
+    sketch: bool,
+    strict: bool,
+    **values: Any,
 ) -> None:
     """Draw FILE: a .formspec, .lua, .story or .recording file, or - for standard input.
 
@@ -58,6 +65,13 @@ def command(
     from formspec_anim.film.pipeline import load_film
 
     given = shared.given_options(values)
+    if sketch:
+        from formspec_anim.cli.sketching import draw_sketches
+
+        if play:
+            raise FormspecError("give --sketch or --play, not both")
+        _require_folder(output)
+        raise SystemExit(draw_sketches(files, output, kind or "png", given))
     if play or all(map(_is_mod_without_forms, files)):
         raise SystemExit(_draw_mods(files, output, kind, given, strict))
     found = dict(_found(files))
@@ -77,6 +91,11 @@ def command(
 def _names_a_picture(output: Path) -> bool:
     """Whether a path has a picture's ending, even one that we cannot write."""
     return ending_of(output)[1:] in (*FORMATS, "jpg", "jpeg", "bmp", "tga", "svg", "avif")
+
+
+def _require_folder(output: Path) -> None:
+    if _names_a_picture(output) or output == STDIN:
+        raise FormspecError(f"a mod may have many forms, so -o must name a folder, not {output}")
 
 
 def _is_mod_without_forms(path: Path) -> bool:
@@ -112,8 +131,7 @@ def _draw_mod(
 
     if not os.path.isdir(mod):  # noqa: PTH112
         raise FormspecError(f"--play needs the folder of a mod, a modpack or a game, not {mod}")
-    if _names_a_picture(output) or output == STDIN:
-        raise FormspecError(f"a mod may have many forms, so -o must name a folder, not {output}")
+    _require_folder(output)
     options = with_mods_at(mod, options_for(inside := mod / "init.lua", given))
     with scratch_folder() as folder:
         captured = capture(folder, options, Plan(folder=mod), is_portable=False)
