@@ -131,7 +131,8 @@ def test_an_artists_file_reaches_the_game_as_its_guide_says(workshop):
     with formspec_anim.play(mods=[".", Path.home() / ".minetest/mods/formspec_anim"]) as player:
         player.chat("/forge")
         player.wait(1000)
-        assert player.form.formspec.endswith("image[1,1;2,2;mymod_flame_4.png]")
+        picture = player.render().convert("RGB")
+        assert picture.getpixel((picture.width // 2, picture.height // 2)) == (180, 0, 0)
 
 
 def test_the_preview_starts_as_its_guide_says(workshop, monkeypatch):

@@ -73,6 +73,7 @@ def art(tmp_path_factory):
         """art = {sent = 0}
         local show = core.show_formspec
         function core.show_formspec(...) art.sent = art.sent + 1 return show(...) end
+        core.register_on_player_receive_fields(function(_, _, fields) art.fields = fields end)
         core.register_node("art:box", {on_construct = function(pos)
             art.pos = pos
             core.get_meta(pos):set_string("formspec", formspec_anim.expand(art.form, {id = pos}))
@@ -171,6 +172,8 @@ def test_it_is_sent_once_and_typed_text_stays(player, clip):
     player.type("words", "hi")
     player.wait(30_000)
     assert player.lua("return art.sent") == 1
+    player.key("enter")
+    assert player.lua("return art.fields.words") == "hi"
 
 
 def test_a_form_with_nothing_to_lose_is_settled_before_it_would_play_again(player, picture):
