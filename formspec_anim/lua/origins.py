@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -18,9 +18,11 @@ from formspec_anim.base.source import Place
 from formspec_anim.media.mods import mod_of, name_of
 
 if TYPE_CHECKING:
+    from formspec_anim.lua.change.source import ModSource
     from formspec_anim.lua.file import LuaFile
     from formspec_anim.lua.reader.matching import MatchedText, Matcher
-    from formspec_anim.lua.template import Spelling
+    from formspec_anim.lua.reader.mod import Reading
+    from formspec_anim.lua.template import Leaf, Spelling
 
 
 class Written(NamedTuple):
@@ -37,23 +39,6 @@ class Written(NamedTuple):
     @property
     def place(self) -> Place:
         return self.file.place(self.start)
-
-
-class LuaLine(NamedTuple):
-    file: str
-    number: int
-    text: str
-
-    def __str__(self) -> str:
-        return f"{self.file}, line {self.number}: `{self.text}`"
-
-
-class ComputedError(FormspecError):
-    """The code works the text out, so there are no characters to change."""
-
-    def __init__(self, line: LuaLine, what: str = "this") -> None:
-        super().__init__(f"{what} is computed by Lua, so change it in {line}")
-        self.line = line
 
 
 class Origins:
@@ -97,6 +82,25 @@ class Origins:
         uses = bisect_right(starts, spot.start) - bisect_right(ends, spot.start)
         return Written(*spot, leaf.spelling, max(uses, 1), *rest)
 
+    def leaves_in(self, start: int, end: int) -> list[Leaf]:
+        """What has made a stretch of the form."""
+        first, last = (bisect_left(self._pieces, at, key=lambda p: p.start) for at in (start, end))
+        return [piece.leaf for piece in self._pieces[first:last]]
+
+    def source_of(self, file: LuaFile) -> ModSource:
+        """The mod that has a file which `written` has named."""
+        return next(each for each in self._sources if file in each.codes)
+
+    @cached_property
+    def _sources(self) -> list[ModSource]:
+        from formspec_anim.lua.change.source import ModSource
+
+        return [ModSource(reading.files, name, reading) for name, reading in self._read[0]]
+
+    @cached_property
+    def _read(self) -> tuple[list[tuple[str, Reading]], Matcher]:
+        return _read(tuple(map(_contents, self._mods)))
+
     @cached_property
     def _extents(self) -> dict[LuaFile, tuple[list[int], list[int]]]:
         """Where the Lua of the pieces starts and where it ends, both sorted."""
@@ -113,7 +117,7 @@ class Origins:
 
     @cached_property
     def _pieces(self) -> list[MatchedText]:
-        return _matcher(tuple(map(_contents, self._mods))).pieces_of(self._form)
+        return self._read[1].pieces_of(self._form)
 
 
 _Contents = tuple[str, tuple[tuple[Path, bytes], ...]]
@@ -135,10 +139,10 @@ def _readable(paths: Sequence[Path]) -> Iterator[tuple[Path, bytes]]:
 
 
 @lru_cache(maxsize=4)  # each form of a film asks again
-def _matcher(mods: tuple[_Contents, ...]) -> Matcher:
+def _read(mods: tuple[_Contents, ...]) -> tuple[list[tuple[str, Reading]], Matcher]:
     from formspec_anim.lua.file import LuaFile
     from formspec_anim.lua.reader.matching import Matcher
     from formspec_anim.lua.reader.mod import read_mod
 
-    readings = (read_mod([LuaFile(*each) for each in files], name) for name, files in mods)
-    return Matcher(each for reading in readings for each in reading.templates)
+    readings = [(name, read_mod([LuaFile(*each) for each in files], name)) for name, files in mods]
+    return readings, Matcher(each for _, reading in readings for each in reading.templates)

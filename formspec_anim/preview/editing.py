@@ -1,10 +1,11 @@
 """Connects a page to the editor of the form that it shows."""
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.lua.change.saving import Contents
 from formspec_anim.preview.draft_view import DraftView
 from formspec_anim.preview.editor.editor import Editor
 from formspec_anim.preview.editor.measuring import MeasuredForm
-from formspec_anim.preview.editor.saving import Contents, History
+from formspec_anim.preview.editor.saving import History
 from formspec_anim.preview.following import Follower
 from formspec_anim.preview.message import BadRequestError, Json, field
 from formspec_anim.preview.open_view import OpenView

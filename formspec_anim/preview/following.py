@@ -10,9 +10,9 @@ from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.guard import real_path
 from formspec_anim.form.form import LaidOutForm
+from formspec_anim.lua.change.saving import Contents
 from formspec_anim.lua.origins import Origins
 from formspec_anim.preview.editor.places import Places
-from formspec_anim.preview.editor.saving import Contents
 from formspec_anim.preview.inputs import Inputs, spellings
 from formspec_anim.preview.view import PageView
 from formspec_anim.preview.watch import Watcher

@@ -15,7 +15,7 @@ from typing import Any
 
 from formspec_anim.base.data import data_path
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.preview.editor.saving import ConflictError
+from formspec_anim.lua.change.saving import ConflictError
 from formspec_anim.preview.message import BadRequestError, Json, NotListedError, checked
 from formspec_anim.preview.secret import PortSecret
 from formspec_anim.preview.workspace import Workspace

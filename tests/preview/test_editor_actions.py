@@ -8,6 +8,7 @@ from formspec_anim.base.findings import Edit, Span
 from formspec_anim.base.geometry import Rect
 from formspec_anim.form.form import lay_out
 from formspec_anim.load import load
+from formspec_anim.lua.change.saving import ConflictError, replace
 from formspec_anim.preview.editor import saving, snapping
 from formspec_anim.preview.editor.editor import Editor, revision_of
 from formspec_anim.preview.editor.measuring import MeasuredForm
@@ -399,8 +400,8 @@ def test_no_file_is_written_if_one_has_changed(tmp_path):
     old = {tmp_path / name: b"old" for name in ("a.lua", "b.lua")}
     for path, data in zip(old, (b"old", b"theirs"), strict=True):
         path.write_bytes(data)
-    with pytest.raises(saving.ConflictError, match=r"b\.lua"):
-        saving.replace(old, dict.fromkeys(old, b"new"))
+    with pytest.raises(ConflictError, match=r"b\.lua"):
+        replace(old, dict.fromkeys(old, b"new"))
     assert [path.read_bytes() for path in old] == [b"old", b"theirs"]
 
 

@@ -85,5 +85,14 @@ class UnprovedError(FormspecError):
     """A change is not made, since it might do more than was asked."""
 
     def __init__(self, reason: str, file: LuaFile, offset: int) -> None:
-        self.reason, self.line = reason, line_at(file, offset)
+        self.reason, self.file, self.offset = reason, file, offset
+        self.line = line_at(file, offset)
         super().__init__(f"{reason}. See {self.line}")
+
+
+class ComputedError(FormspecError):
+    """The code works the text out, so there are no characters to change."""
+
+    def __init__(self, line: LuaLine, what: str = "this") -> None:
+        super().__init__(f"{what} is computed by Lua, so change it in {line}")
+        self.line = line

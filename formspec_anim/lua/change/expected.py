@@ -77,7 +77,9 @@ class Expectation:
         tokens = self._texts.in_tokens(outline.tokens, met)
         added: dict[int, list[Token]] = defaultdict(list)
         removed: set[int] = set()
-        for change, elements in self._targets(outline).items():
+        # In one gap, what follows the earlier element comes before what leads the later one.
+        targets = self._targets(outline).items()
+        for change, elements in sorted(targets, key=lambda each: getattr(each[0], "before", False)):
             met.add(change)
             for number, element in enumerate(elements):
                 if isinstance(change, Removal):

@@ -43,6 +43,10 @@ class MadeElement(NamedTuple):
     conditions: tuple[Condition, ...]
     final_conditions: tuple[Condition, ...]
 
+    @property
+    def is_gap(self) -> bool:
+        return self.first == self.last
+
 
 class Outline:
     def __init__(self, template: Template, is_sent: bool) -> None:

@@ -175,7 +175,11 @@ def _tried(source: ModSource, changes: list[Change], untidy: set[Change]) -> Mod
 def _near(error: UnprovedError, changes: Iterable[Change]) -> set[Change]:
     """The changes on the line that an error names."""
     places = ((change, *spot_of(change)[:2]) for change in changes)
-    return {c for c, file, at in places if (file.path.name, file.place(at).line) == error.line[:2]}
+    return {
+        c
+        for c, file, at in places
+        if (file, file.place(at).line) == (error.file, error.line.number)
+    }
 
 
 def _is_number(source: ModSource, change: Change) -> bool:

@@ -18,9 +18,9 @@ Contents = Mapping[Path, bytes]
 class ConflictError(FormspecError):
     """The file is no longer what the change was made for."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, what: str) -> None:
         super().__init__(
-            f"`{name}` has changed meanwhile, so nothing was written. Look at it, and try again"
+            f"{what} has changed meanwhile, so nothing was written. Look at it, and try again"
         )
 
 
@@ -35,7 +35,7 @@ def replace(old: Contents, new: Contents) -> None:
             locks.enter_context(disk.locked(path))
         for path in new:
             if read_bytes(path) != old[path]:
-                raise ConflictError(path.name)
+                raise ConflictError(f"`{path.name}`")
             guard.check(path, guard.ANY, editing=True)
         for path, data in new.items():
             with replacing(path, guard.ANY, editing=True) as file:

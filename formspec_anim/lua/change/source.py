@@ -1,6 +1,6 @@
 """A mod's Lua as it is in memory, with what has been worked out about it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
@@ -25,7 +25,7 @@ class ModSource:
         self.files, self.name, self._reading = files, name, reading
         self._read = read or partial(read_mod, name=name)
         self.codes = {file: Code(file) for file in files}
-        self._uses = Uses([code for file, code in self.codes.items() if not file.is_wide])
+        self.uses = Uses([code for file, code in self.codes.items() if not file.is_wide])
 
     @cached_property
     def reading(self) -> Reading:
@@ -43,7 +43,7 @@ class ModSource:
         code = self.codes[spot.file]
         string = code.string_at(spot.start)
         is_inside = string is not None and string.start_byte < spot.start
-        return self._uses.of(code, string if string and is_inside else code.node_at(*spot[1:]))
+        return self.uses.of(code, string if string and is_inside else code.node_at(*spot[1:]))
 
     def leaf_at(self, spot: Spot) -> Known | None:
         """A known text that a spot starts in, or ends."""
@@ -51,6 +51,20 @@ class ModSource:
         at = bisect_right(leaves, spot.start, key=lambda leaf: leaf.spot.start)
         near = reversed(leaves[max(at - 8, 0) : at])
         return next((leaf for leaf in near if spot.start <= leaf.spot.end), None)
+
+    def count_elements(self, stretch: Spot) -> int:
+        """How many elements start in a stretch of a file."""
+        starts = self._starts.get(stretch.file, [])
+        return bisect_left(starts, stretch.end) - bisect_left(starts, stretch.start)
+
+    @cached_property
+    def _starts(self) -> dict[LuaFile, list[int]]:
+        found = defaultdict(set)
+        for outline in self.outlines:
+            for element in outline.elements:
+                if not element.is_gap:
+                    found[element.first.file].add(element.first.start)
+        return {file: sorted(starts) for file, starts in found.items()}
 
     @cached_property
     def directives(self) -> dict[Spot, set[Spot]]:

@@ -106,6 +106,11 @@ class Uses:
                 seen.update(fresh)
         return _without_own_comparisons([each for each in pending if isinstance(each, Use)])
 
+    def functions_of(self, code: Code, call: Node) -> list[Node]:
+        """The mod's functions that a call may be of."""
+        name = self._variables(code).meaning(child(call, "name"))
+        return [function for _, function in self._callees(code, name)]
+
     def _followed(self, values: list[_Value], origin: Node | None = None) -> list[_Holder | Use]:
         found: dict[_Holder | Use, None] = {}
         for value in values:
@@ -259,13 +264,20 @@ class Uses:
             is_form = at == 2 and code.source(arguments[1])[1:-1] == "formspec"
             yield from () if is_form else self._lost(value) if at == 2 else [value.misuse]
         elif not is_library and (functions := self._callees(code, name)):
-            for own, function in functions:
-                parameters = parameters_of(function)
-                rest = [each for each in parameters if each.type == "vararg_expression"]
-                for parameter in parameters[at : at + 1] or rest:
-                    yield from self._stored(value._replace(code=own), parameter)
+            yield from self._passed(value, functions, at)
+        elif is_library and word == "after" and at > 1:
+            later = arguments[1]
+            functions = [(code, later)] if later.type in FUNCTIONS else self._callees(code, later)
+            yield from self._passed(value, functions, at - 2) if functions else self._lost(value)
         elif _FORM_AT.get(word) != at:
             yield from [value.misuse] if is_library and not path else self._lost(value)
+
+    def _passed(self, value: _Value, functions: list[tuple[Code, Node]], at: int) -> _Next:
+        for code, function in functions:
+            parameters = parameters_of(function)
+            rest = [each for each in parameters if each.type == "vararg_expression"]
+            for parameter in parameters[at : at + 1] or rest:
+                yield from self._stored(value._replace(code=code), parameter)
 
     def _callees(self, code: Code, name: Node) -> list[tuple[Code, Node]]:
         """The mod's functions that a name may mean."""

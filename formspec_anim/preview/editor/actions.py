@@ -1,35 +1,38 @@
 """Reading what the page asks of the editor."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterable
 
-from formspec_anim.base.findings import Span
 from formspec_anim.base.geometry import Point
-from formspec_anim.preview.editor import blocks, moving, parameters
-from formspec_anim.preview.editor.blocks import FormChange
+from formspec_anim.lua.change.plan import FormPlan
+from formspec_anim.preview.editor import adding, blocks, moving, parameters
 from formspec_anim.preview.editor.measuring import MeasuredForm
 from formspec_anim.preview.editor.palette import EXAMPLES
+from formspec_anim.preview.editor.places import FormChange, Places
 from formspec_anim.preview.editor.snapping import Snap
 from formspec_anim.preview.message import BadRequestError, Json, checked, field
 
 
-def change_for(
-    measured: MeasuredForm, message: Json, is_plain: Callable[[Span], bool]
-) -> FormChange:
-    """Turn any action but a drag into edits. `is_plain` says if text is safe to change."""
+def changes_for(measured: MeasuredForm, message: Json, places: Places) -> Iterable[FormChange]:
+    """The ways to carry out any action but a drag, the best first."""
     action, numbers = field(message, "action", str), selected_in(message, measured)
     if action == "add":
         name = _one_of(field(message, "name", str), EXAMPLES)
-        return blocks.add(measured, name, numbers, is_plain)
+        return adding.add(measured, name, numbers, places)
     if not numbers:
         raise BadRequestError(f"`{action}` needs elements")
     element = measured.elements[numbers[0]]
     match action:
         case "duplicate":
-            return blocks.duplicate(measured, numbers)
+            return [blocks.duplicate(measured, numbers, places)]
         case "delete":
-            return blocks.delete(measured, numbers)
+            return [blocks.delete(measured, numbers)]
         case "reorder":
             return blocks.reorder(measured, numbers, field(message, "places", int))
+        case "group":
+            return [blocks.group(measured, numbers)]
+        case "regroup":
+            into = field(message, "into", int)  # the form itself is -1
+            return blocks.regroup(measured, numbers, None if into < 0 else into)
         case "nudge":
             resizing = field(message, "resizing", bool, False)
             edits = moving.nudge(
@@ -47,7 +50,7 @@ def change_for(
             edits = parameters.set_source(element, field(message, "value", str))
         case unknown:
             raise BadRequestError(f"`{unknown}` is not an action")
-    return FormChange(edits, numbers)
+    return [FormChange(FormPlan(edits), edits, numbers)]
 
 
 def drag_for(measured: MeasuredForm, message: Json) -> moving.Dragged:

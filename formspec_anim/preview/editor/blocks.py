@@ -1,110 +1,160 @@
-"""Adding, duplicating, deleting and reordering whole elements."""
+"""Duplicating, deleting, reordering and regrouping whole elements.
 
-import re
-from collections.abc import Callable, Sequence
-from itertools import count
-from typing import NamedTuple
+Where Lua may not allow one way to do it, the ways are yielded, the best first.
+"""
 
-from formspec_anim.base.edits import edited
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.findings import Edit, Span
-from formspec_anim.form.layout.element import Skipped
-from formspec_anim.form.layout.header import HEADER_ORDER
-from formspec_anim.preview.editor.measuring import MeasuredForm, position_of, unit_of
-from formspec_anim.preview.editor.numbers import spelled
-from formspec_anim.preview.editor.palette import EXAMPLES, GO_FIRST
+from formspec_anim.base.findings import Edit
+from formspec_anim.lua.change.plan import FormPlan, Insertion, Repeat
+from formspec_anim.preview.editor.form_text import planned
+from formspec_anim.preview.editor.measuring import MeasuredForm, position_of, size_of
+from formspec_anim.preview.editor.names import all_names, names_in, unused
+from formspec_anim.preview.editor.places import FormChange, Places
 from formspec_anim.preview.editor.structure import OPENERS
 
-_HEADER = ("formspec_version",), *HEADER_ORDER
-_MARGIN = 0.5  # units, from the form's edge to a new element, and between the places that we try
 _COPY_SHIFT = 0.25
+_NEW_CONTAINER = "container[0,0]", "container_end[]"
 
 
-class FormChange(NamedTuple):
-    edits: Sequence[Edit]
-    selected: Sequence[int]  # by their numbers in the edited form
-    copied: Sequence[Span] = ()  # text that the edits repeat, so none of it may be computed
-
-
-def add(
-    measured: MeasuredForm, name: str, selected: Sequence[int], is_plain: Callable[[Span], bool]
-) -> FormChange:
-    """Add an element after the selection, inside a selected container, or else at the end."""
-    structure = measured.structure
-    body = [each for each in selected if each >= structure.body_start]
-    if rank := _rank(name):
-        header = measured.elements[: structure.body_start]
-        if any(_rank(each.node.name) == rank for each in header):
-            raise FormspecError(f"the form has its {name}[] already")
-        at = sum(_rank(each.node.name) < rank for each in header)
-    elif name in GO_FIRST:
-        at = structure.block(min(body)).start if body else structure.body_start
-    elif body:
-        block = structure.block(max(body))
-        at = block.stop - (len(block) > 1 and measured.elements[max(body)].node.name in OPENERS)
-    else:  # the end may be made by a loop, or by another mod
-        ends = [block.stop for block in structure.outermost(range(len(measured.elements)))]
-        gaps = ((end, measured.elements[end - 1].node.end) for end in reversed(ends))
-        plain = (end for end, at in gaps if end >= structure.body_start and is_plain(Span(at, at)))
-        at = next(plain, len(measured.elements))
-    own = _unused(name.removesuffix("_exit"), _names(measured))
-    text = name + re.sub(r"(?<=;)#(?=;)", own, EXAMPLES[name])
-    if "@" in text:
-        text = text.replace("@", _free_place(measured, at, text))
-    return FormChange([_inserted(measured, at, text)], [at])
-
-
-def duplicate(measured: MeasuredForm, numbers: Sequence[int]) -> FormChange:
+def duplicate(measured: MeasuredForm, numbers: Sequence[int], places: Places) -> FormChange:
     """Put a copy after each element, a little aside and with new names."""
-    edits, selected, copied, names, added = [], [], [], _names(measured), 0
+    insertions, selected, names, added = [], [], all_names(measured), 0
     for block in _body_blocks(measured, numbers):
-        span, first = _span(measured, block), measured.elements[block.start]
-        changes = [e for each in position_of(first) for e in each.set_to(each.value + _COPY_SHIFT)]
-        for old, place in _named(measured, block):
-            names.add(new := _unused(old.rstrip("0123456789") or old, names))
-            changes.append(Edit(place, new))
-        text = measured.form.source.text
-        copy = edited(text[: span.end], sorted(changes))[span.start :]
-        edits.append(_inserted(measured, block.stop, copy))
+        edits: dict[int, list[Edit]] = {number: [] for number in block}
+        for each in position_of(measured.elements[block.start]):
+            if _is_own(places, shifted := each.set_to(each.value + _COPY_SHIFT)):
+                edits[block.start] += shifted
+        for number in block:
+            for old, place in names_in(measured, [number]):
+                names.add(new := unused(old.rstrip("0123456789") or old, names))
+                edits[number].append(Edit(place, new))
+        insertions.append(Insertion(block.stop, [Repeat(*each) for each in edits.items()]))
         selected.append(block.stop + added)
-        copied.append(span)
         added += len(block)
-    return FormChange(edits, selected, copied)
+    return planned(measured, FormPlan(insertions=insertions), selected)
+
+
+def _is_own(places: Places, edits: Sequence[Edit]) -> bool:
+    """Whether edits would change only their element."""
+    try:
+        for edit in edits:
+            places.require_written(edit.span)
+    except FormspecError:
+        return False
+    return not any(places.warning(edit.span) for edit in edits)
 
 
 def delete(measured: MeasuredForm, numbers: Sequence[int]) -> FormChange:
-    blocks: list[range] = []
-    for block in measured.structure.outermost(numbers):
-        joins = blocks and blocks[-1].stop == block.start
-        blocks.append(range(blocks.pop().start, block.stop) if joins else block)
-    if len(blocks[0]) == len(measured.elements):
+    blocks = measured.structure.outermost(numbers)
+    if measured.structure.size in numbers:
+        raise FormspecError("this is the form itself, which needs its size[]")
+    if sum(map(len, blocks)) == len(measured.elements):
         raise FormspecError("a form needs at least one element")
-    return FormChange([_removed(measured, block) for block in blocks], [])
+    return planned(measured, FormPlan(removed=blocks), [])
 
 
-def reorder(measured: MeasuredForm, numbers: Sequence[int], places: int) -> FormChange:
+def reorder(measured: MeasuredForm, numbers: Sequence[int], places: int) -> Iterator[FormChange]:
     """Move the elements past `places` of their siblings. Later ones are drawn in front."""
-    chosen = _body_blocks(measured, numbers)
-    siblings = list(measured.structure.siblings(chosen[0].start))
-    if any(block not in siblings for block in chosen):
-        raise FormspecError("these elements are in different containers; move them one by one")
+    chosen = _siblings(measured, numbers)
+    siblings = measured.structure.children(measured.structure.parents[chosen[0].start])
     rest = [block for block in siblings if block not in chosen]
-    edge = chosen[-1] if places > 0 else chosen[0]
-    at = min(max(sum(block.start < edge.start for block in rest) + places, 0), len(rest))
-    if [*rest[:at], *chosen, *rest[at:]] == siblings:
-        return FormChange([], numbers)
-    goal = rest[at - 1].stop if at else rest[0].start
-    spans, source = [_span(measured, block) for block in chosen], measured.form.source.text
-    text = _separator(measured, goal).join(source[start:end] for start, end in spans)
-    removals = delete(measured, [each.start for each in chosen]).edits
-    first = siblings[0].start + sum(map(len, rest[:at]))
-    starts = [first + sum(map(len, chosen[:index])) for index in range(len(chosen))]
-    return FormChange([*removals, _inserted(measured, goal, text)], starts, spans)
+    now = sum(block.start < chosen[-1 if places > 0 else 0].start for block in rest)
+    wanted, way = min(max(now + places, 0), len(rest)), 1 if places > 0 else -1
+    if [*rest[:wanted], *chosen, *rest[wanted:]] == siblings:
+        yield planned(measured, FormPlan(), numbers)
+        return
+    # One step may have to pass all that a loop makes. The way to the end may be shorter.
+    further = range(wanted + way, len(rest) + 1 if way > 0 else -1, way)
+    for at in wanted, *range(wanted - way, now, -way), *further:
+        goal = rest[at - 1].stop if at else rest[0].start
+        yield (change := _moved(measured, chosen, Insertion(goal, _repeats(chosen), way < 0)))
+        if _are_adjacent(chosen) and at == wanted:  # the others can go the other way
+            passed = rest[min(now, at) : max(now, at)]
+            back = Insertion(
+                chosen[0].start if way > 0 else chosen[-1].stop, _repeats(passed), way > 0
+            )
+            yield _moved(measured, passed, back)._replace(selected=change.selected)
 
 
-def _rank(name: str) -> int:
-    """Return an element's place in the header, from 1, or 0 for an element of the body."""
-    return next((rank for rank, names in enumerate(_HEADER, 1) if name in names), 0)
+def group(measured: MeasuredForm, numbers: Sequence[int]) -> FormChange:
+    """Put the elements in a new container, where the first of them is."""
+    chosen, (opener, closer) = _siblings(measured, numbers), _NEW_CONTAINER
+    staying = next(n for n in range(len(chosen), 0, -1) if _are_adjacent(chosen[:n]))
+    start, stop, moving = chosen[0].start, chosen[staying - 1].stop, chosen[staying:]
+    ends = (
+        Insertion(start, [opener], leans_ahead=True),
+        Insertion(stop, [*_repeats(moving), closer]),
+    )
+    return planned(measured, FormPlan((), ends, moving, is_pair=True), [start])
+
+
+def containers_for(measured: MeasuredForm, numbers: Sequence[int]) -> list[int]:
+    """The containers that the elements could be moved into."""
+    structure = measured.structure
+    own = {each for block in structure.outermost(numbers) for each in block}
+    openers = (n for n, each in enumerate(measured.elements) if each.node.name in OPENERS)
+    return [each for each in openers if each not in own and len(structure.block(each)) > 1]
+
+
+def regroup(
+    measured: MeasuredForm, numbers: Sequence[int], into: int | None
+) -> Iterator[FormChange]:
+    """Move the elements into a container, or with None out of all. They keep their place."""
+    structure, chosen = measured.structure, _siblings(measured, numbers)
+    if into is not None and into not in containers_for(measured, numbers):
+        raise FormspecError("these elements cannot be moved into that one")
+    if (parent := structure.parents[chosen[0].start]) == into:
+        yield planned(measured, FormPlan(), numbers)
+        return
+    old, new = _origin_of(measured, parent), _origin_of(measured, into)
+    places = {block.start: position_of(measured.elements[block.start]) for block in chosen}
+    shift = [old[axis] - new[axis] for axis in (0, 1)]
+    for axis, room in enumerate(size_of(measured.elements[into]) if into is not None else ()):
+        least = min((each[axis].value for each in places.values() if len(each) > axis), default=0)
+        if not 0 <= least + shift[axis] < room.value:  # a scroll_container[] would hide them
+            shift[axis] = -least
+    edits = {
+        number: [
+            e for each, by in zip(place, shift, strict=False) for e in each.set_to(each.value + by)
+        ]
+        for number, place in places.items()
+    }
+    first = structure.body_start if into is None else into + 1
+    gaps = [first, *(each.stop for each in structure.children(into))]
+    # The nearest gap changes the order of drawing least.
+    for at in sorted(gaps, key=lambda gap: (gap <= chosen[0].start, abs(gap - chosen[0].start))):
+        yield _moved(measured, chosen, Insertion(at, _repeats(chosen, edits), at == first))
+
+
+def _origin_of(measured: MeasuredForm, container: int | None) -> list[float]:
+    if container is None:
+        return [0.0, 0.0]
+    outer = _origin_of(measured, measured.structure.parents[container])
+    own = [*(each.value for each in position_of(measured.elements[container])), 0, 0]
+    return [outer[axis] + own[axis] for axis in (0, 1)]
+
+
+def _repeats(blocks: Iterable[range], edits: Mapping[int, Sequence[Edit]] = {}) -> list[Repeat]:
+    return [Repeat(number, edits.get(number, ())) for block in blocks for number in block]
+
+
+def _moved(measured: MeasuredForm, blocks: Sequence[range], insertion: Insertion) -> FormChange:
+    first = insertion.at - sum(len(block) for block in blocks if block.start < insertion.at)
+    starts = [first + sum(map(len, blocks[:index])) for index in range(len(blocks))]
+    return planned(measured, FormPlan((), [insertion], blocks), starts)
+
+
+def _are_adjacent(blocks: Sequence[range]) -> bool:
+    return blocks[-1].stop - blocks[0].start == sum(map(len, blocks))
+
+
+def _siblings(measured: MeasuredForm, numbers: Sequence[int]) -> list[range]:
+    blocks = _body_blocks(measured, numbers)
+    if len({measured.structure.parents[block.start] for block in blocks}) > 1:
+        raise FormspecError("these elements are in different containers; move them one by one")
+    return blocks
 
 
 def _body_blocks(measured: MeasuredForm, numbers: Sequence[int]) -> list[range]:
@@ -112,87 +162,3 @@ def _body_blocks(measured: MeasuredForm, numbers: Sequence[int]) -> list[range]:
         name = measured.elements[first].node.name
         raise FormspecError(f"{name}[] is part of the form's header, and must stay where it is")
     return measured.structure.outermost(numbers)
-
-
-def _span(measured: MeasuredForm, block: range) -> Span:
-    return Span(measured.elements[block[0]].node.span.start, measured.elements[block[-1]].node.end)
-
-
-def _gap_before(measured: MeasuredForm, number: int) -> str:
-    node = measured.elements[number].node
-    return measured.form.source.text[node.start : node.span.start]
-
-
-def _separator(measured: MeasuredForm, at: int) -> str:
-    """Return the line break and indent for a new element, if its neighbours have them."""
-    last = len(measured.elements) - 1
-    closes = 0 < at <= last and measured.elements[at].node.name.endswith("container_end")
-    order = (at - 1, at) if closes or measured.structure.parents[min(at, last)] is None else (at,)
-    gaps = [_gap_before(measured, min(max(each, 0), last)) for each in (*order, at - 1)]
-    return next((gap[gap.rindex("\n") :] for gap in gaps if "\n" in gap), "")
-
-
-def _inserted(measured: MeasuredForm, at: int, text: str) -> Edit:
-    """Return the edit that inserts an element so that it gets the number `at`."""
-    if not measured.elements:
-        return Edit(Span(0, 0), text)
-    if at == 0:
-        start = measured.elements[0].node.span.start
-        return Edit(Span(start, start), text + _separator(measured, 1))
-    if not (before := measured.elements[at - 1].node).closed:
-        raise FormspecError(f"`{before.text[:40]}` is not closed; fix that first")
-    return Edit(Span(before.end, before.end), _separator(measured, at) + text)
-
-
-def _removed(measured: MeasuredForm, block: range) -> Edit:
-    """Return the edit that removes a block, and its line if nothing else is on it."""
-    (start, end), text = _span(measured, block), measured.form.source.text
-    gap, rest = _gap_before(measured, block.start), re.compile(r"[ \t]*(\n?)").match(text, end)
-    assert rest is not None
-    if "\n" in gap and (rest[1] or rest.end() == len(text)):
-        return Edit(Span(start - len(gap) + gap.rindex("\n"), end), "")
-    return Edit(Span(start, rest.end() if start == 0 else end), "")
-
-
-def _named(measured: MeasuredForm, numbers: range) -> list[tuple[str, Span]]:
-    elements = (measured.elements[number] for number in numbers)
-    return [
-        (argument.raw, argument.span)
-        for element in elements
-        if not isinstance(element, Skipped)
-        for argument in element.arguments()
-        if argument.parameter.kind.name == "name" and argument.raw
-    ]
-
-
-def _names(measured: MeasuredForm) -> set[str]:
-    return {name for name, _ in _named(measured, range(len(measured.elements)))}
-
-
-def _unused(stem: str, names: set[str]) -> str:
-    numbered = (f"{stem}{number}" for number in count(2))
-    return stem if stem not in names else next(name for name in numbered if name not in names)
-
-
-def _free_place(measured: MeasuredForm, at: int, text: str) -> str:
-    """Find the first position, row by row, at which a new element covers nothing."""
-    form = measured.with_edits([_inserted(measured, at, text.replace("@", "0,0"))])
-    trial = MeasuredForm(form, measured.state)
-    if at not in trial.boxes:
-        return "0,0"
-    box, grid = trial.boxes[at].whole, trial.grid(at)
-    parent, (across, down) = trial.structure.scroll_container_of(at), unit_of(grid)
-    room = form.layout.rect if parent is None else trial.boxes[parent].whole
-    taken = [
-        each.seen.inset(-4, -4)
-        for number, each in trial.boxes.items()
-        if at not in trial.structure.block(number) and each.whole.area < room.area * 0.8
-    ]
-    start = _MARGIN if grid.real else 0
-    for row in range(min(int(room.height / down / _MARGIN), 60)):
-        for column in range(min(int(room.width / across / _MARGIN), 60)):
-            x, y = start + column * _MARGIN, start + row * _MARGIN
-            there = box.moved(round(x * across), round(y * down))
-            if room.covers(there) and not any(map(there.overlaps, taken)):
-                return f"{spelled(x)},{spelled(y)}"
-    return f"{spelled(start)},{spelled(start)}"

@@ -68,13 +68,25 @@ def nudge(
 
 
 def align(measured: MeasuredForm, numbers: Sequence[int], side: str) -> list[Edit]:
-    """Line up several elements with each other, or a single one with the form."""
+    """Line up several elements with each other, or a single one with what it is in."""
     (axis, which), levers = SIDES[side], _levers(measured, numbers, resizing=False)
     boxes = {number: measured.boxes[number].whole for number in levers}
-    outer = union(boxes.values()) if len(boxes) > 1 else measured.form.layout.rect
+    outer = union(boxes.values()) if len(boxes) > 1 else _around(measured, min(boxes))
     line = snapping.lines_of(outer, axis)[which]
     shifts = {number: line - snapping.lines_of(box, axis)[which] for number, box in boxes.items()}
     return _each_moved(measured, _along(levers, axis), shifts)
+
+
+def _around(measured: MeasuredForm, number: int) -> Rect:
+    """The box of an element's container. A container[] is as large as its other elements."""
+    structure, boxes = measured.structure, measured.boxes
+    if (parent := structure.parents[number]) is None:
+        return measured.form.layout.rect
+    if measured.elements[parent].node.name == "scroll_container":
+        return boxes[parent].whole
+    others = [each.start for each in structure.children(parent) if each.start != number]
+    rects = [boxes[each].whole for each in others if each in boxes]
+    return union(rects) if rects else _around(measured, parent)
 
 
 def distribute(measured: MeasuredForm, numbers: Sequence[int], axis: int) -> list[Edit]:

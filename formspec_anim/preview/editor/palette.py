@@ -48,7 +48,7 @@ EXAMPLES = {
     "position": "[0.5,0.5]",
     "pwdfield": "[@;4,0.8;#;Password]",
     "real_coordinates": "[true]",
-    "scroll_container": "[@;4,3;scrollbar;vertical]scroll_container_end[]",
+    "scroll_container": "[@;4,3;#;vertical]scroll_container_end[]",
     "scrollbar": "[@;0.4,3;vertical;#;0]",
     "scrollbaroptions": "[max=100]",
     "set_focus": "[field]",
@@ -62,6 +62,9 @@ EXAMPLES = {
 }
 # These count only for what is written after them.
 GO_FIRST = ("style", "style_type", "set_focus", "scrollbaroptions", "tablecolumns", "tableoptions")
+
+# The first parameter of these is the name of another element.
+NAME_THE_SELECTION = ("style", "set_focus", "field_close_on_enter", "field_enter_after_edit")
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit, Span
-from formspec_anim.form.elements.registry import read
+from formspec_anim.form.elements.registry import SHAPES, read
 from formspec_anim.form.layout.element import BaseElement, Skipped
 from formspec_anim.preview.editor.numbers import pieces_of
 from formspec_anim.syntax.escapes import escape, split, unescape
@@ -20,6 +20,7 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)", re.ASCII)
 _TRANSLATED = re.compile(r"\x1b\(T[^)]*\)([^\x1b]+)\x1bE")  # its marks stay as they are
 # What a parameter that is left out means, where an empty one would mean something else.
 _SILENT = {"draw_border": "true", "mouse_control": "true", "frame_start": "1"}
+_SILENT |= {"location": "current_player", "list_name": "main"}  # any will do for a listring[]
 
 
 class Input(NamedTuple):
@@ -36,7 +37,7 @@ def inputs_of(element: BaseElement) -> list[Input]:
     if isinstance(element, Skipped):
         return []
     arguments, inputs = list(element.arguments()), []
-    for index, parameter in enumerate(element.parameters):
+    for index, parameter in enumerate(_shape_of(element).parameters):
         kind, label = parameter.kind.name, parameter.name.replace("_", " ")
         if kind == "ignored":
             continue
@@ -62,6 +63,12 @@ def inputs_of(element: BaseElement) -> list[Input]:
     return inputs
 
 
+def _shape_of(element: BaseElement) -> type[BaseElement]:
+    """The shape whose parameters can be set. An empty listring[] has those of a full one."""
+    shapes = [type(element), *SHAPES[element.node.name]]
+    return next((each for each in shapes if each.parameters), shapes[0])
+
+
 def _choices(parameter: Parameter) -> tuple[str, ...]:
     words = "true or false" if parameter.kind.name == "flag" else parameter.kind.name
     return tuple(words.split(" or ")) if " or " in words else ()
@@ -73,12 +80,12 @@ def set_input(element: BaseElement, which: Input, value: str) -> list[Edit]:
     if which.span is None:
         if not raw:
             return []
-        raws = [*element.raws]
-        while len(raws) <= which.order or not element.accepts(len(raws)):
-            name = element.parameters[len(raws)].name
+        raws, shape = [*element.raws], _shape_of(element)
+        while len(raws) <= which.order or not shape.accepts(len(raws)):
+            name = shape.parameters[len(raws)].name
             raws.append(raw if len(raws) == which.order else _SILENT.get(name, ""))
         end = element.node.body_span(len(element.node.body or ""), 0)
-        edit = Edit(end, "".join(f";{each}" for each in raws[len(element.raws) :]))
+        edit = Edit(end, ";" * bool(element.raws) + ";".join(raws[len(element.raws) :]))
     else:
         edit = Edit(which.span, raw)
     text, start = element.node.text, element.node.span.start

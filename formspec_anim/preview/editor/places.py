@@ -5,7 +5,20 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from formspec_anim.base.findings import Edit, Span
-from formspec_anim.preview.editor.saving import Contents, spliced
+from formspec_anim.lua.change.plan import FormPlan
+from formspec_anim.lua.change.saving import Contents
+from formspec_anim.preview.editor.saving import spliced
+
+
+class FormChange(NamedTuple):
+    plan: FormPlan
+    edits: Sequence[Edit]  # the plan, as edits of the form's text
+    selected: Sequence[int]  # by their numbers in the edited form
+
+
+class Rewritten(NamedTuple):
+    contents: Contents  # of the files that change
+    question: str = ""  # what the author must agree to first
 
 
 class Places(Protocol):
@@ -14,13 +27,16 @@ class Places(Protocol):
         """The files that may be written, as they were when the form was made from them."""
 
     def require_written(self, span: Span) -> None:
-        """Raise unless one of those files spells out all of this text."""
+        """Raise unless one of those files spells out all of this text, for forms alone."""
 
     def warning(self, span: Span) -> str:
         """Say what else an edit of this text might change, or return ""."""
 
-    def rewritten(self, edits: Sequence[Edit]) -> Contents:
-        """Return the new contents of the files that the edits change."""
+    def drawbacks(self, at: int) -> tuple[int, bool]:
+        """For an element put before this one: its conditions, and whether more would change."""
+
+    def rewritten(self, change: FormChange) -> Rewritten:
+        """Make a change in memory, or raise the reason why not."""
 
 
 class PlainPlaces(NamedTuple):
@@ -35,5 +51,8 @@ class PlainPlaces(NamedTuple):
     def warning(self, span: Span) -> str:
         return ""
 
-    def rewritten(self, edits: Sequence[Edit]) -> Contents:
-        return {self.file: spliced(self.read[self.file], sorted(edits))}
+    def drawbacks(self, at: int) -> tuple[int, bool]:
+        return 0, False
+
+    def rewritten(self, change: FormChange) -> Rewritten:
+        return Rewritten({self.file: spliced(self.read[self.file], sorted(change.edits))})

@@ -2,27 +2,15 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
-from pathlib import Path
+from collections.abc import Sequence
 
-from formspec_anim.base import disk, guard
 from formspec_anim.base.edits import edited
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.files import exact_encoding_of, line_end_of, read_bytes, replacing
+from formspec_anim.base.files import exact_encoding_of, line_end_of
 from formspec_anim.base.findings import Edit, Span
+from formspec_anim.lua.change.saving import ConflictError, Contents, replace
 
-Contents = Mapping[Path, bytes]
 _MOST_UNDONE = 200
-
-
-class ConflictError(FormspecError):
-    """The file is no longer what the page has shown."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f"`{name}` has changed meanwhile, so nothing was written. Look at it, and try again"
-        )
 
 
 def spliced(data: bytes, edits: Sequence[Edit]) -> bytes:
@@ -41,20 +29,6 @@ def spliced(data: bytes, edits: Sequence[Edit]) -> bytes:
         return edited(text, moved).encode(encoding)
     except UnicodeEncodeError:
         raise FormspecError("that text holds half a character, and cannot be saved") from None
-
-
-def replace(old: Contents, new: Contents) -> None:
-    """Write the files, but none of them if any no longer holds `old`."""
-    with ExitStack() as locks:
-        for path in {guard.real_path(path).parent: path for path in sorted(new)}.values():
-            locks.enter_context(disk.locked(path))
-        for path in new:
-            if read_bytes(path) != old[path]:
-                raise ConflictError(path.name)
-            guard.check(path, guard.ANY, editing=True)
-        for path, data in new.items():
-            with replacing(path, guard.ANY, editing=True) as file:
-                file.write(data)
 
 
 class History:

@@ -1,6 +1,6 @@
 """Which elements belong to the header, and which to a container."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from formspec_anim.form.form import LaidOutForm
 from formspec_anim.form.layout.arrange import read_header
@@ -59,7 +59,7 @@ class Structure:
                 blocks.append(block)
         return blocks
 
-    def siblings(self, number: int) -> Sequence[range]:
-        """Return the blocks that are in the same container as this element."""
-        body, parent = range(self.body_start, len(self.elements)), self.parents[number]
-        return self.outermost(each for each in body if self.parents[each] == parent)
+    def children(self, container: int | None) -> list[range]:
+        """Return the blocks that are directly in a container or, for None, in the form's body."""
+        body = range(self.body_start, len(self.elements))
+        return self.outermost(each for each in body if self.parents[each] == container)
