@@ -95,10 +95,10 @@ class Origins:
     def _sources(self) -> list[ModSource]:
         from formspec_anim.lua.change.source import ModSource
 
-        return [ModSource(reading.files, name, reading) for name, reading in self._read[0]]
+        return [ModSource(each.files, each.name, each) for each in self._read[0]]
 
     @cached_property
-    def _read(self) -> tuple[list[tuple[str, Reading]], Matcher]:
+    def _read(self) -> tuple[list[Reading], Matcher]:
         return _read(tuple(map(_contents, self._mods)))
 
     @cached_property
@@ -139,10 +139,10 @@ def _readable(paths: Sequence[Path]) -> Iterator[tuple[Path, bytes]]:
 
 
 @lru_cache(maxsize=4)  # each form of a film asks again
-def _read(mods: tuple[_Contents, ...]) -> tuple[list[tuple[str, Reading]], Matcher]:
+def _read(mods: tuple[_Contents, ...]) -> tuple[list[Reading], Matcher]:
     from formspec_anim.lua.file import LuaFile
     from formspec_anim.lua.reader.matching import Matcher
     from formspec_anim.lua.reader.mod import read_mod
 
-    readings = [(name, read_mod([LuaFile(*each) for each in files], name)) for name, files in mods]
-    return readings, Matcher(each for _, reading in readings for each in reading.templates)
+    readings = [read_mod([LuaFile(*each) for each in files], name) for name, files in mods]
+    return readings, Matcher(each for reading in readings for each in reading.templates)

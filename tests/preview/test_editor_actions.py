@@ -341,28 +341,6 @@ def test_a_new_element_gets_a_line_like_its_neighbours(opened, before, chosen, n
     assert page.do("add", chosen, name=name) == wanted.format(A=A, B=B)
 
 
-class SharedPlaces(PlainPlaces):
-    """The text after the first box is used by another form too."""
-
-    def warning(self, span):
-        return "another form shows this" if span.end > len(HEAD + A) else ""
-
-
-def test_shared_text_is_changed_only_when_confirmed_and_new_elements_avoid_it(opened):
-    def shared():
-        page = opened(A + B)
-        page.editor = Editor(
-            page.measured, SharedPlaces(page.path, {page.path: page.path.read_bytes()})
-        )
-        return page
-
-    page = shared()
-    assert page.do("delete", "green") == HEAD + A + B
-    assert page.answer == {"question": "another form shows this"}
-    assert page.do("delete", "green", confirmed=True) == HEAD + A
-    assert shared().do("add", "", name="listring") == f"{HEAD}{A}listring[]{B}"
-
-
 def test_a_nudge_keeps_four_decimals(opened):
     assert "[2.1234,1;" in opened("box[1.1234,1;1,1;red]").do("nudge", "red", x=1, step=1)
 

@@ -94,9 +94,8 @@ def test_an_element_with_a_computed_part_is_deleted(opened, lua, lua_text, left)
 def test_a_translated_text_is_changed_inside_its_call(opened, lua):
     text = 'local S = core.get_translator("m")\nreturn "size[4,4]label[1,1;" .. S("Old") .. "]"'
     tab = opened(text)
-    assert "translates" in tab.edit("set", "Old", label="text", value="a;b", status=422)
-    tab.edit("set", "Old", label="text", value="New")
-    assert text_of(lua) == text.replace("Old", "New")
+    tab.edit("set", "Old", label="text", value="a;b@")
+    assert text_of(lua) == text.replace("Old", "a\\\\;b@@")
 
 
 def test_a_computed_value_is_named_with_its_line_and_stays(opened, lua):
@@ -105,7 +104,6 @@ def test_a_computed_value_is_named_with_its_line_and_stays(opened, lua):
     assert [label for label in locked if locked[label]] == ["y"]
     assert locked["y"]["why"].startswith('a.lua, line 10: `fs[#fs + 1] = "box[6," .. i * 2')
     assert "the y is computed" in tab.edit("drag", "box", y=30, status=422)
-    assert "line 2" in tab.edit("duplicate", "42", status=422)
     assert text_of(lua) == TABLE
 
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
 
-from formspec_anim.base.findings import Edit, Finding, Span
+from formspec_anim.base.findings import Finding, Span
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.lua.filling import FilledForm
-from formspec_anim.lint.lua.fixes import in_literals
+from formspec_anim.lint.lua.fixes import LuaFix, in_literals
 from formspec_anim.lint.lua.forms import ReadForm
 from formspec_anim.lint.lua.needs import STRUCTURAL
 from formspec_anim.lua.file import LuaFile
@@ -20,7 +20,7 @@ class CheckedForms:
     def __init__(self, checked: Sequence[tuple[ReadForm, list[Finding]]]) -> None:
         self._checked = checked
         self._fixes = cache(self._fixes_of)
-        self._suits = cache(self._suits_all)
+        self.suits_all = cache(self._suits_all)
 
     def is_doubtful(self, finding: Finding, form: FilledForm) -> bool:
         """Whether a finding may be due to choices in one element that never happen together."""
@@ -36,10 +36,6 @@ class CheckedForms:
             if before != form.forks_in(element) and not form.has_empty_way(finding.span):
                 return False
         return form.spot_of(element)[:2] in self._sound_elements
-
-    def suits_all(self, fix: tuple[Edit, ...], spot: Spot) -> bool:
-        """Whether each form that has the literal needs the same fix."""
-        return self._suits(fix, spot.file)
 
     @cached_property
     def _sound_elements(self) -> set[tuple[LuaFile, int]]:
@@ -60,14 +56,15 @@ class CheckedForms:
                     literals[spot.file, block].add((spot, number))
         return literals
 
-    def _suits_all(self, fix: tuple[Edit, ...], file: LuaFile) -> bool:
-        offset = fix[0].span.start
+    def _suits_all(self, fix: LuaFix) -> bool:
+        """Whether each form that has the literal needs the same fix."""
+        file, offset, _ = fix[0].spot
         return all(
             fix in self._fixes(number, file)
             for spot, number in self._literals.get((file, offset // _BLOCK), ())
             if spot.start <= offset <= spot.end
         )
 
-    def _fixes_of(self, number: int, file: LuaFile) -> set[tuple[Edit, ...]]:
+    def _fixes_of(self, number: int, file: LuaFile) -> set[LuaFix]:
         form, findings = self._checked[number]
-        return {in_literals(form.filled, each.fix, Spot(file, 0, 0)) for each in findings}
+        return {in_literals(form.filled, each.fix, file) for each in findings}

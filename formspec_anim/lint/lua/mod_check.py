@@ -14,7 +14,7 @@ from formspec_anim.lint.lua.branches import identity_of
 from formspec_anim.lint.lua.checked_forms import CheckedForms
 from formspec_anim.lint.lua.controls import Controls, names_in
 from formspec_anim.lint.lua.filling import FilledForm
-from formspec_anim.lint.lua.fixes import help_in_lua, in_literals
+from formspec_anim.lint.lua.fixes import Fixes, LuaFix, help_in_lua, in_literals
 from formspec_anim.lint.lua.forms import ReadForm, forms_of
 from formspec_anim.lint.lua.found import LuaFinding
 from formspec_anim.lint.lua.needs import STRUCTURAL, need_of
@@ -41,14 +41,19 @@ class ModCheck:
         lint: LintOptions,
         may_lack: Callable[[str], bool],
         translations: Callable[[], Sequence[str]],
+        fixes: Fixes,
     ):
         """`may_lack` tells the names of media that a mod which is not available may bring."""
         self._reading, self._may_lack, self._translations = reading, may_lack, translations
         self._codes, self._forms = lint.codes, forms_of(reading)
         self._runner = RuleRunner(self._forms, lint)
+        self._fixes = fixes
 
     def diagnostics(self, environment: Environment) -> list[Diagnostic]:
-        found = [*self._own, *self._in_forms(environment)]
+        in_forms, found = list(self._in_forms(environment)), [*self._own]
+        proved = self._fixes.proved(fix for _, fix in in_forms)
+        for (file, finding), fix in in_forms:
+            found.append(LuaFinding(file, finding._replace(fix=proved.get(fix, ()))))
         found.sort(key=lambda each: each.finding.severity != "error")
         wanted = (each.diagnostic() for each in found if each.finding.code in self._codes)
         return merge_repeats(wanted, lambda each: (each.file, each.offset, each.code))
@@ -94,7 +99,7 @@ class ModCheck:
             return [*found, *syntax_errors(reading)]
         return [*found, *controls.unknown_fields(), *unhandled_buttons(reading, patterns)]
 
-    def _in_forms(self, environment: Environment) -> Iterator[LuaFinding]:
+    def _in_forms(self, environment: Environment) -> Iterator[tuple[LuaFinding, LuaFix]]:
         checked = [(form, list(self._findings_in(form, environment))) for form in self._forms]
         others = CheckedForms(checked)
         for (form, *_), findings in checked:
@@ -102,15 +107,15 @@ class ModCheck:
                 if others.is_doubtful(finding, form):
                     continue
                 spot = form.spot_of(_blamed(finding))
-                fix = in_literals(form, finding.fix, spot)
-                if fix and not others.suits_all(fix, spot):
+                fix = in_literals(form, finding.fix, spot.file)
+                if fix and not others.suits_all(fix):
                     fix = ()
                 advice = help_in_lua(form, finding)
-                finding = finding._replace(span=Span(spot.start, spot.end), help=advice, fix=fix)
+                finding = finding._replace(span=Span(spot.start, spot.end), help=advice)
                 if not form.is_sent and _TESTS.search(spot.file.path.as_posix()):
                     severity: Severity = "warning" if finding.severity == "error" else "note"
-                    finding = finding._replace(severity=severity, fix=())
-                yield LuaFinding(spot.file, finding)
+                    finding, fix = finding._replace(severity=severity), ()
+                yield LuaFinding(spot.file, finding), fix
 
     def _findings_in(self, form: ReadForm, environment: Environment) -> Iterator[Finding]:
         filled = form.filled

@@ -6,21 +6,18 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from formspec_anim.base import guard
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.files import replacing
 from formspec_anim.form.form import Environment
 from formspec_anim.lint.lua.dependencies import Libraries
+from formspec_anim.lint.lua.fixes import Fixes
 from formspec_anim.lint.lua.mod_check import ModCheck
 from formspec_anim.lint.lua.mods import Mod, absent_media, media_folders, mods_of, needs_in
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions
-from formspec_anim.lint.safe_fixes import edits_of
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.reader.libraries import Library
 from formspec_anim.lua.reader.mod import read_mod
-from formspec_anim.lua.tree import Tree
 from formspec_anim.media.library import default_folders
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.project.environment import environment_for
@@ -90,8 +87,10 @@ class ReadMod:
                 self.failures += [error] * (path in chosen)
         with _without_collecting():
             reading = read_mod(files, name := mod.name, self._chosen.values(), libraries=libraries)
+            self._fixes = Fixes(reading, partial(read_mod, name=name, libraries=libraries))
             if reading.templates or reading.broken:  # most mods of a game have neither
-                self._check = ModCheck(reading, lint, absent_media(name, needs), mod.translations)
+                may_lack = absent_media(name, needs)
+                self._check = ModCheck(reading, lint, may_lack, mod.translations, self._fixes)
 
     @property
     def count(self) -> int:
@@ -106,16 +105,8 @@ class ReadMod:
 
     def fix(self, found: Sequence[Diagnostic]) -> int:
         """Makes the fixes of these diagnostics, and returns their number."""
-        count = 0
-        for name, file in self._chosen.items():
-            if fixes := [fix_of(each) for each in found if each.file == name and fix_of(each)]:
-                data = file.edited(edits_of(fixes))
-                if Tree(LuaFile(file.path, data)).root.has_error:
-                    continue
-                try:
-                    with replacing(file.path, guard.ANY, editing=True) as output:
-                        output.write(data)
-                    count += len(fixes)
-                except FormspecError as error:
-                    self.failures.append(error)
-        return count
+        try:
+            return self._fixes.save((each.file, fix_of(each)) for each in found if fix_of(each))
+        except FormspecError as error:
+            self.failures.append(error)
+            return 0

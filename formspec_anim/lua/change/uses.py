@@ -33,7 +33,7 @@ from formspec_anim.lua.change.code import (
     sides_of,
 )
 from formspec_anim.lua.change.variables import Variables, parameters_of, value_of
-from formspec_anim.lua.reader.builtins import _ESCAPERS, _TRANSLATORS
+from formspec_anim.lua.reader.builtins import ESCAPERS, TRANSLATORS
 from formspec_anim.lua.template import Spot
 
 _ELEMENT = re.compile(rf"(?:(?<!\w)|(?<=\\n)|(?<=%s))(?:{'|'.join(SHAPES)})\[")
@@ -249,10 +249,10 @@ class Uses:
             yield from [value.misuse] * (not is_entry and not path)
         elif word in ("insert", "insert_all", "sort", "type", "next", "ipairs", "pairs"):
             yield from [value.at(call)] * (word in ("next", "ipairs", "pairs"))
-        elif _TRANSLATORS.fullmatch(word) and not path:
+        elif TRANSLATORS.fullmatch(word) and not path:
             yield from [Use("translation", spot)] * (at == (word == "translate"))
             yield value.at(call)
-        elif _PASSING.fullmatch(word) or _ESCAPERS.fullmatch(word):
+        elif _PASSING.fullmatch(word) or ESCAPERS.fullmatch(word):
             yield value.at(call)
         elif word in _SEARCHING and not path:
             yield from [value.misuse] if at == 1 else self._lost(value)

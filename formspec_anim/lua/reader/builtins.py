@@ -28,8 +28,8 @@ from formspec_anim.lua.reader.values import (
 from formspec_anim.lua.template import Hole, Outside, Spot, leaves_of
 
 # By the last word of their names, since mods often keep them where we do not look.
-_ESCAPERS = re.compile(r"F|FE|E|f?s?_?esc|\w*(?<!hypertext_)escape\w*", re.IGNORECASE)
-_TRANSLATORS = re.compile(r"[A-Z]?S|_|gettext|translat(?:e|or)")
+ESCAPERS = re.compile(r"F|FE|E|f?s?_?esc|\w*(?<!hypertext_)escape\w*", re.IGNORECASE)
+TRANSLATORS = re.compile(r"[A-Z]?S|_|gettext|translat(?:e|or)")
 _KEEPING = {"sub", "lower", "upper", "trim", "wrap_text", "strip_colors", "get_translated_string"}
 _NUMERIC = re.compile(r"math\.\w+|tonumber")
 _COUNTING = {"get_int", "get_float", "get_count", "get_size", "get_width", "get_wear", "len"}
@@ -80,9 +80,9 @@ class Builtins(Formatting):
             return Unknown(name, next(kept, None))
         elif word == "FS" and arguments:
             return self._escaped(self._translated(self.mod, given, spot), spot)
-        elif _ESCAPERS.fullmatch(word) and arguments:
+        elif ESCAPERS.fullmatch(word) and arguments:
             return self._escaped(self._text(arguments[-1]), spot)
-        elif _TRANSLATORS.fullmatch(word) and arguments:
+        elif TRANSLATORS.fullmatch(word) and arguments:
             return self._translated(self.mod, given, spot)
         elif word not in _LOOKERS:
             self.allow_additions(arguments, spot)

@@ -48,10 +48,10 @@ def _is_own(places: Places, edits: Sequence[Edit]) -> bool:
 
 def delete(measured: MeasuredForm, numbers: Sequence[int]) -> FormChange:
     blocks = measured.structure.outermost(numbers)
-    if measured.structure.size in numbers:
-        raise FormspecError("this is the form itself, which needs its size[]")
     if sum(map(len, blocks)) == len(measured.elements):
         raise FormspecError("a form needs at least one element")
+    if measured.structure.size in numbers:
+        raise FormspecError("this is the form itself, which needs its size[]")
     return planned(measured, FormPlan(removed=blocks), [])
 
 
