@@ -236,6 +236,20 @@ def test_an_old_client_gets_the_first_frame_of_a_loop(player, picture):
     assert picture(expand(player, form), 250, client="5.1") == picture(form, 0, client="5.1")
 
 
+def test_no_texture_stops_the_server(player):
+    dice = random.Random(5)
+    kinds = "verticalframe sheet resize combine lowpart mask overlay opacity colorize invert fill"
+    words = ["", "0", "-1", "1.5", "3", "%s", "2x2", "0x0", "9,9", "1,1=rim.png", "rim.png", "x"]
+
+    def modifier():
+        kind = dice.choice([*kinds.split(), "transformR90", "transform9", ""])
+        return ":".join([f"^\\[{kind}", *dice.choices(words, k=dice.randrange(3))])
+
+    bases = dice.choices(["rim.png", "growing_%s.png", "(half_1.png)", "", "gone.png"], k=600)
+    form = "".join(once(f"{base}{modifier()}{modifier()}:2,100") for base in bases)
+    assert player.lua(f"return #formspec_anim.expand({quoted(HEAD + form)})") > 0
+
+
 def test_no_frame_replaces_the_respawn_form(art, server):
     with formspec_anim.play(mods=[art], settings=["enable_damage=true"], **OPTIONS) as player:
         show(player, HEAD + "animated_image[0,0;1,1;photo_%s.jpg:4,100]")

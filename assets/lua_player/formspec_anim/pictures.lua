@@ -178,7 +178,8 @@ function MODIFIERS.resize(base, size)
 end
 
 function MODIFIERS.verticalframe(base, count, index)
-	return (count or ""):match("^[1-9]%d*$") and cut(base, 1, count + 0, 0, tonumber(index or "") or 0)
+	count, index = (count or ""):match("^[1-9]%d*$"), (index or ""):match("^%d+$")
+	return count and index and cut(base, 1, count + 0, 0, index + 0)
 end
 
 function MODIFIERS.sheet(base, grid, place)
