@@ -92,7 +92,8 @@ def tell(text: str, *, warn: bool = False) -> None:
             warnings.warn(text, stacklevel=2)
     elif text not in stream.told:
         stream.told.add(text)
-        print(f"note: {visible(text)}", file=stream, flush=True)
+        stream.write(f"note: {visible(text)}\n")  # in one piece, since workers share the stream
+        stream.flush()
 
 
 def print_trusted(text: str, *, err: bool = False) -> None:

@@ -27,8 +27,8 @@ from formspec_anim.syntax.form_files import STDIN
 def command(path: Path, port: int | None, no_open: bool, **values: Any) -> None:
     """Preview PATH: a .formspec, .lua, .story or .recording file, or a folder such as a mod.
 
-    The page redraws on each save, and lets you edit a form by dragging. With --game, it plays the
-    mod on a real server. Without PATH, it previews the current folder. Ctrl+C stops the server.
+    The page redraws on each save, and lets you edit a form by dragging. It plays a mod on a
+    real server. Without PATH, it previews the current folder. Ctrl+C stops the server.
     """
     from formspec_anim.preview.secret import opened_in_browser
     from formspec_anim.preview.server import Server

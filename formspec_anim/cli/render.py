@@ -24,7 +24,7 @@ from formspec_anim.project.options import Options
 from formspec_anim.syntax.form_files import STDIN
 
 if TYPE_CHECKING:
-    from formspec_anim.film.film import Film
+    from formspec_anim.film.repeats import SeenPictures
 
 
 @click.command("render", short_help="Draw a form as a picture or an animation.")
@@ -126,6 +126,7 @@ def _draw_mod(
     taken: set[str],
 ) -> int:
     """Plays a mod and draws its forms. `taken` collects the names of all mods' pictures."""
+    from formspec_anim.film.repeats import SeenPictures
     from formspec_anim.playing.capture.tour import Plan, capture
     from formspec_anim.playing.explore.scope import with_mods_at
 
@@ -140,7 +141,7 @@ def _draw_mod(
         for file in captured.written:
             targets[file] = output / (name := free_name(file.stem, taken))
             taken.add(name)
-        status = _draw_all(targets, kind, given, strict, inside, seen=set())
+        status = _draw_all(targets, kind, given, strict, inside, seen=SeenPictures())
     if captured.failure or not captured.written:
         raise FormspecError(
             captured.failure or f"{mod} showed no form; a story can take further steps"
@@ -178,12 +179,12 @@ def _draw_all(
     given: Mapping[str, Any],
     strict: bool,
     project: Path | None = None,
-    seen: set[bytes] | None = None,
+    seen: "SeenPictures | None" = None,
 ) -> int:
     """Draws each file, and returns the exit status. A failure does not stop the rest.
 
     `project` is a file whose project gives the defaults, in place of each form's own.
-    With `seen`, which collects their digests, equal pictures are saved only once.
+    With `seen`, equal pictures are saved only once.
     """
     status = 0
     for file, target in targets.items():
@@ -203,29 +204,15 @@ def _draw_one(
     kind: str | None,
     options: Options,
     is_still: bool,
-    seen: set[bytes] | None,
+    seen: "SeenPictures | None",
 ) -> bool:
     from formspec_anim.film.frames import reel_of
     from formspec_anim.film.pipeline import load_film
 
     film = load_film(file, options, messages.planning)
     kind = kind or ("png" if is_still or len(reel_of(film, options).cuts) == 1 else "gif")
-    if seen is not None:
-        if (digest := _digest(film, options, still=kind == "png")) in seen:
-            return print_faults(film)
-        seen.add(digest)
+    if seen and not seen.is_new(film, options, still=kind == "png"):
+        return print_faults(film)
     faulty = draw(lambda: film, output := Path(f"{target}.{kind}"), options)
     click.echo(f"wrote {output}", err=True)
     return faulty
-
-
-def _digest(film: "Film", options: Options, *, still: bool) -> bytes:
-    from hashlib import sha1
-
-    from formspec_anim.film.frames import frames_of, reel_of
-
-    digest = sha1(usedforsecurity=False)
-    for frame in frames_of(film, reel_of(film, options, still=still), options):
-        digest.update(repr((frame.image.size, frame.duration)).encode())
-        digest.update(frame.image.tobytes())
-    return digest.digest()

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from itertools import takewhile
 from pathlib import Path
@@ -173,32 +172,3 @@ def needs_of(mod: Path) -> set[str]:
     """The names of a mod's dependencies, with the optional ones."""
     info = info_of(mod)
     return {*info.depends, *info.optional}
-
-
-def load_order(mods: list[Path], first: str | None = None, last: str | None = None) -> list[Path]:
-    """Sorts mods as the engine does: each after those it needs, else from Z to A.
-
-    A dependency that is absent is ignored: the folder is often only a part of a server.
-    """
-    folders, needs = {}, {}
-    for mod in mods:
-        name = name_of(mod)
-        folders[name], needs[name] = mod, needs_of(mod)
-    waiting = {name: needs[name] for name in sorted(folders, key=str.lower)}
-    for pinned in (first, last):
-        waiting.pop(pinned or "", None)
-    dependents = defaultdict(list)
-    for name, needed in waiting.items():
-        needed.intersection_update(waiting)
-        for need in needed:
-            dependents[need].append(name)
-    order = []
-    ready = [name for name, needed in waiting.items() if not needed]
-    while ready:
-        order.append(loaded := ready.pop())
-        for name in dependents[loaded]:
-            waiting[name].remove(loaded)
-            if not waiting[name]:
-                ready.append(name)
-    in_a_cycle = [name for name, needed in waiting.items() if needed]
-    return [folders[name] for name in (first, *order, *in_a_cycle, last) if name in folders]

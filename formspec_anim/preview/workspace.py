@@ -148,7 +148,7 @@ class Workspace:
         first, mod = min(files, key=_rank, default=""), self._played_mod
         if not (mod and self._is_folder):
             return first
-        stands_alone = _rank(first) == 0 or first == "init.lua"
+        stands_alone = _rank(first) == 0 or (first == "init.lua" and not mod.needs_others())
         plays = not files or mod.asked_for(self._given) or (not stands_alone and has_server())
         return PLAY if plays else first
 

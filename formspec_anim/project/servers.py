@@ -4,9 +4,12 @@ import os
 import re
 import subprocess
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from zlib import crc32
 
+from formspec_anim.base.disk import private_folder
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.paths import find_program
 from formspec_anim.media.mods import Version, version_in
@@ -16,18 +19,17 @@ _PATIENCE = 20  # seconds for --version; a Flatpak's first start is slow
 
 
 def launch(
-    program: Path, home: Path, variables: Mapping[str, str], readable: Iterable[Path] = ()
+    program: Path, home: Path, variables: Mapping[str, str]
 ) -> tuple[list[str], dict[str, str]]:
     """The start of the command for a server, and the environment to run that in.
 
-    The server gets the `variables`, writes in `home`, and reads the `readable` folders.
+    The server gets the `variables`, and has all its files in `home`.
     """
     as_server = [] if "server" in program.name.lower() else ["--server"]
     if program.name not in places.FLATPAKS:
         return [str(program), *as_server], {**os.environ, **variables}
     # A Flatpak sees only the folders that it is given. `flatpak` itself needs the user's own HOME.
     options = [f"--filesystem={_escaped(home)}"]
-    options += [f"--filesystem={_escaped(folder)}:ro" for folder in readable]
     options += [f"--env={name}={value}" for name, value in variables.items()]
     return [*_in_flatpak(program.name, options), *as_server], dict(os.environ)
 
@@ -45,7 +47,23 @@ def _in_flatpak(app: str, options: Iterable[str] = ()) -> list[str]:
 
 @cache
 def version_of(program: Path) -> Version:
-    """Empty if the program does not say."""
+    """Empty if the program does not say. A slow one is asked once, and again after an upgrade."""
+    is_slow = program.name in places.FLATPAKS or program.suffix.lower() == ".appimage"
+    if not (is_slow and (folder := private_folder())):
+        return _asked_version(program)
+    status = (real := program.resolve()).stat()  # a Flatpak's real path has its commit in it
+    key = crc32(os.fsencode(f"{real} {status.st_size} {status.st_mtime_ns}"))
+    kept = folder / f"luanti-{key:08x}.txt"
+    with suppress(OSError, ValueError):
+        if version := version_in(kept.read_text("ascii")):
+            return version
+    version = _asked_version(program)
+    with suppress(OSError):
+        kept.write_text(".".join(map(str, version)), "ascii")
+    return version
+
+
+def _asked_version(program: Path) -> Version:
     try:
         command = _in_flatpak(program.name) if program.name in places.FLATPAKS else [str(program)]
         done = subprocess.run(

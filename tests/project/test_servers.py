@@ -7,7 +7,7 @@ import pytest
 from in_process import write
 
 from formspec_anim.project import places
-from formspec_anim.project.servers import choose_server, launch
+from formspec_anim.project.servers import choose_server, launch, version_of
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are shell scripts")
 
@@ -45,3 +45,13 @@ def test_a_flatpak_gets_our_folder_and_variables_inside_its_sandbox(tmp_path):
         *("--filesystem=/tmp/a\\:b", "--env=HOME=/tmp/a:b", "org.luanti.luanti", "--server"),
     ]
     assert environment["HOME"] == str(tmp_path)
+
+
+def test_a_slow_program_is_asked_for_its_version_once_until_it_changes(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    image = write("Luanti.AppImage", "#!/bin/sh\necho x >> asked\necho Luanti 5.12.0\n")
+    image.chmod(0o755)
+    ask = version_of.__wrapped__  # as a new run would
+    assert ask(image.absolute()) == ask(image.absolute()) == (5, 12, 0)
+    assert Path("asked").read_text() == "x\n"
+    assert ask(program("Luanti.AppImage", "5.13.1")) == (5, 13, 1)

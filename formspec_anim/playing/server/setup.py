@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeVar
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import files_under
 from formspec_anim.base.terminal import tell
-from formspec_anim.media.mods import load_order, version_range
+from formspec_anim.media.load_order import server_order
+from formspec_anim.media.mods import version_range
 from formspec_anim.playing.server.failures import PlayError
 from formspec_anim.project import explain, places
 from formspec_anim.project.context import EMPTY_GAME, OUR_MOD, ModFinder
@@ -54,7 +55,7 @@ def setup_for(file: Path | None, options: Options, without: Collection[str] = ()
             raise FormspecError(f"a setting is written KEY=VALUE, and `{text}` is not")
         settings[key.strip()] = value.strip()
     program, context = _server_and_context(file or options.played, options, without)
-    added = load_order([mod.folder for mod in context.added.values()])
+    added = server_order(None, [mod.folder for mod in context.added.values()])
     return Setup(
         program, context.game, (*added, *context.roots), settings, options.timeout, context
     )

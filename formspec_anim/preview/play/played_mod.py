@@ -22,6 +22,7 @@ from formspec_anim.preview.play.recorder import Recorder
 from formspec_anim.preview.play.view import PlayView
 from formspec_anim.preview.watch import Watcher
 from formspec_anim.project.config import find_config, options_for
+from formspec_anim.project.context import EMPTY_GAME, ModFinder
 from formspec_anim.project.options import Options
 from formspec_anim.project.places import find_server
 
@@ -81,6 +82,11 @@ class PlayedMod(Follower):
         except FormspecError:
             return False
         return bool(options.game or options.mods or options.server)
+
+    def needs_others(self) -> bool:
+        """Whether the mod uses a game or other mods, so that its Lua will not run alone."""
+        found = ModFinder().context_of(self._folder)
+        return bool(found.game != EMPTY_GAME or found.needed or found.missing)
 
     def _changes(self) -> set[Path]:
         """The trace is written when a server stops, and must not stop the next."""
