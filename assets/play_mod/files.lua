@@ -1,17 +1,13 @@
--- The copies of the mods lack their media. Before a mod touches such a file, or lists a folder,
+-- The copies of the mods lack their media. Before a mod opens a file, or lists a folder,
 -- this asks formspec-anim to complete that folder, and waits.
 local need = ...
-local errors, plan = need("errors"), need("plan")
+local errors = need("errors")
 
 local files = {}
 local PATIENCE = 5 -- seconds; formspec-anim listens only while it waits for the server
 local world = core.get_worldpath():gsub("\\", "/") .. "/"
 local open, rename, cpu_time = io.open, os.rename, os.clock
-local asked, count, left_out = {}, 0, {}
-
-for _, ending in ipairs(plan.left_out) do
-	left_out[ending] = true
-end
+local asked, count = {}, 0
 
 local function ask(request)
 	count = count + 1
@@ -38,7 +34,7 @@ local function complete(folder, depth)
 end
 
 function files.before_use(path)
-	if type(path) == "string" and left_out[path:match("%.%w+$")] then
+	if type(path) == "string" and not path:find("%.lua$") then
 		complete(path:match("^(.*)[/\\]"), "flat")
 	end
 end

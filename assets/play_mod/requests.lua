@@ -22,10 +22,6 @@ end
 function requests.look()
 end
 
-function requests.probe(request)
-	return need("probes")[request.what](request)
-end
-
 function requests.pose()
 	return {pose = pose()}
 end

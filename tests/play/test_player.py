@@ -165,6 +165,6 @@ def test_no_chat_line_is_dropped_however_fast_they_come(mod):
         assert player.lua("return n") == 30
 
 
-def test_a_mod_that_fails_to_load_without_a_game_is_told_so(mod):
-    with pytest.raises(formspec_anim.FormspecError, match=r"with no --game.*init\.lua:1"):
-        formspec_anim.play(mods=[mod("default.dig_metal()")])
+def test_a_mod_that_fails_to_load_is_told_so(mod):
+    with pytest.raises(formspec_anim.FormspecError, match=r"while loading.*init\.lua:1"):
+        formspec_anim.play(mods=[mod("nothing.dig_metal()")])

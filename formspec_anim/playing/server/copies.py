@@ -5,6 +5,7 @@ game's files are media, which only a client needs, so those wait until a mod ask
 """
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,7 +13,9 @@ from pathlib import Path
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.media.folders import LOCALE_EXTENSIONS, MEDIA_EXTENSIONS, entries_of
 
-LEFT_OUT = (*MEDIA_EXTENSIONS, ".ogg", ".blend", ".xcf", ".gif", ".jpeg", ".mp4", ".md", ".pot")
+_MEDIA = (*MEDIA_EXTENSIONS, ".ogg", ".blend", ".xcf", ".gif", ".jpeg", ".mp4", ".md", ".pot")
+_PAPERS = re.compile(r"(?i)(licen[cs]e|readme|template|changelog|credits|description).*\.txt")
+_MEDIA_FOLDERS = ("textures", "sounds", "models", "locale")
 _UNTOUCHED = 10**9  # the time that a late copy gets, to tell it from a file that a mod has written
 
 
@@ -20,32 +23,49 @@ class Copies:
     """Links are followed only to the `roots`: mod security would hide any other target."""
 
     def __init__(self, roots: Iterable[Path], home: Path, language: str | None = None) -> None:
-        roots = list(roots)
+        roots = list(dict.fromkeys(roots))
         self._roots = tuple(os.path.realpath(root) + os.sep for root in roots)
         self._on_the_way = {str(path) for root in roots for path in (root, *root.parents)}
         self._home = os.path.realpath(home)
         # The server translates for the player, from the files that it finds at its start.
         self._wanted = tuple(f".{language or 'en'}{ending}" for ending in LOCALE_EXTENSIONS)
         self._waiting: dict[Path, list[os.DirEntry[str]]] = {}  # by the folder of the copy
-        self._asked: list[Path] = []
+        self._empty: set[Path] = set()  # folders that are not made yet, as all in them waits
+        self._asked: set[Path] = set()
 
     def add(self, source: Path, copy: Path) -> None:
         try:
-            self._add(str(source), copy, {self._home, os.path.realpath(source)})
+            copy.mkdir(parents=True)
+            self._add(str(source), copy, (self._home, os.path.realpath(source)))
         except OSError as error:
             raise FormspecError(f"cannot copy {source} to a temporary world: {error}") from None
 
-    def _add(self, source: str, copy: Path, above: set[str]) -> None:
-        copy.mkdir(parents=True)
+    def _add(self, source: str, copy: Path, above: tuple[str, ...]) -> None:
+        """`above` ends with the real path of `source`."""
+        waiting, needed, folders = [], [], []
         for entry in filter(self._is_usable, entries_of(source)):
             if entry.is_dir():
-                # Windows has links that `is_symlink` does not know.
-                if (real := os.path.realpath(entry)) not in above:
-                    self._add(entry.path, copy / entry.name, above | {real})
-            elif entry.name.endswith(LEFT_OUT) and not entry.name.endswith(self._wanted):
-                self._waiting.setdefault(copy, []).append(entry)
+                folders.append(entry)
             else:
-                _copy_file(entry, copy / entry.name)
+                (waiting if self._can_wait(entry.name) else needed).append(entry)
+        self._waiting[copy] = waiting
+        if needed or not waiting or copy.name not in _MEDIA_FOLDERS:
+            copy.mkdir(parents=True, exist_ok=True)
+        else:
+            self._empty.add(copy)
+        for entry in needed:
+            _copy_file(entry, copy / entry.name)
+        for entry in folders:
+            # Windows has links that `is_symlink` does not know.
+            is_plain = os.name != "nt" and not entry.is_symlink()
+            real = f"{above[-1]}{os.sep}{entry.name}" if is_plain else os.path.realpath(entry)
+            if real not in above:
+                self._add(entry.path, copy / entry.name, (*above, real))
+
+    def _can_wait(self, name: str) -> bool:
+        if name.endswith(_MEDIA):
+            return not name.endswith(self._wanted)
+        return bool(_PAPERS.fullmatch(name))
 
     def _is_usable(self, entry: os.DirEntry[str]) -> bool:
         if entry.is_symlink():
@@ -60,8 +80,11 @@ class Copies:
     def complete(self, folder: Path, *, deep: bool) -> None:
         """Copies what was left out of a folder of the copy and, if `deep`, of those in it."""
         inside = [each for each in self._waiting if each.is_relative_to(folder)] if deep else []
+        for each in [each for each in self._empty if folder in (each, each.parent) or each in inside]:
+            self._empty.remove(each)
+            each.mkdir(parents=True, exist_ok=True)
         for each in folder, *inside:
-            self._asked.append(each)
+            self._asked.add(each)
             for entry in self._waiting.pop(each, ()):
                 target = each / entry.name
                 if each.is_dir() and not target.exists() and _copy_file(entry, target):
@@ -69,7 +92,7 @@ class Copies:
 
     def written_media(self) -> Iterator[Path]:
         """The files that mods have written into their folders, as older servers allow."""
-        for folder in self._asked:
+        for folder in sorted(self._asked):
             for entry in entries_of(folder):
                 is_media = entry.name.endswith(MEDIA_EXTENSIONS) and entry.is_file()
                 is_copy = entry.name.endswith(self._wanted) or entry.stat().st_mtime == _UNTOUCHED

@@ -20,10 +20,9 @@ from formspec_anim.form.layout.window import PHONE_HUD_SCALING
 from formspec_anim.media.scene.recording import split_origin
 from formspec_anim.playing.server import failures, process, protocol
 from formspec_anim.playing.server.connection import Connection
-from formspec_anim.playing.server.copies import LEFT_OUT
 from formspec_anim.playing.server.failures import ServerError
 from formspec_anim.playing.server.joined_player import JoinedPlayer
-from formspec_anim.playing.server.setup import EMPTY_GAME, Setup
+from formspec_anim.playing.server.setup import Setup
 from formspec_anim.playing.server.world_folder import WorldFolder, forced_settings
 from formspec_anim.syntax.releases import WINDOW_SINCE
 
@@ -76,7 +75,7 @@ class World:
             self._sources = self._contents.sources
             hidden = [*_HIDDEN_SETTINGS, *sorted(_HIDDEN_DEFAULTS.keys() - setup.settings.keys())]
             plan = {"channel": self._channel, "tick": _TICK, "timeout": setup.timeout}
-            plan |= {"hidden_settings": hidden, "left_out": LEFT_OUT}
+            plan |= {"hidden_settings": hidden}
             files.write_text(self._folder / "plan.json", json.dumps(plan))
             settings = {**_HIDDEN_DEFAULTS, **forced_settings(setup.game), **setup.settings}
             self._process, self._port = stack.enter_context(
@@ -84,8 +83,7 @@ class World:
             )
             # While the server loads, we list the media and load what draws.
             _ = client.media.languages(), client.font, client.textures
-            has_game = setup.game != EMPTY_GAME
-            self._wait(self._is_ready, " while loading" + ("" if has_game else " with no --game"))
+            self._wait(self._is_ready, " while loading")
             failures.require_dependencies(self._folder)
             client.media.receive(self._contents.written_media())
             self._stack = stack.pop_all()
