@@ -1,6 +1,9 @@
 -- LuaJIT walks a table in another order on each run. With this `pairs` and `next`, numbers come
 -- first, then strings, then all other keys.
-local raw_next, rawget, sort, concat, type, tostring = next, rawget, table.sort, table.concat, type, tostring
+local function replace_next(ours) next = ours end
+
+-- A big game calls `pairs` millions of times, and LuaJIT is quickest on a function named `next`.
+local next, rawget, sort, concat, type, tostring = next, rawget, table.sort, table.concat, type, tostring
 local getinfo = debug and debug.getinfo
 
 local RANKS = {number = 1, string = 2, boolean = 3}
@@ -15,7 +18,7 @@ local function summary(key)
 		return is_object and name or ""
 	end
 	local parts = {}
-	for field, value in raw_next, type(key) == "table" and key or {} do
+	for field, value in next, type(key) == "table" and key or {} do
 		if RANKS[type(field)] and RANKS[type(value)] then
 			parts[#parts + 1] = tostring(field) .. "=" .. tostring(value)
 		end
@@ -43,38 +46,54 @@ local function before(one, other)
 	return rank < 3 and one < other or rank == 3 and other and not one
 end
 
+local sorted = setmetatable({}, {__mode = "k"}) -- the keys that each long table had last time
+
+local function has_just(container, keys)
+	local count = 0
+	for _ in next, container do
+		count = count + 1
+		if rawget(container, keys[count] or sorted) == nil then
+			return false
+		end
+	end
+	return count == #keys
+end
+
 local function keys_of(container, gone)
+	if gone == nil and sorted[container] and has_just(container, sorted[container]) then
+		return sorted[container]
+	end
 	local keys, count = {gone}, gone == nil and 0 or 1
-	local kind, is_mixed, is_list = gone ~= nil and type(gone), false, gone == nil
-	for key in raw_next, container do
+	local only_strings = gone == nil
+	for key in next, container do
 		count = count + 1
 		keys[count] = key
-		if key ~= count then
-			is_list = false
+		if type(key) ~= "string" then
+			only_strings = false
 		end
-		kind = kind or type(key)
-		is_mixed = is_mixed or type(key) ~= kind
 	end
-	if count > 1 and not is_list then
-		-- Sorting is many times faster without a function, and a big game does little else.
-		if is_mixed or kind ~= "string" and kind ~= "number" then
-			sort(keys, before)
-		else
-			sort(keys)
-		end
+	if only_strings then
+		sort(keys) -- many times faster without a function
+		sorted[container] = count > 50 and keys or nil
+	else
+		sort(keys, before)
 	end
 	return keys
 end
 
 local function walker(container, keys, place)
 	return function()
-		repeat
+		while true do
 			place = place + 1
-		until keys[place] == nil or rawget(container, keys[place]) ~= nil
-		if keys[place] ~= nil then
-			return keys[place], rawget(container, keys[place])
+			local key = keys[place]
+			if key == nil then
+				return nil
+			end
+			local value = rawget(container, key)
+			if value ~= nil then
+				return key, value
+			end
 		end
-		return nil
 	end
 end
 
@@ -86,11 +105,11 @@ end
 
 local walks = setmetatable({}, {__mode = "kv"})
 
-function next(container, key)
+replace_next(function(container, key)
 	must_be_table(container, "next")
 	if key == nil then
 		walks[container] = nil
-		for each in raw_next, container do
+		for each in next, container do
 			if key == nil or before(each, key) then
 				key = each
 			end
@@ -111,11 +130,20 @@ function next(container, key)
 	local following, value = walk.step()
 	walk.key, walks[container] = following, walk
 	return following, value
-end
+end)
 
 function pairs(container)
-	must_be_table(container, "pairs")
-	return walker(container, keys_of(container), 0), container, nil
+	if type(container) ~= "table" then
+		must_be_table(container, "pairs")
+	end
+	local last = 0
+	for key in next, container do
+		if key ~= last + 1 and (type(key) ~= "number" or key < last) then
+			return walker(container, keys_of(container), 0), container, nil
+		end
+		last = key
+	end
+	return next, container, nil -- a list is in order already
 end
 
 return true

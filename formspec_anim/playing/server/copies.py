@@ -80,7 +80,9 @@ class Copies:
     def complete(self, folder: Path, *, deep: bool) -> None:
         """Copies what was left out of a folder of the copy and, if `deep`, of those in it."""
         inside = [each for each in self._waiting if each.is_relative_to(folder)] if deep else []
-        for each in [each for each in self._empty if folder in (each, each.parent) or each in inside]:
+        for each in [
+            each for each in self._empty if folder in (each, each.parent) or each in inside
+        ]:
             self._empty.remove(each)
             each.mkdir(parents=True, exist_ok=True)
         for each in folder, *inside:
