@@ -66,14 +66,13 @@ function ground.support(pos)
 	return def and not def.buildable_to and not def.on_rightclick and below or pos
 end
 
--- For a node that refuses its place, as a plant does that wants soil.
-function ground.force(player, pos, item)
-	local def = item:get_definition()
-	core.set_node(pos, {name = item:get_name()})
-	if def.after_place_node then
-		local pointed = {type = "node", under = ground.support(pos), above = vector.new(pos)}
-		def.after_place_node(vector.new(pos), player, item, pointed)
+-- For a node that wants a wall or a ceiling. Returns a function that takes it away again.
+function ground.lend_support(pos)
+	if core.get_node(pos).name ~= "air" then
+		return function() end
 	end
+	core.set_node(pos, {name = FLOOR})
+	return function() core.remove_node(pos) end
 end
 
 return ground

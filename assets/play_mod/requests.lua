@@ -95,8 +95,9 @@ function requests.put(request)
 	return inventory and inventory:set_stack(request.list, request.index, request.item)
 end
 
-local set_aside
+local set_aside, take_support_away
 
+-- `request.side` leads to the wall or the ceiling to put the node against.
 function requests.start_placing(request)
 	local pos, stack, who = vector.new(request.pos), ItemStack(request.item), player()
 	local fault = unknown("node", stack:get_name(), core.registered_nodes)
@@ -104,18 +105,28 @@ function requests.start_placing(request)
 		return fault or {}
 	end
 	ground.approach(who, pos)
+	if core.get_node(pos).name ~= "air" and core.is_protected(pos, who:get_player_name()) then
+		return {is_protected = true}
+	end
 	ground.remove(who, pos)
+	local under = request.side and vector.add(pos, request.side) or ground.support(pos)
+	take_support_away = request.side and ground.lend_support(under)
 	set_aside = who:get_wielded_item()
 	who:set_wielded_item(stack)
-	return {pose = pose(), under = ground.support(pos)}
+	return {pose = pose(), under = under}
 end
 
+-- A node that is used up but is not there has gone elsewhere, or has become an entity.
 function requests.finish_placing(request)
-	local pos = vector.new(request.pos)
-	player():set_wielded_item(set_aside)
-	if core.get_node(pos).name == "air" and not errors.any() then
-		ground.force(player(), pos, ItemStack(request.item))
+	local pos, who = vector.new(request.pos), player()
+	local is_used = who:get_wielded_item():get_count() < ItemStack(request.item):get_count()
+	who:set_wielded_item(set_aside)
+	if is_used or core.get_node(pos).name ~= "air" then
+		return {is_placed = true}
+	elseif take_support_away then
+		take_support_away()
 	end
+	return {is_protected = core.is_protected(pos, who:get_player_name()) and true or false}
 end
 
 local function holds_usable()

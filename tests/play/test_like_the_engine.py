@@ -1,6 +1,7 @@
 """What a mod sees in our world, against what it sees on a plain server."""
 
 import json
+import shutil
 from itertools import pairwise
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from in_process import run, texture, write
 
 import formspec_anim
+from formspec_anim.playing.server import process
 
 WITNESS = Path(__file__).parent.resolve() / "witness"
 # What it printed on plain servers 5.6.1 and 5.17.0, after 12 s of real time.
@@ -196,3 +198,63 @@ def test_a_client_never_gets_private_metadata(mod, each_server):
         assert player.lua("sent") == {"a": "open", "b": "", "ok": "OK"}
         player.lua("core.get_meta(vector.new(8, 8, 8)):mark_as_private('formspec')")
         assert player.form is None
+
+
+@pytest.mark.parametrize(
+    ("lua", "reason"),
+    [
+        ("core.is_protected = function() return true end", "the place is protected"),
+        ("def.on_place = function() core.chat_send_all('Admins only') end", "`Admins only`"),
+        ("def.on_place = function(stack) return stack end", "put what it needs there first"),
+    ],
+)
+def test_a_node_that_the_game_refuses_is_not_placed(mod, lua, reason):
+    with formspec_anim.play(
+        mods=[mod(f"local def = {{}} {lua} core.register_node('toy:n', def)")]
+    ) as player:
+        with pytest.raises(
+            formspec_anim.FormspecError, match=f"place `toy:n` at 8,8,8: .*{reason}"
+        ):
+            player.open("toy:n")
+        around = "vector.new(7, 8, 7), vector.new(9, 9, 9)"
+        assert player.lua(f"#core.find_nodes_in_area({around}, 'air')") == 18
+
+
+def test_a_node_for_walls_gets_a_wall(mod):
+    lua = """core.register_node("toy:sign", {on_place = function(stack, who, at)
+        return at.under.y == at.above.y and core.item_place(stack, who, at) or stack
+    end})"""
+    with formspec_anim.play(mods=[mod(lua)]) as player:
+        player.place("toy:sign")
+        assert player.lua("core.get_node(vector.new(8, 8, 8)).name") == "toy:sign"
+
+
+def test_no_given_stack_is_larger_than_the_item_allows(mod, each_server):
+    folder = mod("core.register_craftitem('toy:egg', {stack_max = 16})")
+    with formspec_anim.play(mods=[folder], server=each_server) as player:
+        player.give("toy:egg 40")
+        held = player.inventories["current_player"]["main"][:4]
+    assert held == ["toy:egg 16", "toy:egg 16", "toy:egg 8", ""]
+
+
+@pytest.mark.parametrize("keeper", ["game/mods/base", "worldmods/zzz_tweaks"])
+def test_the_recorder_starts_before_a_mod_that_keeps_a_copy(game, each_server, keeper):
+    # The recorder has its own function in the place of the engine's by then.
+    report = """local show_formspec = core.show_formspec
+    local seen = {debug.getinfo(show_formspec, "S").what, core.get_current_modname()}
+    local out = io.open(core.get_worldpath() .. "/seen.txt", "w")
+    out:write(table.concat(seen, " ")) out:close()
+    core.after(0, core.request_shutdown)"""
+    write("world/world.mt", "gameid = tiny\nbackend = dummy\n")
+    game("world/game", conf="first_mod = base", lua=report if "base" in keeper else "")
+    if "zzz" in keeper:
+        write(f"world/{keeper}/init.lua", report)
+    before = {path: path.read_bytes() for path in Path("world").rglob("*.*")}
+    run("record", "world")
+    with process.temporary_world() as world:
+        shutil.copytree("world", world)
+        with process.running(each_server, world, {}, {}) as (server, _):
+            server.wait(60)
+        assert (world / "seen.txt").read_text() == f"Lua {Path(keeper).name}"
+    run("record", "world", "--remove")
+    assert {path: path.read_bytes() for path in Path("world").rglob("*.*")} == before

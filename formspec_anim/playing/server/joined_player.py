@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 SPOT: Position = (8, 8, 8)  # where nodes go, unless a step says otherwise
 Keys = tuple[str, ...]  # those that are held during a click
+_WALL, _CEILING = (0, 0, 1), (0, 1, 0)  # as seen from a node
 _CLOSE = {"kind": "close", "quiet": True}  # gets no answer
 
 
@@ -88,11 +89,26 @@ class JoinedPlayer:
     def place(self, node: str, at: Position | None, *, keep: bool = False) -> None:
         """With `keep`, a node of this name that is there already stays."""
         self._load(at := at or SPOT)
-        start = self.ask("start_placing", item=node, pos=_vector(at), keep=keep)
-        if start:
-            pointed = _position(start["under"]), at
-            self.world.send(self, protocol.click(protocol.PLACE, _pose(start), pointed))
-            self.ask("finish_placing", item=node, pos=_vector(at))
+        request, lines_before = {"item": node, "pos": _vector(at)}, len(self.chat_lines)
+        for side in None, _WALL, _CEILING:
+            result = self.ask("start_placing", **request, keep=keep, side=side and _vector(side))
+            if result and not result.get("is_protected"):
+                pointed = _position(result["under"]), at
+                self.world.send(self, protocol.click(protocol.PLACE, _pose(result), pointed))
+                result = self.ask("finish_placing", **request)
+            if not result or result.get("is_placed"):
+                return
+            if result["is_protected"] or self.chat_lines[lines_before:]:
+                break
+        reason = "put what it needs there first, or set it with a `lua` step"
+        if said := self.chat_lines[lines_before:]:
+            reason = f"it said `{self.world.client.plain(said[-1])}`"
+        elif result["is_protected"]:
+            reason = "the place is protected"
+        place = "{},{},{}".format(*at)
+        raise FormspecError(
+            f"the game does not let {self.name} place `{node}` at {place}: {reason}"
+        )
 
     def open(self, at: Position | None, keys: Keys = (), *, click: bool = True) -> None:
         self._load(at := at or SPOT)

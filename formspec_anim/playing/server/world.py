@@ -60,7 +60,7 @@ class World:
     """
 
     def __init__(self, setup: Setup, client: Client) -> None:
-        self.setup, self._client = setup, client
+        self.setup, self.client = setup, client
         self.players: dict[str, JoinedPlayer] = {}
         self.time = 0  # milliseconds since the first player joined
         self.events: list[dict[str, Any]] = []  # as --trace writes them
@@ -174,7 +174,7 @@ class World:
 
     def _read(self, answer: dict[str, Any]) -> Any:
         self.time = max(self.time, answer["time"] - self._start)
-        self._client.media.receive(self._folder / "sent_media" / name for name in answer["media"])
+        self.client.media.receive(self._folder / "sent_media" / name for name in answer["media"])
         for report in answer.get("views", ()):
             if player := self.players.get(report["player"]):  # a mod may make up players
                 player.update_form(report)
@@ -242,7 +242,7 @@ class World:
         return found[0]
 
     def _log_in(self, player: JoinedPlayer) -> None:
-        client, connection = self._client, player.connection
+        client, connection = self.client, player.connection
 
         def introduce() -> None:  # again and again, since the server may not be ready for it
             connection.send(protocol.introduce(player.name, client.release), reliable=False)
