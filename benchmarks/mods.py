@@ -1,4 +1,7 @@
-"""`check` on a whole game's Lua, against luacheck. VOXELIBRE names a copy of that game."""
+"""`check` on a whole game's Lua, against luacheck. VOXELIBRE names a copy of that game.
+
+`upgrade` is measured against `check` on technic, which TECHNIC names.
+"""
 
 import os
 import resource
@@ -56,3 +59,9 @@ def mods(folder: Path) -> Iterator[Row]:
     small, large = (_cpu_time(COMMAND, "check", _mod(folder, n, _FAULTY)) for n in (100, 1000))
     work, ratio = "`check` on 1,000 fixable faults, CPU time", f"{large / small:.1f}x the time"
     yield Row(work, ms(large), f"a tenth: {ms(small)}", ratio)
+    if technic := os.environ.get("TECHNIC"):
+        ours, check = (_cpu_time(COMMAND, command, technic) for command in ("upgrade", "check"))
+        work, ratio = "`upgrade` on technic, CPU time", f"{ours / check:.1f}x the time"
+        yield Row(work, ms(ours), f"`check`: {ms(check)}", ratio)
+    else:
+        print("TECHNIC is not set, so `upgrade` is left out", file=sys.stderr)

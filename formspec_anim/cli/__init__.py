@@ -14,7 +14,7 @@ from formspec_anim.base.errors import FormspecError
 
 COMMANDS = (
     *("render", "check", "preview", "build", "init", "capture", "record"),
-    *("diff", "import", "mod", "fmt", "parse", "convert", "rule", "anim", "demo"),
+    *("diff", "import", "mod", "fmt", "upgrade", "parse", "convert", "rule", "anim", "demo"),
 )
 
 

@@ -64,15 +64,20 @@ def measure(header: Header, client: Client) -> tuple[Units, Rect]:
     if header.real:
         size = trunc(f32(width * units.slot)), trunc(f32(height * units.slot))
     else:
-        edges, (across, down) = 2 * units.padding, units.spacing
-        size = (
-            trunc(edges + across * (width - 1) + units.slot),
-            trunc(edges + down * (height - 1) + units.slot + units.half_button * 2 / 3),
-        )
+        size = legacy_size(units, header.size)
     if not header.fixed:
         return units, _placed(header, size, window)
     x, y = (max(full - fixed, 0) // 2 for full, fixed in zip(window, _FIXED_WINDOW, strict=True))
     return units, _placed(header, size, _FIXED_WINDOW).moved(x, y)
+
+
+def legacy_size(units: Units, size: Pair) -> Size:
+    """Return the pixels of a form that has this size in legacy coordinates."""
+    edges, (across, down) = 2 * units.padding, units.spacing
+    return (
+        trunc(edges + across * (size[0] - 1) + units.slot),
+        trunc(edges + down * (size[1] - 1) + units.slot + units.half_button * 2 / 3),
+    )
 
 
 def preferred_slot(
