@@ -1,7 +1,7 @@
 // The pointer while editing: selecting, dragging and resizing. The server draws each step.
 
 import { $, highlighted, make, prose, sentence, toast } from "./dom.js";
-import { edit, gridStep } from "./edits.js";
+import { edit, gridStep, theForm } from "./edits.js";
 import { known, on, refresh, wanted } from "./link.js";
 import { around } from "./marks.js";
 import { mode } from "./mode.js";
@@ -18,23 +18,23 @@ const holds = ([left, top, right, bottom], [x, y]) => x >= left && x < right && 
 const isBackdrop = (number) => known.form.elements[number].type.startsWith("background");
 
 function moving(start, grip, click) {
-  let first;
+  let chosen;
   return {
     click,
     move(event) {
       if (known.readonly) return toast(known.readonly);
-      first ??= { revision: known.form.revision, elements: grip.length ? known.details.elements : selection.all };
+      chosen ??= selection.all.length ? selection.chosen : theForm();
       let [x, y] = [event.x - start.x, event.y - start.y].map((pixels) => Math.round(pixels / zoom));
       if (event.shiftKey) [x, y] = Math.abs(x) > Math.abs(y) ? [x, 0] : [0, y];
       const step = event.ctrlKey || event.metaKey ? 0 : gridStep();
-      wanted.drag = { ...first, x, y, grip, step, reach: step ? Math.ceil(REACH / zoom) : 0 };
+      wanted.drag = { revision: known.form.revision, elements: chosen.numbers, x, y, grip, step, reach: step ? Math.ceil(REACH / zoom) : 0 };
       hint(null);
       refresh();
     },
     drop() {
       const drag = wanted.drag;
       const forget = () => wanted.drag === drag && (wanted.drag = undefined);
-      if (drag) edit({ action: "drag", ...drag }, forget);
+      if (drag) edit({ action: "drag", ...drag, chosen }, forget);
     },
   };
 }
@@ -95,13 +95,16 @@ stage.addEventListener("pointerdown", (event) => {
 stage.addEventListener("pointermove", (event) => {
   if (!gesture) return;
   gesture.began ||= Math.hypot(event.x - gesture.start.x, event.y - gesture.start.y) >= THRESHOLD;
-  if (gesture.began) gesture.move(event);
+  if (gesture.began) gesture.move((gesture.last = event));
 });
 stage.addEventListener("pointerup", () => {
   if (gesture) gesture.began ? gesture.drop() : gesture.click();
   end();
 });
 stage.addEventListener("pointercancel", cancelDrag);
+
+// An earlier edit may be saved while the pointer is down.
+on("form", () => gesture?.began && gesture.move(gesture.last));
 
 on("draft", (draft) => {
   $("dragged").hidden = !draft;

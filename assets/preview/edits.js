@@ -3,39 +3,47 @@
 import { choose, question } from "./dialogs.js";
 import { $, make, matches, toast } from "./dom.js";
 import { reveal } from "./hand.js";
-import { ask, known, on, synced } from "./link.js";
+import { ask, emit, known, on, synced, wanted } from "./link.js";
 import { kept } from "./memory.js";
 import { setEditing } from "./mode.js";
-import { formNumber, select, selection } from "./selection.js";
+import { Chosen, formNumber, selection } from "./selection.js";
 
-const RESELECTING = ["add", "duplicate", "delete", "reorder"];
+const RESELECTING = ["add", "duplicate", "delete", "reorder", "group", "regroup"];
+const NEED_NO_ELEMENT = ["add", "undo", "redo"];
 
 let queue = Promise.resolve();
 let nudged = null; // waits for its turn, so further keys can join it
-const agreed = new Set(); // each question is asked once
 
 export const gridStep = () => +$("snap").value;
 
-async function save(message) {
-  const full = { revision: known.form.revision, elements: selection.all, ...message };
+async function save({ chosen, into, ...message }, file) {
+  const elements = chosen.numbers;
+  const isGone = !(elements.length || NEED_NO_ELEMENT.includes(message.action)) || into?.numbers?.length === 0;
+  if (isGone || file !== wanted.file) throw new Error("that element is no longer there, so nothing was changed");
+  const full = { ...message, revision: known.form.revision, elements, into: into?.numbers?.[0] ?? into };
   const answer = await ask("edit", full);
   if (!answer.question) return answer;
-  const gist = answer.question.replace(/`[^`]*`$/, ""); // without the code, which each edit changes
   const asked = { title: "More than this may change", text: answer.question, button: "Change it" };
-  if (!agreed.has(gist) && !(await question(asked))) return {};
-  agreed.add(gist);
-  return ask("edit", { ...full, confirmed: true });
+  return (await question(asked)) ? ask("edit", { ...full, confirmed: true }) : { refused: true };
 }
 
-/** One at a time, each on the form that the last has made. Resolves to whether it was saved. */
+/**
+ * One at a time, each on the form that the last has made, and on the elements that were `chosen`
+ * when it was asked for. Resolves to whether it was saved.
+ */
 export function edit(message, beforeRedraw = () => {}) {
+  const [chosen, file] = [(message.chosen ??= selection.chosen), wanted.file];
+  if (message !== nudged) nudged = null; // later keys must not overtake this
   return (queue = queue.then(async () => {
     if (message === nudged) nudged = null;
-    const answer = await save(message).catch((error) => ({ note: error.message, refused: true }));
+    const answer = await save(message, file).catch((error) => ({ note: error.message, refused: true }));
     if (answer.note) toast(answer.note);
     beforeRedraw();
     await synced();
-    if (answer.selected && RESELECTING.includes(message.action)) select(...answer.selected);
+    if (answer.selected && RESELECTING.includes(message.action)) {
+      chosen.numbers = answer.selected;
+      emit("selection");
+    }
     return !answer.refused;
   }));
 }
@@ -46,10 +54,13 @@ export function editSelection(action, more = {}) {
 
 /** With nothing selected, resizing is the form's. */
 export function nudge(x, y, resizing) {
-  if (nudged?.resizing === resizing) return Object.assign(nudged, { x: nudged.x + x, y: nudged.y + y });
-  const target = selection.all.length ? {} : { elements: [formNumber()] };
-  edit((nudged = { action: "nudge", x, y, resizing, step: gridStep(), ...target }));
+  const chosen = selection.all.length ? selection.chosen : theForm();
+  const joins = nudged?.resizing === resizing && `${nudged.chosen.numbers}` === `${chosen.numbers}`;
+  if (joins) Object.assign(nudged, { x: nudged.x + x, y: nudged.y + y });
+  else edit((nudged = { action: "nudge", x, y, resizing, step: gridStep(), chosen }));
 }
+
+export const theForm = () => new Chosen([formNumber()]);
 
 export async function add() {
   const palette = await ask("ask", { about: "palette" }).catch((error) => toast(error.message));

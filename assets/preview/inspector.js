@@ -5,17 +5,19 @@ import { $, copy, cut, icon, make, plural, prose, sentence, setText, thumbnail }
 import { edit } from "./edits.js";
 import { ask, known, on } from "./link.js";
 import { mode } from "./mode.js";
-import { selection } from "./selection.js";
+import { Chosen, selection } from "./selection.js";
 
 const HALVES = ["x", "y", "width", "height", "columns", "rows"];
 
-let shown = { key: "", elements: [], controls: [] };
+let shown = { key: "", chosen: new Chosen([]), controls: [], pickers: [] };
+
+const isShown = () => `${shown.chosen.numbers}` === `${selection.all}`;
 
 /** What was typed stays in its input if it is refused, so that it is not lost. */
 async function submit(control, message) {
   control.ariaInvalid = null;
   control.dataset.typed = "";
-  const saved = await edit({ ...message, elements: shown.elements, value: control.value });
+  const saved = await edit({ chosen: shown.chosen, ...message, value: control.value });
   if (saved) delete control.dataset.typed;
   else control.ariaInvalid = "true";
   showDetails();
@@ -55,14 +57,32 @@ function texturePicker(control) {
   return button;
 }
 
-function colorPicker(control, value) {
-  const [, color = "#000000", alpha = ""] = value.match(/^(#[\da-f]{6})([\da-f]{2})?$/i) ?? [];
-  const picker = Object.assign(make("input"), { type: "color", value: color, ariaLabel: "Choose a colour" });
-  picker.onchange = () => setFrom(control, picker.value + alpha);
+/** A colour of a form as `#rrggbb`, and the digits of its opacity. The browser knows the same names. */
+function partsOf(color) {
+  const [, plain, alpha = ""] = color.trim().match(/^(#[\da-f]{6}|#[\da-f]{3}|[a-z]+)#?([\da-f]{1,2})?$/i) ?? [];
+  const pen = make("canvas").getContext("2d");
+  pen.fillStyle = plain;
+  return [pen.fillStyle[0] === "#" ? pen.fillStyle : "#000000", alpha.padEnd(2, alpha)];
+}
+
+function colorPicker(control) {
+  const picker = Object.assign(make("input"), { type: "color", ariaLabel: "Choose a colour" });
+  picker.onchange = () => setFrom(control, picker.value + partsOf(control.value)[1]);
   return picker;
 }
 
-function rowFor({ label, kind, value, choices, locked }) {
+function containerRow({ container, containers }) {
+  const options = containers.map((number) => new Option(known.form.elements[number].source.slice(0, 60), number));
+  const control = make("select", "", new Option("the form", -1), ...options, new Option("a new container", "new"));
+  Object.assign(control, { value: container, ariaLabel: "inside" });
+  control.onchange = async () => {
+    const into = +control.value >= 0 ? new Chosen([+control.value]) : -1;
+    if (!(await edit({ action: control.value === "new" ? "group" : "regroup", into }))) control.value = container;
+  };
+  return make("label", "", make("span", "", "inside"), control);
+}
+
+function rowFor({ label, kind, value, choices, locked }, chosen) {
   const isText = ["text", "hypertext"].includes(kind);
   const control = make(choices.length && !locked ? "select" : isText ? "textarea" : "input");
   if (control.matches("select")) {
@@ -70,10 +90,10 @@ function rowFor({ label, kind, value, choices, locked }) {
   }
   Object.assign(control, { spellcheck: false, readOnly: !!locked, ariaLabel: label });
   if (isText) control.rows = Math.min(value.split("\n").length, 4);
-  watch(control, { action: "set", label });
-  const picker = !locked && { texture: texturePicker, color: colorPicker }[kind]?.(control, value);
+  watch(control, { action: "set", label, chosen });
+  const picker = !locked && { texture: texturePicker, color: colorPicker }[kind]?.(control);
   const row = make("label", HALVES.includes(label) && "half", make("span", "", label), control, picker);
-  return { row, control };
+  return { row, control, picker };
 }
 
 function notesOn({ warning, inputs }) {
@@ -88,6 +108,19 @@ function showNotes(notes) {
   $("detail-note").hidden = !lines.length;
 }
 
+function showContainer(details) {
+  const old = $("container-row");
+  const key = JSON.stringify(details && [details.container, details.containers, known.form.revision]);
+  if (old && old.dataset.key === key) return;
+  const hadFocus = old?.contains(document.activeElement);
+  old?.remove();
+  if (!details) return;
+  const row = Object.assign(containerRow(details), { id: "container-row" });
+  row.dataset.key = key;
+  $("inputs").append(row);
+  if (hadFocus) row.control.focus();
+}
+
 function showDetails() {
   const details = known.details;
   if (known.readonly) showNotes([mode.editing && known.readonly]);
@@ -95,17 +128,20 @@ function showDetails() {
   else showNotes(notesOn(details));
   const inputs = known.readonly ? [] : details.inputs;
   const shape = inputs.map((each) => [each.label, each.locked, each.choices.length && each.value]);
-  const key = JSON.stringify([selection.all, shape]);
-  if (key !== shown.key) {
+  const key = JSON.stringify(shape);
+  if (key !== shown.key || !isShown()) {
     const focused = shown.controls.indexOf(document.activeElement);
-    const rows = inputs.map(rowFor);
+    const chosen = new Chosen(selection.all);
+    const rows = inputs.map((each) => rowFor(each, chosen));
     $("inputs").replaceChildren(...rows.map((each) => each.row));
-    shown = { key, elements: selection.all, controls: rows.map((each) => each.control) };
+    shown = { key, chosen, controls: rows.map((each) => each.control), pickers: rows.map((each) => each.picker) };
     shown.controls[focused]?.focus();
   }
+  showContainer(!known.readonly && mode.editing && details.containers && details);
   const values = [...inputs.map((each) => each.value), known.form.elements[selection.picked]?.source ?? ""];
   [...shown.controls, $("source")].forEach((control, index) => {
     if (!("typed" in control.dataset)) control.value = values[index];
+    if (shown.pickers[index]?.type === "color") shown.pickers[index].value = partsOf(control.value)[0];
   });
   $("source").readOnly = !!(known.readonly || details.locked) || values.at(-1).endsWith("…");
 }
@@ -120,7 +156,7 @@ function showSelection() {
   $("arrange").hidden = !mode.editing || !!known.readonly;
   $("spread-across").disabled = $("spread-down").disabled = count < 3;
   $("source").hidden = $("box").hidden = count > 1;
-  if (`${shown.elements}` !== `${selection.all}`) {
+  if (!isShown()) {
     delete $("source").dataset.typed;
     $("source").ariaInvalid = null;
   }

@@ -56,13 +56,16 @@ const elements = new ListBox($("elements"), {
   activate: (number) => (mode.editing ? focusInspector() : clickOn(number)),
 });
 
+/** An element's text without the marks for translation and colour. */
+const readable = ({ source }) => source.replace(/\x1b(\([^)]*\)|.)/gs, "");
+
 function showElements() {
   const { elements: all = [], diagnostics = [] } = known.form ?? {};
-  const numbers = [...all.keys()].filter((each) => matches(all[each].source, $("element-filter")));
+  const numbers = [...all.keys()].filter((each) => matches(readable(all[each]), $("element-filter")));
   const worst = new Map(diagnostics.toReversed().map((each) => [each.element, each.severity]));
   elements.fill(numbers.slice(0, MOST_LISTED), (number) => [
     make("span", "line", `${all[number].line}`),
-    make("span", "text", ...highlighted(all[number].source.slice(0, 120))),
+    make("span", "text", ...highlighted(readable(all[number]).slice(0, 120))),
     worst.has(number) && icon(worst.get(number)),
   ]);
   const more = numbers.length - MOST_LISTED;

@@ -3,19 +3,52 @@
 
 import { emit, known, on, refresh, wanted } from "./link.js";
 
+/** Some elements, which stay the same ones when the form changes. Those that are gone drop out. */
+export class Chosen {
+  #numbers;
+  #elements;
+
+  constructor(numbers) {
+    this.numbers = numbers;
+  }
+
+  set numbers(numbers) {
+    this.#elements = known.form?.elements ?? [];
+    this.#numbers = [...new Set(numbers)].filter((number) => this.#elements[number]);
+  }
+
+  get numbers() {
+    const now = known.form?.elements ?? [];
+    if (now !== this.#elements) this.numbers = this.#numbers.map((each) => follow(each, this.#elements, now));
+    return this.#numbers;
+  }
+}
+
+/** The place among the elements `now` of one that was among the `old` ones, or -1. */
+function follow(number, old, now) {
+  const { source, type, name } = old[number];
+  const alike = (elements, text) => [...elements.keys()].filter((each) => elements[each].source === text);
+  const [before, after, there] = [alike(old, source), alike(now, source), now[number]];
+  if (before.length === after.length) return after[before.indexOf(number)];
+  if (there?.source === source) return number;
+  const isEdited = now.length === old.length && there.type === type;
+  if (isEdited && alike(now, there.source).length > alike(old, there.source).length) return number;
+  return now.findIndex((each) => name && each.name === name && each.type === type);
+}
+
 export const selection = {
-  all: [],
+  chosen: new Chosen([]), // a new one each time that the user selects
   hinted: null,
+  get all() {
+    return this.chosen.numbers;
+  },
   get picked() {
     return this.all.at(-1) ?? null;
   },
 };
-let remembered = [];
-let count = 0; // of the elements in the last form
 
 export function select(...numbers) {
-  selection.all = [...new Set(numbers)].filter((number) => known.form?.elements[number]);
-  remembered = selection.all.map((number) => known.form.elements[number]);
+  selection.chosen = new Chosen(numbers);
   emit("selection");
 }
 
@@ -61,19 +94,7 @@ export function askForDetails(editing) {
   refresh();
 }
 
-// The selection follows its elements through an edit.
-on("form", ({ elements }) => {
-  const follow = (old, index) => {
-    const place = selection.all[index];
-    const tests = [
-      (each, number) => number === place && each.source === old.source,
-      (each, number) => number === place && each.type === old.type && elements.length === count,
-      (each) => each.source === old.source,
-      (each) => each.name && each.name === old.name && each.type === old.type,
-    ];
-    return tests.map((test) => elements.findIndex(test)).find((number) => number >= 0);
-  };
+on("form", () => {
   selection.hinted = null;
-  select(...remembered.map(follow));
-  count = elements.length;
+  emit("selection");
 });

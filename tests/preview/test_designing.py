@@ -18,6 +18,7 @@ def test_from_an_empty_folder_to_lua_with_the_keyboard(visit, folder):
     expect(page.locator("#editing")).to_have_attribute("aria-pressed", "true")
     expect(page.locator("#title")).to_have_text("forms / form.formspec")
     page.keyboard.press("a")
+    expect(page.locator("#chooser")).to_be_visible()
     page.locator("#chooser-filter").press_sequentially("image")
     page.keyboard.press("Enter")
     expect(page.locator("#source")).to_have_value("image[0.5,0.5;1,1;heart.png]")
@@ -91,3 +92,89 @@ def test_lua_that_makes_many_elements_asks_first(visit, folder):
         page.get_by_role("button", name=button).click()
         expect(page.locator("#dragged")).to_be_hidden()
         assert lua.read_text() == wanted
+
+
+def holding_back_edits(page):
+    """Keeps the page's first edit waiting, as a server that restarts does. Returns its release."""
+    waiting = []
+    page.route("**/edit", lambda route: waiting.append(route), times=1)
+
+    def release():
+        eventually(page, lambda: len(waiting), 1)
+        waiting[0].continue_()
+
+    return release
+
+
+def test_keys_that_wait_act_on_what_was_selected_when_they_were_pressed(visit, form):
+    page = visit(f"{REAL}box[1,1;1,1;red]box[3,3;1,1;blue]")
+    page.click("#editing")
+    click_at(page, *middle_of(page, "red"))
+    release = holding_back_edits(page)
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Delete")
+    click_at(page, *middle_of(page, "blue"))
+    page.keyboard.press("ArrowDown")
+    release()
+    holds(page, form, f"{REAL}box[3,3.1;1,1;blue]")
+    expect(page.locator("#source")).to_have_value("box[3,3.1;1,1;blue]")
+
+
+def test_a_drag_may_start_while_an_edit_is_being_saved(visit, form):
+    page = visit(f"{REAL}box[1,1;1,1;red]box[3,3;1,1;blue]")
+    page.click("#editing")
+    click_at(page, *middle_of(page, "red"))
+    release = holding_back_edits(page)
+    page.keyboard.press("Delete")
+    drag(page, on_screen(page, *middle_of(page, "blue")), 53, 0)
+    release()
+    holds(page, form, f"{REAL}box[4,3;1,1;blue]")
+
+
+def test_typed_text_stays_with_its_element_when_the_file_is_saved_elsewhere(visit, form):
+    page = visit(f"{REAL}label[1,1;One]label[1,3;Two]")
+    page.click("#editing")
+    click_at(page, *middle_of(page, "One"))
+    (text := page.locator("#inputs").get_by_label("text")).fill("Mine")
+    form.write_text(f"{REAL}label[1,3;Two]label[1,1;One]")
+    expect(page.locator("#elements li").last).to_contain_text("One")
+    settle(page)
+    text.press("Enter")
+    holds(page, form, f"{REAL}label[1,3;Two]label[1,1;Mine]")
+
+
+def test_each_change_of_shared_lua_is_asked_about(visit, folder):
+    text = f'local f = "{REAL}"\nfor y = 1, 2 do f = f .. "box[1," .. y * 2 .. ";2,1;red]" end\n'
+    (lua := folder / "a.lua").write_text(f"{text}return f")
+    page = visit(None, lua)
+    page.click("#editing")
+    click_at(page, *middle_of(page, "box"))
+    page.keyboard.press("ArrowRight")
+    page.get_by_role("button", name="Change it").click()
+    holds(page, lua, "box[1.1,")
+    page.click("#remove")
+    expect(page.locator("#question-text")).to_be_visible()
+    assert "box[1.1," in lua.read_text()
+
+
+def test_the_panel_moves_an_element_into_a_container_and_follows_its_colour(visit, form):
+    page = visit(f"{REAL}container[1,1]label[0,0;\x1b(T@m)Hi\x1bE]container_end[]box[3,3;1,1;red]")
+    page.click("#editing")
+    click_at(page, *middle_of(page, "red"))
+    expect(swatch := page.get_by_label("Choose a colour")).to_have_value("#ff0000")
+    (color := page.get_by_label("color", exact=True)).fill("#00f8")
+    color.press("Enter")
+    expect(swatch).to_have_value("#0000ff")
+    page.get_by_label("inside").select_option(label="container[1,1]")
+    holds(page, form, "box[2,2;1,1;#00f8]container_end[]")
+    page.get_by_label("inside").select_option(label="a new container")
+    holds(page, form, "container[0,0]box[2,2;1,1;#00f8]container_end[]container_end[]")
+    expect(page.locator("#elements")).to_contain_text("label[0,0;Hi]")
+
+
+def test_a_parameters_name_is_not_broken_inside_a_word(visit):
+    page = visit(f"{REAL}scrollbar[1,1;1,3;vertical;bar;0]")
+    page.click("#editing")
+    click_at(page, *middle_of(page, "scrollbar"))
+    name = page.locator("#inputs span", has_text="orientation")
+    assert name.evaluate("(n) => n.offsetHeight < 20 && n.scrollWidth <= n.clientWidth")

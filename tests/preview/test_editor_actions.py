@@ -399,3 +399,55 @@ def test_history_keeps_the_newest_edits_and_a_new_one_ends_redo(tmp_path, monkey
     with pytest.raises(FormspecError, match="nothing to redo"):
         history.step(back=False)
     assert path.read_bytes() == b"5"
+
+
+def test_each_new_scroll_area_gets_a_scrollbar_that_ends_with_its_content(opened):
+    first = SCROLL.format("box[0,0;1,5;red]")
+    text = opened(first).do("add", "", name="scrollbar").removeprefix(HEAD)
+    bar = "scrollbaroptions[max=20;thumbsize=13]scrollbar[9,4;0.4,3;vertical;bar;0]"
+    assert text == first + bar
+    text = opened(text).do("add", "", name="scroll_container").removeprefix(HEAD)
+    text = opened(text).do("add", "", name="scroll_container")
+    assert [text.count(f";{name};vertical]") for name in ("bar", "scrollbar", "scrollbar2")] == [
+        1
+    ] * 3
+
+
+def test_the_options_of_a_new_scrollbar_do_not_reach_later_ones(opened):
+    later = "scrollbar[0,0;1,3;vertical;other;0]"
+    text = opened(SCROLL.format("") + later).do("add", "", name="scrollbar")
+    assert text.endswith(f"bar;0]scrollbaroptions[max=1000;thumbsize=1]{later}")
+
+
+def test_one_element_is_centred_on_its_container(opened):
+    assert "box[1,0;" in opened(SCROLL.format("box[0,0;2,1;red]")).do(
+        "align", "red", side="center"
+    )
+    body = "container[1,1]box[0,0;4,1;blue]box[0,2;2,1;red]container_end[]"
+    assert "box[1,2;" in opened(body).do("align", "red", side="center")
+
+
+def test_an_element_that_enters_a_scroll_area_can_be_seen_there(opened):
+    text = opened(A + SCROLL.format("")).do("regroup", "red", into=3)
+    assert text == HEAD + SCROLL.format("box[0,0;1,1;red]")
+
+
+def test_elements_that_lie_apart_are_grouped_where_the_first_is(opened):
+    assert (
+        opened(A + B + C).do("group", "red blue") == f"{HEAD}container[0,0]{A}{C}container_end[]{B}"
+    )
+
+
+def test_an_empty_listring_can_be_given_a_list(opened):
+    text = opened("listring[]").do("set", "listring", label="location", value="context")
+    assert text == HEAD + "listring[context;main]"
+
+
+def test_a_new_style_names_the_selected_element(opened):
+    go = "button[1,1;2,1;go;Go]"
+    assert opened(go).do("add", "Go", name="style") == f"{HEAD}style[go;bgcolor=green]{go}"
+
+
+def test_the_form_itself_is_not_deleted(opened):
+    with pytest.raises(FormspecError, match="needs its size"):
+        opened(A).do("delete", "size")

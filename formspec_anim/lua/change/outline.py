@@ -108,7 +108,10 @@ def _tokens(template: Template) -> Iterator[Token]:
         elif isinstance(part, Hole):
             file, start, end = part.spot
             if file.text[start : start + 1] == "%":  # the reader only guesses that it is filled
-                yield Token(text := file.text[start:end], Known(text, part.spot, "changed"))
+                mark = Known(file.text[start:end], part.spot, "quoted")
+                if mark.text.startswith("%%"):
+                    mark = mark.replaced(re.compile("%%"), lambda _: "%", "format")
+                yield Token(mark.text, mark)
             else:
                 yield Token(_VALUE, part)
         else:

@@ -110,7 +110,10 @@ class Placing:
                 node = chain
             else:
                 break
-        quote = code.quotes_of(self._string)[0] if self._string else '"'
+        string = self._string or next(
+            (each for each in operands_of(chain) if each.type == "string"), None
+        )
+        quote = code.quotes_of(string)[0] if string else '"'
         quote, dots = quote if len(quote) == 1 else '"', dots_near(draft, node)
         lines = [
             (

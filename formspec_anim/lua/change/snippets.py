@@ -1,5 +1,6 @@
 """An element's Lua, taken from its place so that it can be written in the style of another."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ class Snippet(NamedTuple):
             values = ", ".join(each.code for each in self.computed)
             return f"({literal(self.pattern, quote)}):format({values})"
         operands = (
-            literal(each, quote) if isinstance(each, str) else as_operand(each)
+            literal(each, quote) if isinstance(each, str) else as_operand(each, dots)
             for each in self.parts
             if each
         )
@@ -51,6 +52,7 @@ def literal(text: str, quote: str) -> str:
     return quote + in_quotes(text, quote) + quote
 
 
-def as_operand(part: ComputedPart) -> str:
+def as_operand(part: ComputedPart, dots: str = " .. ") -> str:
     """The part's code as it can stand beside `..`, which a digit must not touch."""
-    return f"({part.code})" if part.is_loose or part.code[0].isdigit() else part.code
+    touches = dots == ".." and re.search(r"^\.|(?<![\w.])[\d.]+$", part.code)
+    return f"({part.code})" if part.is_loose or touches else part.code
