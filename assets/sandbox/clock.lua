@@ -2,6 +2,7 @@
 local clock = {now = 0}
 
 local EPOCH = 1700000000
+local UP_FOR = 86400e6 -- the engine's microseconds count from the start of the machine
 local jobs = {} -- the next one due is the last
 
 function clock.schedule(seconds, action, ...)
@@ -32,7 +33,7 @@ function clock.run(limit, settle)
 end
 
 core.after = clock.schedule
-function core.get_us_time() return clock.now * 1000 end
+function core.get_us_time() return UP_FOR + clock.now * 1000 end
 function core.get_gametime() return math.floor(clock.now / 1000) end
 function core.get_server_uptime() return clock.now / 1000 end
 os.clock = core.get_server_uptime

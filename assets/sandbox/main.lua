@@ -11,6 +11,7 @@ local json, registry = need("json"), need("registry")
 local awkward, calling, clock = need("awkward"), need("calling"), need("clock")
 local request, world = need("request"), need("world")
 need("server")
+need("private").watch()
 need("arguments").check_core()
 
 local report = {inputs = awkward.inputs}

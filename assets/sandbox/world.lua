@@ -124,6 +124,8 @@ function core.swap_node(pos, node)
 end
 core.get_node_or_nil = core.get_node
 
+local TIMER_INTERVAL = 0.2 -- the engine looks at node timers no more often
+
 core.get_node_timer = per_position(function(_, pos)
 	local timer, job = {}, nil
 	function timer.stop()
@@ -131,10 +133,11 @@ core.get_node_timer = per_position(function(_, pos)
 	end
 	function timer.start(_, seconds)
 		timer.stop()
-		job = clock.schedule(seconds, function()
+		local elapsed = math.max(math.ceil(seconds / TIMER_INTERVAL - 1e-6), 1) * TIMER_INTERVAL
+		job = clock.schedule(elapsed, function()
 			job = nil
 			local def = core.registered_nodes[node_at(pos).name]
-			if def and def.on_timer and def.on_timer(vector.new(pos), seconds) then
+			if def and def.on_timer and def.on_timer(vector.new(pos), elapsed) then
 				timer.start(nil, seconds)
 			end
 		end)

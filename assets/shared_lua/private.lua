@@ -43,8 +43,8 @@ function private.watch()
 		return meta
 	end
 	for _, name in ipairs({"set_node", "add_node", "remove_node"}) do
-		local original = core[name]
-		core[name] = function(pos, ...)
+		local original = rawget(core, name)
+		core[name] = original and function(pos, ...)
 			if type(pos) == "table" then
 				marked[place_of(pos)] = nil
 			end

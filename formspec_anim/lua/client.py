@@ -20,7 +20,7 @@ class ClientSettings(NamedTuple):
 def player_for(client: ClientSettings) -> dict[str, Any]:
     release = min(read_release(client.release), NEWEST) if client.release else NEWEST
     information = {
-        "lang_code": client.language or "",
+        "lang_code": "" if client.language in (None, "en") else client.language,
         "formspec_version": release.version,
         "protocol_version": PROTOCOLS[release.minor],
     }

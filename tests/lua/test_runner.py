@@ -194,3 +194,22 @@ def test_a_mod_without_a_mod_conf_has_its_folders_name(script, tmp_path):
 )
 def test_helpers_that_parse(script, call, result):
     assert forms(run_lua(script(f"return core.write_json((core.{call}))"))) == [result]
+
+
+def test_timers_the_clock_and_private_metadata_are_as_on_a_server(script):
+    result = run_lua(
+        script("""core.register_node("m:box", {
+            on_construct = function(pos)
+                local meta = core.get_meta(pos)
+                meta:set_string("a", "open") meta:set_string("b", "secret")
+                meta:mark_as_private("b")
+                meta:set_string("formspec", "${a}${b}")
+                core.get_node_timer(pos):start(0.25)
+            end,
+            on_timer = function(pos)
+                core.get_meta(pos):set_string("formspec", tostring(core.get_us_time() > 10e6))
+            end,
+        })""")
+    )
+    assert result.shots[0].scene["metadata"] == {"a": "open"}
+    assert frames(result)[1:] == [(400, "true")]

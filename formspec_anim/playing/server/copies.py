@@ -16,6 +16,8 @@ from formspec_anim.media.folders import LOCALE_EXTENSIONS, MEDIA_EXTENSIONS, ent
 _MEDIA = (*MEDIA_EXTENSIONS, ".ogg", ".blend", ".xcf", ".gif", ".jpeg", ".mp4", ".md", ".pot")
 _PAPERS = re.compile(r"(?i)(licen[cs]e|readme|template|changelog|credits|description).*\.txt")
 _MEDIA_FOLDERS = ("textures", "sounds", "models", "locale")
+# The server reads these itself, so they may be links to anywhere.
+_UNGUARDED = ("init.lua", "mod.conf", "depends.txt", "modpack.conf", "game.conf")
 _UNTOUCHED = 10**9  # the time that a late copy gets, to tell it from a file that a mod has written
 
 
@@ -70,7 +72,9 @@ class Copies:
     def _is_usable(self, entry: os.DirEntry[str]) -> bool:
         if entry.is_symlink():
             is_inside = (os.path.realpath(entry) + os.sep).startswith(self._roots)
-            if not (os.path.exists(entry) and (is_inside or entry.path in self._on_the_way)):  # noqa: PTH110
+            is_own = entry.name in _UNGUARDED and os.path.realpath(entry).endswith(entry.name)
+            is_allowed = is_inside or is_own or entry.path in self._on_the_way
+            if not (is_allowed and os.path.exists(entry)):  # noqa: PTH110
                 return False
         if not entry.is_dir():
             return entry.is_file()
