@@ -21,5 +21,7 @@ def test_the_timeout_is_the_users_or_the_projects(tmp_path, monkeypatch, project
     monkeypatch.setattr(tour, "capture", capture)
     monkeypatch.chdir(tmp_path)
     Path("formspec-anim.toml").write_text(project)
+    Path("oven").mkdir()
+    Path("oven/init.lua").touch()
     result = CliRunner().invoke(cli, ["capture", "--mod", "oven", "-o", "out", *words])
     assert (result.exit_code, used) == (0, [timeout])

@@ -30,7 +30,12 @@ def game(folder, color):
 
 
 def test_every_option_has_a_type_that_its_default_fits():
-    assert set(OPTIONS) == set(Options._fields) - {"beneath", "checked_client", "withheld"}
+    assert set(OPTIONS) == set(Options._fields) - {
+        "beneath",
+        "played",
+        "checked_client",
+        "withheld",
+    }
     for name, option in OPTIONS.items():
         default = Options._field_defaults[name]
         assert default is None or option.type.fits(default), name

@@ -125,7 +125,8 @@ def _suspects(error: PlayError, context: ModContext, is_last: bool) -> Sequence[
 
 def _tell_choices(program: Path, context: ModContext, options: Options) -> None:
     has_chosen_game = options.game is None and context.game != EMPTY_GAME
-    if has_chosen_game or context.added or (not options.server and places.servers()[1:]):
+    has_chosen_mods = any(mod.folder != OUR_MOD for mod in context.added.values())
+    if has_chosen_game or has_chosen_mods or (not options.server and places.servers()[1:]):
         tell(explain.choices(program, context))
     for line in explain.doubts(program, context):
         tell(line, warn=True)
