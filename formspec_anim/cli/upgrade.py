@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from difflib import unified_diff
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -80,9 +81,9 @@ def _explain(upgrade: Upgrade) -> None:
     for form, place, cause in upgrade.left:
         click.echo(visible(f"{_line(form)}: this form is not upgraded"), err=True)
         click.echo(visible(f"  {_line(place)}: {cause}"), err=True)
-    if upgrade.staying:
-        lines = ", ".join(dict.fromkeys(map(_line, upgrade.staying)))
-        messages.note(f"these pieces stay legacy, inside real_coordinates[false]: {lines}")
+    for file, places in groupby(upgrade.staying, key=lambda place: place.file):
+        lines = ", ".join(dict.fromkeys(str(place.line) for place in places))
+        messages.note(f"{file}:{lines}: this stays legacy, after real_coordinates[false]")
 
 
 def _line(place: Place) -> str:

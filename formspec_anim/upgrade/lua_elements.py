@@ -9,12 +9,11 @@ from formspec_anim.base.findings import Span
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.reader.elements import HOLE, ElementPattern, patterns_of
 from formspec_anim.lua.template import Choice, Hole, Known, Leaf, Loop, Spot, Template, leaves_of
-from formspec_anim.upgrade.numbers import PLACED, ElementText
+from formspec_anim.upgrade.numbers import PLACED_START, ElementText
 from formspec_anim.upgrade.plan import HEADER_NAMES
 
 _HEADER = re.compile(rf"\b(?:{'|'.join(sorted(HEADER_NAMES - {'real_coordinates'}))})\[")
 _NUMBER = re.compile(rf"[-+]?(?:\d+\.?\d*|\.\d+)|{HOLE}")
-_OPENING = re.compile(rf"\b(?:{'|'.join(sorted(PLACED))})\[")
 _TOSTRING = re.compile(r"tostring\s*\([\s(]*")
 _MOST_HEADERS = 64
 
@@ -71,7 +70,7 @@ def are_all_in(template: Template, elements: Sequence[TracedElement]) -> bool:
 
     def brackets(leaves: Iterable[Leaf]) -> set[Spot]:
         known = (each for each in leaves if isinstance(each, Known))
-        return {k.spot_of(*found.span()) for k in known for found in _OPENING.finditer(k.text)}
+        return {k.spot_of(*found.span()) for k in known for found in PLACED_START.finditer(k.text)}
 
     pieces = (piece for each in elements for piece in each.pieces)
     return brackets(leaves_of(template)) <= brackets(pieces)

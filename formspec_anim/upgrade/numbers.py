@@ -17,6 +17,7 @@ from formspec_anim.upgrade import scales
 from formspec_anim.upgrade.scales import BOXES, POINTS, Scale
 
 PLACED = frozenset({*POINTS, *BOXES, "vertlabel"} - {"size", "invsize"})
+PLACED_START = re.compile(rf"\b(?:{'|'.join(sorted(PLACED))})\[")
 _UNCUT = ("size", "invsize", "container")  # more may follow their two numbers
 _FARTHEST = 10_000  # past this, single precision no longer tells two pixels apart
 _INNER_ELEMENT = re.compile(rf"{HOLE}[\s{HOLE}]*([a-z_9]+)\[")

@@ -10,7 +10,6 @@ from formspec_anim.lua import nodes
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.nodes import LuaNode
 from formspec_anim.lua.reader.calls import Reader
-from formspec_anim.lua.reader.elements import patterns_of
 from formspec_anim.lua.reader.mod import Reading, read_mod
 from formspec_anim.lua.reader.survey import Survey
 from formspec_anim.lua.reader.values import (
@@ -28,57 +27,21 @@ from formspec_anim.lua.reader.values import (
     listed,
 )
 from formspec_anim.lua.template import Hole, Known, Spot, Template, leaves_of
-from formspec_anim.upgrade.numbers import PLACED
+from formspec_anim.upgrade.pieces import (
+    ends_an_element,
+    has_elements,
+    has_size,
+    has_version,
+    is_piece,
+    only_holes,
+)
 from formspec_anim.upgrade.plan import LEGACY, REAL
 
 # Minetest Game keeps these for old mods. They have been empty since it has had a prepend.
 _EMPTY = ("default.gui_bg", "default.gui_bg_img", "default.gui_slots")
-_PLACED = re.compile(rf"\b(?:{'|'.join(sorted(PLACED))})\[")
-_VERSION = re.compile(r"formspec_version\[(?!1\])")
-_SIZE = re.compile(r"\b(?:inv)?size\[")
 _KEEPING_NOTHING = ("insert", "concat", "pairs", "type", "log", "print")
 _SENDERS = ("show_formspec", "set_inventory_formspec", "set_string")
 _USES = nodes.NameNode, nodes.IndexNode, nodes.CallNode
-
-
-def _has(pattern: re.Pattern[str], template: Template) -> bool:
-    return any(type(each) is Known and pattern.search(each.text) for each in leaves_of(template))
-
-
-def has_size(template: Template) -> bool:
-    return _has(_SIZE, template)
-
-
-def _is_piece(value: Value) -> bool:
-    """Whether a value places elements, and is not a form of its own."""
-    if isinstance(value, Either):
-        return _is_piece(value.yes) or _is_piece(value.no)
-    return type(value) is Text and not has_size(value.parts) and _has(_PLACED, value.parts)
-
-
-def _ends_an_element(value: Value) -> bool:
-    """Whether a piece goes on with an element that has begun before it."""
-    if isinstance(value, Either):
-        return _ends_an_element(value.yes) or _ends_an_element(value.no)
-    patterns = patterns_of(value.parts) if type(value) is Text else []
-    return any(each.text.endswith("]") and "[" not in each.text for each in patterns)
-
-
-def _only_holes(value: Value) -> list[str]:
-    """The names of the unknown texts that a value joins or chooses from, if it has no others."""
-    if isinstance(value, Unknown):
-        return [] if value.outside or value.is_number else [value.name]
-    if isinstance(value, Either):
-        ways = [way for way in value[1:3] if not (type(way) is Text and way.plain == "")]
-        names = list(map(_only_holes, ways))
-        return [name for each in names for name in each] if all(names) else []
-    found = []
-    for leaf in leaves_of(value.parts) if type(value) is Text else ():
-        if isinstance(leaf, Hole) and not (leaf.outside or leaf.is_number or leaf.is_escaped):
-            found.append(leaf.name)
-        elif isinstance(leaf, Hole) or leaf.text:
-            return []
-    return found
 
 
 class UpgradeReading(NamedTuple):
@@ -150,18 +113,18 @@ class _UpgradeReader(Reader):
             self._note_entries(each.value for each in listed(value) or ())
         elif kind is not nodes.LiteralNode and isinstance(value, LuaNumber | Either):
             value = _at_its_use(value)
-        if kind not in _USES:
+        if kind not in _USES and not (kind is nodes.BinaryNode and isinstance(value, Either)):
             return value
         if isinstance(value, Unknown):
             return self._resolved(node, value)
-        if names := _only_holes(value):
+        if names := only_holes(value):
             # One pair of switches goes around it here, and none inside where it is joined.
             whole = Unknown(names[0] if len(names) == 1 else _name_of(node))
             self._joined[whole] = value
             return whole
-        if _is_piece(value):
+        if kind in _USES and is_piece(value):
             is_own = kind is not nodes.CallNode or self._has_called_own
-            if is_own and self._is_global(node, scope) and not _ends_an_element(value):
+            if is_own and self._is_global(node, scope) and not ends_an_element(value):
                 self._exported.append(value)
                 return Unknown(_name_of(node))
             self._own_pieces.add(node.spot)
@@ -191,7 +154,7 @@ class _UpgradeReader(Reader):
                 for key in tables:
                     holder = holder.contents.get(key) if isinstance(holder, Mutable) else None
                 if isinstance(holder, Mutable) and holder.born < self.loaded_at:
-                    self._exported += filter(_is_piece, [holder.contents.get(last)])
+                    self._exported += filter(is_piece, [holder.contents.get(last)])
 
     def _note_store(self, node: nodes.AssignNode, scope: LuaScope) -> None:
         """Keeps `anything.KEY = form`, since a form often travels in a table that is not known."""
@@ -214,7 +177,7 @@ class _UpgradeReader(Reader):
         if key is None and type(table) is LuaTable and (items := listed(table)) is not None:
             named = [value for name, value in table.contents.items() if name is not ITEMS]
             values = [*named, *(each.value for each in items)]
-            if values and all(type(each) is Text and _has(_PLACED, each.parts) for each in values):
+            if values and all(type(each) is Text and has_elements(each.parts) for each in values):
                 return self._any_of(values, spot)
         return super().entry(table, key, spot)
 
@@ -251,7 +214,7 @@ class _UpgradeReader(Reader):
         is_known = self._has_called_own or name.endswith(_KEEPING_NOTHING)
         if not is_known and isinstance(result, Unknown):
             given = [value for value, _ in arguments if not isinstance(value, Unknown | Function)]
-            self._exported += filter(_is_piece, self._reached(given))
+            self._exported += filter(is_piece, self._reached(given))
         return result
 
     def _as_joined(self, value: Value) -> Value:
@@ -259,8 +222,8 @@ class _UpgradeReader(Reader):
 
     def _note_entries(self, values: Iterable[Value]) -> None:
         texts = [each.parts for each in values if type(each) is Text]
-        has_version = bool(texts) and _has(_VERSION, texts[0])
-        self._entries.update(dict.fromkeys(filter(has_size, texts), has_version))
+        is_real = bool(texts) and has_version(texts[0])
+        self._entries.update(dict.fromkeys(filter(has_size, texts), is_real))
 
     def _result(self, function: Function, arguments: Sequence[Item]) -> Value:
         result = super()._result(function, arguments)
@@ -276,7 +239,7 @@ class _UpgradeReader(Reader):
         public = callbacks | {each.node for each in reached if isinstance(each, Function)}
         return UpgradeReading(
             reading,
-            [each.parts for each in reached if _is_piece(each) and type(each) is Text],
+            [each.parts for each in reached if is_piece(each) and type(each) is Text],
             self._own_pieces,
             self._entries,
             self._offered(),

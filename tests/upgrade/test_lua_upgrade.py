@@ -76,6 +76,9 @@ UPGRADED = {
         'local pages = {"box[1,1;1,1;red]", "button[2,2;2,1;a;A]"}',
     ),
     "the game's helper": mod('"size[8,9]" .. default.get_hotbar_bg(0, n) .. "box[1,1;1,1;red]"'),
+    "an optional helper": mod(
+        '"size[8,9]" .. (n > 0 and default.get_hotbar_bg(0, 1) or "") .. "box[1,1;1,1;red]"'
+    ),
     "a helper in a container": mod(
         '"size[8,9]container[1,2]" .. default.get_hotbar_bg(0, 1)'
         ' .. "container_end[]box[1,1;1,1;red]"'
@@ -199,7 +202,7 @@ def test_the_diff_keeps_the_authors_style(tmp_path, monkeypatch):
         "  return 'formspec_version[2]size[10.5,11.24]' ..  -- the chest",
         lines[2],
         "    'box[' .. (1 + i * 1.5) .. ',0.38;1.25,1.15;red]' ..",
-        '    "real_coordinates[false]" ..',
+        "    'real_coordinates[false]' ..",
         *lines[4:],
     ]
 
