@@ -22,11 +22,13 @@ SAIL = "if fields.sail then go() end "
         (CANCEL, SAIL, True),
         (CANCEL, SAIL + "core.close_formspec(name, formname)", False),
         (DOCK, "if fields.sail then go() else stay() end", False),
-        (DOCK, SAIL + "if fields[name] then go() end", False),
+        (DOCK, SAIL + "for name in pairs({dock = 1}) do go(fields[name]) end", False),
         (DOCK, SAIL + 'if fields["do" .. rest] then go() end', False),
-        (DOCK, SAIL + "for name in pairs(fields) do go(name) end", False),
+        (DOCK, SAIL + 'for name in pairs(fields) do go(name:match("^do(.*)")) end', False),
+        (DOCK, SAIL + 'for name in pairs(fields) do go(name:match("^tab(.*)")) end', True),
         (DOCK, SAIL + "other.handle(fields)", False),
-        (DOCK + "field[1,4;2,1;port;;]", SAIL + "save(fields.port)", False),
+        (DOCK + "field[1,4;2,1;port;;]", SAIL + "save(fields.port)", True),
+        ("button[1,2;2,1;b;Save]field[1,4;2,1;port;;]", SAIL + "save(fields.port)", False),
         ("button_exit[1,2;2,1;dock;Dock]", SAIL, False),
         (DOCK, "", False),  # another mod may handle the whole form
     ],
@@ -74,3 +76,9 @@ def test_it_is_a_note_until_a_translation_is_lost(mod, text):
     assert [each.severity for each in formspec_anim.check(mod(lua))] == ["note"]
     files = {"locale/demo.de.tr": "# textdomain: demo\nRest\\; sail=Rast\n"}
     assert [each.severity for each in formspec_anim.check(mod(lua, **files))] == ["warning"]
+
+
+@pytest.mark.parametrize(("width", "found"), [(6, [(1, "overlapping-text")]), (4, [])])
+def test_a_text_of_unknown_length_that_would_run_under_a_button(faults, width, found):
+    form = f'"formspec_version[6]size[8,5]textarea[0.5,0.5;{width},4;;;" .. F(mail.body) .. "]"'
+    assert faults(f'form = {form} .. "button_exit[5,2;2.5,1;go;Go]"') == found

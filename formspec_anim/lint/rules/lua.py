@@ -80,8 +80,8 @@ UNHANDLED_BUTTON = Rule(
     "warning",
     """No handler acts on a button, so a click on it does nothing.
 
-    Your code reads the form's other buttons by name, but never this one. A form with inputs is not
-    reported, since any button sends them.
+    Your code reads the form's other buttons by name, but never this one. Any button sends the
+    form's inputs, so one such as "Save" is not reported.
     """,
     bad=_HANDLED % (_DOCK, "fields.sail"),
     good=_HANDLED % (_DOCK, "fields.sail or fields.dock"),

@@ -66,8 +66,9 @@ class Builtins(Formatting):
             return self._translated(function.domain, given, spot)
         name = function.name if isinstance(function, Unknown) else ""
         word = name.rpartition(".")[2]
-        if word not in _SHOWING and any(is_fields(value) for value, _ in arguments):
-            self._facts.hands_fields_on = True
+        if word not in _SHOWING:
+            noted = self._facts.fields_looped if word in _LOOKERS else self._facts.fields_handed_on
+            noted.update(value for value, _ in arguments if is_fields(value))
         if (known := _FUNCTIONS.get(word)) and (done := known(self, given, spot)):
             return done
         if word in _SENDERS:

@@ -122,7 +122,7 @@ class Reader(Statements):
             or self.steps > self.last_step
         ):
             self.builtins.allow_additions(arguments, spot)
-            self.facts.hands_fields_on |= not is_worth and any(is_fields(v) for v, _ in arguments)
+            self.facts.fields_handed_on.update(v for v, _ in arguments if is_fields(v))
             return Unknown()
         if function.cost > _MOST_COST * (1 if end - start > _LONG else 20):
             self.builtins.allow_additions(arguments, spot)

@@ -165,7 +165,7 @@ class Expressions:
             self.facts.fields_read.setdefault(table, {})[name.spot] = key
         elif is_fields(table):
             keys = spellings_of(self.texts.of(written, name.spot).parts)
-            self.facts.fields_computed.update((name.spot, each) for each in keys)
+            self.facts.fields_computed.update((table, name.spot, each) for each in keys)
         return self.entry(table, key, name.spot)
 
     def entry(self, table: Value, key: str | float | None, spot: Spot) -> Value:

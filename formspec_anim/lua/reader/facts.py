@@ -23,8 +23,9 @@ class ModFacts:
     # By the parameter that they are read from, which may only be named as a handler's is.
     fields_read: dict[Unknown, dict[Spot, str]] = field(default_factory=dict)
     # The keys in `fields["a" .. b]`, with HOLE for what is not known.
-    fields_computed: set[tuple[Spot, str]] = field(default_factory=set)
-    hands_fields_on: bool = False  # to `pairs`, or to other code that may read any of them
+    fields_computed: set[tuple[Unknown, Spot, str]] = field(default_factory=set)
+    fields_looped: set[Unknown] = field(default_factory=set)  # as with `pairs`
+    fields_handed_on: set[Unknown] = field(default_factory=set)  # to code that is not followed
     comparisons: dict[FieldComparison, None] = field(default_factory=dict)
     # Players' texts, by the key of the metadata that they are stored under.
     stored: dict[str, list[tuple[LuaFile, Outside]]] = field(default_factory=dict)

@@ -214,13 +214,13 @@ class Statements(Expressions):
         iterator, arguments = _iteration(node)
         if iterator in ("ipairs", "pairs") and arguments:
             table = self.value(arguments[0], scope)
-            self.facts.hands_fields_on |= is_fields(table)
+            self.facts.fields_looped.update(filter(is_fields, [table]))
             items = listed(table)
             if items and (len(table.contents) == 1 or iterator == "ipairs"):
                 return [[LuaNumber(float(at)), item.value] for at, item in enumerate(items, 1)]
             return None
         bounds = [item.value for item in self.values(node.sources, scope)]
-        self.facts.hands_fields_on |= node.kind == "each" and any(map(is_fields, bounds))
+        self.facts.fields_looped.update(filter(is_fields, bounds))
         if node.kind != "count" or not all(isinstance(each, LuaNumber) for each in bounds):
             return None
         first, last, step = [*(each.value for each in bounds), 1.0][:3]
