@@ -52,9 +52,24 @@ class Origins:
         self._form, self._mods, self._sent = form, mods, sent
 
     def __call__(self, offset: int) -> Place:
+        place = self._place(offset := min(offset, len(self._form) - 1))
+        return place if place.is_exact else self._authors_place(offset, place) or place
+
+    def _authors_place(self, offset: int, place: Place) -> Place | None:
+        """Where a mod has asked for what a library has computed at a place."""
+        from formspec_anim.lua.handed_over import handed_over
+
+        if not self._mods[1:] or not (mod := mod_of(self._sent[0])):
+            return None
+        library = name_of(mod)
+        files = [file for each in self._read[0] if each.name != library for file in each.files]
+        if any(str(file.path) == place.file for file in files):
+            return None
+        return handed_over(self._form, offset, library, files)
+
+    def _place(self, offset: int) -> Place:
         from formspec_anim.lua.file import LuaFile
 
-        offset = min(offset, len(self._form) - 1)
         if (written := self.written(offset, offset + 1)) is not None:
             return written.place._replace(is_exact=written.spelling != "computed")
         path, line = self._sent

@@ -6,6 +6,7 @@ import pytest
 
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.handed_over import handed_over
+from formspec_anim.lua.origins import Origins
 
 PAGES = """pages = {colour = "#fff"}
 function pages.wrap(content) return "formspec_version[6]size[4,3]" .. content end
@@ -59,3 +60,12 @@ def test_what_a_library_builds_is_placed_in_the_authors_file(word, line):
     form = r"size[4,3]label[0,0;Count: 1]label[0,1;Rest\; sail]"
     assert handed_over(form, form.index(word), "flow", files).line == line
     assert handed_over(form, form.index(word), "sfinv", files) is None
+
+
+def test_a_form_that_a_library_sends_has_its_origin_in_the_mod(mod, tmp_path):
+    user = mod('\npages.show{label = "Harbour"}', "depends = pages")
+    sender = tmp_path / "pages/init.lua"
+    place = Origins(form := "size[9,9]label[0,0;Harbour]", [sender, user], (sender, 2))(
+        len(form) - 3
+    )
+    assert (place.file, place.line) == (str(user / "init.lua"), 2)

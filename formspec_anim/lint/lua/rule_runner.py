@@ -8,14 +8,14 @@ from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.base.findings import Finding, Span
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import Environment, lay_out
+from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.forms import ReadForm, text_of
 from formspec_anim.lint.lua.needs import STRUCTURAL, Need, need_of
+from formspec_anim.lint.lua.text_areas import covered_texts
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.syntax.signature import NEWEST_VERSION
 
 _NEWEST = f"formspec_version[{NEWEST_VERSION}]size[20,20]"
-_LONG_TEXT = "a long text " * 150
-_MOST_AREAS = 8  # in one form, as each takes a layout
 _BATCH = 12  # fragments that are tried as one form
 
 
@@ -38,27 +38,12 @@ class RuleRunner:
                 if len(form.known) == 1:
                     self._findings[key] = self._in_fragment(form.text, environment)
                 else:
-                    self._findings[key] = self._in_text(source, form.known, environment)
-                    self._findings[key] += self._with_long_texts(form, environment)
+                    self._findings[key] = self._in_text(
+                        source, form.known, environment, form.filled
+                    )
             except LimitError as error:
                 self._findings[key] = self._past_limit(form, form.elements, error, environment)
         return self._findings[key]
-
-    def _with_long_texts(self, form: ReadForm, environment: Environment) -> list[Finding]:
-        """Fills each text area whose text is not known, to see what a long one would run into."""
-        found = []
-        areas = [each for each in form.filled.parameters if each.element == "textarea"]
-        for (start, end), element, kind, holes in areas[:_MOST_AREAS]:
-            is_body = kind == "text" and form.text[end : end + 1] == "]"
-            if is_body and "layout" in form.known and not all(each.is_number for each in holes):
-                source = Source(form.text[:start] + _LONG_TEXT + form.text[end:])
-                at = form.filled.element_at(start).start
-                long = self._in_text(source, form.known, environment, only="overlapping-text")
-                if any(each.span.start == at for each in long):
-                    message = "a long text in this textarea[] runs into another element"
-                    span, advice = Span(at, at + len(element)), "make it smaller, or move the other"
-                    found.append(Finding("overlapping-text", "note", message, span, advice))
-        return found
 
     def _past_limit(
         self, form: ReadForm, elements: Sequence[Span], error: LimitError, environment: Environment
@@ -111,10 +96,19 @@ class RuleRunner:
         return suspects
 
     def _in_text(
-        self, source: Source, known: Sequence[Need], environment: Environment, only: str = ""
+        self,
+        source: Source,
+        known: Sequence[Need],
+        environment: Environment,
+        whole: FilledForm | None = None,
     ) -> list[Finding]:
-        codes = [code for code in self._codes if need_of(code) in known and only in ("", code)]
+        codes = [code for code in self._codes if need_of(code) in known]
         lint = self._lint._replace(select=codes, ignore=())
         environment.client.budget.renew()
-        reported = diagnose(lay_out(source, environment), lint) if codes else []
-        return [each._finding for each in reported if each._finding]
+        if not codes:
+            return []
+        form = lay_out(source, environment)
+        found = [each._finding for each in diagnose(form, lint) if each._finding]
+        if whole and "overlapping-text" in codes:
+            found += covered_texts(whole, form)
+        return found
