@@ -28,6 +28,7 @@ class KeptForms:
         self.forms: dict[str, list[RecordedForm]] = {}
         self._explorer = explorer
         self._starts, self._controls, self._words = set[object](), set[object](), set[object]()
+        self._written = set[object]()
         self._turned = Counter[object]()
         self._start_names: dict[object, str] = {}  # of the form that each entrance opens
         self.stories: dict[str, Story] = {}  # the probable way to each form
@@ -55,7 +56,8 @@ class KeptForms:
     def consider(self, attempt: Attempt | None, *, always: bool = False) -> None:
         """An entrance's form is new if its text or its lists are.
 
-        A page behind it must have a control that no other had, or else other words.
+        A page behind it must have a control or an element of the Lua that no other had,
+        or else other words.
         """
         explorer = self._explorer
         sent, form, entrance = explorer.server_form, explorer.form, explorer.entrance
@@ -75,7 +77,9 @@ class KeptForms:
             count = self._turned[shape.owner, attempt.control]
             is_new = not words <= self._words and count < _MOST_TURNS
             self._turned[shape.owner, attempt.control] += is_new
-        if is_new:
+        written = explorer.written.shown_in(sent.text)
+        if is_new or not written <= self._written:
+            self._written |= written
             self._controls |= controls
             self._words |= words
             self.add(self._name(sent, attempt), [self.shot()])

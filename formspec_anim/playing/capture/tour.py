@@ -47,6 +47,7 @@ class Captured(NamedTuple):
     failure: str = ""  # a mod has hung or stopped the server; the other forms are written
     stories: Mapping[str, Story] = {}  # the probable way to each form, by its name
     context: ModContext | None = None  # what was played
+    coverage: str = ""  # how much of the mods' forms was seen, in a sentence or two
 
 
 def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True) -> Captured:
@@ -67,7 +68,8 @@ def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True
             reason = f"the form never changed in {plan.duration / 1000:g} s"
             tour.missed[written[-1].name] = f"{reason}; --put can give a machine work to do"
     missed = [Miss(*each) for each in tour.missed.items()]
-    return Captured(written, missed, tour.failure, tour.kept.stories, explorer.world.setup.context)
+    context, coverage = explorer.world.setup.context, explorer.written.summary()
+    return Captured(written, missed, tour.failure, tour.kept.stories, context, coverage)
 
 
 def _scope(world: World, plan: Plan) -> ModScope:

@@ -9,6 +9,7 @@ from formspec_anim.form.open_form import OpenForm
 from formspec_anim.playing.explore.actions import ESCAPE, Action, Story
 from formspec_anim.playing.explore.entrances import JOIN, Entrance, Registered
 from formspec_anim.playing.explore.scope import ModScope
+from formspec_anim.playing.explore.written import WrittenElements
 from formspec_anim.playing.server.failures import PlayError, ServerError
 from formspec_anim.playing.server.joined_player import JoinedPlayer, ServerForm
 from formspec_anim.playing.server.world import World
@@ -44,6 +45,7 @@ class Explorer:
         try:
             self._start(playing(None, options))
             self.scope = scope_of(self.world)
+            self.written = WrittenElements({name: self.scope.loaded[name] for name in self.scope.names})
         except BaseException:
             self.close()
             raise
@@ -144,6 +146,8 @@ class Explorer:
             self.steps += self.weight
             self._runner.screen.down = False  # an error may come in the middle of a click
             self._runner.server_screen.seen.clear()
+        if sent := self.server_form:
+            self.written.see(sent.text)
         self.trail.append(action)
         self.history.append(action)
         if self.observer:

@@ -1,0 +1,148 @@
+"""The elements that the mods' Lua spells out, and which of them a search has had on screen."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.filetypes import LUA, files_under
+from formspec_anim.base.paths import shortest
+from formspec_anim.base.words import counted
+from formspec_anim.form.elements.registry import BUILT_IN
+from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.reader.elements import HOLE, ElementPattern, patterns_of
+from formspec_anim.lua.reader.mod import read_mod
+from formspec_anim.lua.template import Spot
+from formspec_anim.syntax.parser import parse_nodes
+
+_TESTS = re.compile(r"(?:^|[/._])(?:unit_?)?(?:test|spec)s?(?:/.*|_\w+)?\.lua$")
+_MOST_NAMED = 6  # forms, and buttons
+
+
+@dataclass(eq=False)
+class WrittenElement:
+    """One place in the Lua that makes an element."""
+
+    spot: Spot
+    kind: str  # such as "button"
+    patterns: dict[str, ElementPattern] = field(default_factory=dict)  # by their text
+    is_shown: bool = False
+
+    @property
+    def line(self) -> int:
+        return self.spot.file.place(self.spot.start).line
+
+    @property
+    def name(self) -> str:
+        """Of a button, if it is spelt out."""
+        parts = next(iter(self.patterns)).split(";")
+        name = "".join(parts[2 + ("image" in self.kind) :][:1]).rstrip("]")
+        return "" if HOLE in name else name
+
+
+class WrittenElements:
+    def __init__(self, mods: Mapping[str, Path]) -> None:
+        self._elements: dict[Spot, WrittenElement] = {}
+        self._forms: list[list[WrittenElement]] = []
+        self._in_form: dict[str, frozenset[WrittenElement]] = {}
+        self._makers_of = cache(self._find_makers)
+        for name, folder in mods.items():
+            for template in read_mod(list(_shipped_files(folder)), name).templates:
+                made = list(dict.fromkeys(self._add(patterns_of(template))))
+                self._forms += [made] * any(each.kind == "size" for each in made)
+        self._by_kind = defaultdict[str, list[WrittenElement]](list)
+        for element in self._elements.values():
+            self._by_kind[element.kind].append(element)
+
+    def _add(self, patterns: Iterable[ElementPattern]) -> Iterator[WrittenElement]:
+        for pattern in patterns:
+            kind, bracket, _ = pattern.text.partition("[")
+            if bracket and kind in BUILT_IN:
+                spot = pattern.pieces[0].spot
+                spot = spot._replace(end=spot.start)
+                element = self._elements.setdefault(spot, WrittenElement(spot, kind))
+                element.patterns.setdefault(pattern.text, pattern)
+                yield element
+
+    @property
+    def unshown(self) -> list[WrittenElement]:
+        return [each for each in self._elements.values() if not each.is_shown]
+
+    def shown_in(self, form: str) -> frozenset[WrittenElement]:
+        """The elements that may have made a part of this form."""
+        if form not in self._in_form:
+            texts = (node.text for node in parse_nodes(form))
+            self._in_form[form] = frozenset().union(*map(self._makers_of, texts))
+        return self._in_form[form]
+
+    def see(self, form: str) -> None:
+        """Takes in a form that is on screen."""
+        for each in self.shown_in(form):
+            each.is_shown = True
+
+    def _find_makers(self, text: str) -> list[WrittenElement]:
+        alike = self._by_kind.get(text.partition("[")[0], ())
+        return [it for it in alike if any(each.fit(text) for each in it.patterns.values())]
+
+    def summary(self) -> str:
+        """The share that was shown, and where the rest is. It is "" if reading found nothing."""
+        total, unshown = len(self._elements), self.unshown
+        if not unshown:
+            return f"Saw all {counted(total, 'element')} that the Lua spells out." * bool(total)
+        seen, forms = total - len(unshown), self._unshown_forms()
+        text = f"Saw {seen} of the {total} elements that the Lua spells out ({100 * seen // total}%)."
+        inside = {each for form in forms.values() for each in form}
+        rest = sorted((each for each in unshown if each not in inside), key=_order)
+        buttons = [each for each in rest if "button" in each.kind]
+        others = [each for each in rest if "button" not in each.kind]
+        parts = [
+            _listed("form", sorted(forms, key=_order)),
+            _listed("button", buttons),
+            _listed("other element" if forms or buttons else "element", others),
+        ]
+        return f"{text} Never shown: {'; '.join(filter(None, parts))}."
+
+    def _unshown_forms(self) -> dict[WrittenElement, list[WrittenElement]]:
+        """By their first element. One that other forms have too is no sign that a form was seen."""
+
+        def texts(form: list[WrittenElement]) -> set[str]:
+            return {text for each in form for text in each.patterns}
+
+        uses = Counter(text for each in set(map(frozenset, map(texts, self._forms))) for text in each)
+        found = {}
+        for form in self._forms:
+            own = [each for each in form if all(uses[text] == 1 for text in each.patterns)]
+            telling = [each for each in own if not _is_vague(each)]
+            if telling and not any(each.is_shown for each in telling):
+                found[next((each for each in own if each.kind == "size"), telling[0])] = form
+        return found
+
+
+def _is_vague(element: WrittenElement) -> bool:
+    """Whether it would fit another's text, as `label[%f,%f;%s]` does."""
+    return not any(re.search(r"\[.*\w", text) for text in element.patterns)
+
+
+def _shipped_files(mod: Path) -> Iterator[LuaFile]:
+    for path in files_under(mod, [LUA]):
+        if not _TESTS.search(path.relative_to(mod).as_posix()):
+            with suppress(FormspecError):
+                yield LuaFile(path)
+
+
+def _order(element: WrittenElement) -> tuple[Path, int]:
+    return element.spot.file.path, element.spot.start
+
+
+def _listed(noun: str, elements: list[WrittenElement]) -> str:
+    def place(each: WrittenElement) -> str:
+        name = f"`{each.name}` at " if noun == "button" and each.name else ""
+        return f"{name}{shortest(each.spot.file.path)}:{each.line}"
+
+    places = list(dict.fromkeys(map(place, elements)))
+    more = ", ..." * bool(places[_MOST_NAMED:])
+    return f"{counted(len(elements), noun)} ({', '.join(places[:_MOST_NAMED])}{more})" * bool(places)
