@@ -147,6 +147,8 @@ def command(
     for reason in dict.fromkeys(miss.reason for miss in captured.missed):
         names = ", ".join(miss.name for miss in captured.missed if miss.reason == reason)
         click.echo(f"{names}: {reason}", err=True)
+    if captured.coverage:
+        messages.note(captured.coverage)
     if captured.failure:
         raise FormspecError(captured.failure)
     if not captured.written:

@@ -137,6 +137,7 @@ def _draw_mod(
     with scratch_folder() as folder:
         captured = capture(folder, options, Plan(folder=mod), is_portable=False)
         messages.note(*(f"{miss.name}: {miss.reason}" for miss in captured.missed))
+        messages.note(*[captured.coverage] * bool(captured.coverage))
         targets = {}
         for file in captured.written:
             targets[file] = output / (name := free_name(file.stem, taken))

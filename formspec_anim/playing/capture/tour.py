@@ -17,8 +17,10 @@ from formspec_anim.playing.explore.entrances import Entrance, Registered, entran
 from formspec_anim.playing.explore.explorer import Explorer
 from formspec_anim.playing.explore.scope import ModScope, scope_at
 from formspec_anim.playing.explore.search import Search
+from formspec_anim.playing.portable import COPIES
 from formspec_anim.playing.server.failures import ModError, PlayError, ServerError
 from formspec_anim.playing.server.world import World
+from formspec_anim.playing.server.world_folder import copy_files
 from formspec_anim.playing.story.steps import PlaceStep
 from formspec_anim.project.dependencies import ModContext
 from formspec_anim.project.options import Options
@@ -60,7 +62,11 @@ def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True
             tour.run()
         except ServerError as error:  # a new one could not be started
             tour.failure = str(error)
-    folder = CaptureFolder(out, explorer.world.setup.media, explorer.scope.loaded, is_portable)
+    media = explorer.world.setup.media
+    if tour.made_media:  # it would go with its world
+        copy_files((file for each in tour.made_media for file in each.iterdir()), out / COPIES)
+        media = (*media, out / COPIES)
+    folder = CaptureFolder(out, media, explorer.scope.loaded, is_portable)
     written = []
     for name, shots in sorted(tour.kept.forms.items()):
         written += folder.save(name, shots, timed=plan.duration > 0)
@@ -68,7 +74,8 @@ def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True
             reason = f"the form never changed in {plan.duration / 1000:g} s"
             tour.missed[written[-1].name] = f"{reason}; --put can give a machine work to do"
     missed = [Miss(*each) for each in tour.missed.items()]
-    context, coverage = explorer.world.setup.context, explorer.written.summary()
+    context = explorer.world.setup.context
+    coverage = "" if plan.nodes else explorer.written.summary()
     return Captured(written, missed, tour.failure, tour.kept.stories, context, coverage)
 
 
@@ -89,6 +96,7 @@ def _is_plain(attempt: Attempt) -> bool:
 class _CaptureRun:
     def __init__(self, explorer: Explorer, plan: Plan) -> None:
         self.kept, self.missed, self.failure = KeptForms(explorer), dict[str, str](), ""
+        self.made_media: dict[Path, object] = {}  # each folder, with what keeps it there
         self._explorer, self._plan = explorer, plan
         self._named: set[str] = set()  # by --node, and with no `*`
         self._search = Search(explorer, on_form=self._on_form)
@@ -97,6 +105,8 @@ class _CaptureRun:
         pass
 
     def after(self, action: Action, error: PlayError | None) -> None:
+        if (media := self._explorer.world.client.media).received:
+            self.made_media[media.received] = media
         name = self._explorer.entrance.name
         if error and (isinstance(error, ServerError) or error.timed_out):
             self.failure = self.failure or f"at {name}: {error}"

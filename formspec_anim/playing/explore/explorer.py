@@ -45,7 +45,9 @@ class Explorer:
         try:
             self._start(playing(None, options))
             self.scope = scope_of(self.world)
-            self.written = WrittenElements({name: self.scope.loaded[name] for name in self.scope.names})
+            self.written = WrittenElements(
+                {name: self.scope.loaded[name] for name in self.scope.names}
+            )
         except BaseException:
             self.close()
             raise

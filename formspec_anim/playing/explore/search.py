@@ -1,12 +1,19 @@
 """Going through a mod's pages. The same mod and the same budget give the same steps."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from formspec_anim.playing.explore.actions import AWKWARD, ESCAPE, PAUSE, REOPEN, Action, Story
-from formspec_anim.playing.explore.attempts import CLICKS, Attempt
-from formspec_anim.playing.explore.entrances import INVENTORY, JOIN, Entrance, replaced_inventory
+from formspec_anim.playing.explore.attempts import CLICKS, WORDS, Attempt
+from formspec_anim.playing.explore.entrances import (
+    INVENTORY,
+    JOIN,
+    Entrance,
+    Registered,
+    entrances_of,
+    replaced_inventory,
+)
 from formspec_anim.playing.explore.explorer import Explorer
 from formspec_anim.playing.explore.navigator import Navigator
 from formspec_anim.playing.explore.pages import FoundPage
@@ -15,6 +22,7 @@ from formspec_anim.playing.explore.pages import FoundPage
 _REPEAT_DELAY, _MOST_REPEATS = 3, 3
 _LAST_LEVEL = 12
 _MOST_TURNS = 8
+_FOR_ENTRANCES = 0.5  # of the budget
 _MOST_FORMLESS = 2  # entrances of a family, before the rest are taken to show no form either
 
 
@@ -51,6 +59,15 @@ class Search:
         due = sum(self._level(*each) <= _LAST_LEVEL for each in left)
         counts = len(ours), len(self._used), len(unused - self._used), due
         return Coverage(*counts, self._entrances_left)
+
+    def search_all(self, registered: Sequence[Registered], steps: int) -> None:
+        """Tries all that it can in so many steps, with odd texts too."""
+        entrances = entrances_of(registered, self.explorer.scope)
+        self.enter_start()
+        self.enter_all((each for each in entrances if not each.is_odd), steps * _FOR_ENTRANCES)
+        self.explore(steps, WORDS)
+        self.enter_all((each for each in entrances if each.is_odd), steps)
+        self.explore(steps)
 
     def enter(self, entrance: Entrance) -> bool:
         """Tries an entrance, and returns whether it shows a form."""

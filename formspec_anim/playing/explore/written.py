@@ -20,6 +20,8 @@ from formspec_anim.lua.template import Spot
 from formspec_anim.syntax.parser import parse_nodes
 
 _TESTS = re.compile(r"(?:^|[/._])(?:unit_?)?(?:test|spec)s?(?:/.*|_\w+)?\.lua$")
+# What the engine or a `gsub`, which reading does not follow, may have replaced.
+_REPLACED = re.compile(r"\$?\{\w+\}|\$\w+|@[\w=@]|\b(?:current_name|context)(?=;)")
 _MOST_NAMED = 6  # forms, and buttons
 
 
@@ -29,7 +31,7 @@ class WrittenElement:
 
     spot: Spot
     kind: str  # such as "button"
-    patterns: dict[str, ElementPattern] = field(default_factory=dict)  # by their text
+    patterns: list[str] = field(default_factory=list)  # with HOLE for what is not known
     is_shown: bool = False
 
     @property
@@ -39,7 +41,7 @@ class WrittenElement:
     @property
     def name(self) -> str:
         """Of a button, if it is spelt out."""
-        parts = next(iter(self.patterns)).split(";")
+        parts = self.patterns[0].split(";")
         name = "".join(parts[2 + ("image" in self.kind) :][:1]).rstrip("]")
         return "" if HOLE in name else name
 
@@ -65,7 +67,8 @@ class WrittenElements:
                 spot = pattern.pieces[0].spot
                 spot = spot._replace(end=spot.start)
                 element = self._elements.setdefault(spot, WrittenElement(spot, kind))
-                element.patterns.setdefault(pattern.text, pattern)
+                if (text := _REPLACED.sub(HOLE, pattern.text)) not in element.patterns:
+                    element.patterns.append(text)
                 yield element
 
     @property
@@ -86,7 +89,7 @@ class WrittenElements:
 
     def _find_makers(self, text: str) -> list[WrittenElement]:
         alike = self._by_kind.get(text.partition("[")[0], ())
-        return [it for it in alike if any(each.fit(text) for each in it.patterns.values())]
+        return [it for it in alike if any(_fits(each, text) for each in it.patterns)]
 
     def summary(self) -> str:
         """The share that was shown, and where the rest is. It is "" if reading found nothing."""
@@ -94,7 +97,8 @@ class WrittenElements:
         if not unshown:
             return f"Saw all {counted(total, 'element')} that the Lua spells out." * bool(total)
         seen, forms = total - len(unshown), self._unshown_forms()
-        text = f"Saw {seen} of the {total} elements that the Lua spells out ({100 * seen // total}%)."
+        share = 100 * seen // total
+        text = f"Saw {seen} of the {total} elements that the Lua spells out ({share}%)."
         inside = {each for form in forms.values() for each in form}
         rest = sorted((each for each in unshown if each not in inside), key=_order)
         buttons = [each for each in rest if "button" in each.kind]
@@ -112,7 +116,9 @@ class WrittenElements:
         def texts(form: list[WrittenElement]) -> set[str]:
             return {text for each in form for text in each.patterns}
 
-        uses = Counter(text for each in set(map(frozenset, map(texts, self._forms))) for text in each)
+        uses = Counter(
+            text for each in set(map(frozenset, map(texts, self._forms))) for text in each
+        )
         found = {}
         for form in self._forms:
             own = [each for each in form if all(uses[text] == 1 for text in each.patterns)]
@@ -120,6 +126,18 @@ class WrittenElements:
             if telling and not any(each.is_shown for each in telling):
                 found[next((each for each in own if each.kind == "size"), telling[0])] = form
         return found
+
+
+def _fits(pattern: str, text: str) -> bool:
+    first, *rest = pattern.split(HOLE)
+    at = len(first)
+    if not rest or not text.startswith(first):
+        return pattern == text
+    for known in rest[:-1]:
+        if (at := text.find(known, at)) < 0:
+            return False
+        at += len(known)
+    return text.endswith(rest[-1], at)
 
 
 def _is_vague(element: WrittenElement) -> bool:
@@ -145,4 +163,6 @@ def _listed(noun: str, elements: list[WrittenElement]) -> str:
 
     places = list(dict.fromkeys(map(place, elements)))
     more = ", ..." * bool(places[_MOST_NAMED:])
-    return f"{counted(len(elements), noun)} ({', '.join(places[:_MOST_NAMED])}{more})" * bool(places)
+    return f"{counted(len(elements), noun)} ({', '.join(places[:_MOST_NAMED])}{more})" * bool(
+        places
+    )
