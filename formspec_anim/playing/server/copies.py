@@ -44,7 +44,7 @@ class Copies:
 
     def _add(self, source: str, copy: Path, above: tuple[str, ...]) -> None:
         """`above` ends with the real path of `source`."""
-        waiting, needed, folders = [], [], []
+        waiting, needed, folders = (list[os.DirEntry[str]]() for _ in range(3))
         for entry in filter(self._is_usable, entries_of(source)):
             if entry.is_dir():
                 folders.append(entry)

@@ -1,6 +1,7 @@
 """The folder of a temporary world, which holds copies of a game and some mods."""
 
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -60,7 +61,9 @@ class WorldFolder:
             code = script.read_bytes()
             start = match.end() if (match := _BEFORE_CODE.match(code)) else 0
             script.write_bytes(code[:start] + _START_HELPER + code[start:])  # lines keep numbers
-        copy_files(with_shared_lua("play_mod"), self.path / "worldmods" / _HELPER)
+        (folder := self.path / "worldmods" / _HELPER).mkdir(parents=True)
+        for file in filter(Path.is_file, with_shared_lua("play_mod")):
+            shutil.copyfile(file, folder / file.name)  # `copy_files` would wait for the disk
 
     def serve(self) -> None:
         """Completes the folder that assets/play_mod/files.lua is waiting for, if there is one."""
