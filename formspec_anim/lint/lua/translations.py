@@ -123,6 +123,8 @@ def _texts_in(element: str) -> Iterator[tuple[int, int]]:
             shape for shape in shapes if (shape.parameters[0].name == "pos") == bool(raws[4:])
         ]
     for raw, parameter in zip(raws, shapes[0].parameters if shapes else (), strict=False):
+        if parameter.kind.name == "size" and "," not in raw and HOLE not in raw:
+            return  # a stray `;` has cut the text, which is another rule's fault
         if parameter.name in _FOR_READING and parameter.kind.name != "hypertext":
             yield at, at + len(raw)
         at += len(raw) + 1
