@@ -31,8 +31,12 @@ class MouseAndKeys:
     Whenever time passes or something is sent, the server may replace the form or close it.
     """
 
-    def __init__(self, screen: Screen, pace: int, delay: int) -> None:
-        self._screen, self._pace, self._delay = screen, pace, delay
+    def __init__(self, screen: Screen, pace: int, delay: int, *, timeless: bool = False) -> None:
+        """If it is `timeless`, clicks, keys and the wheel take no time either."""
+        self._screen, self._pace, self._delay, self._timeless = screen, pace, delay, timeless
+
+    def _pause(self, duration: int) -> None:
+        self._screen.wait(0 if self._timeless else duration)
 
     @property
     def _form(self) -> OpenForm:
@@ -109,18 +113,18 @@ class MouseAndKeys:
         messages = form.press(button, shift, second)
         held, slow = form.state.held, not (messages and form.served)
         if slow:
-            screen.wait(_HALF_CLICK)
+            self._pause(_HALF_CLICK)
             if form.served and held and self._form.state.held != held:
                 messages += self._form.press(button, shift, second)
         screen.down = False
         self._give(lambda form: messages + form.release(button))
-        screen.wait(_HALF_CLICK if slow else 2 * _HALF_CLICK)
+        self._pause(_HALF_CLICK if slow else 2 * _HALF_CLICK)
 
     def wheel(self, point: Point, notches: int) -> None:
         self.glide(point)
         for _ in range(abs(notches)):
             self._give(lambda form: form.wheel(1 if notches > 0 else -1))
-            self._screen.wait(_NOTCH)
+            self._pause(_NOTCH)
 
     def key(self, name: str) -> None:
         self._strike(self._form.key(name), KEY_DELAY)
@@ -132,7 +136,7 @@ class MouseAndKeys:
     def _strike(self, messages: list[Message], delay: int) -> None:
         self._screen.blink_start = self._screen.time
         self._give(lambda _: messages)
-        self._screen.wait(delay)
+        self._pause(delay)
 
     def type(self, box: EditBox, text: str, *, clear: bool) -> None:
         if not (view := self._view(box)).focused:

@@ -69,6 +69,7 @@ class StepRunner:
 
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
+        self.timeless = False  # clicks and keys take no time, for a caller that keeps the time
         self._screens: dict[str, ServerScreen] = {}  # by player, once another has joined
 
     @property
@@ -125,6 +126,7 @@ class StepRunner:
             self.screen,
             GLIDE * filmed if glide is None else glide,
             KEY_DELAY * filmed if delay is None else delay,
+            timeless=self.timeless,
         )
 
     def require_form(self) -> None:

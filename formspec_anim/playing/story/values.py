@@ -13,7 +13,9 @@ from formspec_anim.project.value_types import arguments_in
 
 _STRING = r""""(?:[^"\\]|\\.)*"|'[^']*'"""
 TEXT_PATTERN = rf"""{_STRING}|[^\s"'#]\S*"""
-_FIELD = rf"(?!at=|form=|long=)(?:{TEXT_PATTERN})"  # a word of `send` that is not one of its options
+_FIELD = (
+    rf"(?!at=|form=|long=)(?:{TEXT_PATTERN})"  # a word of `send` that is not one of its options
+)
 _BLOCK = r"(?s:\[(=*)\[(.*)\]\1\])"
 _SLOT = r"""[^\s"'#\[]+\[[0-9]{1,9}\](?!\S)"""
 _WHOLE = "-?[0-9]{1,6}"
