@@ -18,7 +18,8 @@ let lastPress = null;
 let restTimer;
 let wheeled = 0;
 // Only the server knows whether a click gave the focus to a field. Keys wait until it has said.
-let waiting = null;
+let waiting = [];
+let holds = 0;
 
 /** In the coordinates of the element that is there, which need not be those of its neighbours. */
 function showCoordinates(x, y) {
@@ -147,23 +148,52 @@ function eventFor(event) {
   if (!ctrl && [...key].length === 1) return { type: "keys", keys: key };
 }
 
-stage.onkeydown = (event) => {
+const TEXT_INPUTS = "select, textarea, input:not([type=range], [type=checkbox])";
+
+/** Whether a key is for an input, a menu or a dialog of the page. */
+export const isForPage = ({ target }) =>
+  !!(target.matches(TEXT_INPUTS) || target.closest(":popover-open") || document.querySelector("dialog[open]"));
+
+const isTyping = () => known.typing && !mode.editing;
+
+/** Keeps the keys back until `work` is done, since it may open a form that has a field. */
+export async function holdingKeys(work) {
+  waiting ??= [];
+  holds += 1;
+  try {
+    return await work();
+  } finally {
+    holds -= 1;
+    await synced();
+  }
+}
+
+// A field that has the form's focus gets every letter, wherever the browser's focus is. Only the
+// keys that work a list or a button of the page stay with that.
+function takeKey(event) {
   const forForm = eventFor(event);
-  if (!forForm || !(waiting || known.typing)) return;
+  if (!forForm || mode.editing || isForPage(event) || !(waiting || known.typing)) return;
+  const isOnControl = ![stage, document.body].includes(event.target);
+  if (isOnControl && (forForm.type === "key" || event.key === " ")) return;
+  if (forForm.type === "blur" && document.querySelector(":popover-open")) return;
   event.preventDefault();
+  event.stopPropagation();
   if (waiting) return void waiting.push(event);
+  stage.focus({ preventScroll: true, focusVisible: false });
   if (forForm.type === "blur") waiting = [];
   send(forForm);
-};
+}
+document.addEventListener("keydown", takeKey, true);
 on("settled", () => {
+  if (holds) return;
   const held = waiting ?? [];
   waiting = null;
   for (const event of held) stage.dispatchEvent(new KeyboardEvent("keydown", event));
 });
-stage.onblur = () => known.typing && send({ type: "blur" });
 document.addEventListener("paste", (event) => {
-  if (known.typing) send({ type: "keys", keys: event.clipboardData.getData("text") });
+  if (mode.editing || isForPage(event) || !(waiting || known.typing)) return;
+  send({ type: "paste", keys: event.clipboardData.getData("text") });
 });
-on("typing", (typing) => ($("typing").hidden = !typing));
+for (const name of ["typing", "mode"]) on(name, () => ($("typing").hidden = !isTyping()));
 on("arranged", () => pointer && place($("cross"), [...pointer, ...pointer]));
 $("reset").onclick = () => send({ type: "reset" });

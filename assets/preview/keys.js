@@ -4,7 +4,7 @@ import { $, WAYS, isCommand, make } from "./dom.js";
 import { cancelDrag } from "./drag.js";
 import { add, editSelection, nudge } from "./edits.js";
 import { turnFile } from "./files.js";
-import { clickAtPointer, giveKeys, movePointer } from "./hand.js";
+import { clickAtPointer, giveKeys, isForPage, movePointer } from "./hand.js";
 import { focusInspector } from "./inspector.js";
 import { send } from "./link.js";
 import { mode, setEditing } from "./mode.js";
@@ -32,6 +32,7 @@ function escape() {
 }
 
 // Each section has a title, when it applies, and what each of its keys does. The first wins.
+// Keys that change a file are for editing only, and no plain letter leads there.
 const SECTIONS = [
   ["With a selection, while editing", () => mode.editing && selection.all.length, [
     ["Move", arrows("", (x, y) => nudge(x, y, false))],
@@ -41,13 +42,13 @@ const SECTIONS = [
     ["Send backward, bring forward", { PageUp: reorder(-1), PageDown: reorder(1) }],
   ]],
   ["While editing", () => mode.editing, [
+    ["Add an element", { a: add }],
+    ["Undo, redo", { "Ctrl+z": click("undo"), "Ctrl+y": click("redo") }],
     ["Resize the selection, or the form", arrows("Ctrl+", (x, y) => nudge(x, y, true))],
     ["Select all", { "Ctrl+a": () => select(...pickable().map(([number]) => number)) }],
   ]],
   ["Always", () => true, [
-    ["Use or edit", { e: () => setEditing(!mode.editing) }],
-    ["Add an element", { a: add }],
-    ["Undo, redo", { "Ctrl+z": click("undo"), "Ctrl+y": click("redo") }],
+    ["Use or edit", { "Ctrl+e": () => setEditing(!mode.editing) }],
     ["Move the pointer", arrows("Shift+", (x, y) => movePointer(10 * x, 10 * y))],
     ["Move it by one pixel", arrows("Ctrl+Shift+", movePointer)],
     ["Click there", { Enter: () => clickAtPointer() }],
@@ -68,7 +69,7 @@ const SECTIONS = [
     ["These keys", { "?": click("show-keys") }],
   ]],
 ];
-const SAME = { "=": "+", i: "e", Backspace: "Delete", "Ctrl+Shift+z": "Ctrl+y" };
+const SAME = { "=": "+", Backspace: "Delete", "Ctrl+Shift+z": "Ctrl+y" };
 
 for (const [title, , rows] of SECTIONS.toReversed()) {
   $("key-list").append(make("dt", "", make("h2", "", title)), make("dd"));
@@ -90,7 +91,7 @@ document.addEventListener("keydown", (event) => {
   const { target, key } = event;
   const isAway = document.querySelector("dialog[open]") || target.closest(":popover-open");
   if (event.defaultPrevented || (event.altKey && !event.ctrlKey) || isAway) return;
-  if (target.matches("select, textarea, input:not([type=range], [type=checkbox])")) {
+  if (isForPage(event)) {
     if (key === "Escape") $("stage").focus();
     return;
   }

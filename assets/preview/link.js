@@ -15,7 +15,7 @@ const listeners = {};
 export const wanted = { file: "", take: recall("take", -1), settings: recall("settings", {}) };
 export const known = {};
 
-let events = [];
+let events = [{ type: "resume" }]; // after a reload, a field that has the focus gets the keys
 let serial = 0;
 let busy = false;
 let stale = false;

@@ -18,7 +18,7 @@ function show(editing) {
 export function setEditing(editing) {
   show(editing);
   hint(null);
-  send({ type: "blur" });
+  send({ type: editing ? "blur" : "resume" });
   send({ type: "leave" });
   askForDetails(editing);
   emit("mode");

@@ -3,6 +3,7 @@
 import { question } from "./dialogs.js";
 import { $, ListBox, cut, isPressed, make, matches, moreNote, prose, setPressed, setText, toast } from "./dom.js";
 import { PLAY, chooseFile } from "./files.js";
+import { holdingKeys } from "./hand.js";
 import { ask, known, on, send, synced, wanted } from "./link.js";
 import { keep, kept, recall } from "./memory.js";
 import { mode, setEditing } from "./mode.js";
@@ -20,8 +21,7 @@ const things = new ListBox($("things"), {
 });
 
 async function act(message) {
-  await ask("play", message).catch((error) => toast(error.message));
-  await synced();
+  await holdingKeys(() => ask("play", message).catch((error) => toast(error.message)));
 }
 
 /** A command with parameters is put in the filter too, so that they can be added. */
@@ -31,7 +31,7 @@ function openThing({ kind, name, params }) {
     $("thing-filter").value = `${name} `;
     $("thing-filter").focus();
     showThings();
-  }
+  } else $("stage").focus({ focusVisible: false });
   act({ action: "open", kind, name });
 }
 

@@ -1,10 +1,12 @@
 """The page's mouse and keys, passed on to the open form."""
 
+import re
 from typing import cast, get_args
 
 from formspec_anim.base.geometry import clamp
 from formspec_anim.form.elements.containers import ScrollArea
 from formspec_anim.form.elements.scrollbar import Bar
+from formspec_anim.form.layout import interact
 from formspec_anim.form.layout.state import MouseButton
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.messages import Closed, Message
@@ -17,20 +19,24 @@ _MOST_NOTCHES = 100
 
 class PageInput:
     def __init__(self) -> None:
-        # From a click into a field on, and wherever Tab then takes the focus.
-        self._has_keys = False
+        # True from a click or a key in a field on, wherever Tab then takes the focus. False after
+        # Esc. While it is None, the keys are the form's whenever a field has the focus.
+        self._has_keys: bool | None = None
 
     def wants(self, form: OpenForm) -> Json:
         """Whether keys and the wheel are for the form. Else they are the page's own."""
-        return {"typing": self._has_keys, "scrolls": form.takes_wheel}
+        typing = form.takes_text if self._has_keys is None else self._has_keys
+        return {"typing": typing, "scrolls": form.takes_wheel}
 
     def react(self, form: OpenForm, event: Json) -> list[Message]:
         """Returns what the client would send."""
+        if event.get("type") in ("keys", "key", "paste") and form.takes_text:
+            self._has_keys = True
         messages = self._messages(form, event)
         if form.served and any(isinstance(each, Closed) for each in messages):
-            self._has_keys = False
-        if form.state.caret != self._has_keys:
-            form.state = form.state._replace(caret=self._has_keys)
+            self._has_keys = None
+        if form.state.caret != bool(self._has_keys):
+            form.state = form.state._replace(caret=bool(self._has_keys))
         return messages
 
     def _messages(self, form: OpenForm, event: Json) -> list[Message]:
@@ -38,7 +44,8 @@ class PageInput:
             case "press":
                 shift, double = (field(event, name, bool, False) for name in ("shift", "double"))
                 messages = form.press(button_of(event), shift, double)
-                self._has_keys = form.takes_text and form.under_pointer == form.state.focus
+                is_in_field = form.takes_text and form.under_pointer == form.state.focus
+                self._has_keys = is_in_field or None
                 return messages
             case "release":
                 return form.release(button_of(event))
@@ -55,17 +62,22 @@ class PageInput:
                 return form.write(field(event, "keys", str))
             case "key":
                 return form.key(field(event, "name", str))
+            case "paste":
+                text = re.sub(r"[\0-\x08\x0b-\x1f]", "", field(event, "keys", str))
+                form.state = interact.keyed(form.layout, form.state, text) or form.state
             case "rest":
                 form.state = form.state._replace(rested=True)
             case "leave":
                 form.leave()
             case "focus" | "blur":
                 self._has_keys = kind == "focus"
+            case "resume":
+                self._has_keys = None
             case "reveal":
                 _reveal(form, field(event, "element", int))
             case "reset":
                 form.reset()
-                self._has_keys = False
+                self._has_keys = None
             case _:
                 raise BadRequestError(f"`{kind}` is not an event")
         return []

@@ -85,7 +85,7 @@ class Recorder:
                 self._press = None
             case "wheel" if form.state.pointer:
                 self.add(steps.WheelStep(target_of(form), notches_of(event)))
-            case "key" | "keys":
+            case "key" | "keys" | "paste" if form.takes_text or event["type"] != "paste":
                 self._keyed(form, event, sent=bool(messages))
 
     def closed(self) -> None:

@@ -31,7 +31,7 @@ class PlayView(OpenView):
             self.open = screen.open
         elif self.open.form.source is not (nothing := screen.sent.form).source:
             self.open = OpenForm(nothing.source, Environment(self.client, nothing.layout.scene))
-            self.input.react(self.open, {"type": "blur"})
+            self.input.react(self.open, {"type": "resume"})
             self._recorder.closed()
 
     def react(self, event: Json) -> None:
