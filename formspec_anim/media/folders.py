@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -162,20 +163,18 @@ def index_of(folder: Path) -> Index:
 
 
 def indexes_of(folders: Sequence[Path]) -> list[Index]:
-    """Each folder's files. A game and the mods beside it keep only those that a server sends."""
-    whole = [
-        each for each in folders if not (isinstance(each, ShallowFolder) or is_texture_pack(each))
-    ]
-    games = {each.resolve(): each for each in whole if is_game(each)}
-    added = [each for each in whole if (is_mod(each) or is_modpack(each)) and not is_game(each)]
-    if len(games) != 1 or not added:
+    """Each folder's files. A game and the mods right after it count as one, as on a server."""
+    start = max((at for at, each in enumerate(folders) if _is_whole_game(each)), default=None)
+    added = [] if start is None else list(takewhile(_is_added_mod, folders[start + 1 :]))
+    if start is None or not added:
         return [index_of(folder) for folder in folders]
-    [(real, game)] = games.items()
-    own = [each for each in added if each.resolve().is_relative_to(real)]
-    sent = _sent_by(server_order(game, [each for each in added if each not in own]))
+    game = folders[start]
+    foreign = [each for each in added if not each.resolve().is_relative_to(game.resolve())]
+    sent = _sent_by(server_order(game, foreign))
+    before, after = folders[:start], folders[start + 1 + len(added) :]
+    return [*map(index_of, before), *({} for _ in added), sent, *map(index_of, after)]
 
-    def share_of(folder: Path) -> Index:
-        start = f"{folder}{os.sep}"
-        return {name: path for name, path in sent.items() if path.startswith(start)}
 
-    return [share_of(each) if each in (game, *added) else index_of(each) for each in folders]
+def _is_added_mod(folder: Path) -> bool:
+    is_plain = isinstance(folder, ShallowFolder) or is_texture_pack(folder)
+    return not is_plain and (is_mod(folder) or is_modpack(folder))
