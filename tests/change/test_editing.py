@@ -160,3 +160,49 @@ def test_a_dragged_whole_number_may_get_decimals(opened):
     page = opened(table('("label[%d,1;Hi]"):format(1),'))
     page.do("nudge", "Hi", x=3, step=0.5)
     assert '("label[%s,1;Hi]"):format(2.5)' in page.text
+
+
+def test_a_new_element_avoids_a_piece_whose_way_into_the_form_cannot_be_read(opened):
+    before = 'local parts = {}\nfunction add(key) parts[key] = "label[1,7;Shared]" end\n'
+    before += "add(1 .. os.time() * 0)\n"
+    body = f'\treturn {HEAD} .. "box[1,1;1,1;red]" .. select(2, next(parts))'
+    (page := opened(body, before=before)).do("add", name="listring")
+    assert page.elements[-2:] == ["listring[]", "label[1,7;Shared]"]
+    assert "other forms" in page.do("delete", "Shared")["question"]
+
+
+TWO_FORMS = f"""\
+\tif admin then
+\t\treturn {HEAD} .. "label[1,1;Item]label[1,2;Owner]box[1,3;1,1;red]"
+\tend
+\treturn {HEAD} .. "label[1,1;Item]label[1,2;Guest]box[1,3;1,1;red]\""""
+
+
+@pytest.mark.parametrize("admin", [True, False])
+def test_each_branch_may_be_a_form_of_its_own(opened, admin):
+    page = opened(TWO_FORMS, admin)
+    other = page.run(not admin)
+    page.do("set", "Item", label="text", value="New")
+    page.do("add", name="listring")
+    assert (page.elements[2], page.elements[-1]) == ("label[1,1;New]", "listring[]")
+    assert page.run(not admin) == other
+
+
+def test_a_format_string_in_a_variable_keeps_its_values_in_step(opened):
+    def lua(one, other, values):
+        text = f"[[\n\tsize[8,8]\n\t{one}\n\t{other}\n]]"
+        return f"local fs = {text}\nfs = string.format(fs, {values})\nreturn fs"
+
+    before = 'local S = core.get_translator("m")\n'
+    label, field = "label[1,1;%s]", 'field[1,3;3,1;to;]] .. S("To") .. [[:;%s]'
+    page = opened(lua(label, field, "#name, name"), False, "Ann", before=before)
+    page.do("reorder", "field", places=-1)
+    assert lua(field, label, "name, #name") in page.text
+    page.do("set", "field", label="label", value="For")
+    assert lua(field.replace("To", "For"), label, "name, #name") in page.text
+
+
+def test_like_elements_are_told_apart_by_their_order(opened):
+    page = opened(table('"listring[]", -- one', '"box[1,1;1,1;red]",', '"listring[]", -- two'))
+    page.do("delete", 4)
+    assert page.text == opened(table('"listring[]", -- one', '"box[1,1;1,1;red]",')).text

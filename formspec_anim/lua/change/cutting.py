@@ -80,7 +80,9 @@ class WrittenElement:
         if self._format and (values := self._format.values_in(start, end)):
             edits.append(_without_arguments(self._format.call, values))
         (first, _), (last, _) = ends = self._parts[0], self._parts[-1]
-        if not any(map(self._is_whole, ends)) and self._can_merge(first, last):
+        is_long = code.text[first.start_byte] == "["
+        is_kept = not (all if is_long else any)(map(self._is_whole, ends))
+        if is_kept and self._can_merge(first, last):
             edit = Edit(self._with_own_line(self._span), "")
             draft.apply(edits + (with_brackets(code, first, [edit]) if first == last else [edit]))
             return
@@ -147,7 +149,7 @@ class WrittenElement:
     def _pieces(self, part: _Part) -> Iterator[str | ComputedPart]:
         code, (node, span) = self._code, part
         if span is None:
-            yield self._computed(node)
+            yield self._computed(node)._replace(is_in_pattern=self._is_formatted)
             return
         known = string_at(*code.spot(node))
         places = known.offsets or range(known.spot.start, known.spot.end + 1)
@@ -167,10 +169,13 @@ class WrittenElement:
     def _can_merge(self, first: Node, last: Node) -> bool:
         """Whether cutting from inside one literal to inside another leaves a tidy one."""
         code = self._code
+        if first.type != "string" or last.type != "string":
+            return False
+        quotes, between = code.quotes_of(first), (first.end_byte, last.start_byte)
         return first == last or (
-            code.quotes_of(first) == code.quotes_of(last)
+            quotes == code.quotes_of(last)
             and holds(code.chain_of(first), last)
-            and not self._draft.has_break(first.end_byte, last.start_byte)
+            and (len(quotes[0]) > 1 or not self._draft.has_break(*between))
         )
 
     def _with_own_line(self, span: Span) -> Span:

@@ -17,7 +17,7 @@ class Family:
             conditions = sum(len(each.conditions) for each in outline.elements)
             return len(_starts(outline) & {*shown}) - len(_certain(outline) - {*shown}), conditions
 
-        self.main = main = max(outlines, key=fitness)
+        self.main = main = max(outlines, key=fitness, default=Outline((), False))
         own, certain = _starts(main), _certain(main)
         for outline in outlines:  # with the branches that the arguments of `main` rule out
             if _certain(outline) <= own and 2 * len(_starts(outline) & own) > len(own):
@@ -37,6 +37,10 @@ class Family:
         made = (each for elements in self._made.get(start, ()) for each in elements)
         found = (each.final_conditions if at_end else each.conditions for each in made)
         return max(found, key=len, default=())
+
+    def has(self, start: Spot) -> bool:
+        """Whether the reader sees how an element gets into the form. If not, it may miss others."""
+        return start in self._made
 
     def is_in_other_branch(self, start: Spot) -> bool:
         return any(len({e.conditions for e in each}) > 1 for each in self._made.get(start, ()))

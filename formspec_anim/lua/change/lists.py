@@ -106,10 +106,13 @@ def add_operands(draft: LuaDraft, node: Node, lines: Sequence[Line], *, before: 
     at = operands.index(node)
     following = operands[at + 1] if at + 1 < len(operands) else None
     rest, lead = draft.line_after(end), draft.line_before(start).strip()
-    gaps = (draft.code.text[a.end_byte : b.start_byte] for a, b in pairwise(operands))
-    dots_lead = any(re.search(r"[\r\n][ \t]*\.\.", gap) for gap in gaps)
     break_ = draft.line_end + _next_indent(draft, node, chain, following)
-    ending, leading = dots.rstrip(), dots.lstrip()
+    gaps = (draft.code.text[a.end_byte : b.start_byte] for a, b in pairwise(operands))
+    breaks = [gap for gap in gaps if "\n" in gap or "\r" in gap]
+    leads = (re.search(r"[\r\n][ \t]*(\.\. ?)", gap) for gap in breaks)
+    endings = (re.match(r" ?\.\.", gap) for gap in breaks)
+    dots_lead = next((each[1] for each in leads if each), "")
+    ending, leading = next((each[0] for each in endings if each), dots.rstrip()), dots_lead or ".. "
     ends_line = rest is not None or (not following and is_in_lines(draft, chain))
     if before and lead in ("", "..") and (at or not dots_lead):
         break_ = draft.line_end + draft.indent_at(start)
@@ -132,9 +135,8 @@ def add_operands(draft: LuaDraft, node: Node, lines: Sequence[Line], *, before: 
         joint = dots if not ends_line else break_ + leading if dots_lead else ending + break_
         edits = [_at(end, "".join(joint + new for new, _ in lines))]
     outer = parent(node)
-    if outer.type == "method_index_expression" or outer.start_byte == start == outer.end_byte - (
-        end - start
-    ):
+    is_only_argument = outer.type == "arguments" and outer.start_byte == start
+    if outer.type == "method_index_expression" or is_only_argument:
         return [_at(start, "("), *edits, _at(edits[-1].span.end, ")")]
     return edits
 

@@ -41,21 +41,28 @@ def format_string_around(draft: LuaDraft, node: Node) -> FormatString | None:
     code = draft.code
     whole = bracketed(code.chain_of(node))
     call = format_call_of(draft, whole) or _call_through_variable(draft, whole)
-    strings = operands_of(bare(whole))
-    if call is None or any(each.type != "string" for each in strings):
+    if call is None:
         return None
-    found = (
-        mark for each in strings for mark in DIRECTIVE.finditer(code.text, *code.body_of(each))
-    )
+    operands = operands_of(bare(whole))
+    bodies = [code.body_of(each) for each in operands if each.type == "string"]
+    found = (mark for body in bodies for mark in DIRECTIVE.finditer(code.text, *body))
     directives = [mark.start() for mark in found if mark[0] != "%%"]
-    return FormatString(call, directives) if len(directives) < len(arguments_of(call)) else None
+    # A spare value may be for a directive in an operand that is no literal.
+    spare = len(arguments_of(call)) - 1 - len(directives)
+    is_sure = spare == 0 or (spare > 0 and len(bodies) == len(operands))
+    return FormatString(call, directives) if is_sure else None
 
 
 def _call_through_variable(draft: LuaDraft, value: Node) -> Node | None:
+    """The call in `local text = VALUE; text:format()`, if nothing else reads that value."""
     statement = parent(parent(value)) if parent(value).type == "expression_list" else value
     if parent(statement).type != "variable_declaration":
         return None
     name = statement.named_children[0].named_children[0]
-    mentions = draft.variables.mentions(draft.code.source(name), name)
-    is_only = len(mentions) == 2 and value_of(name) == bare(value)
-    return format_call_of(draft, bracketed(mentions[1])) if is_only else None
+    later = draft.variables.mentions(draft.code.source(name), name)[1:]
+    if not later or value_of(name) != bare(value):
+        return None
+    if len(later) == 1:
+        return format_call_of(draft, bracketed(later[0]))
+    call = format_call_of(draft, bracketed(later[1]))
+    return call if call and value_of(later[0]) == call else None  # `text = text:format()`

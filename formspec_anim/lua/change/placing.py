@@ -25,7 +25,7 @@ from formspec_anim.lua.change.lists import (
     member_with,
 )
 from formspec_anim.lua.change.patterns import format_call_of, format_string_around
-from formspec_anim.lua.change.snippets import Snippet, as_operand, literal
+from formspec_anim.lua.change.snippets import Snippet
 from formspec_anim.lua.change.spelling import in_string, with_brackets
 
 
@@ -72,23 +72,33 @@ class Placing:
                 gap = draft.line_end + indent
 
         def written(snippet: Snippet) -> str:
-            if self._is_formatted:
-                return in_string(code, string, snippet.pattern)
-            if any(each.directive for each in snippet.computed):
-                code_ = snippet.as_expression('"', " .. ")
-                return f"{' ' * (len(closer) > 1)}{closer} .. {code_} .. {opener}"
-            return "".join(
-                in_string(code, string, each)
-                if isinstance(each, str)
-                else f"{closer} .. {as_operand(each)} .. {opener}"
-                for each in snippet.parts
-            )
+            head, *rest = parts = snippet.parts
+            if not snippet.computed:
+                return in_string(code, string, snippet.text)
+            tail = parts[-1]
+            if (
+                isinstance(head, str)
+                and isinstance(tail, str)
+                and not any(p.directive for p in snippet.computed)
+            ):
+                middle = Snippet(rest[:-1]).as_expression(
+                    '"' if len(closer) > 1 else closer, " .. "
+                )
+                head, tail = (in_string(code, string, each) for each in (head, tail))
+                return f"{head}{closer} .. {middle} .. {opener}{tail}"
+            whole = snippet.as_expression('"', " .. ")
+            return f"{' ' * (len(closer) > 1)}{closer} .. {whole} .. {opener}"
 
-        text = "".join(written(s) + gap if self._before else gap + written(s) for s in snippets)
+        own = self._as_written(snippets)
+        text = "".join(written(s) + gap if self._before else gap + written(s) for s in own)
         edit = Edit(Span(at, at), text)
-        if self._is_formatted or not any(each.computed for each in snippets):
-            return with_brackets(code, string, [edit]) + self._arguments(snippets)
-        return [edit]
+        edits = (
+            [edit] if any(each.computed for each in own) else with_brackets(code, string, [edit])
+        )
+        return edits + self._arguments(snippets)
+
+    def _as_written(self, snippets: Sequence[Snippet]) -> Sequence[Snippet]:
+        return [each.as_pattern() for each in snippets] if self._is_formatted else snippets
 
     def _beside(self, snippets: Sequence[Snippet], tidy: bool) -> list[Edit]:
         code, draft, node, edge = self._code, self._draft, self.node, 0 if self._before else -1
@@ -116,11 +126,7 @@ class Placing:
         quote = code.quotes_of(string)[0] if string else '"'
         quote, dots = quote if len(quote) == 1 else '"', dots_near(draft, node)
         lines = [
-            (
-                literal(s.pattern, quote) if self._is_formatted else s.as_expression(quote, dots),
-                s.comment,
-            )
-            for s in snippets
+            (each.as_expression(quote, dots), each.comment) for each in self._as_written(snippets)
         ]
         if member and tidy:
             edits = add_members(draft, *member, lines, before=self._before)
@@ -130,20 +136,22 @@ class Placing:
 
     def _arguments(self, snippets: Sequence[Snippet]) -> list[Edit]:
         """The edit that gives `format` the values for the new directives, if there are any."""
-        values = ", ".join(each.code for snippet in snippets for each in snippet.computed)
+        values = [each for snippet in snippets for each in snippet.values]
         if not values or not self._is_formatted:
             return []
         if (around := format_string_around(self._draft, self.node)) is None:
             raise self._draft.refusal("`format` fills this text in another place", self._offset)
         given, written = arguments_of(around.call), child(around.call, "arguments")
-        if (index := around.index_at(self._offset)) < len(given):
-            at = given[index].start_byte
-            lead = self._draft.line_before(at)
-            return [
-                Edit(
-                    Span(at, at),
-                    values + (", " if lead.strip() else f",{self._draft.line_end}{lead}"),
-                )
-            ]
-        at = given[-1].end_byte if inner(written) else written.start_byte + 1
-        return [Edit(Span(at, at), ", " * bool(inner(written)) + values)]
+        index = around.index_at(self._offset)
+        lead = self._draft.line_before(given[min(index, len(given) - 1)].start_byte)
+        is_listed = len(given) > 2 and self._draft.has_break(
+            given[-2].end_byte, given[-1].start_byte
+        )
+        comma = f",{self._draft.line_end}{lead}" if is_listed and not lead.strip() else ", "
+        if index < len(given):
+            at, text = given[index].start_byte, comma.join([*values, ""])
+        elif inner(written):
+            at, text = given[-1].end_byte, comma.join(["", *values])
+        else:
+            at, text = written.start_byte + 1, comma.join(values)
+        return [Edit(Span(at, at), text)]

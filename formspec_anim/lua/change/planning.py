@@ -41,7 +41,7 @@ def neighbours_at(form: ShownForm, at: int, *, leans_ahead: bool = False) -> lis
             refusal = error
     if not found:
         raise refusal
-    return sorted(found, key=lambda each: (len(each.conditions), bool(each.warning)))
+    return sorted(found, key=lambda each: (bool(each.warning), len(each.conditions)))
 
 
 def proved(form: ShownForm, plan: FormPlan) -> tuple[Proof, str]:
@@ -107,19 +107,16 @@ def _new_elements(
 
 def _condition_warning(form: ShownForm, neighbour: Neighbour) -> str:
     """Says if something new would not always be shown."""
-    if not neighbour.conditions:
+    if not (own := [each for each in neighbour.conditions if each not in form.common_conditions]):
         return ""
-    first = form.element(neighbour.number).first
-    if all(neighbour.conditions[-1] in e.conditions for e in form.family(first.file).main.elements):
-        return ""
-    line = line_at(first.file, first.start)
-    return f"Like its neighbour, this will be shown only {neighbour.conditions[-1]}: {line}"
+    line = line_at(*form.element(neighbour.number).first[:2])
+    return f"Like its neighbour, this will be shown only {own[-1]}: {line}"
 
 
 def _require_all_shown(form: ShownForm, block: range) -> None:
     """Raises if Lua can put elements in a container that are not in it now."""
     elements = [form.element(number) for number in block]
-    outline = form.family(elements[0].first.file).main
+    outline = form.family.main
     starts = {each.start for element in elements for each in made_by(outline, element)}
     ends = [[each.start for each in made_by(outline, elements[at])] for at in (0, -1)]
     for start, end in zip(*ends, strict=False):

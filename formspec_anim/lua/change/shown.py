@@ -1,5 +1,6 @@
 """A form that is shown, with the Lua of each of its elements and what else that Lua makes."""
 
+from bisect import bisect_right
 from collections import Counter
 from contextlib import suppress
 from functools import cache, cached_property
@@ -25,7 +26,7 @@ class ShownForm:
         self._text, self._origins = text, origins
         self.spans = [node.span._replace(end=node.end) for node in parse_nodes(text) if node.text]
         self.element = cache(self._element)
-        self.family = cache(self._family)
+        self.element_warning = cache(self._element_warning)
 
     def source_of(self, file: LuaFile) -> ModSource:
         return self._origins.source_of(file)
@@ -55,7 +56,18 @@ class ShownForm:
 
     def conditions(self, number: int, *, at_end: bool = False) -> tuple[Condition, ...]:
         first = self.element(number).first
-        return self.family(first.file).conditions_of(first, at_end=at_end)
+        return self.family.conditions_of(first, at_end=at_end)
+
+    @cached_property
+    def common_conditions(self) -> set[Condition]:
+        """Those of the whole form, as when each branch of a function makes a form of its own."""
+        own = [
+            {*self.conditions(number)}
+            for number in self._located
+            if self._text.startswith("size[", self.spans[number].start)
+            or not self.element_warning(number)
+        ]
+        return set.intersection(*own) if own else set()
 
     def warning(self, span: Span) -> str:
         """Says what else a change of a stretch of text would change, or returns ""."""
@@ -68,9 +80,9 @@ class ShownForm:
             return _about(
                 spot, f"The same Lua makes {written.uses} parts of this form, and all change"
             )
-        return self._reach(written) or self._named(written)
+        return self._reach(written, start) or self._named(written)
 
-    def element_warning(self, number: int) -> str:
+    def _element_warning(self, number: int) -> str:
         """The same for a whole element, or for its place among the others."""
         element = self.element(number)
         if (count := self._counts[element]) > 1:
@@ -80,9 +92,9 @@ class ShownForm:
         start, end = self.spans[number]
         pieces = filter(None, (self._origins.written(at, at + 1) for at in range(start, end)))
         own = (each for each in pieces if not element.call or is_in(Spot(*each[:3]), element.call))
-        if self.family(element.first.file).is_in_other_branch(element.first) and not element.call:
+        if self.family.is_in_other_branch(element.first) and not element.call:
             return _about(element.first, "Another branch also shows this, and will change too")
-        return self._reach(next(own))
+        return self._reach(next(own), start)
 
     def translation_warning(self, edit: Edit) -> str:
         """Says if a file in `locale` has the text that an edit replaces."""
@@ -97,11 +109,16 @@ class ShownForm:
                     )
         return ""
 
-    def _reach(self, written: Written) -> str:
+    def _reach(self, written: Written, offset: int) -> str:
         spot = Spot(*written[:3])
         if written.in_loop:
             return _about(spot, "A loop makes this, and all that it makes will change")
-        if other := self.family(spot.file).other_form_with(spot):
+        element = self._located.get(bisect_right(self.spans, offset, key=lambda s: s.start) - 1)
+        if element and not self.family.has(element.first):
+            return _about(
+                spot, "This is written apart from the rest, so other forms may change too"
+            )
+        if other := self.family.other_form_with(spot):
             return _about(other, "Another form also uses this Lua, and will change too")
         if not written.is_sure:
             return _about(spot, "Several lines of Lua could make this. This one would change")
@@ -122,19 +139,22 @@ class ShownForm:
         )
 
     @cached_property
-    def _located(self) -> list[LuaElement]:
-        found = []
+    def _located(self) -> dict[int, LuaElement]:
+        found = {}
         for number in range(len(self.spans)):
             with suppress(FormspecError):
-                found.append(self.element(number))
+                found[number] = self.element(number)
         return found
 
     @cached_property
     def _counts(self) -> Counter[LuaElement]:
-        return Counter(self._located)
+        return Counter(self._located.values())
 
-    def _family(self, file: LuaFile) -> Family:
-        return Family(self.source_of(file).outlines, {each.first for each in self._located})
+    @cached_property
+    def family(self) -> Family:
+        starts = {each.first for each in self._located.values()}
+        sources = dict.fromkeys(self.source_of(each.first.file) for each in self._located.values())
+        return Family([each for source in sources for each in source.outlines], starts)
 
     def _element(self, number: int) -> LuaElement:
         start, end = self.spans[number]

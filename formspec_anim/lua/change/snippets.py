@@ -11,6 +11,7 @@ class ComputedPart(NamedTuple):
     code: str
     directive: str = ""  # such as `%d`, if it is an argument of `format`
     is_loose: bool = False  # it needs brackets beside `..`
+    is_in_pattern: bool = False  # it is joined to a format string, and no argument of it
 
 
 class Snippet(NamedTuple):
@@ -27,19 +28,28 @@ class Snippet(NamedTuple):
         return "".join(each for each in self.parts if isinstance(each, str))
 
     @property
-    def pattern(self) -> str:
-        """The element as a format string, which `computed` fills."""
-        return "".join(
-            each.replace("%", "%%") if isinstance(each, str) else each.directive or "%s"
-            for each in self.parts
-        )
+    def values(self) -> list[str]:
+        """What `format` must be given for `as_pattern`."""
+        return [each.code for each in self.computed if not each.is_in_pattern]
+
+    def as_pattern(self) -> "Snippet":
+        """The element as a part of a format string."""
+        parts: list[str | ComputedPart] = [""]
+        for each in self.parts:
+            if isinstance(each, ComputedPart) and each.is_in_pattern:
+                parts += each, ""
+            else:
+                mark = each.replace("%", "%%") if isinstance(each, str) else each.directive or "%s"
+                parts[-1] = f"{parts[-1]}{mark}"
+        return Snippet(parts, comment=self.comment)
 
     def as_expression(self, quote: str, dots: str) -> str:
         if self.expression:
             return self.expression
         if any(each.directive for each in self.computed):
-            values = ", ".join(each.code for each in self.computed)
-            return f"({literal(self.pattern, quote)}):format({values})"
+            return (
+                f"({self.as_pattern().as_expression(quote, dots)}):format({', '.join(self.values)})"
+            )
         operands = (
             literal(each, quote) if isinstance(each, str) else as_operand(each, dots)
             for each in self.parts

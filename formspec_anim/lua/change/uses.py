@@ -236,7 +236,9 @@ class Uses:
         code, node, path, in_form = value
         variables, arguments = self._variables(code), arguments_of(call)
         name, at = variables.meaning(child(call, "name")), arguments.index(node)
-        word, spot = code.word_of(name), code.spot(node)
+        word, spot = code.word_of(child(call, "name")), code.spot(node)
+        if not (TRANSLATORS.fullmatch(word) or ESCAPERS.fullmatch(word)):  # whatever has made them
+            word = code.word_of(name)
         is_library = name.type in INDEXES and code.source(child(name, "table")) in _LIBRARIES
         if word == "format":
             yield from [Use("pattern", spot)] * (at == 0)

@@ -11,11 +11,13 @@ _END = re.compile(r"\\[\s\S]|\]")
 _MOST_WAYS = 24  # of writing one element
 
 Pieces = tuple[Leaf, ...]
+Picks = tuple[tuple[str, bool], ...]  # conditions, and whether each holds
 
 
 class ElementPattern(NamedTuple):
     pieces: Pieces  # a hole alone stands for whole elements
     in_loop: bool
+    picks: Picks = ()  # that lead to its end
 
     @property
     def is_gap(self) -> bool:
@@ -68,10 +70,10 @@ def patterns_of(template: Template) -> list[ElementPattern]:
     """The elements of a template in the order of its text, with both ways of each choice."""
     found: list[ElementPattern] = []
 
-    def add(begun: Pieces, leaf: Leaf, in_loop: bool) -> Pieces:
+    def add(begun: Pieces, leaf: Leaf, in_loop: bool, picks: Picks) -> Pieces:
         if isinstance(leaf, Hole):
             if not begun:
-                found.append(ElementPattern((leaf,), in_loop))
+                found.append(ElementPattern((leaf,), in_loop, picks))
             return (*begun, leaf) if begun else ()
         done = 0
         ends = [end.end() for end in _END.finditer(leaf.text) if end[0] == "]"]
@@ -81,25 +83,26 @@ def patterns_of(template: Template) -> list[ElementPattern]:
             done += len(text)
             begun += (leaf.cut(start, done),) if start < done else ()
             if end is not None:
-                found.append(ElementPattern(begun, in_loop))
+                found.append(ElementPattern(begun, in_loop, picks))
                 begun = ()
         return begun
 
-    def walk(parts: Template, ways: list[Pieces], in_loop: bool) -> list[Pieces]:
+    def walk(parts: Template, ways: list[Pieces], in_loop: bool, picks: Picks) -> list[Pieces]:
         for part in parts:
             if isinstance(part, Choice):
-                ways = walk(part.yes, ways, in_loop) + walk(part.no, ways, in_loop)
+                yes, no = ((*picks, (part.condition, holds)) for holds in (True, False))
+                ways = walk(part.yes, ways, in_loop, yes) + walk(part.no, ways, in_loop, no)
             elif not isinstance(part, Loop):
-                ways = [add(begun, part, in_loop) for begun in ways]
+                ways = [add(begun, part, in_loop, picks) for begun in ways]
             elif _has_brackets(part.body):
-                ways = walk(part.body, ways, True)
+                ways = walk(part.body, ways, True, picks)
             elif first := next(leaves_of(part.body), None):
-                ways = [add(begun, Hole(first.spot), in_loop) for begun in ways]
+                ways = [add(begun, Hole(first.spot), in_loop, picks) for begun in ways]
             if len(ways) > 1:
                 ways = list(dict.fromkeys(ways))[:_MOST_WAYS]
         return ways
 
-    unfinished = filter(None, walk(template, [()], False))
+    unfinished = filter(None, walk(template, [()], False, ()))
     return found + [
         ElementPattern((*each, Hole(each[-1].spot)), False) for each in unfinished if each
     ]

@@ -1,7 +1,7 @@
 """Finding which piece of a mod's templates has made each piece of a form."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from formspec_anim.lua.reader.elements import HOLE, ElementPattern, patterns_of
@@ -64,10 +64,15 @@ class Matcher:
     ) -> Iterator[MatchedText]:
         most, reached, last = max(votes.values(), default=0), dict[int, int](), None
 
-        def rank(fit: _Fit) -> tuple[int, int, bool]:
-            head_start = _HEAD_START * (votes[fit.template] == most)
+        def score(fit: _Fit) -> tuple[int, int]:
+            return fit.known + _HEAD_START * (votes[fit.template] == most), votes[fit.template]
+
+        ruled_out = self._ruled_out([fits for _, fits in elements], score)
+
+        def rank(fit: _Fit) -> tuple[int, int, bool, bool]:
+            picks = self._patterns[fit.template][fit.position].picks
             is_ahead = fit.position > reached.get(fit.template, -1)
-            return fit.known + head_start, votes[fit.template], is_ahead
+            return *score(fit), ruled_out[fit.template].isdisjoint(picks), is_ahead
 
         for (start, end), fits in elements:
             if not fits:
@@ -75,13 +80,41 @@ class Matcher:
                     yield MatchedText(start, end, gap.pieces[0], gap.in_loop, False)
                 continue
             last = max(fits, key=rank)
-            rivals = (fit for fit in fits if rank(fit)[:2] == rank(last)[:2] and fit is not last)
-            is_sure = all(_spots(fit) == _spots(last) for fit in rivals)
+            rivals = (fit for fit in fits if rank(fit)[:3] == rank(last)[:3] and fit is not last)
+            is_sure = all(
+                _spots(fit) == _spots(last) or self._are_in_turn(fit, last) for fit in rivals
+            )
             reached[last.template] = last.position
             in_loop = self._patterns[last.template][last.position].in_loop
             for left, right, leaf in last.placed:
                 if left < right:
                     yield MatchedText(start + left, start + right, leaf, in_loop, is_sure)
+
+    def _are_in_turn(self, one: _Fit, other: _Fit) -> bool:
+        """Whether two like elements are always made together, so that order tells them apart."""
+        patterns = self._patterns[one.template]
+        if one.template != other.template or _spots(one)[:1] == _spots(other)[:1]:
+            return False
+        first, second = patterns[one.position], patterns[other.position]
+        return (first.picks, first.text) == (second.picks, second.text) and not (
+            first.in_loop or second.in_loop
+        )
+
+    def _ruled_out(
+        self, elements: list[list[_Fit]], score: Callable[[_Fit], tuple[int, int]]
+    ) -> dict[int, set[tuple[str, bool]]]:
+        """Each template's branches that were not taken, as an element of the other way shows."""
+        taken: dict[int, set[tuple[str, bool]]] = defaultdict(set)
+        for fits in filter(None, elements):
+            best, ways = max(map(score, fits)), defaultdict(list)
+            for fit in (each for each in fits if score(each) == best):
+                ways[fit.template].append({*self._patterns[fit.template][fit.position].picks})
+            for template, picks in ways.items():
+                taken[template] |= set.intersection(*picks)
+        others = {
+            at: {(words, not holds) for words, holds in own} - own for at, own in taken.items()
+        }
+        return defaultdict(set, others)
 
     def _gap_after(self, fit: _Fit) -> ElementPattern | None:
         following = self._patterns[fit.template][fit.position + 1 : fit.position + 2]

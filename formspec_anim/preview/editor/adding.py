@@ -78,7 +78,8 @@ def _gaps(measured: MeasuredForm, name: str, selected: Sequence[int], places: Pl
     drawbacks = {}
     for at in gaps if name in GO_FIRST else reversed(gaps):
         with suppress(FormspecError):
-            drawbacks[at] = places.drawbacks(at)
+            parts_a_pair = at > 0 and measured.elements[at - 1].node.name in GO_FIRST
+            drawbacks[at] = *places.drawbacks(at), parts_a_pair and name not in GO_FIRST
     return sorted(drawbacks, key=drawbacks.__getitem__) or [count]
 
 

@@ -26,10 +26,10 @@ class LuaPlaces:
     def warning(self, span: Span) -> str:
         return self._form.warning(span)
 
-    def drawbacks(self, at: int) -> tuple[int, bool]:
+    def drawbacks(self, at: int) -> tuple[bool, int]:
         best = neighbours_at(self._form, at)[0]
         self._require_unchanged(self._form.element(best.number).first.file)
-        return len(best.conditions), bool(best.warning)
+        return bool(best.warning), len(best.conditions)
 
     def rewritten(self, change: FormChange) -> Rewritten:
         proof, question = proved(self._form, change.plan)

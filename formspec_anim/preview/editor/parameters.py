@@ -17,7 +17,9 @@ _PAIRS = {
 }
 _ESCAPED = ("text", "hypertext", "texture")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)", re.ASCII)
-_TRANSLATED = re.compile(r"\x1b\(T[^)]*\)([^\x1b]+)\x1bE")  # its marks stay as they are
+# One text among marks for translation or colour, which stay as they are. So does a last colon.
+_MARK = r"\x1b(?:\([^)]*\)|E)"
+_MARKED = re.compile(rf"(?:{_MARK})+([^\x1b]+)(?:{_MARK})+[:. ]*")
 # What a parameter that is left out means, where an empty one would mean something else.
 _SILENT = {"draw_border": "true", "mouse_control": "true", "frame_start": "1"}
 _SILENT |= {"location": "current_player", "list_name": "main"}  # any will do for a listring[]
@@ -56,7 +58,7 @@ def inputs_of(element: BaseElement) -> list[Input]:
                 Input(label, kind, ";".join(element.raws[index:]), whole, index, (), True)
             )
         else:
-            if kind == "text" and (plain := _TRANSLATED.fullmatch(raw)):
+            if kind == "text" and (plain := _MARKED.fullmatch(raw)):
                 raw, span = plain[1], Span(span.start + plain.start(1), span.start + plain.end(1))
             value = unescape(raw) if kind in _ESCAPED else raw
             inputs.append(Input(label, kind, value, span, index, _choices(parameter)))

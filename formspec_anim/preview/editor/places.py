@@ -32,8 +32,8 @@ class Places(Protocol):
     def warning(self, span: Span) -> str:
         """Say what else an edit of this text might change, or return ""."""
 
-    def drawbacks(self, at: int) -> tuple[int, bool]:
-        """For an element put before this one: its conditions, and whether more would change."""
+    def drawbacks(self, at: int) -> tuple[bool, int]:
+        """For an element put before this one: whether more would change, and its conditions."""
 
     def rewritten(self, change: FormChange) -> Rewritten:
         """Make a change in memory, or raise the reason why not."""
@@ -51,8 +51,8 @@ class PlainPlaces(NamedTuple):
     def warning(self, span: Span) -> str:
         return ""
 
-    def drawbacks(self, at: int) -> tuple[int, bool]:
-        return 0, False
+    def drawbacks(self, at: int) -> tuple[bool, int]:
+        return False, 0
 
     def rewritten(self, change: FormChange) -> Rewritten:
         return Rewritten({self.file: spliced(self.read[self.file], sorted(change.edits))})
