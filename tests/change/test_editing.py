@@ -80,7 +80,8 @@ def test_a_piece_that_another_form_uses_is_avoided_or_asked_about(opened):
 
 
 def test_calls_of_one_function_are_one_form(opened):
-    calls = 'function a() core.show_formspec("a", "m", form(true)) end\nfunction b() return form() end\n'
+    calls = 'function a() core.show_formspec("a", "m", form(true)) end\n'
+    calls += "function b() return form() end\n"
     page = opened(BRANCHES + "\nend\n" + calls + "do", True)
     assert "question" not in page.do("set", "Title", label="text", value="New")
 
