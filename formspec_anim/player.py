@@ -16,7 +16,7 @@ from formspec_anim.film.film import Film
 from formspec_anim.film.pipeline import write_film
 from formspec_anim.film.story import story_film
 from formspec_anim.lint.run import LintOptions, diagnose
-from formspec_anim.playing.story import player_steps, steps, values
+from formspec_anim.playing.story import camera_steps, player_steps, steps, values
 from formspec_anim.playing.story.runner import StepRunner, playing
 from formspec_anim.playing.story.step import Step
 from formspec_anim.playing.story.story_run import StoryRun
@@ -169,11 +169,18 @@ class Player:
     scroll = _method(steps.ScrollStep)
     put = _method(steps.PutStep)
     expect = _method(steps.ExpectStep)
+    caption = _method(camera_steps.CaptionStep)
+    highlight = _method(camera_steps.HighlightStep)
+    zoom = _method(camera_steps.ZoomStep)
+    camera = _method(camera_steps.CameraStep)
 
     def _do(self, step: Step) -> Any:
         __tracebackhide__ = True
         for each in step.fields:  # "main[1]" and "2,3" are no names, as in a story
-            if each.syntax is values.TARGET and isinstance(text := getattr(step, each.name), str):
+            text = getattr(step, each.name)
+            if each.syntax is values.TARGET_OR_NONE and text == "none":
+                step = replace(step, **{each.name: None})
+            elif each.syntax in (values.TARGET, values.TARGET_OR_NONE) and isinstance(text, str):
                 step = replace(step, **{each.name: values.slot_or_point(text) or text})
         runner = self._runner
         self._history.append(step)

@@ -96,6 +96,11 @@ def tell(text: str, *, warn: bool = False) -> None:
         stream.flush()
 
 
+def has_told() -> bool:
+    """Whether `tell` has printed a note in this command."""
+    return isinstance(sys.stderr, _Filtered) and bool(sys.stderr.told)
+
+
 def print_trusted(text: str, *, err: bool = False) -> None:
     """Prints our own control characters and CI commands. The caller has escaped the rest."""
     if stream := _unfiltered(sys.stderr if err else sys.stdout):

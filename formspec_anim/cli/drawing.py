@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from formspec_anim.base.diagnostics import Diagnostic, visible
+from formspec_anim.base.terminal import has_told
 from formspec_anim.cli import messages
 from formspec_anim.project.options import Options
 
@@ -18,10 +19,13 @@ def draw(make: Callable[[], "Film"], output: Path, options: Options) -> bool:
     """Saves a film and prints its faults. Returns whether one is an error or a warning."""
     from formspec_anim.film.pipeline import write_film
     from formspec_anim.paint.export.output import output_kind
+    from formspec_anim.paint.export.stream import MinorNote
 
     output_kind(output)  # refuse an unknown type before any work
     faulty = print_faults(film := make())
-    messages.note(*write_film(film, output, options, messages.progress))
+    notes = write_film(film, output, options, messages.progress)
+    weighty = [note for note in notes if not isinstance(note, MinorNote)]
+    messages.note(*(weighty if weighty or has_told() else notes))
     return faulty
 
 

@@ -61,7 +61,7 @@ CONSENTS = ("server", "settings", "allow_write")
 lua_options = options("call", "args")
 play_options = options("game", "mods", "server", "settings", "timeout", "trace", "allow_write")
 picture_options = options(
-    *("pointer", "hover", "pressed", "full_window", "backdrop", "outline"),
+    *("pointer", "hover", "pressed", "full_window", "backdrop", "aspect", "outline"),
     *("scale", "width", "max_size"),
 )
 playback_options = options(*Playback._fields)

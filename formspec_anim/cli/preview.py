@@ -21,7 +21,7 @@ from formspec_anim.syntax.form_files import STDIN
 )
 @click.option("--no-open", is_flag=True, help="Only print the address; open no browser.")
 @shared.environment_options
-@shared.options("client")
+@shared.options("client", "backdrop", "aspect", "show_chat")
 @shared.lua_options
 @shared.play_options
 def command(path: Path, port: int | None, no_open: bool, **values: Any) -> None:

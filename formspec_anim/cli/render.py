@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 @shared.options("client")
 @shared.picture_options
 @shared.time_options
-@shared.options("model_fps", "reset_inputs")
+@shared.options("model_fps", "reset_inputs", "show_chat")
 @shared.lua_options
 @shared.play_options
 def command(

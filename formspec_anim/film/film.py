@@ -42,6 +42,7 @@ class Film(NamedTuple):
     snapshots: Sequence[tuple[Path, Ops]] = ()  # stills that are saved along with the film
     notes: Sequence[str] = ()  # for whoever saves it
     story: Path | None = None  # the file that asks for the snapshots
+    area: Rect | None = None  # what is saved, if the film has chosen that itself
 
 
 class Keeper:

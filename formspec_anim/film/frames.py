@@ -9,11 +9,11 @@ from PIL import Image
 
 from formspec_anim.base import files, guard
 from formspec_anim.base.byte_sizes import read_byte_size
-from formspec_anim.base.color import CLEAR, Color, parse_color
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Rect
+from formspec_anim.film.backdrop import backdrop_of, shaded_to
 from formspec_anim.film.film import Cut, Film, Ops, Reel
-from formspec_anim.film.sizing import Sizing, sizing_of
+from formspec_anim.film.sizing import Sizing, padded, sizing_of
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.export.output import VIDEOS, Encoded, Kind, encode, output_kind, save
 from formspec_anim.paint.export.stream import FrameStream, PaintedFrame, Progress
@@ -28,18 +28,8 @@ _WORTH_A_WORKER = 10 * 2**20
 
 def area_of(film: Film, options: Options) -> Rect:
     """The part of the window that is saved."""
-    return film.client.window if options.full_window or film.bounds.empty else film.bounds
-
-
-def backdrop_of(options: Options) -> Color:
-    if options.backdrop == "none":
-        return CLEAR
-    if (color := parse_color(options.backdrop)) is None:
-        raise FormspecError(
-            f"the backdrop must be a colour such as #4a6a8a or navy, or `none`, "
-            f"not `{options.backdrop}`"
-        )
-    return color
+    is_whole = options.full_window or film.bounds.empty
+    return film.area or padded(film.client.window if is_whole else film.bounds, options)
 
 
 def reel_of(film: Film, options: Options, *, still: bool = False) -> Reel:
@@ -53,11 +43,12 @@ def reel_of(film: Film, options: Options, *, still: bool = False) -> Reel:
 def frames_of(film: Film, reel: Reel, options: Options) -> Iterator[PaintedFrame]:
     """Paints the reel's frames. They all share one image, which is painted over."""
     painter, first = Painter(film.client.textures, film.client.window.size), reel.cuts[0]
-    ops, later = first.ops(), reel.cuts[1:]
+    area, window = area_of(film, options), film.client.window
+    ops, later = shaded_to(area, window, first.ops()), reel.cuts[1:]
     moving = sum(pose.pixels_in(len(later)) for pose in painter.lacking(ops))
-    canvas = Canvas(painter, ops, area_of(film, options), backdrop_of(options))
+    canvas = Canvas(painter, ops, area, backdrop_of(options, film.client, area))
     yield PaintedFrame(canvas.image, first.duration)
-    coming: Iterator[Sequence[Op]] = (cut.ops() for cut in later)
+    coming: Iterator[Sequence[Op]] = (shaded_to(area, window, cut.ops()) for cut in later)
     if moving > _WORTH_A_WORKER and (os.cpu_count() or 1) > 1:
         from formspec_anim.paint.ahead import drawn_ahead
 
@@ -112,8 +103,9 @@ def save_film(
     film: Film, target: Path, options: Options, progress: Progress | None = None
 ) -> list[str]:
     """Paints the film and writes it to `target`. Returns notes for the user."""
-    backdrop_of(options)  # a bad option is the first thing to say
-    kind, sizing = output_kind(target), sizing_of(area_of(film, options).size, options)
+    area = area_of(film, options)
+    backdrop_of(options, film.client, area)  # a bad option is the first thing to say
+    kind, sizing = output_kind(target), sizing_of(area.size, options)
     reel = reel_of(film, options, still=kind == "png")
     media, language = film.client.media, film.client.language
     with guard.run(media.used):

@@ -1,7 +1,7 @@
-"""The size of the picture that is saved: --scale and --width."""
+"""The size of the picture that is saved: --aspect, --scale and --width."""
 
 from collections.abc import Iterable, Iterator
-from math import ceil, floor
+from math import ceil, floor, gcd
 from typing import NamedTuple
 
 from PIL import Image
@@ -48,6 +48,19 @@ class Sizing(NamedTuple):
         left, top = floor(rect.left * across) - _REACH, floor(rect.top * down) - _REACH
         right, bottom = ceil(rect.right * across) + _REACH, ceil(rect.bottom * down) + _REACH
         return Rect(left, top, right, bottom).clipped(Rect(0, 0, *self.saved))
+
+
+def padded(area: Rect, options: Options) -> Rect:
+    """The least rectangle of exactly the options' aspect that has `area` in its middle."""
+    if options.aspect is None:
+        return area
+    terms = [int(each) for each in options.aspect.split(":")]
+    across, down = (each // gcd(*terms) for each in terms)
+    times = max(ceil(area.width / across), ceil(area.height / down))
+    width, height = across * times, down * times
+    limits.OUTPUT_PIXELS.enforce(width * height, f"a picture of {width}x{height}")
+    corner = area.left - (width - area.width) // 2, area.top - (height - area.height) // 2
+    return Rect.at(corner, (width, height))
 
 
 def scaled(drawn: Size, scale: float) -> Sizing:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
-from formspec_anim.base.geometry import Rect
+from formspec_anim.base.geometry import Rect, union
 from formspec_anim.form.elements.inventory import SlotGrid
 from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.state import State
@@ -34,16 +34,25 @@ def _slots(layout: Layout, state: State) -> Iterator[Slot]:
             yield from (Slot(grid, view, place) for place in range(grid.count))
 
 
+def _of_list(layout: Layout, slots: list[Slot], name: str) -> list[Slot]:
+    location, _, short = name.rpartition(":")
+    spellings = (name, f"{layout.scene.spelled(location)}:{short}")
+    return [
+        slot for slot in slots if slot.address[1] == name or ":".join(slot.address[:2]) in spellings
+    ]
+
+
+def box_of_list(layout: Layout, state: State, name: str) -> Rect | None:
+    """The box around the slots in sight of `main` or `context:src`, if the form has that list."""
+    listed = _of_list(layout, list(_slots(layout, state)), name)
+    return union(slot.rect for slot in listed) if listed else None
+
+
 def slot_named(layout: Layout, state: State, text: str) -> Slot:
     """Find a slot by name: `main[1]`, or with its location, as in `current_player:main[1]`."""
     name, number = text[:-1].split("[")
     slots = list(_slots(layout, state))
-    location, _, short = name.rpartition(":")
-    spellings = (name, f"{layout.scene.spelled(location)}:{short}")
-    listed = [
-        slot for slot in slots if slot.address[1] == name or ":".join(slot.address[:2]) in spellings
-    ]
-    if not listed:
+    if not (listed := _of_list(layout, slots, name)):
         names = {each for slot in slots for each in (slot.address[1], ":".join(slot.address[:2]))}
         hint = did_you_mean(name, sorted(names))
         raise FormspecError(f"the form shows no slot of a list named `{name}`{hint}")

@@ -147,10 +147,14 @@ def slot_text(layout: Layout, state: State, address: Address) -> str:
 
 
 def point_at(layout: Layout, state: State, text: str, *, strict: bool = False) -> Point:
-    """As `find`, and also a tab or a link."""
+    return middle(box_of(layout, state, text, strict=strict), text)
+
+
+def box_of(layout: Layout, state: State, text: str, *, strict: bool = False) -> Rect:
+    """The part in sight of what `find` gives, or of a tab or a link."""
     target = _choose(list(_targets(layout, state, parts=True)), text, Widget, strict=strict)
     view = target.view
-    return middle(view.clip.clipped(target.part) if target.part else view.clip, text)
+    return view.clip.clipped(target.part) if target.part else view.clip
 
 
 def entry(chooser: Chooser, wanted: int | str, counted: Sequence[int]) -> int:

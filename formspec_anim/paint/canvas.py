@@ -5,17 +5,17 @@ from itertools import compress, count
 from operator import ne
 
 from formspec_anim.base import budget
-from formspec_anim.base.color import Color
 from formspec_anim.base.geometry import Rect, union
 from formspec_anim.paint.ops import Op
 from formspec_anim.paint.painter import Painter
+from formspec_anim.paint.surface import Backdrop
 
 # Each rectangle costs a pass over the display list, so many become one.
 _MOST_RECTANGLES = 24
 
 
 class Canvas:
-    def __init__(self, painter: Painter, ops: Sequence[Op], area: Rect, backdrop: Color) -> None:
+    def __init__(self, painter: Painter, ops: Sequence[Op], area: Rect, backdrop: Backdrop) -> None:
         self._painter, self._area, self._backdrop = painter, area, backdrop
         self._ops = ops
         self.image = painter.paint(ops, area, backdrop)

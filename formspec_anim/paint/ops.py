@@ -12,6 +12,7 @@ from formspec_anim.schedule.track import Track
 if TYPE_CHECKING:
     from formspec_anim.media.meshes.figure import Figure
     from formspec_anim.media.text.font import Font
+    from formspec_anim.paint.lens import Lens
 
 
 class Fill(NamedTuple):
@@ -60,7 +61,15 @@ class Solid(NamedTuple):
     frames: tuple[int, ...]
 
 
-Op = Fill | Gradient | Picture | Glyphs | Solid
+class Zoomed(NamedTuple):
+    """An operation seen through a lens. Those of one picture together replace what is below."""
+
+    bounds: Rect
+    op: Op
+    lens: Lens
+
+
+Op = Fill | Gradient | Picture | Glyphs | Solid | Zoomed
 Instant = Mapping[Track, int]
 
 

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from PIL import Image
 
@@ -13,16 +13,16 @@ from formspec_anim.base.color import BLACK, Color
 from formspec_anim.base.geometry import NOWHERE, Rect, Size
 from formspec_anim.media.textures.store import Textures
 from formspec_anim.paint.allocator import keep_freed_memory
-from formspec_anim.paint.ops import Fill, Glyphs, Gradient, Op, Picture, Solid
+from formspec_anim.paint.ops import Fill, Glyphs, Gradient, Op, Picture, Solid, Zoomed
 from formspec_anim.paint.stretch import stretch
-from formspec_anim.paint.surface import Stamp, Surface
+from formspec_anim.paint.surface import Backdrop, Stamp, Surface
 
 if TYPE_CHECKING:
     from formspec_anim.media.meshes.figure import Figure
 
 _SHADOW_ALPHA = 127
 # What a pixel of each costs of the budget. Models add their triangles as they are drawn.
-_WORK = {Fill: 0.5, Glyphs: 0.5, Picture: 1, Solid: 1, Gradient: 4}
+_WORK = {Fill: 0.5, Glyphs: 0.5, Picture: 1, Solid: 1, Gradient: 4, Zoomed: 0}
 
 
 class PlacedImage(NamedTuple):
@@ -92,7 +92,7 @@ class Painter:
         self._textures, self._window = textures, window
         self._repainted, self._figures = _ImageCache(), _ImageCache()
 
-    def repaint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
+    def repaint(self, ops: Iterable[Op], area: Rect, backdrop: Backdrop) -> Image.Image:
         """Like `paint`, but cached, since animations repeat. Do not change the image."""
         seen = _within(ops, area)
         key = seen, area, backdrop
@@ -114,25 +114,41 @@ class Painter:
         self._figures.get(pose, lambda: tile)
 
     @budget.one_picture()
-    def paint(self, ops: Iterable[Op], area: Rect, backdrop: Color) -> Image.Image:
+    def paint(self, ops: Iterable[Op], area: Rect, backdrop: Backdrop) -> Image.Image:
         """Paints the part `area` of the window."""
-        ops = _within(ops, area)
+        return self._paint(_within(ops, area), area, backdrop)
+
+    def _paint(self, ops: tuple[Op, ...], area: Rect, backdrop: Backdrop) -> Image.Image:
+        zoomed, ground = [op for op in ops if type(op) is Zoomed], backdrop
         # The fills behind a form only change the backdrop's colour.
-        for first in ops[:2] if backdrop.alpha == 255 else ():
-            if not (isinstance(first, Fill) and first.bounds.covers(area)):
+        for first in ops[:2]:
+            is_plain = isinstance(first, Fill) and first.bounds.covers(area)
+            if not (is_plain and isinstance(ground, Color) and ground.alpha == 255):
                 break
-            backdrop, ops = _blended(backdrop, first.color), ops[1:]
+            ground, ops = _blended(ground, cast(Fill, first).color), ops[1:]
         parts = [(op, op.bounds.clipped(area)) for op in ops]
         budget.spend_on_picture(int(sum(_WORK[type(op)] * seen.area for op, seen in parts)))
-        surface, x, y = Surface(area.size, backdrop), -area.left, -area.top
+        surface, x, y = Surface(area, ground), -area.left, -area.top
         for op, seen in parts:
             if isinstance(op, Fill):
                 surface.fill(seen.moved(x, y), op.color)
             elif isinstance(op, Glyphs):
                 surface.stamp(seen.moved(x, y), _stamps(op, seen))
+            elif isinstance(op, Zoomed):
+                if op is zoomed[0]:
+                    seen = op.lens.frame.clipped(area)
+                    surface.replace(seen.moved(x, y), self._enlarged(zoomed, seen, backdrop))
             elif tile := self._tile(op, seen):
                 surface.blend(tile.place.moved(x, y), tile.image)
         return surface.finished()
+
+    def _enlarged(self, ops: list[Zoomed], seen: Rect, backdrop: Backdrop) -> Image.Image:
+        """No pixels are blended: pixel art stays sharp, and a GIF needs no more colours."""
+        lens = ops[0].lens
+        source, (x, y), step = lens.source(seen), lens.source_of(*seen.corner), 1 / lens.times
+        small = self._paint(_within([each.op for each in ops], source), source, backdrop)
+        matrix = step, 0, x - source.left, 0, step, y - source.top
+        return small.transform(seen.size, Image.Transform.AFFINE, matrix)
 
     def _tile(self, op: Gradient | Picture | Solid, seen: Rect) -> PlacedImage | None:
         """The image that `op` draws. It covers `seen` or more, unless it is a figure's."""
@@ -168,7 +184,7 @@ def _within(ops: Iterable[Op], area: Rect) -> tuple[Op, ...]:
 
 @lru_cache(maxsize=16)
 def _blended(below: Color, above: Color) -> Color:
-    pixel = Surface((1, 1), below)
+    pixel = Surface(Rect(0, 0, 1, 1), below)
     pixel.fill(Rect(0, 0, 1, 1), above)
     return Color(*pixel.finished().tobytes())
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PIL import Image
 
 from formspec_anim.base.color import Color
-from formspec_anim.base.geometry import Rect, Size
+from formspec_anim.base.geometry import Rect
 
 Stamp = tuple[Color, Rect, Image.Image]  # an opaque colour, where it goes, and its mask
 
@@ -17,10 +17,30 @@ def paste_stamps(image: Image.Image, stamps: Iterable[Stamp]) -> None:
         paste(color, place, mask.im)
 
 
+class Wallpaper:
+    """A picture as the backdrop, with its place in the window."""
+
+    def __init__(self, image: Image.Image, place: Rect) -> None:
+        is_opaque = image.getchannel("A").getextrema() == (255, 255)
+        self._image, self._place = image.convert("RGB") if is_opaque else image, place
+
+    def part(self, area: Rect) -> Image.Image:
+        return self._image.crop(area.moved(-self._place.left, -self._place.top))
+
+
+Backdrop = Color | Wallpaper
+
+
 class Surface:
-    def __init__(self, size: Size, backdrop: Color) -> None:
-        self._opaque = backdrop.alpha == 255
-        self._image = Image.new("RGB" if self._opaque else "RGBA", size, backdrop)
+    def __init__(self, area: Rect, backdrop: Backdrop) -> None:
+        if isinstance(backdrop, Wallpaper):
+            self._image = backdrop.part(area)
+        else:
+            self._image = Image.new("RGB" if backdrop.alpha == 255 else "RGBA", area.size, backdrop)
+        self._opaque = self._image.mode == "RGB"
+
+    def replace(self, box: Rect, tile: Image.Image) -> None:
+        self._image.paste(tile, box)
 
     def finished(self) -> Image.Image:
         return self._image.convert("RGBA") if self._opaque else self._image

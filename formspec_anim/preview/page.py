@@ -8,7 +8,7 @@ from PIL.Image import Image
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.geometry import Rect
-from formspec_anim.film.frames import backdrop_of
+from formspec_anim.film.backdrop import backdrop_color, backdrop_of
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.ops import Op
 from formspec_anim.paint.painter import Painter
@@ -18,7 +18,9 @@ from formspec_anim.preview.following import Follower
 from formspec_anim.preview.message import BadRequestError, Json, checked, field
 from formspec_anim.preview.open_view import OpenView
 from formspec_anim.preview.picker import Pick, Picker
+from formspec_anim.preview.story_view import StoryView
 from formspec_anim.preview.view import NO_FORM, PageView
+from formspec_anim.project.value_types import names_picture
 from formspec_anim.syntax.releases import NEWEST
 
 # The options that the page may set. None of them names a file.
@@ -52,6 +54,8 @@ def settings_in(message: Json) -> Json:
         if name not in SETTINGS:
             raise BadRequestError(f"`{name}` is not a setting")
         settings[name] = checked(value, SETTINGS[name], name)
+    if names_picture(settings.get("backdrop")):  # the page can only go back to the user's picture
+        del settings["backdrop"]
     return settings | ({"client": None} if settings.get("client") == "" else {})
 
 
@@ -124,8 +128,9 @@ class PreviewPage:
         if self._setup[0] is not view.options:
             settings = {name: getattr(view.options, name) for name in SETTINGS}
             settings["font_size"] = view.client.font_size
+            settings["backdrop"] = str(view.options.backdrop)
             setup: Json = {"settings": settings, "languages": view.client.media.languages()}
-            setup |= {"backdrop": backdrop_of(view.options), "clients": _CLIENTS}
+            setup |= {"backdrop": backdrop_color(view.options), "clients": _CLIENTS}
             self._setup = view.options, setup
         return self._setup[1]
 
@@ -144,9 +149,11 @@ class PreviewPage:
 
     def _paint(self, view: PageView, ops: Sequence[Op]) -> tuple[Image, Sequence[Rect]]:
         """Paint the whole window, so that a tooltip outside the form does not shift it."""
-        client, backdrop = view.client, backdrop_of(view.options)
-        if self._canvas and self._canvas[0] == (client, backdrop):
+        client = view.client
+        area = view.area if isinstance(view, StoryView) else client.window
+        backdrop = backdrop_of(view.options, client, area)
+        if self._canvas and self._canvas[0] == (client, backdrop, area):
             return self._canvas[1].image, self._canvas[1].show(ops)
-        canvas = Canvas(Painter(client.textures, client.window.size), ops, client.window, backdrop)
-        self._canvas = (client, backdrop), canvas
-        return canvas.image, [client.window]
+        canvas = Canvas(Painter(client.textures, client.window.size), ops, area, backdrop)
+        self._canvas = (client, backdrop, area), canvas
+        return canvas.image, [Rect.at((0, 0), area.size)]

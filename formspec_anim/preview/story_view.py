@@ -1,10 +1,13 @@
 """A page that plays a story."""
 
 from functools import lru_cache
+from itertools import accumulate
 
-from formspec_anim.base.geometry import union
+from formspec_anim.base.geometry import Rect, union
+from formspec_anim.film.backdrop import shaded_to
 from formspec_anim.film.film import Film, ops_at
-from formspec_anim.film.story import display_of, story_film
+from formspec_anim.film.sizing import padded
+from formspec_anim.film.story import display_of, has_stage, stage_of, story_film
 from formspec_anim.lint.checks import check_story
 from formspec_anim.playing.story.story_run import StoryRun
 from formspec_anim.preview import problems, timeline
@@ -24,6 +27,7 @@ class StoryView:
         self.client, self.options = run.client, options
         self._run, self._shots = run, run.shots
         self._track = timeline.track_of([shot.duration for shot in run.shots])
+        self._starts = [0, *accumulate(self._track.durations)]
         self._display = lru_cache(maxsize=1)(lambda index: display_of(run.shots[index], options))
         # What holds still for long is worth room in the picture, such as a tooltip.
         typical = {shot.sent: index for index, shot in enumerate(run.shots)}
@@ -36,19 +40,33 @@ class StoryView:
             for shot in run.shots
             for _, duration in periods(shown[typical[shot.sent]].tracks, shot.age, shot.duration)
         ]
+        bounds, window = union(each.bounds for each in shown.values()), run.client.window
+        if has_stage(run) or options.aspect:  # then the size decides what is drawn where
+            every = [shot for shot in (*run.shots, *run.snapshots.values()) if shot.showing]
+            bounds = union(display_of(shot, options).bounds for shot in every) if every else window
+        self._stage = stage_of(run, bounds, options) if has_stage(run) else None
+        saved = padded(window if options.full_window else bounds, options)
+        saved = self._stage.area if self._stage else saved
+        self.area: Rect = union([window, saved])  # what the page is sent
         form = {
-            "bounds": union(each.bounds for each in shown.values()),
+            "bounds": saved.moved(-self.area.left, -self.area.top),
             "diagnostics": problems.of_story(check_story(run, lint_of(run.path))),
             "timeline": timeline.timeline_of_shots(timeline.track_of(durations), "story"),
         }
         self._parts = NOT_CLICKABLE | {"form": NO_FORM | form}
 
     def moment(self, time: int) -> Moment:
-        if not self.options.client_support:
-            return Moment(ops_at(self._display(0), None), None)
-        index = self._track.frame_at(time)
-        start, end = self._shots[index].opened, self._track.next_change(time)
-        return moment_of(self._display(index), start, time, end)
+        index = self._track.frame_at(time) if self.options.client_support else 0
+        shot = self._shots[index]
+        if self.options.client_support:
+            # The film's time is not the world's, once the camera has been off.
+            opened, end = self._starts[index] - shot.age, self._track.next_change(time)
+            ops, until = moment_of(self._display(index), opened, time, end)
+        else:
+            ops, until = ops_at(self._display(0), None), None
+        if self._stage:
+            return Moment(self._stage.around(ops, shot.cues), until)
+        return Moment(shaded_to(self.area, self.client.window, ops), until)
 
     def parts(self, *, playing: bool) -> Json:
         return self._parts

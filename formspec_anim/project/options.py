@@ -64,8 +64,11 @@ class Options(NamedTuple):
     # The picture.
     full_window: A[bool, OptionSpec(
         of.FLAG, "", "Save the whole window, not only the form.")] = False
-    backdrop: A[str, OptionSpec(
-        of.TEXT, "COLOR", "The colour behind the form; `none` is transparent.")] = "#4a6a8a"
+    backdrop: A[PathName, OptionSpec(
+        of.BACKDROP, "COLOR|FILE",
+        "The colour or picture behind the form; `none` is transparent.")] = "#4a6a8a"
+    aspect: A[str | None, OptionSpec(
+        of.ASPECT, "W:H", "Pad the picture to this shape. ContentDB wants 3:2.")] = None
     outline: A[bool, OptionSpec(
         of.FLAG, "", "Show each element's box and name, and the grid.")] = False
     scale: A[float, OptionSpec(
@@ -107,6 +110,8 @@ class Options(NamedTuple):
     # A story.
     reset_inputs: A[bool, OptionSpec(
         of.FLAG, "", "In a story, reset typed text on each frame, as a client does.")] = False
+    show_chat: A[bool, OptionSpec(
+        of.FLAG, "", "In a story, show the chat messages that the player gets.")] = False
 
     # Playing a mod.
     game: A[PathName | None, OptionSpec(

@@ -15,7 +15,15 @@ from formspec_anim.project.environment import scene_for
 from formspec_anim.project.options import OPTIONS, Options
 from formspec_anim.project.permissions import granted
 from formspec_anim.project.toml import blaming, parse_toml
-from formspec_anim.project.value_types import PATH, TABLE, TEXT, TEXTS, WHOLE, ValueType
+from formspec_anim.project.value_types import (
+    PATH,
+    TABLE,
+    TEXT,
+    TEXTS,
+    WHOLE,
+    ValueType,
+    names_picture,
+)
 
 VERSION = 1
 
@@ -122,7 +130,7 @@ def _options_in(table: Mapping[str, Any], path: Path, prefix: str) -> dict[str, 
         elif key == "scene" and isinstance(value, Mapping):
             scene = validate(value, f"{path}: {prefix}scene")
             values[key] = scene | {"media": [str(_joined(path, v)) for v in scene.get("media", ())]}
-        elif key == "scene" or _TYPES[key] is PATH:
+        elif key == "scene" or _TYPES[key] is PATH or (key == "backdrop" and names_picture(value)):
             values[key] = _joined(path, value)
         elif key == "window":
             with blaming(path, prefix + key):

@@ -66,6 +66,17 @@ def arguments_in(text: str, subject: str = "`args`") -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
+def names_picture(backdrop: object) -> bool:
+    """Whether a backdrop is a file, and not a colour."""
+    return (
+        str(backdrop).lower().endswith((".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga"))
+    )
+
+
+def _is_aspect(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch("[1-9][0-9]?:[1-9][0-9]?", value))
+
+
 def one_of(*choices: str) -> ValueType:
     return ValueType(" or ".join(choices), lambda value: value in choices)
 
@@ -84,6 +95,8 @@ SCENE = ValueType(
     "a path or a table of a scene's keys", lambda v: _is_path(v) or TABLE.fits(v), Path
 )
 WINDOW = ValueType('a string such as "1280x720"', lambda v: TEXT.fits(v) or _is_pair(v))
+ASPECT = ValueType('two whole numbers below 100, such as "3:2"', _is_aspect)
+BACKDROP = ValueType("a colour, a picture's path or `none`", _is_path)
 POINT = ValueType("two whole numbers, X and Y", _is_pair, _point_in)
 ARGUMENTS = ValueType(
     "a list", lambda v: isinstance(v, list | tuple), lambda t: arguments_in(t, "--args")

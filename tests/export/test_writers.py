@@ -231,8 +231,8 @@ def test_gif_notes_translucency_and_short_frames(tmp_path):
     image = Image.new("RGBA", (2, 1), (1, 2, 3, 127))
     image.putpixel((1, 0), (1, 2, 3, 128))
     frames = [PaintedFrame(Image.new("RGBA", (2, 1)), 4), PaintedFrame(image, 96)]
-    translucent, dropped = save(tmp_path / "a.gif", FrameStream(lambda: frames, loop=False))
-    assert "half-transparent" in translucent and "1 frame was left out" in dropped
+    [note] = save(tmp_path / "a.gif", FrameStream(lambda: frames, loop=False))
+    assert "half-transparent" in note and "1 frame was left out" in note
     assert merged(decode((tmp_path / "a.gif").read_bytes())) == [(b"\0\0\0\0\1\2\3\xff", 100)]
 
 

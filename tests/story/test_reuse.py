@@ -6,8 +6,8 @@ import pytest
 from drawing import MEDIA, REAL, same
 
 from formspec_anim.base.source import Source
+from formspec_anim.film.backdrop import backdrop_color
 from formspec_anim.film.film import ops_at
-from formspec_anim.film.frames import backdrop_of
 from formspec_anim.film.story import display_of
 from formspec_anim.form.form import lay_out
 from formspec_anim.form.layout.display import display
@@ -55,7 +55,7 @@ def test_each_frame_is_as_if_made_anew(story, given):
     Path("animations.toml").write_text(LIBRARY)
     shots = load(story(STEPS, BODY), options).shots
     assert len({shot.blends for shot in shots}) > 5
-    client, backdrop = shots[0].sent.environment.client, backdrop_of(options)
+    client, backdrop = shots[0].sent.environment.client, backdrop_color(options)
     area = shots[0].sent.form.layout.rect
     canvas = Canvas(Painter(client.textures, client.window.size), [], area, backdrop)
     for shot in shots:

@@ -30,6 +30,8 @@ BY_USAGE = {
     "TIME": st.integers(0, 3_600_000),
     "true|false": st.booleans(),
     "show|hide": st.booleans(),
+    "on|off": st.sampled_from(["on", "off"]),
+    "TIMES": st.integers(2, 8),
     "BUTTON": st.sampled_from(["left", "right"]),
     "NUMBER": st.integers(0, 9999),
     "NOTCHES": st.integers(-999, 999),
@@ -43,6 +45,8 @@ BY_USAGE = {
     '"NAME=VALUE" ...': st.lists(TEXTS.map("at={}".format), max_size=3).map(tuple),
     "JSON": st.lists(TEXTS | st.integers(0, 9), max_size=2),
 }
+_TARGET = "NAME|LIST[N]|X,Y|Xpx,Ypx"
+BY_USAGE[f"{_TARGET}|none"] = BY_USAGE[_TARGET] | st.sampled_from([None, "none"])
 
 
 def values_for(kind, field):

@@ -88,7 +88,7 @@ def test_a_tooltip_waits_400_ms(story):
 
 def test_keys_come_one_by_one_and_the_cursor_blinks(story):
     path = story('type f "ab" delay=100ms\nwait 1s', "field[1,1;4,1;f;;]")
-    shown = [texts_at(path, time) for time in (0, 100, 449, 450, 800)]
+    shown = [texts_at(path, time) for time in (20, 100, 449, 450, 800)]
     assert shown == [["a", "_"], ["ab", "_"], ["ab", "_"], ["ab"], ["ab", "_"]]
 
 

@@ -21,6 +21,7 @@ class Display(NamedTuple):
     ops: tuple[Op | Animated, ...]
     bounds: Rect  # the form, and all that it draws outside itself
     sheet: Sheet
+    tips_from: int  # the operations from here on are the focus, tooltips and a carried stack
 
     @property
     def tracks(self) -> tuple[Track, ...]:
@@ -90,7 +91,7 @@ def display(layout: Layout, state: State, earlier: Drawings | None = None) -> Di
     fills = Fill(window, layout.window_color), Fill(form, layout.form_color)
     ops = (*(fill for fill in fills if fill.color.alpha), *sheet.ops)
     boxes = [op.bounds for op in sheet.ops[below:]]
-    return Display(layout, ops, union([form, reach, *boxes]), sheet)
+    return Display(layout, ops, union([form, reach, *boxes]), sheet, len(ops) - len(boxes))
 
 
 def tooltips(layout: Layout, views: list[View]) -> list[tuple[View, Draw]]:

@@ -14,7 +14,7 @@ from formspec_anim.paint.export.gif_blocks import GifImageEncoder, color_table
 from formspec_anim.paint.export.gif_timing import Delays
 from formspec_anim.paint.export.memo import Memo
 from formspec_anim.paint.export.saved_changes import SavedChanges, SavedPatch
-from formspec_anim.paint.export.stream import FrameStream
+from formspec_anim.paint.export.stream import FrameStream, MinorNote
 
 _LONGEST_SIDE = 0xFFFF
 _LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"  # without it, a GIF plays once
@@ -69,7 +69,8 @@ def write_gif(file: BinaryIO, source: FrameStream) -> list[str]:
     if delays.dropped:
         count = "1 frame was" if delays.dropped == 1 else f"{delays.dropped} frames were"
         losses.append(f"{count} left out, as GIF cannot show one for under 20 ms")
-    return [f"{loss}; .webp and .apng are exact" for loss in losses]
+    note = "; ".join([*losses, ".webp and .apng are exact"])
+    return [note if translucent else MinorNote(note)] if losses else []
 
 
 def _survey(changes: Iterable[FrameChange], saved: SavedChanges, most_colors: int) -> _Survey:

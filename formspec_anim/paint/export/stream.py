@@ -13,6 +13,12 @@ if TYPE_CHECKING:
 Progress = Callable[[int, int], None]
 
 
+class MinorNote(str):
+    """A note that most exports get. A command leaves it out when it has anything else to say."""
+
+    __slots__ = ()
+
+
 class PaintedFrame(NamedTuple):
     """One picture of an animation. Its producer may reuse `image` for the next frame."""
 

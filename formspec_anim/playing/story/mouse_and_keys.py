@@ -53,19 +53,19 @@ class MouseAndKeys:
         if messages := action(self._form):
             self._screen.send(messages)
 
-    def _eased(self) -> Iterator[float]:
+    def eased(self, tick: int = _TICK) -> Iterator[float]:
         """Lets a movement's time pass, and yields how much of it is done."""
-        for start in range(0, self._pace, _TICK):
+        for start in range(0, self._pace, tick):
             share = start / self._pace
             yield share * share * (3 - 2 * share)
-            self._screen.wait(min(_TICK, self._pace - start))
+            self._screen.wait(min(tick, self._pace - start))
         yield 1
 
     def glide(self, point: Point) -> None:
         layout, pointer = self._form.layout, self._form.state.pointer
         box = layout.rect.clipped(layout.client.window)
         x, y = pointer or (box.right - _ENTRANCE, box.bottom - _ENTRANCE)
-        for done in self._eased() if pointer != point else [1]:
+        for done in self.eased() if pointer != point else [1]:
             at = x + round((point[0] - x) * done), y + round((point[1] - y) * done)
             if self._screen.down and not self._form.follows_a_drag:
                 # A drag goes from its start to its end, over none of the slots or rows between.
@@ -194,7 +194,7 @@ class MouseAndKeys:
         if dragged:
             self.press()
             self._form.state = self._form.state._replace(grip=None)  # pixels are too coarse
-        for done in self._eased():
+        for done in self.eased():
             moved = slider._replace(position=slider.position + round(way * done))
             state = self._form.state.with_value(bar.key, moved.position)
             self._form.state = state._replace(pointer=moved.thumb.center) if dragged else state

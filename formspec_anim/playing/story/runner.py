@@ -15,8 +15,10 @@ from formspec_anim.form.layout.widget import Widget
 from formspec_anim.form.slots import slot_named
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.playing.story.mouse_and_keys import GLIDE, KEY_DELAY, MouseAndKeys
-from formspec_anim.playing.story.screen import Screen
+from formspec_anim.playing.story.places import pixel_of
+from formspec_anim.playing.story.screen import Screen, Shot
 from formspec_anim.playing.story.step import Step
+from formspec_anim.playing.story.thumbnail import starting_at_rest
 from formspec_anim.playing.story.trace import write_trace
 from formspec_anim.playing.story.values import Coordinates, SlotName, Target
 from formspec_anim.project.environment import environment_for
@@ -71,6 +73,8 @@ class StepRunner:
         self.screen = screen
         self.timeless = False  # clicks and keys take no time, for a caller that keeps the time
         self._screens: dict[str, ServerScreen] = {}  # by player, once another has joined
+        self._untouched: Shot | None = None  # the film's first form, before any input
+        self._starts_at_rest = True
 
     @property
     def client(self) -> Client:
@@ -121,13 +125,21 @@ class StepRunner:
 
     def input(self, glide: int | None = None, delay: int | None = None) -> MouseAndKeys:
         """The times are those of a movement and of a typed letter."""
-        filmed = self.screen.filmed
+        screen, filmed = self.screen, self.screen.filmed
+        if filmed and screen.camera.is_on and screen.showing and not screen.shots:
+            self._untouched = self._untouched or screen.shot()
+            self._starts_at_rest &= glide != 0  # `in=0` sets up the first picture
         return MouseAndKeys(
             self.screen,
             GLIDE * filmed if glide is None else glide,
             KEY_DELAY * filmed if delay is None else delay,
             timeless=self.timeless,
         )
+
+    def film(self) -> list[Shot]:
+        """The shots so far, with a first one that is fit for a thumbnail."""
+        shots = self.screen.shots
+        return starting_at_rest(shots, self._untouched) if self._starts_at_rest else shots
 
     def require_form(self) -> None:
         if not self.screen.showing:
@@ -191,10 +203,4 @@ class StepRunner:
             return self.screen.open.point_at(target)
         if isinstance(target, SlotName):
             return targets.middle(slot_named(layout, state, target.text).rect, target.text)
-        x, y = int(target.x), int(target.y)
-        if not target.in_pixels:
-            x, y = layout.grid.point(target[:2])
-            x, y = x + layout.rect.left, y + layout.rect.top
-        if not layout.client.window.holds((x, y)):
-            raise FormspecError(f"`{target}` is outside the window")
-        return x, y
+        return pixel_of(layout, target)

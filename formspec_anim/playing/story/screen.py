@@ -18,6 +18,7 @@ from formspec_anim.media.scene.scene import Scene
 from formspec_anim.playing.animations.library import FILE_NAME, Library
 from formspec_anim.playing.animations.performance import Performance
 from formspec_anim.playing.story.animations import Animations
+from formspec_anim.playing.story.camera import Attention, Camera, Cues
 from formspec_anim.playing.story.forms import Blends, SentForm
 from formspec_anim.project.forms import TimedForm
 from formspec_anim.schedule.track import Track
@@ -39,6 +40,7 @@ class Shot(NamedTuple):
     state: State
     pointer_shown: bool
     showing: bool = True  # a form is open; else `sent` is one that draws nothing
+    cues: Cues = Cues()
 
     @property
     def age(self) -> int:
@@ -58,6 +60,7 @@ class Screen:
         self.showing, self.filmed = False, filmed
         self.events: list[dict[str, Any]] = []  # as --trace writes them
         self.shots: list[Shot] = []
+        self.camera, self.attention = Camera(), Attention()
         self._time = 0
         self.animations = Animations(Library(Path(FILE_NAME)))
         self.started: dict[Performance, None] = {}  # by the states of elements
@@ -106,10 +109,15 @@ class Screen:
         self.open = OpenForm(timed.source, timed.environment, served=served)
         self.open.state = self.open.state._replace(pointer=pointer)
         self.showing, self._under = True, None
+        self._end_attention()
         self._opened = self.blink_start = self.time
 
     def close(self) -> None:
         self.showing = False
+        self._end_attention()
+
+    def _end_attention(self) -> None:
+        self.attention.highlighted = self.attention.zoomed = self.attention.zoom = None
 
     def why_no_form(self) -> str:
         return "no form is open"
@@ -137,7 +145,7 @@ class Screen:
         time = self.time
         if not self.showing:
             state = self._nothing.form.layout.state
-            return Shot(time, 0, self._nothing, time, (), state, False, showing=False)
+            return Shot(time, 0, self._nothing, time, (), state, False, False, self._cues())
         self._watch_pointer()
         views = views_of(self.open.layout, self.open.state)
         self.started |= dict.fromkeys(self.animations.follow(self.sent, views, self.down, time))
@@ -145,8 +153,12 @@ class Screen:
             rested=time >= self._under_since + _TOOLTIP_DELAY,
             caret=_BLINK.frame_at(time - self.blink_start) == 0,
         )
-        blends = self.animations.blends_at(self.sent, time)
-        return Shot(time, 0, self.sent, self._opened, blends, state, self.pointer_shown)
+        blends, cues = self.animations.blends_at(self.sent, time), self._cues()
+        return Shot(time, 0, self.sent, self._opened, blends, state, self.pointer_shown, True, cues)
+
+    def _cues(self) -> Cues:
+        highlight = self.attention.follow(self.open)
+        return Cues(self.camera.caption, highlight, self.attention.zoom)
 
     def _watch_pointer(self) -> None:
         if (under := self.open.under_pointer) != self._under:
@@ -166,11 +178,14 @@ class Screen:
         shot = self.shot()
         changes = self._changes() if self.showing else ()
         self._advance(min([end, *(at for at in changes if at and at > shot.start)]))
-        if self.time > shot.start:
-            self.shots.append(shot._replace(duration=self.time - shot.start))
+        if self.time > shot.start and self.camera.is_on:
+            self._keep(shot._replace(duration=self.time - shot.start))
         limits.FRAMES.enforce(len(self.shots), "the story")
         if self._reset_inputs and self._is_sent_again(shot):
             self.open.state = resend.resent(self.open.state, self.open.layout, self.open.layout)
+
+    def _keep(self, shot: Shot) -> None:
+        self.shots.append(shot)
 
     def _advance(self, until: int) -> None:
         """Lets time pass. A server stops earlier if something happens on the way."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.findings import Finding, Span
-from formspec_anim.playing.story import player_steps  # noqa: F401  (it adds to STEP_TYPES)
+from formspec_anim.playing.story import camera_steps, player_steps  # noqa: F401  (for STEP_TYPES)
 from formspec_anim.playing.story.step import STEP_TYPES, Step, StepField
 from formspec_anim.playing.story.steps import ShowStep
 from formspec_anim.playing.story.values import TEXT_PATTERN

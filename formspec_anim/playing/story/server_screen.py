@@ -14,10 +14,13 @@ from formspec_anim.media.mods import is_mod
 from formspec_anim.media.scene.scene import Scene, scene_from
 from formspec_anim.playing.animations.library import Library
 from formspec_anim.playing.server.joined_player import JoinedPlayer, ServerForm
-from formspec_anim.playing.story.screen import Screen
+from formspec_anim.playing.story.camera import Cues
+from formspec_anim.playing.story.screen import Screen, Shot
 from formspec_anim.project.environment import scene_for
 from formspec_anim.project.forms import Forms, TimedForm
 from formspec_anim.project.options import Options
+
+_CHAT_LOOK = 100  # milliseconds between two looks for new chat
 
 
 class ServerScreen(Screen):
@@ -39,7 +42,7 @@ class ServerScreen(Screen):
         """The screen of another player in the same film."""
         screen = ServerScreen(player, self._client, self._options, filmed=self.filmed)
         self.seen |= screen.seen
-        screen.shots, screen.seen = self.shots, self.seen
+        screen.shots, screen.seen, screen.camera = self.shots, self.seen, self.camera
         return screen
 
     @property
@@ -90,7 +93,25 @@ class ServerScreen(Screen):
         elif moved or new is not old:
             self.send(self.open.sync(self._scene(new)))
 
+    def _cues(self) -> Cues:
+        cues = super()._cues()._replace(player=(name := self.player.name))
+        if not self._options.show_chat:
+            return cues
+        self.camera.listen(self.events, self._client)
+        is_first = name == next(iter(self.player.world.players))
+        return cues._replace(chat=self.camera.chat_at(self.time, "" if is_first else name))
+
+    def _keep(self, shot: Shot) -> None:
+        """A look that found no new chat only lengthens the shot before."""
+        if self._options.show_chat and self.shots:
+            last = self.shots[-1]
+            if last._replace(start=last.start + last.duration, duration=shot.duration) == shot:
+                shot = self.shots.pop()._replace(duration=last.duration + shot.duration)
+        super()._keep(shot)
+
     def _advance(self, until: int) -> None:
+        if self._options.show_chat and self.filmed and self.camera.is_on:
+            until = min(until, (self.time // _CHAT_LOOK + 1) * _CHAT_LOOK)
         try:
             self.player.world.advance(until)
         except Exception:

@@ -29,6 +29,8 @@ from formspec_anim.project.options import Options
 from formspec_anim.schedule.plan import STILL_DURATION
 from formspec_anim.syntax.form_files import read_source
 
+_BEFORE_A_FORM = ("pointer", "camera", "caption")  # the steps that may precede the first `show`
+
 
 class StoryRun(NamedTuple):
     """The result of running a story: its shots, its forms and its faults."""
@@ -80,7 +82,7 @@ def run_story(story: Path, options: Options, load: LoadForms) -> StoryRun:
     runner.client.media.used.update(forms.inputs_of(story, lines))
     shown = [*run.shown.values(), *from_server]
     diagnostics = locate(findings + run.findings, source)
-    return StoryRun(story, runner.client, run.screen.shots, run.snapshots, shown, diagnostics)
+    return StoryRun(story, runner.client, runner.film(), run.snapshots, shown, diagnostics)
 
 
 class StoryRunner:
@@ -101,7 +103,7 @@ class StoryRunner:
         return self.runner.screen
 
     def run_without_server(self) -> None:
-        first = next((line for line in self._lines if line.verb != "pointer"), None)
+        first = next((line for line in self._lines if line.verb not in _BEFORE_A_FORM), None)
         if not first or (first.step and first.verb != "show"):
             message = (
                 "a story starts with `show FILE`, or with `chat`, `open`, `use` or `inventory`"
@@ -111,7 +113,7 @@ class StoryRunner:
         for line in self._lines:
             if line.verb == "show":
                 showing = line.span in self.shown and self._attempt(line)
-            elif showing or line.verb == "pointer":
+            elif showing or line.verb in _BEFORE_A_FORM:
                 self._attempt(line)
             if len(self.screen.shots) > FRAMES.most:
                 return
@@ -141,6 +143,9 @@ class StoryRunner:
             ends = (each.end - screen.time for each in screen.animations.animators.values())
             rest = WaitStep(max([0, *ends]) + STILL_DURATION)
             self._attempt(StoryLine(rest.verb, self._lines[-1].span, rest))
+        cuts = [line for line in self._lines if line.verb == "camera"]
+        if cuts and not screen.shots:
+            self.findings.append(cuts[-1].fault("nothing is filmed; add `camera on` and a `wait`"))
 
     def _attempt(self, line: StoryLine) -> bool:
         self.line = line

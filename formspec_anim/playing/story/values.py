@@ -25,6 +25,7 @@ _ESCAPES = {"n": "\n", "b": "\b", '"': '"', "\\": "\\"}
 _ESCAPED = str.maketrans({char: f"\\{letter}" for letter, char in _ESCAPES.items()})
 _LONGEST_TIME = 3_600_000
 _WORLD_EDGE = 30_900
+_LONGEST_CAPTION = 500
 
 
 class ValueSyntax:
@@ -183,12 +184,28 @@ def _player_name(usage: str, least: int) -> ValueSyntax:
     return ValueSyntax(usage, lambda word: _match(pattern, word, wanted)[0], _name)
 
 
+def _read_caption(word: str) -> str:
+    if len(text := _text(word)) > _LONGEST_CAPTION:
+        raise FormspecError(f"a caption has at most {_LONGEST_CAPTION} characters, not {len(text)}")
+    return text
+
+
+def _write_target_or_none(target: str | SlotName | Coordinates | None) -> str:
+    return "none" if target is None else '"none"' if target == "none" else _write_target(target)
+
+
 TARGET = ValueSyntax(
     "NAME|LIST[N]|X,Y|Xpx,Ypx",
     lambda word: slot_or_point(word) or _text(word),
     _write_target,
 )
+TARGET_OR_NONE = ValueSyntax(
+    f"{TARGET.usage}|none",
+    lambda word: None if word == "none" else TARGET.read(word),
+    _write_target_or_none,
+)
 
+TargetOrNone = Annotated[str | SlotName | Coordinates | None, TARGET_OR_NONE]
 Target = Annotated[str | SlotName | Coordinates, TARGET]  # a text is a name or a label
 SlotText = Annotated[str, ValueSyntax("LIST[N]", str, str, _SLOT)]
 Name = Annotated[str, ValueSyntax("NAME", _text, _name)]
@@ -196,6 +213,7 @@ NodeName = Annotated[str, ValueSyntax("NODE", _text, _name)]
 ItemName = Annotated[str, ValueSyntax("ITEM", _text, _name)]
 ItemString = Annotated[str, ValueSyntax('"ITEM"', _text, _quoted)]
 Text = Annotated[str, ValueSyntax('"TEXT"', _text, _quoted)]
+CaptionText = Annotated[str, ValueSyntax('"TEXT"', _read_caption, _quoted)]
 Code = Annotated[str, ValueSyntax('"CODE"', _read_code, _quoted, f"{_BLOCK}|{TEXT_PATTERN}")]
 ThingName = Annotated[str, ValueSyntax("NODE|ENTITY", _text, _name)]
 EntityName = Annotated[str, ValueSyntax("ENTITY", _text, _name)]
@@ -222,6 +240,8 @@ KeyName = Annotated[str, ValueSyntax("NAME", _read_key, _name)]
 Milliseconds = Annotated[int, ValueSyntax("TIME", _read_time, lambda ms: f"{_decimal(ms / 1000)}s")]
 Flag = Annotated[bool, _boolean("true", "false")]
 Visibility = Annotated[bool, _boolean("show", "hide")]
+Switch = Annotated[str, _matching("on|off", "on|off", "`on` or `off`")]
+Magnification = Annotated[int, _matching("TIMES", "[2-8]", "a whole number from 2 to 8", int)]
 Button = Annotated[str, _matching("BUTTON", "left|right|middle", "`left`, `right` or `middle`")]
 Side = Annotated[str, _matching("BUTTON", "left|right", "`left` or `right`")]
 Number = Annotated[float, _matching("NUMBER", f"-?{_NUMBER}", "a number", float)]
