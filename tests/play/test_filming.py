@@ -14,7 +14,9 @@ from formspec_anim.project.options import Options
 
 TOY = """
 local form = "formspec_version[6]size[6,3]button[1,1;2,1;go;Go]"
-core.register_chatcommand("form", {func = function(name) core.show_formspec(name, "toy:a", form) end})
+core.register_chatcommand("form", {func = function(name)
+	core.show_formspec(name, "toy:a", form)
+end})
 core.register_chatcommand("later", {func = function(name)
 	core.after(1, core.chat_send_player, name, "Done")
 end})
@@ -27,7 +29,8 @@ core.chat_send_all("Exchanged! " .. core.colorize("#ffcc00", "5 apples") .. " fo
 core.chat_send_all("two\nlines")
 core.chat_send_all(("The quick brown fox jumps over the lazy dog. "):rep(6))
 core.chat_send_all("<bob> thanks")
-core.show_formspec("player", "a:b", "formspec_version[6]size[8,12]bgcolor[#08080877;both;#00000088]")
+local form = "formspec_version[6]size[8,12]bgcolor[#08080877;both;#00000088]"
+core.show_formspec("player", "a:b", form)
 ]]
 """
 

@@ -8,12 +8,13 @@ _LENGTH = 20  # milliseconds: the shortest frame that a GIF can hold
 def starting_at_rest(shots: list[Shot], untouched: Shot | None) -> list[Shot]:
     """The same film, but it starts with the first form, and without the pointer.
 
-    `untouched` is that form from before the player's first input, if that came at once.
+    `untouched` is the screen before the player's first input, if that came at once.
     """
     first = next((at for at, shot in enumerate(shots) if shot.showing), None)
     if first is None:
         return shots
-    shot, form = shots[first], untouched or shots[first]
+    shot = shots[first]
+    form = untouched if untouched and untouched.sent is shot.sent else shot
     rest = form._replace(state=form.state._replace(pointer=None))
 
     def instead_of(other: Shot, duration: int) -> Shot:
