@@ -21,6 +21,22 @@ click main[2]
 click fuel[1]
 wait 60s
 """
+CAPTIONED = """\
+give "default:iron_lump 30"
+give "default:coal_lump 2"
+open default:furnace
+caption "Put iron lumps into the furnace"
+highlight src
+click main[1]
+click src[1]
+caption "Coal goes below, and lights it"
+highlight fuel
+click main[2]
+click fuel[1]
+caption "The ingots come out on the right"
+highlight dst
+wait 8s
+"""
 
 
 def _bare_start() -> float:
@@ -58,4 +74,18 @@ def rows(folder: Path, furnace: Path) -> Iterator[Row]:
         f"{ms(ours)}, {'the same' if same else 'other'} bytes twice",
         "real time: 60 s",
         f"{60 / ours:.0f}x as fast",
+    )
+    lines = CAPTIONED.splitlines()
+    (folder / "captioned.story").write_text(CAPTIONED)
+    plain = (line for line in lines if not line.startswith(("caption", "highlight")))
+    (folder / "plain.story").write_text("\n".join(plain))
+    ours, bare = (
+        render(folder / f"{name}.story", "a.gif", "--game", GAME, runs=5)
+        for name in ("captioned", "plain")
+    )
+    yield Row(
+        "Playing: a GIF with three captions and highlights, whole process",
+        ms(ours),
+        f"without them: {ms(bare)}",
+        f"{ours / bare:.2f}x the time",
     )

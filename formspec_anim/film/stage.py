@@ -25,15 +25,19 @@ _MOST_CHAT_ROWS = 12
 class StoryStage:
     """Places are in the window's pixels, and may lie outside of it."""
 
-    def __init__(self, client: Client, forms: Rect, cues: Sequence[Cues], options: Options) -> None:
+    def __init__(
+        self, client: Client, forms: Rect, panes: Rect, cues: Sequence[Cues], options: Options
+    ) -> None:
+        """`forms` is all that the forms draw, and `panes` their own boxes, without tooltips."""
         self._client, self._options = client, options
         gap, window = client.scaled(_GAP), client.window
         self._tags = overlays.NameTags(client, [*dict.fromkeys(each.player for each in cues)])
         texts, chats = {each.caption for each in cues} - {""}, {each.chat for each in cues}
         has_text = texts or self._tags.height or any(chats)
-        lacking = max(client.scaled(_LEAST_WIDTH) - forms.width, 0) if has_text else 0
-        column = forms.inset(-lacking // 2, 0)
-        self._forms = column.inset(-gap, -gap) if has_text else forms
+        column = Rect(panes.left, forms.top, panes.right, forms.bottom) if panes.area else forms
+        lacking = max(client.scaled(_LEAST_WIDTH) - column.width, 0) if has_text else 0
+        column = column.inset(-lacking // 2, 0)
+        self._forms = forms.inset(-gap, -gap) if has_text else forms
         self._captions = overlays.Captions(client, texts, column.width)
 
         def above(edge: int, height: int) -> Rect:
@@ -56,7 +60,7 @@ class StoryStage:
             rows = max(map(len, self._chats.values()))
             height = rows and rows * client.font.line_height + gap
             self._chat_box = above(self._tag_box.top, height)
-            whole = union([column, self._tag_box, self._chat_box, self._caption_box])
+            whole = union([forms, column, self._tag_box, self._chat_box, self._caption_box])
             self.area = area = padded(whole.inset(-gap, -gap) if has_text else whole, options)
             top = column.top if whole.top < column.top else area.top
             self._frame = Rect(area.left, top, area.right, column.bottom if texts else area.bottom)

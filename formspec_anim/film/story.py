@@ -1,5 +1,6 @@
 """A story as a film."""
 
+from collections.abc import Collection
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,8 @@ from formspec_anim.schedule.changes import periods
 
 if TYPE_CHECKING:
     from formspec_anim.film.stage import StoryStage
+
+Extent = tuple[Rect, Rect]  # all that a shot draws, and the form's own box
 
 
 def display_of(shot: Shot, options: Options) -> Display:
@@ -51,10 +54,19 @@ def has_stage(run: StoryRun) -> bool:
     return several or any(each.caption or each.zoom or each.chat for each in cues)
 
 
-def stage_of(run: StoryRun, forms: Rect, options: Options) -> "StoryStage":
+def extent_of(shown: Display) -> Extent:
+    return shown.bounds, shown.layout.pane.clipped(shown.bounds)
+
+
+def bounds_of(run: StoryRun, extents: Collection[Extent]) -> Rect:
+    return union(bounds for bounds, _ in extents) if extents else run.client.window
+
+
+def stage_of(run: StoryRun, extents: Collection[Extent], options: Options) -> "StoryStage":
     from formspec_anim.film.stage import StoryStage
 
-    return StoryStage(run.client, forms, _cues_of(run), options)
+    panes = union(pane for _, pane in extents)
+    return StoryStage(run.client, bounds_of(run, extents), panes, _cues_of(run), options)
 
 
 def _cues_of(run: StoryRun) -> list[Cues]:
@@ -76,12 +88,12 @@ def story_film(run: StoryRun, options: Options, progress: Progress | None = None
 
     cuts: list[Cut] = []
     cues: list[Cues] = []  # of each cut
-    bounds, last, sent = set(), None, None
+    extents, last, sent = set[Extent](), None, None
     diagnostics: dict[tuple[object, ...], Diagnostic] = {}
     checked: set[object] = set()
     for index, shot in enumerate(shots):
         if shot.showing:
-            bounds.add(shown(index).bounds)
+            extents.add(extent_of(shown(index)))
         # What plays is checked by the story.
         if shot.sent is not sent or not shot.blends:
             sent = shot.sent
@@ -103,8 +115,7 @@ def story_film(run: StoryRun, options: Options, progress: Progress | None = None
         limits.FRAMES.enforce(len(cuts), "the story")
         if progress:
             progress(index + 1, len(shots))
-    whole = union(bounds) if bounds else client.window
-    stage = stage_of(run, whole, options) if has_stage(run) else None
+    stage = stage_of(run, extents, options) if has_stage(run) else None
 
     def staged(form: Ops, cues: Cues) -> Ops:
         return (lambda: stage.around(form(), cues)) if stage else form
@@ -114,7 +125,7 @@ def story_film(run: StoryRun, options: Options, progress: Progress | None = None
         for index, (file, shot) in enumerate(snapshots.items(), len(filmed))
     ]
     cuts = [Cut(cut.duration, staged(cut.ops, each)) for cut, each in zip(cuts, cues, strict=True)]
-    film = film_of_cuts(cuts, client, whole, [*own, *diagnostics.values()])
+    film = film_of_cuts(cuts, client, bounds_of(run, extents), [*own, *diagnostics.values()])
     fallback = staged(lambda: ops_at(shown(0), None), shots[0].cues)
     area = stage.area if stage else None
     return film._replace(fallback=fallback, snapshots=stills, story=run.path, area=area)

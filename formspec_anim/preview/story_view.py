@@ -7,7 +7,14 @@ from formspec_anim.base.geometry import Rect, union
 from formspec_anim.film.backdrop import shaded_to
 from formspec_anim.film.film import Film, ops_at
 from formspec_anim.film.sizing import padded
-from formspec_anim.film.story import display_of, has_stage, stage_of, story_film
+from formspec_anim.film.story import (
+    bounds_of,
+    display_of,
+    extent_of,
+    has_stage,
+    stage_of,
+    story_film,
+)
 from formspec_anim.lint.checks import check_story
 from formspec_anim.playing.story.story_run import StoryRun
 from formspec_anim.preview import problems, timeline
@@ -40,12 +47,12 @@ class StoryView:
             for shot in run.shots
             for _, duration in periods(shown[typical[shot.sent]].tracks, shot.age, shot.duration)
         ]
-        bounds, window = union(each.bounds for each in shown.values()), run.client.window
+        extents, window = set(map(extent_of, shown.values())), run.client.window
         if has_stage(run) or options.aspect:  # then the size decides what is drawn where
-            every = [shot for shot in (*run.shots, *run.snapshots.values()) if shot.showing]
-            bounds = union(display_of(shot, options).bounds for shot in every) if every else window
-        self._stage = stage_of(run, bounds, options) if has_stage(run) else None
-        saved = padded(window if options.full_window else bounds, options)
+            every = (*run.shots, *run.snapshots.values())
+            extents = {extent_of(display_of(shot, options)) for shot in every if shot.showing}
+        self._stage = stage_of(run, extents, options) if has_stage(run) else None
+        saved = padded(window if options.full_window else bounds_of(run, extents), options)
         saved = self._stage.area if self._stage else saved
         self.area: Rect = union([window, saved])  # what the page is sent
         form = {

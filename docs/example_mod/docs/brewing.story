@@ -1,5 +1,16 @@
 open cauldron:cauldron
-wait 2s
+caption "The cauldron turns moonleaf into potions"
+highlight herbs
+wait 1.8s
+caption "Stir, and it brews faster"
+highlight stir
 click stir
-wait 5s
-click potions[1] shift=true
+wait 1.5s
+caption "Take your healing potion"
+highlight potions
+hover potions[1]
+zoom potions
+wait 1.5s
+zoom none
+highlight none
+click shift=true
