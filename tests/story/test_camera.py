@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from drawing import same
+from in_process import run
 from PIL import Image, ImageChops
 
 import formspec_anim
@@ -16,6 +17,7 @@ from formspec_anim.film.pipeline import load_film
 from formspec_anim.load import load
 from formspec_anim.paint.painter import Painter
 from formspec_anim.playing.story.script import read_steps
+from formspec_anim.preview.page import settings_in
 from formspec_anim.preview.story_view import StoryView
 from formspec_anim.project.options import Options
 
@@ -179,3 +181,16 @@ def test_the_preview_and_a_fresh_painting_show_each_frame_of_the_export(story, g
     backdrop = backdrop_of(options, view.client, view.area)
     for frame in frames(file, **given):
         assert same(painter.paint(view.moment(frame.start).ops, area, backdrop), frame.image)
+
+
+def test_the_previews_page_cannot_name_a_file_as_backdrop():
+    assert settings_in({"settings": {"backdrop": "/home/me/private.png"}}) == {}
+    assert settings_in({"settings": {"backdrop": "navy"}}) == {"backdrop": "navy"}
+
+
+def test_a_gif_export_prints_one_note(story):
+    noise = [Image.effect_noise((64, 64), 60) for _ in "rgb"]
+    Image.merge("RGB", noise).save("strip.png")
+    file = story("wait 100ms", "animated_image[0,0;4,4;;strip.png;2;5]")
+    [note] = run("render", file, "-o", "a.gif").stderr.splitlines()
+    assert "colours" in note and "left out" in note
