@@ -1,5 +1,5 @@
 -- Who may join with which privileges, and who owns the land.
-local accounts = {}
+local accounts = {on_asked = function() end} -- is told when a mod asks about protection
 local guest, owner -- the guest is {name, privs, is_hidden, has_registered}
 local objects = {} -- of each player who has joined
 
@@ -19,7 +19,13 @@ end
 
 function handler.create_auth(name, password)
 	if not (guest and guest.is_hidden and guest.name == name) then
-		return create_auth(name, password)
+		create_auth(name, password)
+		if name == core.settings:get("name") then -- the engine keeps `give` even from the admin
+			local privs = get_auth(name).privileges
+			privs.give = true
+			core.set_player_privs(name, privs)
+		end
+		return
 	end
 	guest.is_hidden, guest.has_registered = false, true
 	if not get_auth(name) then
@@ -51,6 +57,7 @@ end
 
 -- Set before any mod loads, since a protection mod keeps this function and asks it too.
 function core.is_protected(_, name)
+	accounts.on_asked()
 	return owner ~= nil and name ~= owner
 		and not (type(name) == "string" and core.get_player_privs(name).protection_bypass)
 end

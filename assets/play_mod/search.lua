@@ -2,12 +2,12 @@
 local need = ...
 local json, origins, players = need("json"), need("origins"), need("players")
 local errors, ground, view = need("errors"), need("ground"), need("view")
-local player = players.current
+local storages, player = need("storages"), players.current
 
 local search = {}
 local OWN_NAME = core.get_current_modname()
 local SPOT = vector.new(8, 8, 8)
-local searching, at_start, storages, writers = false, nil, {}, {}
+local searching, at_start, writers = false, nil, {}
 
 -- By name and by function, since a mod may offer one under another name.
 local engine_commands = {}
@@ -23,15 +23,6 @@ for name in ("request_shutdown kick_player disconnect_player ban_player clear_ob
 	end
 end
 
-local get_mod_storage = core.get_mod_storage
-function core.get_mod_storage()
-	local storage, mod = get_mod_storage(), core.get_current_modname()
-	if mod then
-		storages[mod] = storage
-	end
-	return storage
-end
-
 local function watch_writes(meta)
 	local methods = getmetatable(meta)
 	for _, name in ipairs({"set_string", "set_int", "set_float"}) do
@@ -41,6 +32,10 @@ local function watch_writes(meta)
 			return original(self, key, ...)
 		end
 	end
+end
+
+function search.probe(request)
+	return need("probes")[request.what](request)
 end
 
 function search.begin_search()

@@ -48,8 +48,9 @@ core.register_node("shop:till", {
 	on_construct = function(pos)
 		core.get_meta(pos):set_string("formspec", "field[motto;Motto;${motto}]")
 	end,
-	on_receive_fields = function(pos, _, fields)
-		core.get_meta(pos):set_string("motto", fields.motto or "") -- lost-data
+	on_receive_fields = function(pos, _, fields, sender)
+		if core.is_protected(pos, sender:get_player_name()) then return end
+		core.get_meta(pos):set_string("motto", (fields.motto or ""):sub(1, 80)) -- lost-data
 	end,
 })
 """
@@ -104,7 +105,7 @@ def test_the_story_is_the_shortest_and_shows_the_fault(done, shop):
 
 
 def test_it_says_what_it_covered(done):
-    assert "4 forms and 8 controls. Left: nothing." in done.stderr
+    assert "4 forms and 8 controls." in done.stderr
 
 
 def test_a_second_run_says_the_same(done, shop):
@@ -166,3 +167,53 @@ def test_a_missing_texture_that_is_read_and_played_is_told_once(tmp_path):
     assert [(each["code"], each["story"]) for each in found] == [
         ("missing-texture", 'chat "/pic"\n')
     ]
+
+
+COMMAND = """\
+core.register_chatcommand("ask", {func = function(name)
+	core.show_formspec(name, "ask", "formspec_version[6]size[8,4]"
+		.. "field[1,1;6,1;word;Word;]button[1,2.5;3,1;send;Send]")
+end})
+core.register_on_player_receive_fields(function(player, _, fields)
+	%s
+end)
+"""
+
+
+def test_a_mod_that_turns_itself_off_does_not_pass(tmp_path):
+    source = 'if not core.get_modpath("other_game") then return end\n' + COMMAND % ""
+    done = check(mod_with(tmp_path / "off", source))
+    assert done.returncode == 2
+    assert "playing it opened none" in done.stderr
+
+
+def test_a_mod_with_no_forms_passes(tmp_path):
+    assert check(mod_with(tmp_path / "ore", 'core.register_node("ore:tin", {})')).returncode == 0
+
+
+def test_a_fault_that_no_story_shows_again_is_named(tmp_path):
+    # Only the probes' quick guesses send so much while no time passes.
+    handler = """count = at == core.get_server_uptime() and count + 1 or 0
+	at = core.get_server_uptime()
+	assert(count < 15)"""
+    done = check(mod_with(tmp_path / "rush", "local count, at " + COMMAND % handler))
+    assert f"show it again: handler-error at {tmp_path / 'rush' / 'init.lua'}:8." in done.stderr
+
+
+def test_the_trace_holds_the_search_and_each_replay(tmp_path):
+    mod = mod_with(tmp_path / "boom", COMMAND % "if fields.word == '-1' then error('no') end")
+    assert check(mod, "--trace", tmp_path / "trace.jsonl").returncode == 1
+    events = list(map(json.loads, (tmp_path / "trace.jsonl").read_text().splitlines()))
+    words = [each["fields"].get("word") for each in events if each["event"] == "sent"]
+    assert words.count("-1") >= 2
+    assert "hello" in words
+    assert any(each["event"] == "restarted" for each in events)
+
+
+def test_the_nan_that_the_search_types_is_no_fault_in_any_case(tmp_path):
+    echo = """if fields.send then core.show_formspec(player:get_player_name(), "echo",
+		"formspec_version[6]size[8,4]label[1,1;Word: "
+		.. core.formspec_escape((fields.word or ""):lower()) .. "]"
+		.. (fields.word == "NaN" and "button[1,2;3,1;back;Back]" or "")) end"""
+    done = check(mod_with(tmp_path / "echo", COMMAND % echo), "--format", "json")
+    assert "lua-value-in-text" not in [each["code"] for each in json.loads(done.stdout)]

@@ -41,7 +41,7 @@ def codes(rule, example, folder):
             pytest.skip("no Luanti server is installed (Debian: minetest-server)")
         (mod := folder / "harbour").mkdir(exist_ok=True)
         (mod / "init.lua").write_text(example)
-        (batch := Batch({}, {})).play(mod, 300, lambda steps: None)
+        (batch := Batch({}, given)).play(mod, 300, lambda steps: None)
         assert not batch.failures
         found = batch.found
     elif rule.ending:

@@ -94,6 +94,11 @@ def test_a_player_leaves_and_comes_back_with_their_things(player):
     assert bob.lua("log") == ["join bob flying", "leave bob", "leave player", "join bob flying"]
 
 
+def test_the_admin_can_give_items_by_command(player):
+    player.chat("/giveme toy:coin")
+    assert player.inventories["current_player"]["main"][0] == "toy:coin"
+
+
 def test_keys_are_held_only_during_the_click(player):
     player.open("toy:shop", keys="sneak")
     assert player.form is None

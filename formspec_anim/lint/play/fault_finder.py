@@ -8,7 +8,7 @@ from dataclasses import replace
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.findings import Span
 from formspec_anim.form.form import LaidOutForm
-from formspec_anim.lint.catalog import TUNED_BY_EYE
+from formspec_anim.lint.catalog import RULES, TUNED_BY_EYE
 from formspec_anim.lint.play.faults import in_form, on_line
 from formspec_anim.lint.play.losses import Losses
 from formspec_anim.lint.run import LintOptions, diagnose
@@ -16,6 +16,7 @@ from formspec_anim.playing.explore.actions import AWKWARD, Action, Story, is_bro
 from formspec_anim.playing.explore.controls import Shape, shape_of
 from formspec_anim.playing.explore.explorer import Explorer
 from formspec_anim.playing.server.failures import PlayError
+from formspec_anim.playing.server.world import World
 
 _MOST_OF_A_SHAPE = 4  # forms that the rules are run on
 _STEPS_TO_CHECK = 8  # for each step that the form weighs
@@ -25,21 +26,31 @@ class FaultFinder:
     """An observer of an explorer that tells `on_fault` of each fault, each time that it shows."""
 
     def __init__(
-        self, explorer: Explorer, lint: LintOptions, on_fault: Callable[[Diagnostic], None]
+        self,
+        explorer: Explorer,
+        lint: LintOptions,
+        on_fault: Callable[[Diagnostic], None],
+        worlds: list[World],
     ) -> None:
+        """Each world that is played in is added to `worlds`."""
         self._explorer, self._lint, self.on_fault = explorer, lint._replace(fixes=False), on_fault
         self._codes = lint.codes
         self._player, self._losses = explorer.player, Losses(explorer)
         self._checked: dict[str, list[Diagnostic]] = {}  # by the form's text
         self._shapes = Counter[Shape]()
         self._typed: dict[str, Action] = {}  # by the number in the awkward text
+        self._texts = set[str]()  # all that were typed, in lower case
         self._was_ours = False
+        self._worlds = worlds
+        worlds.append(explorer.world)
         self.is_replay = False
         self.savings: list[Story] = []  # those that have changed what the mod stores
 
     def before(self, action: Action) -> None:
         if self._player is not self._explorer.player:
             self._player, self._losses = self._explorer.player, Losses(self._explorer)
+            self._worlds.append(self._explorer.world)
+        self._texts.add(action.typed.lower())
         if match := AWKWARD.search(action.typed):
             self._typed[match[1]] = action
         self._was_ours = self._explorer.shows_ours
@@ -84,11 +95,20 @@ class FaultFinder:
             found += (
                 replace(each, severity="note") if each.code in TUNED_BY_EYE else each
                 for each in filter(self._is_in_our_part, diagnose(form, self._lint))
-                if not AWKWARD.search(each.message)
+                if not self._is_about_typed_text(each)
+                and not (typed and RULES[each.code].category == "layout")
                 and not any(node.start <= each.offset < node.end for node in typed)
             )
         elif not found:
             del self._checked[text]
+
+    def _is_about_typed_text(self, fault: Diagnostic) -> bool:
+        """A mod may show the text in another case, or make the number `nan` of it."""
+        if not (finding := fault._finding):
+            return False
+        shown = fault._text[slice(*finding.span)].lower().lstrip("-")
+        is_echo = fault.code == "lua-value-in-text" and shown in self._texts
+        return is_echo or bool(AWKWARD.search(finding.name))
 
     def _is_in_our_part(self, fault: Diagnostic) -> bool:
         place = fault._built
