@@ -77,7 +77,7 @@ class StoryStage:
         if not cues.zoom or (lens := self._lens(cues.zoom)).times == 1:
             return [*ops, *above]
         shade = [op for op in ops if type(op) is Fill and op.bounds.covers(self.area)]
-        # The clear fill makes the backdrop a part of the zoom.
+        # With the clear fill, each part of the frame is painted through the lens.
         zoomed = [Zoomed(lens.frame, Fill(lens.frame, CLEAR), lens)]
         zoomed += [Zoomed(lens.enlarged(op.bounds), op, lens) for op in ops]
         return [*shade, *(op for op in zoomed if not op.bounds.empty), *above]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from PIL import Image
 
 from formspec_anim.base import budget
-from formspec_anim.base.color import BLACK, Color
+from formspec_anim.base.color import BLACK, CLEAR, Color
 from formspec_anim.base.geometry import NOWHERE, Rect, Size
 from formspec_anim.media.textures.store import Textures
 from formspec_anim.paint.allocator import keep_freed_memory
@@ -146,9 +146,15 @@ class Painter:
         """No pixels are blended: pixel art stays sharp, and a GIF needs no more colours."""
         lens = ops[0].lens
         source, (x, y), step = lens.source(seen), lens.source_of(*seen.corner), 1 / lens.times
-        small = self._paint(_within([each.op for each in ops], source), source, backdrop)
+        ground = backdrop if isinstance(backdrop, Color) else CLEAR
+        small = self._paint(_within([each.op for each in ops], source), source, ground)
         matrix = step, 0, x - source.left, 0, step, y - source.top
-        return small.transform(seen.size, Image.Transform.AFFINE, matrix)
+        large = small.transform(seen.size, Image.Transform.AFFINE, matrix)
+        if ground is backdrop:
+            return large
+        # A picture stays as it is, so that it has no seam at the edge of the zoom.
+        (surface := Surface(seen, backdrop)).blend(Rect.at((0, 0), seen.size), large)
+        return surface.finished()
 
     def _tile(self, op: Gradient | Picture | Solid, seen: Rect) -> PlacedImage | None:
         """The image that `op` draws. It covers `seen` or more, unless it is a figure's."""
