@@ -44,12 +44,14 @@ def decode(data: bytes, name: str) -> str:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         if b"\0" in data[:1024] and encoding in ("utf-8", "utf-32-le", "utf-32-be"):
-            raise FormspecError(f"{name} is not a text file") from None
+            raise FormspecError(f"{name} is not a text file", name) from None
         line = data.count(b"\n", 0, error.start) + 1
         guess = "; it looks like Windows-1252" if encoding == "utf-8" else ""
         raise FormspecError(
             f"{name}:{line}: byte 0x{data[error.start]:02x} is not valid {encoding.upper()}"
-            f"{guess}. Save the file as UTF-8, which is what Luanti reads"
+            f"{guess}. Save the file as UTF-8, which is what Luanti reads",
+            name,
+            line,
         ) from None
     if "\n" not in text:
         return text.replace("\r", "\n")
@@ -100,10 +102,10 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(limits.INPUT_BYTES.most + 1)
     except OSError as error:
-        raise FormspecError(f"cannot read {path}: {error.strerror}") from None
+        raise FormspecError(f"cannot read {path}: {error.strerror}", path) from None
     except ValueError:
-        raise FormspecError(f"{str(path)!r} cannot be the name of a file") from None
-    limits.INPUT_BYTES.enforce(len(data), str(path))
+        raise FormspecError(f"{str(path)!r} cannot be the name of a file", path) from None
+    limits.INPUT_BYTES.enforce(len(data), str(path), path)
     return data
 
 

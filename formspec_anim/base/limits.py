@@ -1,5 +1,6 @@
 """Bounds on input, well above real use. Each is checked before the memory is taken."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim.base.errors import LimitError
@@ -9,9 +10,9 @@ class Limit(NamedTuple):
     most: int
     of: str
 
-    def enforce(self, amount: int, subject: str) -> None:
+    def enforce(self, amount: int, subject: str, file: str | Path = "") -> None:
         if amount > self.most:
-            raise LimitError(f"{subject} is past the limit of {self.most:,} {self.of}")
+            raise LimitError(f"{subject} is past the limit of {self.most:,} {self.of}", file)
 
 
 INPUT_BYTES = Limit(16 * 2**20, "bytes of input")

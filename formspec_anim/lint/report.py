@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from formspec_anim.base.diagnostics import Diagnostic, visible
+from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit
 from formspec_anim.base.words import counted
 
@@ -109,10 +110,10 @@ def _annotated_file(name: str) -> str:
     return _escaped(plain.as_posix()).replace(":", "%3A").replace(",", "%2C")
 
 
-def failure_annotation(message: str, error: Exception | None, level: str) -> str:
-    """An annotation for what is not a diagnostic. It goes where `error` starts with FILE:LINE."""
-    named = re.search(r"(?m)^(.+?\.(?:lua|story|formspec|recording|toml)):(\d+)", str(error))
-    place = f" file={_annotated_file(named[1])},line={named[2]}" if named else ""
+def failure_annotation(message: str, error: FormspecError | None, level: str) -> str:
+    """An annotation for what is not a diagnostic. It goes to the line of `error`, if any."""
+    file, line = (error.filename, error.lineno) if error else ("", 0)
+    place = f" file={_annotated_file(file)},line={line}" if line else ""
     return f"::{level}{place}::{'%0A'.join(map(_escaped, message.splitlines()))}\n"
 
 

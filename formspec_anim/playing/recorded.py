@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median_low
 
 from formspec_anim.base.diagnostics import visible
+from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.source import Source
 from formspec_anim.form.form import Environment
 from formspec_anim.lua.origins import Origins
@@ -73,10 +74,13 @@ def _timed(
     """Each form lasts until the next. With no `end`, the last lasts as long as most do."""
     gaps = [after.time - before.time for before, after in pairwise(recorded)]
     gaps.append(end - recorded[-1].time if end else median_low(gaps or [STILL_DURATION]))
-    scenes = [
-        scene_from(each.scene, path.parent, f"{path}, form {number}")
-        for number, each in enumerate(recorded, 1)
-    ]
+    try:
+        scenes = [
+            scene_from(each.scene, path.parent, f"{path}, form {number}")
+            for number, each in enumerate(recorded, 1)
+        ]
+    except FormspecError as error:
+        raise FormspecError(str(error), path) from None
     # One client for all, so that each texture is loaded once, and the theme is read once.
     client, first = environment_for(path, options, scenes[0])
     if options.theme is not None:

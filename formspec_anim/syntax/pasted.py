@@ -65,7 +65,9 @@ def _joined_strings(source: str, name: str) -> str:
         return FormspecError(
             f"{name}:{line}: this is a string pasted from Lua or from a log, and {fault}. "
             "Save the form's own text, without quotes; or put `return` before the Lua and give "
-            "it to `render` or `check` as a .lua file"
+            "it to `render` or `check` as a .lua file",
+            name,
+            line,
         )
 
     strings: list[str] = []

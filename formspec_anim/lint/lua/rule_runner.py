@@ -58,10 +58,9 @@ class RuleRunner:
                 is_blamed = True
         if not is_blamed:
             file, start, _ = form.filled.spot_of(elements[0])
-            message = (
-                f"{file.path}:{file.place(start).line}: this form is not checked in full: {error}"
-            )
-            self.failures[message] = LimitError(message)
+            line = file.place(start).line
+            message = f"{file.path}:{line}: this form is not checked in full: {error}"
+            self.failures[message] = LimitError(message, file.path, line)
         return found
 
     def _in_fragment(self, text: str, environment: Environment) -> list[Finding]:

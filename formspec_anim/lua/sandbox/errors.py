@@ -30,10 +30,11 @@ def place_of(report: dict[str, Any], paths: list[Path]) -> str:
 def explained(error: dict[str, Any], paths: list[Path]) -> LuaError:
     """The exception for a reported error. `paths` are the files that ran, in their order."""
     place, lacking = place_of(error, paths), error.get("lacking", "")
+    file, line = paths[error["file"] - 1], max(error["line"], 0)
     message = " ".join(error["message"].split())
     for number, path in enumerate(paths, 1):
         message = message.replace(f"<file {number}>", str(path))
-    if _joins_mod_path(paths[error["file"] - 1], error):
+    if _joins_mod_path(file, error):
         message = "`get_modpath` gave nil, as no other mod runs here"
     elif lacking in _FORBIDDEN or re.search("[.:]", lacking):
         message = f"`{lacking}` is not available without the game"
@@ -42,8 +43,8 @@ def explained(error: dict[str, Any], paths: list[Path]) -> LuaError:
     elif missed := error.get("missed"):
         message += f" (`{missed}` is not available without the game)"
     elif not error.get("refused"):
-        return CodeError(f"{place}: {message}")
-    return LuaError(f"{place}: {message}; {PLAY}")
+        return CodeError(f"{place}: {message}", file, line)
+    return LuaError(f"{place}: {message}; {PLAY}", file, line)
 
 
 def _joins_mod_path(path: Path, error: dict[str, Any]) -> bool:

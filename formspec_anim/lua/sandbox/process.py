@@ -49,12 +49,13 @@ def _ask_worker(path: Path, request: dict[str, Any]) -> Answer:
     if util.find_spec("lupa") is None:
         raise FormspecError(
             f"running {path} needs the extra `lua`: in formspec-anim's folder, "
-            'run pip install ".[lua]"'
+            'run pip install ".[lua]"',
+            path,
         )
     try:
         question = json.dumps(request).encode()
     except (TypeError, ValueError, RecursionError) as error:
-        raise FormspecError(f"the arguments for {path} are not JSON data: {error}") from None
+        raise FormspecError(f"the arguments for {path} are not JSON data: {error}", path) from None
     command = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
     env = os.environ | {"TZ": "UTC0"}  # for `os.time` of a date
     try:
@@ -63,13 +64,14 @@ def _ask_worker(path: Path, request: dict[str, Any]) -> Answer:
         with children.running(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env) as worker:
             answer, errors = worker.communicate(question, timeout=SECONDS * 2)
     except subprocess.TimeoutExpired:
-        raise LimitError(f"{path}: still running after the time limit of {SECONDS:g} s") from None
+        message = f"{path}: still running after the time limit of {SECONDS:g} s"
+        raise LimitError(message, path) from None
     try:
         return read_answer(answer, path)
     except ValueError:
         cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
         cause = cause or str(worker.returncode or "the file broke a part of Lua's own library")
-        raise LuaError(f"{path}: Lua stopped: {cause}") from None
+        raise LuaError(f"{path}: Lua stopped: {cause}", path) from None
 
 
 def _mod_folder(path: Path) -> Path | None:
@@ -132,24 +134,25 @@ def run(
     if error := report.get("error"):
         if error["message"] == "not enough memory":
             place = place_of(error, paths)
-            raise LimitError(f"{place}: Lua is past the limit of {MEMORY // 2**20} MiB of memory")
+            message = f"{place}: Lua is past the limit of {MEMORY // 2**20} MiB of memory"
+            raise LimitError(message, paths[error["file"] - 1], max(error["line"], 0))
         raise explained(error, paths)
     if "uncalled" in report:
         names = report["uncalled"]
         listed = f"; --call can name one of its functions: {', '.join(names[:8])}" * bool(names)
         if call == _NO_NAME:
             advice = f"{listed}; {PLAY}" if listed and mod else listed or _NO_FUNCTION
-            raise LuaError(f"{path} returned no formspec and showed none{advice}")
+            raise LuaError(f"{path} returned no formspec and showed none{advice}", path)
         hint = did_you_mean(call or "", names) or listed or _NO_FUNCTION
-        raise FormspecError(f"{path} has no top-level function `{call}`{hint}")
+        raise FormspecError(f"{path} has no top-level function `{call}`{hint}", path)
     if not shots:
         if call:
-            raise LuaError(f"{path}: `{call}` returned no string and showed no form")
+            raise LuaError(f"{path}: `{call}` returned no string and showed no form", path)
         return run(path, _NO_NAME, (), client=client)
-    limits.FRAMES.enforce(len(shots), f"what {path} shows")
+    limits.FRAMES.enforce(len(shots), f"what {path} shows", path)
     shown = []
     for shot in shots:
-        limits.INPUT_BYTES.enforce(len(shot["formspec"]), f"a form from {path}")
+        limits.INPUT_BYTES.enforce(len(shot["formspec"]), f"a form from {path}", path)
         origin = place_of(shot, paths)
         shown.append(
             (shot["screen"], RecordedForm(shot["time"], shot["formspec"], shot["scene"], origin))

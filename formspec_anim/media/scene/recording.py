@@ -42,16 +42,22 @@ def _shared_scene(path: Path, line: str) -> dict[str, Any]:
     header = _object(line) or {}
     version, scene = header.get("version"), header.get("scene", {})
     if header.get("format") != FORMAT or type(version) is not int or not isinstance(scene, dict):
-        raise FormspecError(f"{path} is not a recording: its first line is not a recording header")
+        message = f"{path} is not a recording: its first line is not a recording header"
+        raise FormspecError(message, path)
     if version > VERSION:
         raise FormspecError(
             f"{path} is a version {version} recording, and this formspec-anim reads up to "
-            f"version {VERSION}; upgrade it"
+            f"version {VERSION}; upgrade it",
+            path,
         )
     return scene
 
 
-def _shot(place: str, entry: dict[str, Any], shared: dict[str, Any]) -> RecordedForm:
+def _bad_line(path: Path, number: int, fault: str) -> FormspecError:
+    return FormspecError(f"{path}:{number}: {fault}", path, number)
+
+
+def _shot(path: Path, number: int, entry: dict[str, Any], shared: dict[str, Any]) -> RecordedForm:
     entry = {"scene": {}, "origin": "", **entry}
     for key, kind, wanted in (
         ("time", int, "a whole number of milliseconds"),
@@ -60,7 +66,7 @@ def _shot(place: str, entry: dict[str, Any], shared: dict[str, Any]) -> Recorded
         ("origin", str, "a string"),
     ):
         if type(entry.get(key)) is not kind:
-            raise FormspecError(f'{place}: a shot\'s "{key}" must be {wanted}')
+            raise _bad_line(path, number, f'a shot\'s "{key}" must be {wanted}')
     return RecordedForm(entry["time"], entry["formspec"], shared | entry["scene"], entry["origin"])
 
 
@@ -86,21 +92,19 @@ def read_recording(path: Path, warn: Callable[[str], None] | None = None) -> lis
     text = _decoded(path, warn)
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     shared = _shared_scene(path, lines[0][1]) if lines else {}
-    limits.FRAMES.enforce(len(lines) - 1, str(path))
+    limits.FRAMES.enforce(len(lines) - 1, str(path), path)
     shots: list[RecordedForm] = []
     for number, line in lines[1:]:
         if (entry := _object(line)) is None:
             if number == text.count("\n") + 1:
                 break
-            raise FormspecError(f"{path}:{number}: the line is not a JSON object")
-        shot = _shot(f"{path}:{number}", entry, shared)
+            raise _bad_line(path, number, "the line is not a JSON object")
+        shot = _shot(path, number, entry, shared)
         if shots and shot.time < shots[-1].time:
-            raise FormspecError(
-                f"{path}:{number}: this line's time is earlier than the one before it"
-            )
+            raise _bad_line(path, number, "this line's time is earlier than the one before it")
         shots.append(shot)
     if not shots:
-        raise EmptyRecordingError(f"{path} holds no shots")
+        raise EmptyRecordingError(f"{path} holds no shots", path)
     return [shot._replace(time=shot.time - shots[0].time) for shot in shots]
 
 

@@ -17,7 +17,7 @@ class PlayError(FormspecError):
     def __init__(
         self, message: str, place: Place | None = None, cause: str = "", timed_out: bool = False
     ) -> None:
-        super().__init__(message)
+        super().__init__(message, place.file if place else "", place.line if place else 0)
         self.place, self.cause, self.timed_out = place, cause, timed_out
 
 
