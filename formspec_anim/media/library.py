@@ -67,6 +67,7 @@ class Media:
                 if not _is_folder(luanti / part):
                     raise FormspecError(f"{luanti} is not a Luanti install: it has no {part}/")
         self.folders = tuple(folders)
+        self.title = ", ".join(map(str, folders))  # what messages call them
         self.luanti = luanti
         self.used: set[Path] = set()
         self.asked: set[str] = set()  # the names that were looked for, found or not

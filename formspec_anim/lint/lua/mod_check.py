@@ -130,13 +130,8 @@ class ModCheck:
                 continue
             if code == "unbound-name" and self._is_bound_at_times(filled, span):
                 continue
-            if code in _MISSING_MEDIA:
-                if self._may_lack(filled.text[span.start : span.end]):
-                    continue
-                if len(folders := environment.client.media.folders) > 2:
-                    searched = ", ".join(map(str, folders))
-                    message = finding.message.replace(searched, "any of the mods")
-                    finding = finding._replace(message=message)
+            if code in _MISSING_MEDIA and self._may_lack(filled.text[span.start : span.end]):
+                continue
             yield finding._replace(severity="note") if code in TUNED_BY_EYE else finding
 
 

@@ -55,6 +55,8 @@ class ModGroup:
             beneath = options.beneath or Scene()
             beneath = beneath._replace(media=(*folders, *beneath.media))
             self._environments[key] = environment_for(None, options._replace(beneath=beneath))
+            if len((media := self._environments[key].client.media).folders) > 2:
+                media.title = "any of the mods"
         return self._environments[key]
 
     def read(self, mod: Mod, options: Options, lint: LintOptions) -> "ReadMod":

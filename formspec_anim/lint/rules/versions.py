@@ -56,7 +56,9 @@ def _of_elements(subject: Subject) -> Iterator[Feature]:
                 if at < len(element.raws) and parameter.since > since:
                     value = Value(element, at, element.raws[at])
                     span = value.span if value.raw else value.within(-1, 0)
-                    yield Feature(span, value.title, parameter.since, name != "model")
+                    yield Feature(
+                        span, value.title, parameter.since, name not in ("model", "bgcolor")
+                    )
 
 
 def _of_styles(subject: Subject) -> Iterator[Feature]:
@@ -161,7 +163,7 @@ def newer_than_version(subject: Subject) -> Iterator[Fault]:
         yield Fault(element.node.span, message)
     for span, title, since, versioned in subject.shared(_features):
         refused = subject.client is not None and since.minor > subject.client
-        if versioned and since.version > declared and not refused and "bgcolor[]" not in title:
+        if versioned and since.version > declared and not refused:
             message = (
                 f"{title} needs Luanti 5.{since.minor}, which is newer than version {declared}"
             )

@@ -61,8 +61,7 @@ def has_files(media: Media, texture: str) -> bool:
 
 
 def missing_file(media: Media, name: str) -> Problem:
-    places = [str(folder) for folder in media.folders]
-    searched = f"{', '.join(places)} or the base textures" if places else "the base textures"
+    searched = f"{media.title} or the base textures" if media.title else "the base textures"
     hint = f"; did you mean `{meant}`?" if (meant := media.nearest_image(name)) else ""
     if "/" in name:
         help = "name the file alone, without its folder"
