@@ -137,9 +137,13 @@ def replacing(
         raise FormspecError(f"cannot write {path}: {error.strerror or error}") from None
 
 
-def write_text(path: Path, text: str, kind: guard.FileKind | None = None) -> None:
+def write_bytes(path: Path, data: bytes, kind: guard.FileKind | None = None) -> None:
     with replacing(path, kind) as file:
-        file.write(text.encode(errors="backslashreplace"))
+        file.write(data)
+
+
+def write_text(path: Path, text: str, kind: guard.FileKind | None = None) -> None:
+    write_bytes(path, text.encode(errors="backslashreplace"), kind)
 
 
 def rewrite_text(path: Path, text: str) -> None:

@@ -104,8 +104,7 @@ def _for_engine(file: Path, folder: Path | None, options: Options) -> str:
     for name in strips:
         guard.check((folder or Path()) / name)
     for name, image in strips.items():
-        with files.replacing(path := (folder or Path()) / name) as strip:
-            strip.write(still_png(image, 1))
+        files.write_bytes(path := (folder or Path()) / name, still_png(image, 1))
         click.echo(f"wrote {path}", err=True)
     return formspec
 

@@ -87,8 +87,7 @@ def command(
         if not force and path.exists():
             raise FormspecError(f"{path} exists. Give --force to replace it, or another --name")
     for path, image in textures.items():
-        with files.replacing(path) as texture:
-            texture.write(still_png(image, 1))
+        files.write_bytes(path, still_png(image, 1))
     for artwork, (element, written, notes) in zip(artworks, results, strict=True):
         first, *others = written
         more = f" {'to' if dialect == 'mod' else 'and'} {others[-1]}" if others else ""

@@ -91,6 +91,5 @@ def _write_workflow(path: Path, server: Path | None) -> None:
             "so a mod may show other forms there"
         )
     for file, data in made.files.items():
-        with files.replacing(file) as out:
-            out.write(data)
+        files.write_bytes(file, data)
         click.echo(f"wrote {shortest(file)}")

@@ -41,8 +41,7 @@ def compare(
     if (fault := difference(snapshot, new)) is None:
         return None
     if update:
-        with files.replacing(snapshot) as file:
-            file.write(new.read_bytes())
+        files.write_bytes(snapshot, new.read_bytes())
         return None
     complaint = f"the snapshot {snapshot} does not match: {fault}\nnew picture: {new}"
     if readable(snapshot):

@@ -80,6 +80,5 @@ class Portable:
             return False
         if file not in self._copied:
             self._copied.add(file)
-            with files.replacing(self._out / COPIES / file.name, guard.ANY) as copy:
-                copy.write(file.read_bytes())
+            files.write_bytes(self._out / COPIES / file.name, file.read_bytes(), guard.ANY)
         return True

@@ -8,7 +8,7 @@ from typing import BinaryIO, Literal, NamedTuple
 
 from formspec_anim.base.byte_sizes import in_words
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.files import replacing
+from formspec_anim.base.files import replacing, write_bytes
 from formspec_anim.paint.export.stream import FrameStream
 
 Kind = Literal["png", "sequence", "gif", "apng", "webp", "mp4", "webm"]
@@ -60,8 +60,7 @@ def copy(saved: Path, target: Path) -> list[str]:
 
         pattern = NumberedName.of(*_NUMBER.split(target.name))
         return write_sequence(target.parent, pattern, partial(copy_frames, saved.parent))
-    with replacing(target) as file:
-        file.write(saved.read_bytes())
+    write_bytes(target, saved.read_bytes())
     return []
 
 

@@ -26,8 +26,7 @@ auth_backend = files
 def copy_files(sources: Iterable[Path], folder: Path) -> None:
     for source in sources:
         if source.is_file():
-            with files.replacing(folder / source.name) as file:
-                file.write(source.read_bytes())
+            files.write_bytes(folder / source.name, source.read_bytes())
 
 
 class WorldFolder:
