@@ -66,7 +66,7 @@ def leads_elsewhere(path: Path) -> bool:
     return path.is_symlink() or (inside and not real_path(path).is_relative_to(real_path(here)))
 
 
-def _identity(path: Path) -> object:
+def identity_of(path: Path) -> object:
     """A key that all names of a file share: links, and other cases where the disk ignores case."""
     with suppress(OSError, ValueError):
         status = path.stat()
@@ -89,7 +89,7 @@ def run(inputs: Iterable[Path] = (), *, apart: bool = False) -> Iterator[None]:
 def note_inputs(*paths: Path) -> None:
     """Protects files from being replaced. `files.read_bytes` and `Media.find` do this already."""
     if (inputs := _INPUTS.get(None)) is not None:
-        inputs.update((_identity(path), path) for path in paths)
+        inputs.update((identity_of(path), path) for path in paths)
 
 
 def check(
@@ -115,9 +115,9 @@ def _objection(real: Path, kind: FileKind, editing: bool, writing: bool) -> str:
     status = real.stat()
     if not stat.S_ISREG(status.st_mode):
         return "it is not a regular file"
-    identity = _identity(real)
+    identity = identity_of(real)
     # A file that is gone may have left its number to a new one.
-    if not editing and (read := _INPUTS.get({}).get(identity)) and _identity(read) == identity:
+    if not editing and (read := _INPUTS.get({}).get(identity)) and identity_of(read) == identity:
         return f"the result is made from {read}; choose another name"
     if writing and not (status.st_mode & 0o222 and os.access(real, os.W_OK)):
         return "it is read-only"

@@ -11,6 +11,7 @@ import click
 
 from formspec_anim.base.diagnostics import visible
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.source import Source
 from formspec_anim.base.terminal import print_data
 from formspec_anim.cli import messages
 from formspec_anim.cli import options as shared
@@ -19,6 +20,7 @@ from formspec_anim.playing.animations import library as libraries
 from formspec_anim.playing.animations.editing import delete_entry, save_entry
 from formspec_anim.playing.animations.reference import Reference, normalize, read_value
 from formspec_anim.project.config import options_for
+from formspec_anim.syntax.form_files import read_source
 
 if TYPE_CHECKING:
     from formspec_anim.playing.animations.performance import Performance
@@ -227,9 +229,7 @@ def preview(
     **values: Any,
 ) -> None:
     """Draw an animation, on its own or in a form."""
-    from formspec_anim.base.source import Source
     from formspec_anim.film.named_animation import BARE_ELEMENT, BARE_FORM, film_playing
-    from formspec_anim.syntax.form_files import read_source
 
     if (form is None) != (element is None):
         raise FormspecError("--form and --on go together")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from formspec_anim.base import files, guard
+from formspec_anim.base.diagnostics import locate
 from formspec_anim.base.filetypes import kind_of
 from formspec_anim.base.source import Source
 from formspec_anim.base.terminal import print_data
@@ -70,9 +71,11 @@ def command(
     if target == "engine":
         text = _for_engine(file, strips, options)
     else:
+        from formspec_anim.film.rewrite.lua_module import lua_module
+
         plain = _frames(file, options)
         messages.note(*plain.notes)
-        text = _as_lua(plain) if target == "lua" else _as_json(plain)
+        text = lua_module(plain) if target == "lua" else _as_json(plain)
     if output is None or output == STDIN:
         print_data(text)
     else:
@@ -81,7 +84,6 @@ def command(
 
 def _form(file: Path) -> Source:
     """Reads a form and prints its dropped elements, which would pass through unconverted."""
-    from formspec_anim.base.diagnostics import locate
     from formspec_anim.form.elements.registry import read
     from formspec_anim.form.layout.element import Skipped
 
@@ -122,9 +124,3 @@ def _frames(file: Path, options: Options) -> PlainFrames:
 def _as_json(plain: PlainFrames) -> str:
     data = {"version": 1, "loop": plain.loop, "frames": [frame._asdict() for frame in plain.frames]}
     return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
-
-
-def _as_lua(plain: PlainFrames) -> str:
-    from formspec_anim.film.rewrite.lua_module import lua_module
-
-    return lua_module(plain)

@@ -30,10 +30,6 @@ _BASE_PACK = "textures/base/pack"
 _MOST_GUESSES = 100
 
 
-def _stand_ins() -> Path:
-    return data_path("assets", "textures")
-
-
 def _is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112  # Path.is_dir raises where we may not look
 
@@ -91,7 +87,7 @@ class Media:
     @cached_property
     def _layers(self) -> list[tuple[Index, bool]]:
         """Each folder's files from the bottom up, and whether the client would own them."""
-        base = self.luanti / _BASE_PACK if self.luanti else _stand_ins()
+        base = self.luanti / _BASE_PACK if self.luanti else data_path("assets", "textures")
         layers = list(
             zip(indexes_of(self.folders), map(is_texture_pack, self.folders), strict=True)
         )

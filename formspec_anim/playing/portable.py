@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,7 @@ class Portable:
         self._media = Media(there)
         self._foreign = [folder for folder in there if folder not in self._own]
         self._copied: set[Path] = set()
-        self._digests: dict[Path, str] = {}
+        self._digest_of = cache(digest_of)
 
     def scene(
         self, scene: Mapping[str, Any], formspec: str, folder: Path, sender: Place | None = None
@@ -50,9 +51,7 @@ class Portable:
             result["lua"] = {"place": f"{_relative(Path(sender.file), mod)}:{sender.line}"}
             mod = guard.real_path(mod)
             if self._moves_along(mod) or mod.parent == self._out.parent:
-                if mod not in self._digests:
-                    self._digests[mod] = digest_of(mod)
-                result["lua"] |= {"mod": _relative(mod, folder), "digest": self._digests[mod]}
+                result["lua"] |= {"mod": _relative(mod, folder), "digest": self._digest_of(mod)}
         return result
 
     def _moves_along(self, folder: Path) -> bool:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.guard import real_path
+from formspec_anim.base.guard import identity_of, real_path
 from formspec_anim.media.folders import entries_of
 
 _MOST_FOLDERS = 3_000
@@ -43,12 +43,6 @@ def walk(root: Path) -> Iterator[tuple[Path, list[str]]]:
 def _existing(folder: Path) -> Path:
     """Return the folder or, if it is missing, its nearest parent that exists."""
     return next(filter(os.path.isdir, (folder, *folder.parents)), folder)
-
-
-def _identity(folder: Path) -> object:
-    with suppress(OSError):
-        return (status := folder.stat()).st_dev, status.st_ino
-    return None
 
 
 def _changed_since(folders: Iterable[Path], time: float) -> Iterator[Path]:
@@ -89,7 +83,7 @@ class Watcher:
             if not new or self._closed:
                 return
             self._folders |= new
-            self._tops |= {top: _identity(top) for top in new if top.parent not in self._folders}
+            self._tops |= {top: identity_of(top) for top in new if top.parent not in self._folders}
             self._threads = {each: end for each, end in self._threads.items() if each.is_alive()}
             stop, earlier = threading.Event(), list(self._threads.values())
             thread = threading.Thread(
@@ -125,7 +119,7 @@ class Watcher:
     def _forget(self, gone: set[Path]) -> set[Path]:
         """Drop the watches of folders that were moved or made again, and of those inside."""
         with self._lock:
-            gone |= {top for top, was in self._tops.items() if _identity(top) != was}
+            gone |= {top for top, was in self._tops.items() if identity_of(top) != was}
             if not (gone := gone & (self._folders | self._tops.keys())):
                 return gone
             lost = {each for each in self._folders if not gone.isdisjoint((each, *each.parents))}

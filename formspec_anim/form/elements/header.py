@@ -42,6 +42,9 @@ def _read_version(raw: str) -> int:
 
 
 class _HeaderOnly(BaseElement):
+    def applied_to(self, header: Header) -> Header:
+        return header._replace(**self.values())  # a parameter is named as the field that it sets
+
     def place(self, form: Builder) -> None:
         form.report(
             "header-order",
@@ -94,18 +97,12 @@ class FormPosition(_HeaderOnly):
     names = ("position",)
     position: Position
 
-    def applied_to(self, header: Header) -> Header:
-        return header._replace(position=self.position)
-
 
 class Anchor(_HeaderOnly):
     """The point of the form that position[] places, from 0 to 1."""
 
     names = ("anchor",)
     anchor: Position
-
-    def applied_to(self, header: Header) -> Header:
-        return header._replace(anchor=self.anchor)
 
 
 class Padding(_HeaderOnly):
@@ -114,9 +111,6 @@ class Padding(_HeaderOnly):
     names = ("padding",)
     since = Since(5)
     padding: Position
-
-    def applied_to(self, header: Header) -> Header:
-        return header._replace(padding=self.padding)
 
 
 class NoPrepend(_HeaderOnly):

@@ -189,7 +189,9 @@ class _B3dReader:
             raise mesh.MeshError("a triangle names a vertex that is not there")
         ordered = np.sort(corners, axis=None).astype(np.intp)
         used = ordered[np.diff(ordered, prepend=-1) > 0]
-        self._tally.add_part(len(used), len(corners))
+        self._tally.spend(limits.MESH_PARTS, 1)
+        self._tally.spend(limits.MESH_VERTICES, len(used))
+        self._tally.spend(limits.MESH_TRIANGLES, len(corners))
         vertices.copies[used] = self._copied + np.arange(len(used))
         self._copied += len(used)
         positions, triangles = vertices.positions[used], np.searchsorted(used, corners)

@@ -56,11 +56,6 @@ class Tally:
         self._spent[limit] = self._spent.get(limit, 0) + amount
         limit.enforce(self._spent[limit], "it")
 
-    def add_part(self, vertices: int, triangles: int) -> None:
-        self.spend(limits.MESH_PARTS, 1)
-        self.spend(limits.MESH_VERTICES, vertices)
-        self.spend(limits.MESH_TRIANGLES, triangles)
-
 
 def finite(values: Array) -> Array:
     """Widens a file's single-precision numbers for arithmetic. They must be finite."""

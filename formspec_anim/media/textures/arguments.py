@@ -13,7 +13,7 @@ from formspec_anim.base.errors import did_you_mean
 from formspec_anim.base.findings import Problem, Severity
 from formspec_anim.base.geometry import Size
 from formspec_anim.base.numbers import leading_float, to_int
-from formspec_anim.media.textures.pieces import Cursor, Substring, shown
+from formspec_anim.media.textures.pieces import Substring, shown
 
 MALFORMED = "malformed-texture"
 MAX_SIDE = 23_000
@@ -28,6 +28,7 @@ TGA_SIGNATURE = b"TRUEVISION-XFILE.\0"
 
 PLACEMENT = re.compile(r"-?\d{1,9},-?\d{1,9}=")
 
+_BARE_COLON = re.compile(r"(?<!\\):")
 Values = tuple[Any, ...]
 
 
@@ -44,18 +45,41 @@ class Cancelled(Exception):
     """The client gives this modifier up, and goes on with the image that it had."""
 
 
-class Arguments(Cursor):
+class Arguments:
     """Reads a modifier's arguments as leniently as the client, and notes likely mistakes."""
 
     def __init__(
         self, piece: Substring, modifier: Modifier, has_base: bool, problems: list[Problem]
     ) -> None:
-        super().__init__(piece, len(modifier.prefix))
+        self.piece, self.position = piece, len(modifier.prefix)
         self.modifier = modifier
         self.problems = problems
         self.has_base = has_base
         self.inputs: list[Substring] = []
         self._faulty = False
+
+    @property
+    def done(self) -> bool:
+        return self.position >= len(self.piece.text)
+
+    def until(self, separator: str) -> Substring:
+        """The next argument. A separator that never comes takes all that is left."""
+        return self._advance(self.piece.text.find(separator, self.position))
+
+    def rest(self) -> Substring:
+        return self._advance(-1)
+
+    def texture(self) -> Substring:
+        """Reads an argument that is itself a texture, and takes off one level of escapes."""
+        colon = _BARE_COLON.search(self.piece.text, self.position)
+        return self._advance(colon.start() if colon else -1).unescaped()
+
+    def _advance(self, end: int) -> Substring:
+        length = len(self.piece.text)
+        end = length if end < 0 else end
+        taken = self.piece.cut(self.position, end)
+        self.position = min(end + 1, length)
+        return taken
 
     def complain(
         self, at: Substring, fault: str, help: str = "", level: Severity = "error"

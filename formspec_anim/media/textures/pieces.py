@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 _ESCAPE = re.compile(r"\\.?", re.DOTALL)
-_BARE_COLON = re.compile(r"(?<!\\):")
 
 
 class Substring(NamedTuple):
@@ -37,36 +36,6 @@ class Substring(NamedTuple):
             start = escape.start() + 1
         offsets.extend(self.offsets[start:])
         return Substring("".join(parts) + self.text[start:], offsets)
-
-
-class Cursor:
-    """Hands out a modifier's arguments. A separator that never comes takes all that is left."""
-
-    def __init__(self, piece: Substring, position: int = 0) -> None:
-        self.piece = piece
-        self.position = position
-
-    @property
-    def done(self) -> bool:
-        return self.position >= len(self.piece.text)
-
-    def until(self, separator: str) -> Substring:
-        return self._advance(self.piece.text.find(separator, self.position))
-
-    def rest(self) -> Substring:
-        return self._advance(-1)
-
-    def texture(self) -> Substring:
-        """Reads an argument that is itself a texture, and takes off one level of escapes."""
-        colon = _BARE_COLON.search(self.piece.text, self.position)
-        return self._advance(colon.start() if colon else -1).unescaped()
-
-    def _advance(self, end: int) -> Substring:
-        length = len(self.piece.text)
-        end = length if end < 0 else end
-        taken = self.piece.cut(self.position, end)
-        self.position = min(end + 1, length)
-        return taken
 
 
 def shown(text: str) -> str:
