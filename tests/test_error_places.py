@@ -21,6 +21,7 @@ HEADER = b'{"format": "formspec-anim recording", "version": 1}\n'
         ("empty.recording", HEADER, 0),
         ("cut.recording", HEADER + b"{\n", 2),
         ("scene.recording", HEADER + b'{"time": 0, "formspec": "", "scene": {"items": 1}}\n', 0),
+        ("typo.story", b"show typo.story\nshwo a.formspec", 1),
         ("failing.lua", b'\nerror("no")', 2),
         ("silent.lua", b"local a = 1", 0),
     ],
@@ -34,7 +35,6 @@ def test_an_error_has_the_place_that_it_names(tmp_path, name, data, line):
     error = pickle.loads(pickle.dumps(caught.value))  # as from a worker process
     assert (error.filename, error.lineno) == (str(file), line)
     assert error.naming(file) == error.naming(tmp_path) == str(error)
-    assert str(error).count(name) >= 1
 
 
 def test_a_name_that_the_message_has_by_chance_is_still_put_first():

@@ -112,7 +112,7 @@ def _draw_mods(
         try:
             status = max(status, _draw_mod(mod, output, kind, given, strict, taken))
         except FormspecError as error:
-            messages.error(f"{mod}: {error}" if mods[1:] and str(mod) not in str(error) else error)
+            messages.error(error.naming(mod) if mods[1:] else error)
             status = 2
     return status
 
@@ -131,7 +131,9 @@ def _draw_mod(
     from formspec_anim.playing.explore.scope import with_mods_at
 
     if not os.path.isdir(mod):  # noqa: PTH112
-        raise FormspecError(f"--play needs the folder of a mod, a modpack or a game, not {mod}")
+        raise FormspecError(
+            f"--play needs the folder of a mod, a modpack or a game, not {mod}", mod
+        )
     _require_folder(output)
     options = with_mods_at(mod, options_for(inside := mod / "init.lua", given))
     with scratch_folder() as folder:
@@ -143,10 +145,10 @@ def _draw_mod(
             targets[file] = output / (name := free_name(file.stem, taken))
             taken.add(name)
         status = _draw_all(targets, kind, given, strict, inside, seen=SeenPictures())
-    if captured.failure or not captured.written:
-        raise FormspecError(
-            captured.failure or f"{mod} showed no form; a story can take further steps"
-        )
+    if captured.failure:
+        raise FormspecError(captured.failure)
+    if not captured.written:
+        raise FormspecError(f"{mod} showed no form; a story can take further steps", mod)
     return status
 
 
@@ -194,7 +196,7 @@ def _draw_all(
             faulty = _draw_one(file, target, kind, options, "time" in given, seen)
             status = max(status, faulty and strict)
         except FormspecError as error:
-            messages.error(error if str(file) in str(error) else f"{file}: {error}")
+            messages.error(error.naming(file))
             status = 2
     return int(status)
 

@@ -49,7 +49,7 @@ class StoryRun(NamedTuple):
                 "a story moves its own pointer: leave out --pointer, --hover, --pressed"
             )
         if errors := [each for each in self.diagnostics if each.severity == "error"]:
-            raise FormspecError("\n".join(shortened(errors, _placed)))
+            raise FormspecError("\n".join(shortened(errors, _placed)), self.path, errors[0].line)
 
 
 def _placed(error: Diagnostic) -> str:
