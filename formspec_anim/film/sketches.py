@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import LUA, files_under
+from formspec_anim.base.findings import Span
 from formspec_anim.base.paths import free_name
 from formspec_anim.base.source import Place, Source
 from formspec_anim.film.placeholders import Placeholders
 from formspec_anim.form.form import Environment
-from formspec_anim.lint.lua.branches import elements_in, richest_ways
+from formspec_anim.lint.lua.branches import branches_of, elements_in, richest_ways
 from formspec_anim.lint.lua.dependencies import Libraries
 from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.mods import Mod, mods_of
@@ -50,15 +52,12 @@ def sketches_of(path: Path, options: Options) -> list[Sketch]:
     for mod in mods:
         files = [LuaFile(each) for each in mod.files]
         chosen = [file for file in files if file.path in mod.chosen]
-        used = partial(libraries.of, mod.folder, options)
-        installed = libraries.context_of(mod.folder, options).folders if mod.folder else {}
-        reader = partial(GuessingReader, mods=installed)
-        reading = read_mod(files, mod.name, chosen, libraries=used, reader=reader)
+        reading = likely_reading(mod, files, options, libraries)
         for fault in syntax_errors(reading):
             if fault.file in chosen and fault.finding.severity == "error":
                 raise FormspecError(str(fault.diagnostic()))
         forms = [each for each in _forms(reading) if each[0].file in chosen]
-        environment = _environment(mod, options, libraries) if forms else None
+        environment = sketch_environment(mod, options, libraries) if forms else None
         for (file, start, _), text, shown, is_whole in sorted(forms, key=_position):
             assert environment
             stem = mod.name if file.path.stem == "init" and mod.name else file.path.stem
@@ -69,6 +68,42 @@ def sketches_of(path: Path, options: Options) -> list[Sketch]:
             source = Source(text, name, file.path, origin=origin, shown_as=shown, title=name)
             sketches.append(Sketch(name, source, environment, place, is_whole))
     return sketches
+
+
+def likely_reading(
+    mod: Mod, files: Sequence[LuaFile], options: Options, libraries: Libraries
+) -> Reading:
+    """Reads a mod, with the likely value where there are several."""
+    chosen = [file for file in files if file.path in mod.chosen]
+    used = partial(libraries.of, mod.folder, options)
+    installed = libraries.context_of(mod.folder, options).folders if mod.folder else {}
+    reader = partial(GuessingReader, mods=installed)
+    return read_mod(files, mod.name, chosen, libraries=used, reader=reader)
+
+
+def sketch_with(reading: Reading, bracket: Spot) -> tuple[Source, int] | None:
+    """The fullest form with the element whose `[` is written there, and that element's offset."""
+    elements = {
+        template: {spot for leaf in leaves_of(template) for spot in elements_in(leaf)}
+        for template in reading.templates
+    }
+
+    def rank(template: Template) -> tuple[bool, int]:
+        is_form = template in reading.sent or any(map(_has_size, leaves_of(template)))
+        return not is_form, -len(elements[template])
+
+    for template in sorted((each for each in elements if bracket in elements[each]), key=rank):
+        shown = reading.sent.get(template)
+        richest = next(richest_ways(template, elements[template] - {bracket}))
+        for leaves in chain([richest], (each.leaves for each in branches_of(template))):
+            if any(bracket in elements_in(leaf) for leaf in leaves):
+                text, form = _filled(leaves, shown)
+                for start, end in form.elements:
+                    at = form.text.find("[", start, end)
+                    if at >= 0 and form.spot_of(Span(at, at + 1)) == bracket:
+                        added = 0 if text[:end] == form.text[:end] else len(text) - len(form.text)
+                        return Source(text, shown_as=shown), start + added
+    return None
 
 
 class _Form(NamedTuple):
@@ -82,7 +117,7 @@ def _position(form: _Form) -> tuple[Path, int]:
     return form.spot.file.path, form.spot.start
 
 
-def _environment(mod: Mod, options: Options, libraries: Libraries) -> Environment:
+def sketch_environment(mod: Mod, options: Options, libraries: Libraries) -> Environment:
     """With the textures of the mod and of those that it needs, and the look of their game."""
     beneath, media = options.beneath or Scene(), default_folders(mod.chosen[0])
     if mod.folder:

@@ -16,7 +16,7 @@ from formspec_anim.base.files import decode
 from formspec_anim.base.filetypes import ENDINGS, files_under, kind_of
 from formspec_anim.base.source import Source
 from formspec_anim.lint.catalog import RULES
-from formspec_anim.lint.checks import check_input, check_source, check_unplayed
+from formspec_anim.lint.checks import check_input, check_source, check_steps, check_unplayed
 from formspec_anim.lint.players import ALL, for_each_player, languages_of
 from formspec_anim.lint.repeats import same_mistake, same_place
 from formspec_anim.lint.run import LintOptions
@@ -77,13 +77,13 @@ class Batch:
             group = ModGroup(lua, paths)
             for mod in group.mods:
                 with self._noting():
-                    self._check_mod(group, mod, [f for f in mod.chosen if self.run and f in paths])
+                    self.check_mod(group, mod, [f for f in mod.chosen if self.run and f in paths])
         # Stories come last, so that they see their forms fixed and need not repeat their faults.
         for file in sorted(files, key=lambda file: kind_of(file).is_story):
             if not kind_of(file).is_lua:
                 with self._noting():
                     if file == STDIN:
-                        self._check_standard_input()
+                        self.check_text(read_standard_input(), self.stdin_name)
                     else:
                         self._check_file(file, self.play_stories or (self.run and file in paths))
 
@@ -154,13 +154,17 @@ class Batch:
         check = partial(check_input, file, lint=lint, awkward_text=self.awkward_text)
         return self._for_each_player(check, file, options)
 
-    def _check_standard_input(self) -> None:
-        data, named = read_standard_input(), self.stdin_name
-        text = decode(data, "<stdin>") if named is None or kind_of(named).is_form else None
-        if text is not None and (named or not is_program(text)):
+    def check_text(self, data: bytes, named: Path | None, *, fixes: bool = False) -> None:
+        """Checks what is not saved, as the file `named`. Nothing is run or played."""
+        is_text = named is None or kind_of(named).is_form or kind_of(named).is_story
+        text = decode(data, "<stdin>") if is_text else None
+        if text is not None and named and kind_of(named).is_story:
+            self.found += check_steps(Source(text, str(named), named), self._settings(named)[1])
+            self.checked += 1
+        elif text is not None and (named or not is_program(text)):
             options, lint = self._settings(named or STDIN)
             source = plain_form(Source(text, str(named or "<stdin>"), named))
-            check = partial(check_source, source, lint=lint._replace(fixes=False))
+            check = partial(check_source, source, lint=lint._replace(fixes=fixes))
             self.found += self._for_each_player(check, named or STDIN, options)
             self.checked += 1
         elif named is None or kind_of(named).is_lua:
@@ -168,9 +172,9 @@ class Batch:
             from formspec_anim.lint.lua.reading import ModGroup
 
             group = ModGroup([file := named or UNNAMED], unsaved={file: data})
-            self._check_mod(group, group.mods[0], is_saved=False)
+            self.check_mod(group, group.mods[0], fixes=fixes)
         else:
-            raise FormspecError(f"standard input must be a form or Lua, not a {named.suffix} file")
+            raise FormspecError(f"a {named.suffix} file cannot be checked on standard input")
 
     def _check_file(self, file: Path, may_play: bool) -> None:
         (options, lint), kind = self._settings(file), kind_of(file)
@@ -189,15 +193,16 @@ class Batch:
         self.found += fresh
         self.checked += 1
 
-    def _check_mod(
-        self, group: ModGroup, mod: Mod, to_run: Sequence[Path] = (), *, is_saved: bool = True
+    def check_mod(
+        self, group: ModGroup, mod: Mod, to_run: Sequence[Path] = (), *, fixes: bool = True
     ) -> None:
+        """Without `fixes`, none are offered or made."""
         options, lint = self._settings(mod.chosen[0])
-        lint = lint._replace(fixes=is_saved)
+        lint = lint._replace(fixes=fixes)
         environment = group.environment(mod, options)
         languages = self._languages(options, environment.client.media)
         read = group.read(mod, options, lint)
-        if self.fix and is_saved:
+        if self.fix and fixes:
             fixed = read.fix(without_silenced(read.diagnostics(environment)))
             self.fixed += fixed
             self._fail(*read.failures)

@@ -50,10 +50,15 @@ def check_unplayed(story: Path, lint: LintOptions) -> list[Diagnostic] | None:
     """The faults that show without a server. None if the story needs no server."""
     from formspec_anim.playing.story.script import needs_server, read_steps
 
-    steps, findings = read_steps((source := read_source(story)).text)
-    if not needs_server(steps):
-        return None
-    return [each for each in locate(findings, source) if each.code in lint.codes]
+    source = read_source(story)
+    return check_steps(source, lint) if needs_server(read_steps(source.text)[0]) else None
+
+
+def check_steps(story: Source, lint: LintOptions) -> list[Diagnostic]:
+    """The faults in how a story's steps are written."""
+    from formspec_anim.playing.story.script import read_steps
+
+    return [each for each in locate(read_steps(story.text)[1], story) if each.code in lint.codes]
 
 
 def _check_forms(files: Iterable[Forms], lint: LintOptions) -> list[Diagnostic]:

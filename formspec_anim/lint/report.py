@@ -56,6 +56,23 @@ def _excerpt(text: str, start: int, end: int) -> tuple[str, str]:
     return shown, " " * _columns(before) + carets
 
 
+def _marked(diagnostic: Diagnostic) -> str:
+    """The text at fault. Where Lua has built the form, as much as the Lua spells alike."""
+    start, lua = diagnostic.offset, diagnostic._built
+    own = diagnostic._text[start : diagnostic._finding.span.end if diagnostic._finding else start]
+    if lua is None:
+        return own
+    alike = map(str.__eq__, own, lua.text[lua.offset : lua.offset + len(own)])
+    return own[: [*alike, False].index(False)]
+
+
+def _end_of(diagnostic: Diagnostic) -> dict[str, int]:
+    """The place just after the fault."""
+    *above, last = re.split(r"\r\n?|\n", _marked(diagnostic))
+    column = len(last) + (1 if above else diagnostic.column)
+    return {"end_line": diagnostic.line + len(above), "end_column": column}
+
+
 def _excerpts(diagnostic: Diagnostic) -> dict[str, tuple[str, str]]:
     """The excerpts by their labels. The Lua's is enough if it spells the fault as the form does."""
     text, start, lua = diagnostic._text, diagnostic.offset, diagnostic._built
@@ -63,8 +80,7 @@ def _excerpts(diagnostic: Diagnostic) -> dict[str, tuple[str, str]]:
     own = _excerpt(text, start, end)
     if lua is None or not lua.text:
         return {"form" if lua else str(diagnostic.line): own}
-    alike = map(str.__eq__, text[start:end], lua.text[lua.offset : lua.offset + end - start])
-    same = [*alike, False].index(False)
+    same = len(_marked(diagnostic))
     excerpts = {str(lua.line): _excerpt(lua.text, lua.offset, lua.offset + same)}
     return excerpts if lua.is_exact and same == end - start else excerpts | {"form": own}
 
@@ -92,6 +108,7 @@ def _advice(diagnostic: Diagnostic) -> list[str]:
 def _json(diagnostics: Sequence[Diagnostic]) -> str:
     def record(each: Diagnostic) -> str:
         data = {key: getattr(each, key) for key in _JSON_KEYS} | {"fixable": fixable(each)}
+        data |= _end_of(each)
         return json.dumps(data | {"story": each.story} if each.story else data)
 
     records = map(record, diagnostics)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from formspec_anim.base.diagnostics import Diagnostic
+from formspec_anim.base.files import line_end_of
+from formspec_anim.base.findings import Edit, Span
 from formspec_anim.lint.catalog import RULES
 
 _COMMENT = re.compile(
@@ -23,6 +25,25 @@ def without_silenced(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
         return not words.isdisjoint((_ALL, each.code, RULES[each.code].category))
 
     return [each for each in diagnostics if not is_silenced(each)]
+
+
+def ignoring(lua: str, offset: int, code: str) -> Edit | None:
+    """The edit that silences a rule on the line of an offset. None if no comment can be there."""
+    from formspec_anim.lua.tree import strings_in
+
+    start = lua.rfind("\n", 0, offset) + 1
+    if around := next((each for each in strings_in(lua) if each.start < start < each.end), None):
+        start = lua.rfind("\n", 0, around.start) + 1
+        if any(each.start < start < each.end for each in strings_in(lua)):
+            return None
+    above = lua[lua.rfind("\n", 0, max(start - 1, 0)) + 1 : start].lstrip()
+    if (comment := _COMMENT.match(above)) and comment[1]:
+        at, text, added = start - len(above) + comment.start(1), f"{code}, ", 0
+    else:
+        indent = re.compile(r"[ \t]*").findall(lua, start, offset)[0]
+        at, text, added = start, f"{indent}-- formspec-anim: ignore {code}{line_end_of(lua)}", 1
+    words = _silenced(lua[:at] + text + lua[at:]).get(lua.count("\n", 0, offset) + 1 + added, ())
+    return Edit(Span(at, at), text) if code in words else None
 
 
 @lru_cache(maxsize=8)

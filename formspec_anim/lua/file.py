@@ -2,14 +2,17 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar
 
 from formspec_anim.base.edits import edited
 from formspec_anim.base.files import encoding_of, read_bytes
 from formspec_anim.base.findings import Edit
 from formspec_anim.base.source import Place
+
+_Fact = TypeVar("_Fact")
 
 
 class LuaFile:
@@ -21,6 +24,7 @@ class LuaFile:
         # Lua reads bytes, so an old comment in Latin-1 is allowed.
         self.text = data.decode(errors="surrogateescape")
         self.is_wide = not encoding_of(data).startswith("utf-8")
+        self.worked_out: dict[object, Any] = {}  # by `once_per_file`
 
     @cached_property
     def printable(self) -> str:
@@ -47,3 +51,15 @@ class LuaFile:
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
         return edited(self.text, edits).encode(errors="surrogateescape")
+
+
+def once_per_file(work: Callable[[LuaFile], _Fact]) -> Callable[[LuaFile], _Fact]:
+    """Keeps a function's result with the file, so that it lasts just as long."""
+
+    def kept(file: LuaFile) -> _Fact:
+        if work not in file.worked_out:
+            file.worked_out[work] = work(file)
+        result: _Fact = file.worked_out[work]
+        return result
+
+    return kept

@@ -1,15 +1,16 @@
 """Parses a Lua file with tree-sitter, and converts the result to our own nodes."""
 
 import re
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
 
 import tree_sitter_lua
 from tree_sitter import Language, Parser
 from tree_sitter import Node as Raw
 
+from formspec_anim.base.findings import Span
 from formspec_anim.lua import nodes
-from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.file import LuaFile, once_per_file
 from formspec_anim.lua.nodes import LuaNode
 from formspec_anim.lua.template import Spot, string_at
 
@@ -42,6 +43,12 @@ def _for_parser(text: str) -> bytes:
     return text.encode()
 
 
+def strings_in(text: str) -> Iterator[Span]:
+    """The string literals with their quotes, even in Lua that is half typed."""
+    matches = _COMMENTS_AND_STRINGS.finditer(text)
+    return (Span(*each.span()) for each in matches if text[each.start()] != "-")
+
+
 class Tree:
     """A parsed file. The method `_KIND` converts tree-sitter's nodes of that kind."""
 
@@ -50,6 +57,7 @@ class Tree:
         self._assigned: list[str] = []
         self._breaks = 0
         self._bodies = cache(partial(self._block_in, name="body"))
+        self._statements: dict[int, LuaNode] = {}  # by their numbers
         self.root = _parser().parse(_for_parser(file.text)).root_node
 
     def error(self) -> tuple[Spot, str] | None:
@@ -66,9 +74,19 @@ class Tree:
 
     def statements(self, wanted: Callable[[Spot], bool]) -> list[LuaNode]:
         """The file's statements, except for the calls that are not `wanted`."""
+        chosen = []
+        for number, (raw, call) in enumerate(self._top_level):
+            if call is None or wanted(call):
+                if number not in self._statements:
+                    self._statements[number] = self.node(raw)
+                chosen.append(self._statements[number])
+        return chosen
+
+    @cached_property
+    def _top_level(self) -> list[tuple[Raw, Spot | None]]:
+        """Each statement, with its place if it is a call."""
         raws = _inner(self.root)
-        kept = (r for r in raws if r.type != "function_call" or wanted(self._spot(r)))
-        return list(map(self.node, kept))
+        return [(raw, self._spot(raw) if raw.type == "function_call" else None) for raw in raws]
 
     def block(self, raw: Raw | None) -> list[LuaNode]:
         return list(map(self.node, _inner(raw))) if raw else []
@@ -224,6 +242,7 @@ class Tree:
     _while_statement = _repeat_statement = _for_statement
 
 
+tree_of = once_per_file(Tree)
 _CONVERTERS = {name[1:]: method for name, method in vars(Tree).items() if name[0] == "_"}
 
 

@@ -18,7 +18,7 @@ from formspec_anim.lint.lua.fixes import Fixes, LuaFix, help_in_lua, in_literals
 from formspec_anim.lint.lua.forms import ReadForm, forms_of
 from formspec_anim.lint.lua.found import LuaFinding
 from formspec_anim.lint.lua.needs import STRUCTURAL, need_of
-from formspec_anim.lint.lua.rule_runner import RuleRunner
+from formspec_anim.lint.lua.rule_runner import CheckedTexts, RuleRunner
 from formspec_anim.lint.lua.syntax_errors import syntax_errors
 from formspec_anim.lint.lua.translations import translation_faults
 from formspec_anim.lint.lua.unescaped import Escapes
@@ -42,11 +42,12 @@ class ModCheck:
         may_lack: Callable[[str], bool],
         translations: Callable[[], Sequence[str]],
         fixes: Fixes,
+        kept: CheckedTexts,
     ):
         """`may_lack` tells the names of media that a mod which is not available may bring."""
         self._reading, self._may_lack, self._translations = reading, may_lack, translations
         self._codes, self._forms = lint.codes, forms_of(reading)
-        self._runner = RuleRunner(self._forms, lint)
+        self._runner = RuleRunner(self._forms, lint, kept)
         self._fixes = fixes
 
     def diagnostics(self, environment: Environment) -> list[Diagnostic]:

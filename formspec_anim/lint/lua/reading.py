@@ -8,11 +8,14 @@ from pathlib import Path
 
 from formspec_anim.base.diagnostics import Diagnostic
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.files import read_bytes
+from formspec_anim.base.kept import KeptWork
 from formspec_anim.form.form import Environment
 from formspec_anim.lint.lua.dependencies import Libraries
 from formspec_anim.lint.lua.fixes import Fixes
 from formspec_anim.lint.lua.mod_check import ModCheck
 from formspec_anim.lint.lua.mods import Mod, absent_media, media_folders, mods_of, needs_in
+from formspec_anim.lint.lua.rule_runner import CheckedTexts
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lua.file import LuaFile
@@ -37,7 +40,10 @@ def _without_collecting() -> Iterator[None]:
 
 
 class ModGroup:
-    """The mods that are checked together, and so see each other's media."""
+    """The mods that are checked together, and so see each other's media.
+
+    To read a mod again is quick: only the files and the forms that have changed are worked on.
+    """
 
     def __init__(
         self, files: Iterable[Path], paths: Sequence[Path] = (), unsaved: Mapping[Path, bytes] = {}
@@ -45,7 +51,8 @@ class ModGroup:
         """`unsaved` has the contents to take for some files, in place of what is on disk."""
         self.mods, self._unsaved = mods_of(files), unsaved
         self._folders = media_folders(self.mods, paths)
-        self._libraries = Libraries()
+        self.libraries = Libraries()
+        self._files, self._texts = KeptWork[LuaFile](), CheckedTexts()
         self._environments: dict[Hashable, Environment] = {}
         self._needs: dict[Hashable, dict[str, set[str]]] = {}
 
@@ -63,8 +70,14 @@ class ModGroup:
         folders = self.environment(mod, options).client.media.folders
         if folders not in self._needs:
             self._needs[folders] = needs_in(folders)
-        libraries = partial(self._libraries.of, mod.folder, options)
-        return ReadMod(mod, lint, self._needs[folders], self._unsaved, libraries)
+        libraries = partial(self.libraries.of, mod.folder, options)
+        self._files.next_round()
+        self._texts.next_round()
+        return ReadMod(mod, lint, self._needs[folders], self.file, libraries, self._texts)
+
+    def file(self, path: Path) -> LuaFile:
+        data = self._unsaved[path] if path in self._unsaved else read_bytes(path)
+        return self._files.get((path, data), partial(LuaFile, path, data))
 
 
 class ReadMod:
@@ -73,8 +86,9 @@ class ReadMod:
         mod: Mod,
         lint: LintOptions,
         needs: dict[str, set[str]],
-        unsaved: Mapping[Path, bytes],
+        file_at: Callable[[Path], LuaFile],
         libraries: Callable[[], list[Library]],
+        kept: CheckedTexts,
     ) -> None:
         self.failures: list[FormspecError] = []
         self._chosen: dict[str, LuaFile] = {}
@@ -82,7 +96,7 @@ class ReadMod:
         files, chosen = [], set(mod.chosen)
         for path in mod.files:
             try:
-                files.append(file := LuaFile(path, unsaved.get(path)))
+                files.append(file := file_at(path))
                 if path in chosen:
                     self._chosen[str(path)] = file
             except FormspecError as error:
@@ -92,7 +106,7 @@ class ReadMod:
             self._fixes = Fixes(reading, partial(read_mod, name=name, libraries=libraries))
             if reading.templates or reading.broken:  # most mods of a game have neither
                 may_lack = absent_media(name, needs)
-                self._check = ModCheck(reading, lint, may_lack, mod.translations, self._fixes)
+                self._check = ModCheck(reading, lint, may_lack, mod.translations, self._fixes, kept)
 
     @property
     def count(self) -> int:

@@ -6,8 +6,9 @@ from itertools import accumulate
 
 from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.base.findings import Finding, Span
+from formspec_anim.base.kept import KeptWork
 from formspec_anim.base.source import Source
-from formspec_anim.form.form import Environment, lay_out
+from formspec_anim.form.form import Environment, LaidOutForm, lay_out
 from formspec_anim.lint.lua.filling import FilledForm
 from formspec_anim.lint.lua.forms import ReadForm, text_of
 from formspec_anim.lint.lua.needs import STRUCTURAL, Need, need_of
@@ -18,10 +19,12 @@ from formspec_anim.syntax.signature import NEWEST_VERSION
 _NEWEST = f"formspec_version[{NEWEST_VERSION}]size[20,20]"
 _BATCH = 12  # fragments that are tried as one form
 
+CheckedTexts = KeptWork[tuple[LaidOutForm, list[Finding]]]
+
 
 class RuleRunner:
-    def __init__(self, forms: Sequence[ReadForm], lint: LintOptions) -> None:
-        self._lint, self._codes = lint, lint.codes
+    def __init__(self, forms: Sequence[ReadForm], lint: LintOptions, kept: CheckedTexts) -> None:
+        self._lint, self._codes, self._kept = lint, lint.codes, kept
         self._fragments = [form.text for form in forms if len(form.known) == 1 and form.elements]
         self._suspects: set[str] | None = None
         self._findings: dict[Hashable, list[Finding]] = {}
@@ -101,13 +104,17 @@ class RuleRunner:
         environment: Environment,
         whole: FilledForm | None = None,
     ) -> list[Finding]:
-        codes = [code for code in self._codes if need_of(code) in known]
+        codes = tuple(code for code in self._codes if need_of(code) in known)
         lint = self._lint._replace(select=codes, ignore=())
         environment.client.budget.renew()
         if not codes:
             return []
-        form = lay_out(source, environment)
-        found = [each._finding for each in diagnose(form, lint) if each._finding]
+
+        def check() -> tuple[LaidOutForm, list[Finding]]:
+            form = lay_out(source, environment)
+            return form, [each._finding for each in diagnose(form, lint) if each._finding]
+
+        form, found = self._kept.get((source, lint, environment.client), check)
         if whole and "overlapping-text" in codes:
-            found += covered_texts(whole, form)
+            return [*found, *covered_texts(whole, form)]
         return found

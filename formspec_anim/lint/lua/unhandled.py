@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
@@ -15,7 +14,7 @@ from formspec_anim.lua.reader.elements import HOLE, ElementPattern
 from formspec_anim.lua.reader.mod import Reading
 from formspec_anim.lua.reader.values import Unknown
 from formspec_anim.lua.template import Spot, Template
-from formspec_anim.lua.tree import Tree
+from formspec_anim.lua.tree import Tree, tree_of
 from formspec_anim.media.text.styled import strip_escapes
 
 _PLAIN = ("button", "image_button")  # the others close the form, open a page, or show an item
@@ -76,7 +75,7 @@ class _Handlers:
             self.tests[key].append((fields, spot))
         self._looped = facts.fields_looped | {fields for fields, _ in self.tests.get(HOLE, ())}
         self._vague = [key for key in self.tests if HOLE in key and key.strip(HOLE)]
-        self._handed_on, self._tree = facts.fields_handed_on, cache(Tree)
+        self._handed_on = facts.fields_handed_on
 
     def may_act_on(self, name: str, words: str, others: set[str]) -> bool:
         """Whether a button that no test names may work. `others` are read, and in its form."""
@@ -89,7 +88,7 @@ class _Handlers:
             return True
         if self._looped and any(f'"{name}"' in lua or f"'{name}'" in lua for lua in self._lua):
             return True
-        acts = {what for _, at in near for what in _acts_otherwise(self._tree(at.file), at)}
+        acts = {what for _, at in near for what in _acts_otherwise(tree_of(at.file), at)}
         if "else" in acts or ("after" in acts and _PASSING.search(words)):
             return True
         return any(_may_read(name, lua) for lua in self._lua)

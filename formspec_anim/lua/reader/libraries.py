@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError
@@ -12,7 +12,7 @@ from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.nodes import IfNode, ReturnNode
 from formspec_anim.lua.reader.survey import has_elements
 from formspec_anim.lua.reader.values import Function, Mutable, Text, Unknown
-from formspec_anim.lua.tree import Tree
+from formspec_anim.lua.tree import Tree, tree_of
 
 _DEFINITION = re.compile(r"^[ \t]?(?:function[ \t]+\w+[.:](\w+)|\w+\.(\w+)[ \t]*=[ \t]*(.))", re.M)
 
@@ -22,7 +22,6 @@ class Library:
 
     def __init__(self, name: str, folder: Path) -> None:
         self.name, self._folder = name, folder
-        self._tree = cache(Tree)
 
     def keys_used(self, files: Iterable[LuaFile]) -> set[str]:
         """The keys of the library's table that some files name."""
@@ -33,7 +32,7 @@ class Library:
         needed = {file for key in keys for file in self._definitions.get(key, ())}
         # The mod's table is made in init.lua.
         wanted = (file for file in self._files if file in needed or file is self._files[0])
-        trees = map(self._tree, wanted) if needed else ()
+        trees = map(tree_of, wanted) if needed else ()
         return [tree for tree in trees if not tree.root.has_error]
 
     def _keys_in(self, text: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ from formspec_anim.lua.reader.facts import ModFacts, Shown
 from formspec_anim.lua.reader.libraries import Library
 from formspec_anim.lua.reader.survey import Survey, has_elements
 from formspec_anim.lua.template import Choice, Hole, Known, Loop, Part, Template, leaves_of
-from formspec_anim.lua.tree import Tree
+from formspec_anim.lua.tree import Tree, tree_of
 
 _DIRECTIVE = re.compile(r"%[\d.]*[a-z]")
 
@@ -47,9 +47,9 @@ def read_mod(
     in_order = sorted(files, key=lambda file: (file.path.name != "init.lua", file.path))
     # With no element in the mod, its handlers have nothing to be compared with.
     wanted = [*filter(survey.marks, in_order)] if any(map(has_elements, files)) else []
-    trees = [Tree(file) for file in wanted if not file.is_wide]
+    trees = [tree_of(file) for file in wanted if not file.is_wide]
     parsed = set(wanted)
-    rest = (Tree(file) for file in verified if file not in parsed or file.is_wide)
+    rest = (tree_of(file) for file in verified if file not in parsed or file.is_wide)
     read = reader(name, survey)
     for library in libraries() if wanted else ():
         read.load_library(library, wanted)

@@ -2,9 +2,8 @@
 
 import re
 from bisect import bisect_left
-from functools import cache
 
-from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.file import LuaFile, once_per_file
 
 # How an element's parameters start, where an index into a table would not. Each pattern starts
 # with a fixed text, which makes it many times quicker to search for.
@@ -25,9 +24,9 @@ _KEYS = re.compile(r"\.(\w+)[ \t]*=(?!=)")
 
 class Survey:
     def __init__(self) -> None:
-        self.marks = cache(_marks)
-        self.variables = cache(_variables)
-        self.keys = cache(_keys)
+        self.marks = once_per_file(_marks)
+        self.variables = once_per_file(_variables)
+        self.keys = once_per_file(_keys)
 
     def matters(self, file: LuaFile, start: int, end: int) -> bool:
         """Whether a stretch of a file may make a form, send one, or answer one."""
@@ -36,6 +35,7 @@ class Survey:
         return at < len(marks) and marks[at] < end
 
 
+@once_per_file
 def has_elements(file: LuaFile) -> bool:
     return _ELEMENT.search(file.text) is not None
 
