@@ -24,6 +24,7 @@ from mods import mods
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 from release import long_works
 from timing import COMMAND, FURNACE, PACKS, SHARED, Row, best, ms, peak_megabytes, process_time
+from typing_in_editor import typing_in_editor
 
 import formspec_anim
 from formspec_anim.form.elements.registry import read
@@ -198,6 +199,7 @@ def main(names: list[str]) -> None:
         checking,
         linting,
         mods,
+        typing_in_editor,
         growth,
         heavy,
         live,

@@ -15,6 +15,7 @@ from formspec_anim.base.errors import FormspecError
 COMMANDS = (
     *("render", "check", "preview", "build", "init", "capture", "record"),
     *("diff", "import", "mod", "fmt", "upgrade", "parse", "convert", "rule", "anim", "demo"),
+    "lsp",
 )
 
 

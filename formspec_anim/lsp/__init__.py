@@ -1,0 +1,1 @@
+"""The language server. It only reads: no Lua runs, and no Luanti server starts."""

@@ -1,0 +1,95 @@
+"""The files that the editor has open."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from lsprotocol import types
+from pygls import uris
+from pygls.workspace import PositionCodec
+
+from formspec_anim.base import limits
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.files import read_bytes
+from formspec_anim.base.filetypes import FORMSPEC, LUA, ending_of
+from formspec_anim.lsp.positions import Positions, Shift
+from formspec_anim.lua.file import LuaFile
+from formspec_anim.lua.tree import Tree
+
+
+class OpenDocument:
+    def __init__(self, uri: str, path: Path, text: str) -> None:
+        self.uri, self.path = uri, path
+        self.is_lua, self.is_form = ending_of(path) == LUA, ending_of(path) == FORMSPEC
+        self.text, self.version = "", 0
+        # The newest text that Lua can load. It stands in for one with a half-typed line.
+        self.loadable: bytes | None = None
+        self.is_half_typed = False
+        self.change(text)
+        if self.is_lua and self.loadable is None:
+            with suppress(FormspecError):
+                if self._is_loadable(saved := read_bytes(path)):
+                    self.loadable, self.is_half_typed = saved, True
+
+    def change(self, text: str) -> None:
+        # JSON can spell half a character, which no file can hold.
+        self.text = text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+        if self.is_lua and self._is_loadable(data := self.text.encode()):
+            self.loadable, self.is_half_typed = data, False
+        else:
+            self.is_half_typed = self.loadable is not None
+
+    def in_loadable(self, offset: int) -> int | None:
+        """Where an offset is in the Lua that is read, if it is there."""
+        if self.loadable is None:
+            return None
+        span = Shift(self.text, LuaFile(self.path, self.loadable).text).moved(offset, offset)
+        return span and span.start
+
+    def _is_loadable(self, data: bytes) -> bool:
+        is_small = len(data) <= limits.INPUT_BYTES.most
+        return is_small and not Tree(LuaFile(self.path, data)).root.has_error
+
+
+class OpenDocuments(dict[Path, OpenDocument]):
+    """They are found by path, since editors spell one file's URI in several ways."""
+
+    codec = PositionCodec()  # how the editor counts the characters of a line
+
+    def at(self, uri: str) -> OpenDocument | None:
+        path = path_of(uri)
+        return self.get(path) if path else None
+
+    def uri_of(self, path: Path) -> str:
+        return self[path].uri if path in self else path.as_uri()
+
+    def positions(self, document: OpenDocument) -> Positions:
+        return Positions(document.text, self.codec)
+
+    def ranges(self, path: Path, text: str) -> "Ranges":
+        """For the offsets in `text`, which is a file as it was read."""
+        # A form is read with plain line ends, which leaves each line and column as it is.
+        now = self[path].text if path in self and self[path].is_lua else text
+        return Ranges(Shift(text, now), Positions(now, self.codec, hides_bom=path not in self))
+
+    def unsaved(self) -> dict[Path, bytes]:
+        """What is to be read in place of the Lua files."""
+        lua = (each for each in self.values() if each.is_lua)
+        return {each.path: each.loadable or each.text.encode() for each in lua}
+
+
+class Ranges:
+    """Gives a stretch of a text that was read its place in the editor, if it still has one."""
+
+    def __init__(self, shift: Shift, positions: Positions) -> None:
+        self._shift, self._positions = shift, positions
+
+    def __call__(self, start: int, end: int) -> types.Range | None:
+        span = self._shift.moved(start, end)
+        return span and self._positions.range_of(*span)
+
+
+def path_of(uri: str) -> Path | None:
+    """None for what is not a file, such as an old version that git shows."""
+    name = uris.to_fs_path(uri)
+    return Path(name) if name and "\0" not in name else None
