@@ -49,11 +49,19 @@ function search.begin_search()
 	end
 end
 
+local function is_on_player(object)
+	local parent = object:get_attach()
+	return parent and (parent:is_player() or is_on_player(parent))
+end
+
 -- Undoes what can be undone. False if only a new server will do.
 function search.tidy()
 	local who = player()
 	view.close()
 	ground.remove(who, vector.new(SPOT))
+	for _, pos in ipairs(core.find_nodes_with_meta(vector.new(0, 8, 0), vector.new(15, 15, 15))) do
+		ground.remove(who, pos)
+	end
 	ground.build()
 	for _, pos in ipairs(core.find_nodes_with_meta(vector.new(0, 0, 0), vector.new(15, 15, 15))) do
 		core.get_meta(pos):from_table(nil)
@@ -61,7 +69,7 @@ function search.tidy()
 	end
 	who:set_detach()
 	for _, object in ipairs(core.get_objects_inside_radius(SPOT, 50)) do
-		if not object:is_player() and not object:get_attach() then
+		if not object:is_player() and not is_on_player(object) then
 			object:remove()
 		end
 	end
@@ -183,6 +191,30 @@ function search.registered()
 		} or nil
 	end
 	return {entries = entries, aliases = core.registered_aliases}
+end
+
+function search.entities()
+	local entries = json.array()
+	for _, name in ipairs(json.keys(core.registered_entities)) do
+		local def = core.registered_entities[name]
+		local functions = functions_of({on_rightclick = def.on_rightclick, on_punch = def.on_punch})
+		entries[#entries + 1] = next(functions) and {
+			kind = "entity", name = name, mod = def.mod_origin or "", functions = functions,
+		} or nil
+	end
+	return entries
+end
+
+function search.entities_near()
+	local names = {}
+	for _, object in ipairs(core.get_objects_inside_radius(SPOT, 20)) do
+		names[(object:get_luaentity() or {}).name or ""] = true
+	end
+	return json.keys(names)
+end
+
+function search.accepted(request)
+	return need("accepted")(request, search.item_names())
 end
 
 return search

@@ -63,11 +63,11 @@ class KeptForms:
         sent, form, entrance = explorer.server_form, explorer.form, explorer.entrance
         if not sent or not form:
             return
-        is_start = attempt is None and entrance not in self._start_names
+        is_start = not (attempt or entrance.variant or entrance in self._start_names)
         self._start_names.setdefault(entrance, sent.name)
         if not explorer.shows_ours:
             return
-        shape = shape_of(form.layout, sent, entrance)
+        shape = shape_of(form.layout, sent, entrance._replace(variant=""))
         controls = {(shape.owner, each) for each in ("", *shape.controls)}
         words = {(shape.owner, each) for each in _words(form)}
         if is_start:
@@ -95,7 +95,11 @@ class KeptForms:
         if attempt and not (is_another and sent.name and _as_file(name) not in self.forms):
             label = re.sub(r"[^a-z0-9]+", "_", attempt.label.lower())[:_LONGEST_LABEL]
             return f"{name}_{label.strip('_')}".rstrip("_")
-        return name
+        return (
+            f"{name}_{entrance.variant}"
+            if entrance.variant and _as_file(name) in self.forms
+            else name
+        )
 
 
 def _turns_page(attempt: Attempt) -> bool:

@@ -12,11 +12,12 @@ from formspec_anim.playing.capture.export import CaptureFolder
 from formspec_anim.playing.capture.kept_forms import KeptForms
 from formspec_anim.playing.explore import STEPS
 from formspec_anim.playing.explore.actions import Action, Story
-from formspec_anim.playing.explore.attempts import CLICKS, WORDS, Attempt
+from formspec_anim.playing.explore.attempts import Attempt, is_plain
 from formspec_anim.playing.explore.entrances import Entrance, Registered, entrances_of, opening_of
 from formspec_anim.playing.explore.explorer import Explorer
 from formspec_anim.playing.explore.scope import ModScope, scope_at
 from formspec_anim.playing.explore.search import Search
+from formspec_anim.playing.explore.steering import Steering
 from formspec_anim.playing.portable import COPIES
 from formspec_anim.playing.server.failures import ModError, PlayError, ServerError
 from formspec_anim.playing.server.world import World
@@ -88,11 +89,6 @@ def _scope(world: World, plan: Plan) -> ModScope:
     return ModScope(world.mods, plan.only if plan.only or plan.nodes else None)
 
 
-def _is_plain(attempt: Attempt) -> bool:
-    """Some pages open only once a form has been filled in."""
-    return attempt.level == CLICKS or (attempt.level == WORDS and attempt.variant.endswith("names"))
-
-
 class _CaptureRun:
     def __init__(self, explorer: Explorer, plan: Plan) -> None:
         self.kept, self.missed, self.failure = KeptForms(explorer), dict[str, str](), ""
@@ -133,7 +129,10 @@ class _CaptureRun:
         else:
             search.enter_all(e._replace(family="") if e.name in by_node else e for e in entrances)
             self._note_silent(chosen)
-            search.explore(explorer.steps + plan.steps, wanted=_is_plain)
+            until, steering = explorer.steps + plan.steps, Steering(search, chosen, guests=True)
+            search.explore(until, wanted=is_plain)
+            steering.run(until)
+            steering.try_other_inputs(until)
 
     def _is_in_scope(self, each: Registered) -> bool:
         names = self._explorer.scope.names

@@ -55,6 +55,11 @@ class Attempt(NamedTuple):
     label: str = ""  # what the player would call the page that it leads to
 
 
+def is_plain(attempt: Attempt) -> bool:
+    """A click, or filling in a form: some pages open only after that."""
+    return attempt.level == CLICKS or (attempt.level == WORDS and attempt.variant.endswith("names"))
+
+
 class _Use(NamedTuple):
     """One use of one control, such as a click or the choice of a row."""
 

@@ -11,7 +11,7 @@ from formspec_anim.form.elements.tabs import Tabs
 from formspec_anim.form.layout.arrange import Layout
 from formspec_anim.form.layout.input_rules import in_written_order
 from formspec_anim.form.layout.widget import Widget
-from formspec_anim.playing.explore.entrances import Entrance
+from formspec_anim.playing.explore.entrances import GUEST, Entrance
 from formspec_anim.playing.server.joined_player import ServerForm
 
 
@@ -62,4 +62,5 @@ def shape_of(layout: Layout, sent: ServerForm, entrance: Entrance) -> Shape:
         if isinstance(widget, RowList):
             rows.add((key_of(widget), len(widget.entries) > 1, widget.first.row >= 0))
     owner = f"node {entrance.handler}" if sent.node else without_numbers(sent.name)
+    owner += f" as {GUEST}" * (entrance.variant == GUEST)  # the same click may do something else
     return Shape(owner, frozenset(controls), frozenset(rows))

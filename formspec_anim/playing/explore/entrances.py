@@ -12,6 +12,7 @@ from formspec_anim.playing.server.world import ADMIN
 from formspec_anim.playing.story import steps
 from formspec_anim.playing.story.step import Step
 
+GUEST = "guest"  # the name of a second player, and the variant of their entrances
 _OPENERS = {"on_construct", "after_place_node", "on_place", "on_rightclick", "on_receive_fields"}
 _OPENERS |= {"abm", "can_dig", "allow_metadata_inventory_put", "on_metadata_inventory_put"}
 _LONGEST_WAIT = 60  # seconds
@@ -23,15 +24,19 @@ _COMPARED = re.compile(r"""[=~]=\s*["']([a-z][\w-]*)["']|["']\^([a-z][\w-]+)""")
 
 
 class Registered(NamedTuple):
-    """A node, an item or a chat command that a mod has registered."""
+    """A node, an item, an entity or a chat command that a mod has registered."""
 
-    kind: Literal["node", "item", "command"]
+    kind: Literal["node", "item", "entity", "command"]
     name: str
     mod: str
     functions: Mapping[str, Mapping[str, Any]]  # by name: its "file", "first" and "last" line
     hidden: bool = False  # it is not in the creative inventory, and has no recipe
     params: str = ""
     interval: float = 0  # in seconds, of the function "abm"
+
+    @property
+    def files(self) -> list[str]:
+        return sorted({at["file"] for at in self.functions.values()})
 
     def written_at(self, *names: str) -> str:
         places = ((name, self.functions.get(name)) for name in names)
@@ -41,7 +46,7 @@ class Registered(NamedTuple):
 class Entrance(NamedTuple):
     """One way in which a form may open."""
 
-    kind: Literal["join", "inventory", "node", "item", "command"]
+    kind: Literal["join", "inventory", "node", "item", "entity", "command"]
     name: str
     first: Story
     again: Story  # opens the form as it has been left; none if only a new server can
@@ -50,16 +55,18 @@ class Entrance(NamedTuple):
     family: str = ""  # the same for those that run the same code
     handler: str = ""  # tells a node's form from another with the same controls
     is_odd: bool = False  # it gives a command a text that makes no sense
+    variant: str = ""  # names the situation, if it is not the plain way in
 
 
-def _opening(step: Step) -> Story:
-    return (Action(step, "open"),)
+def opening(*first: Step) -> Story:
+    """Actions that need no open form."""
+    return tuple(Action(step, "open") for step in first)
 
 
 # A story needs one step that starts a server.
-JOIN = Entrance("join", "the player's arrival", _opening(steps.LuaStep("-- the player joins")), ())
+JOIN = Entrance("join", "the player's arrival", opening(steps.LuaStep("-- the player joins")), ())
 INVENTORY = Entrance(
-    "inventory", "inventory", _opening(steps.InventoryStep()), _opening(steps.InventoryStep())
+    "inventory", "inventory", opening(steps.InventoryStep()), opening(steps.InventoryStep())
 )
 
 
@@ -72,7 +79,7 @@ def entrances_of(registered: Sequence[Registered], scope: ModScope) -> list[Entr
     return [
         entrance
         for each in sorted(registered, key=order)
-        for entrance in (_of_command(each, scope) if each.kind == "command" else _of_item(each))
+        for entrance in (_of_command if each.kind == "command" else _of_item)(each, scope)
     ]
 
 
@@ -82,34 +89,42 @@ def replaced_inventory(mod: str) -> Entrance:
         "for _, f in ipairs(core.registered_on_joinplayers) do "
         f"if core.callback_origins[f].mod == '{mod}' then f(player) end end"
     )
-    return INVENTORY._replace(first=(*_opening(steps.LuaStep(code)), *INVENTORY.first))
+    return INVENTORY._replace(first=(*opening(steps.LuaStep(code)), *INVENTORY.first))
 
 
 def opening_of(node: Registered) -> Entrance:
-    first, handler = _opening(steps.OpenStep(node.name)), node.written_at("on_receive_fields")
+    first, handler = opening(steps.OpenStep(node.name)), node.written_at("on_receive_fields")
     # Old mods set a node's form only in an ABM, and `open` waits too little for most.
     if node.interval > 1 and node.functions.keys().isdisjoint({"on_construct", "on_rightclick"}):
         wait = Action(steps.WaitStep(1000 * min(math.ceil(node.interval), _LONGEST_WAIT)), "wait")
-        first = (*_opening(steps.PlaceStep(node.name)), wait, *_opening(steps.OpenStep()))
+        first = (*opening(steps.PlaceStep(node.name)), wait, *opening(steps.OpenStep()))
     family = f"open {node.mod} {node.written_at(*sorted(node.functions))}"
     return Entrance(
-        "node", node.name, first, _opening(steps.OpenStep()), node.mod, node.hidden, family, handler
+        "node", node.name, first, opening(steps.OpenStep()), node.mod, node.hidden, family, handler
     )
 
 
-def _of_item(item: Registered) -> Iterator[Entrance]:
-    has, ways = item.functions.keys(), list[Callable[[str], Step]]()
+def _of_item(item: Registered, scope: ModScope) -> Iterator[Entrance]:
+    has, ways = item.functions.keys(), list[Callable[..., Step]]()
     if item.kind == "node" and has & _OPENERS:
         yield opening_of(item)
-        ways += [steps.PlaceStep] * bool(has & {"after_place_node", "on_place"})
     if "on_use" in has:
         ways += steps.UseStep, partial(steps.UseStep, at=_FLOOR)
     if "on_secondary_use" in has:
         ways.append(partial(steps.UseStep, button="right"))
     if item.kind == "item" and "on_place" in has:
         ways.append(partial(steps.UseStep, button="right", at=_FLOOR))
+    if item.kind == "node" and "on_punch" in has:
+        ways.append(steps.PunchStep)
+    lua = scope.lua_of(item.files) if ways or "on_rightclick" in has else ""
+    keys = [key for key in ("sneak", "aux1") if f".{key}" in lua]
+    ways += [partial(way, keys=(key,)) for key in keys for way in ways]
+    if item.kind == "node" and "on_rightclick" in has:
+        ways += (partial(steps.OpenStep, keys=(key,)) for key in keys)
+    if item.kind == "node" and has & {"after_place_node", "on_place"}:
+        ways.insert(0, steps.PlaceStep)
     for way in ways:
-        story = _opening(way(item.name))
+        story = opening(way(item.name))
         family = f"{way(item.mod)} {item.written_at(*sorted(has))}"
         yield Entrance("item", item.name, story, story, item.mod, item.hidden, family)
 

@@ -7,12 +7,13 @@ from typing import Protocol
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.playing.explore.actions import ESCAPE, Action, Story
-from formspec_anim.playing.explore.entrances import JOIN, Entrance, Registered
+from formspec_anim.playing.explore.entrances import JOIN, Entrance, Registered, opening
 from formspec_anim.playing.explore.scope import ModScope
 from formspec_anim.playing.explore.written import WrittenElements
 from formspec_anim.playing.server.failures import PlayError, ServerError
 from formspec_anim.playing.server.joined_player import JoinedPlayer, ServerForm
-from formspec_anim.playing.server.world import World
+from formspec_anim.playing.server.world import ADMIN, World
+from formspec_anim.playing.story.player_steps import AsStep, LeaveStep, ProtectStep
 from formspec_anim.playing.story.runner import StepRunner, playing, playing_on
 from formspec_anim.playing.story.steps import PlaceStep, WaitStep
 from formspec_anim.project.options import Options
@@ -98,6 +99,11 @@ class Explorer:
         answer = self.player.ask("registered")
         return [Registered(**each) for each in answer["entries"]], answer["aliases"]
 
+    def entities_near(self) -> set[str]:
+        with suppress(PlayError):
+            return set(self.player.ask("entities_near"))
+        return set()
+
     def restart(self) -> None:
         if self.history or self._is_stopped:
             self.close()
@@ -107,7 +113,14 @@ class Explorer:
         """Makes the world as new as it can be without a new server."""
         if entrance.kind != "join":
             self.leave()
-        if entrance.kind == "join" or self._is_stopped or not self._tidy():
+            if self.player.name != ADMIN:
+                self.play(opening(ProtectStep(""), LeaveStep(), AsStep(ADMIN)))
+        if (
+            entrance.kind == "join"
+            or self.player.name != ADMIN
+            or self._is_stopped
+            or not self._tidy()
+        ):
             self.restart()
         elif entrance.kind == "node" and entrance == self.entrance:
             self.history.append(Action(PlaceStep(entrance.name), "open"))  # the same, nearly

@@ -21,6 +21,12 @@ class Navigator:
         self._item, self._on_form = item, on_form
         self._start: FoundPage | None = None  # where the explorer's trail has left a known route
         self._shortest: dict[object, Story] = {}  # to any page of a form, or with the same controls
+        self._links: dict[tuple[str, Story], FoundPage] = {}  # where a click has led, by the form
+
+    def note_link(self, page: FoundPage, attempt: Attempt) -> None:
+        """A click such as "Back" has led from that page to this. It may do so from others too."""
+        if attempt.level == CLICKS and self.here and self.here is not page:
+            self._links[page.shape.owner, attempt.actions] = self.here
 
     def set_out(self) -> FoundPage:
         """Starts the explorer's trail anew, with the route to the open page."""
@@ -97,7 +103,7 @@ class Navigator:
             elif len(explorer.trail) == 1 and self._may_hold_our_pages():
                 attempts = [each for each in attempts_on(form, "") if each.level == CLICKS]
             self.pages[shape] = FoundPage(
-                shape, explorer.entrance, tuple(explorer.trail), is_ours, attempts
+                shape, explorer.entrance, tuple(explorer.trail), is_ours, attempts, sent.text
             )
         if here := self.pages.get(shape):
             self.here = here
@@ -118,7 +124,7 @@ class Navigator:
 
     def _walk_to(self, goal: FoundPage) -> bool:
         for _ in range(_MOST_HOPS):
-            if not (here := self.here) or not (actions := dict(here.ways()).get(goal)):
+            if not (here := self.here) or not (actions := self._first_exit(here, goal)):
                 break
             self.set_out()
             del here.exits[actions]
@@ -127,3 +133,14 @@ class Navigator:
             if went and self.here:
                 here.exits[actions] = self.here
         return self.here is goal
+
+    def _first_exit(self, here: FoundPage, goal: FoundPage) -> Story | None:
+        if (known := dict(here.ways()).get(goal)) is not None:
+            return known
+        for attempt in here.attempts if goal.entrance == self.explorer.entrance else ():
+            led = self._links.get((here.shape.owner, attempt.actions))
+            if led and attempt.actions not in here.guessed and goal in dict(led.ways()):
+                here.guessed.add(attempt.actions)
+                here.exits[attempt.actions] = led
+                return attempt.actions
+        return None

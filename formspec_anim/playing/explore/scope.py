@@ -30,6 +30,7 @@ class ModScope:
         self.is_everything = names is None
         self.names = sorted(loaded if names is None else names)
         self._mod_at = cache(self._find_mod)
+        self.lua_file = cache(self._find_lua_file)
         self.users_of = cache(self._find_users)
 
     def mod_of(self, place: Place | None) -> str:
@@ -38,12 +39,15 @@ class ModScope:
     def holds(self, place: Place | None) -> bool:
         return self.mod_of(place) in self.names
 
-    def lua_file(self, name: str) -> LuaFile | None:
+    def _find_lua_file(self, name: str) -> LuaFile | None:
         """The file that the helper mod calls "mod/file.lua"."""
         mod, _, file = name.partition("/")
         with suppress(FormspecError, KeyError):
             return LuaFile(self.loaded[mod] / file)
         return None
+
+    def lua_of(self, files: Iterable[str]) -> str:
+        return "\n".join(file.text for file in map(self.lua_file, files) if file)
 
     def source(self, form: LaidOutForm, sent: ServerForm, mod: str) -> Source:
         """One mod may send what another has written, as sfinv does. `mod` has opened the form."""

@@ -1,7 +1,7 @@
 """Going through a mod's pages. The same mod and the same budget give the same steps."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from formspec_anim.playing.explore.actions import AWKWARD, ESCAPE, PAUSE, REOPEN, Action, Story
@@ -17,12 +17,13 @@ from formspec_anim.playing.explore.entrances import (
 from formspec_anim.playing.explore.explorer import Explorer
 from formspec_anim.playing.explore.navigator import Navigator
 from formspec_anim.playing.explore.pages import FoundPage
+from formspec_anim.playing.explore.steering import Steering
 
 # What has been tried on another page of the same form comes this many levels later each time.
 _REPEAT_DELAY, _MOST_REPEATS = 3, 3
 _LAST_LEVEL = 12
 _MOST_TURNS = 8
-_FOR_ENTRANCES = 0.5  # of the budget
+_FOR_ENTRANCES, _FOR_STEERING = 0.5, 0.25  # of the budget
 _MOST_FORMLESS = 2  # entrances of a family, before the rest are taken to show no form either
 
 
@@ -46,6 +47,8 @@ class Search:
         self.explorer, self.navigator = explorer, Navigator(explorer, item, on_form)
         self.episodes: list[Story] = []  # a story for each attempt that was made
         self.opened: set[str] = set()  # the names of the entrances that have shown a form
+        self.entities: list[Registered] = []  # those of our mods that take clicks
+        self.makers: dict[str, Entrance] = {}  # the first that has added each of them
         self._tried = Counter[tuple[str, str, str]]()
         self._formless, self._with_forms = Counter[str](), set[str]()
         self._used = set[tuple[str, str]]()
@@ -66,6 +69,8 @@ class Search:
         self.enter_start()
         self.enter_all((each for each in entrances if not each.is_odd), steps * _FOR_ENTRANCES)
         self.explore(steps, WORDS)
+        until = min(steps, self.explorer.steps + int(steps * _FOR_STEERING))
+        Steering(self, registered, guests=False).run(until)
         self.enter_all((each for each in entrances if each.is_odd), steps)
         self.explore(steps)
 
@@ -85,6 +90,8 @@ class Search:
         setters = [
             mod for mod in explorer.player.ask("inventory_setters") if mod in explorer.scope.names
         ]
+        entities = (Registered(**each) for each in explorer.player.ask("entities"))
+        self.entities = [each for each in entities if each.mod in explorer.scope.names]
         self.enter_all([JOIN, INVENTORY])
         if not explorer.shows_ours:
             self.enter_all(map(replaced_inventory, setters))
@@ -101,23 +108,32 @@ class Search:
                 continue
             if self.explorer.steps >= until:
                 self._entrances_left += 1
-            elif self.enter(entrance):
+            elif self.enter(entrance) or self._has_made_entity(entrance):
                 self._with_forms.add(family)
             else:
                 self._formless[family] += 1
+
+    def _has_made_entity(self, entrance: Entrance) -> bool:
+        """One that no entrance has made before."""
+        wanted = {each.name for each in self.entities} - self.makers.keys()
+        made = wanted & self.explorer.entities_near() if wanted and entrance.mod else set()
+        self.makers |= dict.fromkeys(made, entrance)
+        return bool(made)
 
     def explore(
         self,
         until: int,
         last_level: int = _LAST_LEVEL,
         wanted: Callable[[Attempt], bool] = lambda each: True,
+        pages: Container[FoundPage] | None = None,
     ) -> None:
+        """Makes the attempts that are `wanted`, on these `pages` or on all."""
         for level in range(1, last_level + 1):
             done, page = set[FoundPage](), None
             while self.explorer.steps < until:
                 due = {}
                 for each in self.navigator.pages.values():
-                    if not (each in done or each.is_lost):
+                    if not (each in done or each.is_lost) and (pages is None or each in pages):
                         left = (a for a in each.attempts if self._level(each, a) <= level)
                         if attempt := next(filter(wanted, left), None):
                             due[each] = attempt
@@ -157,6 +173,7 @@ class Search:
                 self.navigator.arrive(attempt)
             if self.navigator.here and attempt.actions and not AWKWARD.search(str(attempt.actions)):
                 page.exits[tuple(explorer.trail[len(page.route) :])] = self.navigator.here
+                self.navigator.note_link(page, attempt)
         self.navigator.arrive(attempt)
         self.episodes.append(tuple(explorer.trail))
 

@@ -29,6 +29,7 @@ _MOST_NAMED = 6  # forms, and buttons
 class WrittenElement:
     """One place in the Lua that makes an element."""
 
+    mod: str
     spot: Spot
     kind: str  # such as "button"
     patterns: list[str] = field(default_factory=list)  # with HOLE for what is not known
@@ -52,21 +53,22 @@ class WrittenElements:
         self._forms: list[list[WrittenElement]] = []
         self._in_form: dict[str, frozenset[WrittenElement]] = {}
         self._makers_of = cache(self._find_makers)
-        for name, folder in mods.items():
-            for template in read_mod(list(_shipped_files(folder)), name).templates:
-                made = list(dict.fromkeys(self._add(patterns_of(template))))
+        self.readings = [read_mod([*_shipped_files(mods[name])], name) for name in mods]
+        for reading in self.readings:
+            for template in reading.templates:
+                made = list(dict.fromkeys(self._add(reading.name, patterns_of(template))))
                 self._forms += [made] * any(each.kind == "size" for each in made)
         self._by_kind = defaultdict[str, list[WrittenElement]](list)
         for element in self._elements.values():
             self._by_kind[element.kind].append(element)
 
-    def _add(self, patterns: Iterable[ElementPattern]) -> Iterator[WrittenElement]:
+    def _add(self, mod: str, patterns: Iterable[ElementPattern]) -> Iterator[WrittenElement]:
         for pattern in patterns:
             kind, bracket, _ = pattern.text.partition("[")
             if bracket and kind in BUILT_IN:
                 spot = pattern.pieces[0].spot
                 spot = spot._replace(end=spot.start)
-                element = self._elements.setdefault(spot, WrittenElement(spot, kind))
+                element = self._elements.setdefault(spot, WrittenElement(mod, spot, kind))
                 if (text := _REPLACED.sub(HOLE, pattern.text)) not in element.patterns:
                     element.patterns.append(text)
                 yield element
@@ -74,6 +76,27 @@ class WrittenElements:
     @property
     def unshown(self) -> list[WrittenElement]:
         return [each for each in self._elements.values() if not each.is_shown]
+
+    def has_unshown(self, mod: str) -> bool:
+        return any(each.mod == mod for each in self.unshown)
+
+    def distance_to_unshown(self, form: str) -> tuple[bool, int] | None:
+        """From the Lua of a form: whether that is in another file, and how many characters away.
+
+        None if its mods have nothing left to show.
+        """
+        makers = [self._makers_of(node.text) for node in parse_nodes(form)]
+        fewest = min(map(len, filter(None, makers)), default=0)
+        surest = {each for alike in makers if len(alike) == fewest for each in alike}
+        distances = (
+            (True, 0)
+            if it.spot.file != own.spot.file
+            else (False, abs(it.spot.start - own.spot.start))
+            for it in self.unshown
+            for own in surest
+            if it.mod == own.mod
+        )
+        return min(distances, default=None)
 
     def shown_in(self, form: str) -> frozenset[WrittenElement]:
         """The elements that may have made a part of this form."""
