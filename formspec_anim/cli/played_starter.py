@@ -1,21 +1,18 @@
 """For `init`: what a mod is played with, and the stories that lead to its forms."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from formspec_anim.base.disk import scratch_folder
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.files import write_text
 from formspec_anim.base.paths import relative
-from formspec_anim.load import load
 from formspec_anim.media.mods import outermost
 from formspec_anim.playing.capture.tour import Plan, capture
 from formspec_anim.playing.story.steps import WaitStep
 from formspec_anim.project.context import EMPTY_GAME, NO_GAME, OUR_MOD, ModFinder
 from formspec_anim.project.dependencies import ModContext
 from formspec_anim.project.explain import problems
-from formspec_anim.project.forms import Forms
 from formspec_anim.project.options import Options
 from formspec_anim.project.pins import pin_of
 
@@ -42,9 +39,8 @@ def played_in(folder: Path, options: Options, steps: int | None, advise: _Advise
     if steps is not None:
         try:
             context, stories = _search(
-                folder, _exactly(context, options) if without else options, steps
+                folder, _exactly(context, options) if without else options, steps, advise
             )
-            stories = dict(_that_play(stories, _exactly(context, options), advise))
         except FormspecError as error:
             advise(f"wrote no stories: {error}")
     return Played(_keys(folder, context), stories)
@@ -62,34 +58,23 @@ def _exactly(context: ModContext, options: Options) -> Options:
     return options._replace(game=context.game, mods=mods)
 
 
-def _search(folder: Path, options: Options, steps: int) -> tuple[ModContext, dict[str, str]]:
+def _search(
+    folder: Path, options: Options, steps: int, advise: _Advise
+) -> tuple[ModContext, dict[str, str]]:
     with scratch_folder() as scratch:
-        plan = Plan(steps=steps, folder=folder)
+        plan = Plan(steps=steps, folder=folder, stories=MOST_STORIES)
         found = capture(scratch, options._replace(played=folder), plan, is_portable=False)
     assert found.context is not None
-    names: dict[str, str] = {}
-    for name, story in sorted(found.stories.items(), key=lambda pair: len(pair[1])):
-        lines = (*(action.step for action in story), WaitStep(1000))
-        names.setdefault("".join(f"{line}\n" for line in lines), name)
-    return found.context, {name: text for text, name in names.items()}
-
-
-def _that_play(
-    stories: dict[str, str], options: Options, advise: _Advise
-) -> Iterator[tuple[str, str]]:
-    """A story may have worked only because of what the search had done before it."""
-    if len(stories) > MOST_STORIES:
-        advise(f"found {len(stories)} forms, and kept the {MOST_STORIES} with the shortest stories")
-    with scratch_folder() as scratch:
-        for name, text in [*stories.items()][:MOST_STORIES]:
-            write_text(file := scratch / f"{name}.story", text)
-            try:
-                if not isinstance(run := load(file, options), Forms):
-                    run.require_playable(options)
-            except FormspecError:
-                advise(f"skipped {name}: its steps do not work in a new world")
-            else:
-                yield name, text
+    if len(found.stories) == MOST_STORIES < len(found.written):
+        advise(
+            f"found {len(found.written)} forms, and kept the {MOST_STORIES} with the shortest stories"
+        )
+    elif skipped := [file.stem for file in found.written if file.stem not in found.stories]:
+        advise(f"skipped {', '.join(skipped)}: no story of its own shows it in a new world")
+    return found.context, {
+        name: "".join(f"{step}\n" for step in (*(action.step for action in story), WaitStep(1000)))
+        for name, story in found.stories.items()
+    }
 
 
 def _keys(folder: Path, context: ModContext) -> dict[str, str | list[str]]:

@@ -88,7 +88,9 @@ def played(server, tmp_path_factory):
     (root / "game/mods/toy").mkdir(parents=True)
     (root / "game/game.conf").write_text("title = Game\n")
     (root / "game/mods/toy/init.lua").write_text(INIT)
-    return root, capture(root / "forms", Options(game=root / "game"), Plan(only=["toy"]))
+    return root, capture(
+        root / "forms", Options(game=root / "game"), Plan(only=["toy"], stories=20)
+    )
 
 
 @pytest.mark.parametrize("word", WORDS.split())

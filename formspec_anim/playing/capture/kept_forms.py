@@ -12,7 +12,7 @@ from formspec_anim.form.layout.input_rules import in_written_order
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.form.texts import label_of
 from formspec_anim.media.scene.recording import RecordedForm
-from formspec_anim.playing.explore.actions import Story
+from formspec_anim.playing.capture.retelling import Sighting, sighting
 from formspec_anim.playing.explore.attempts import CLICKS, Attempt
 from formspec_anim.playing.explore.controls import is_control, shape_of, without_numbers
 from formspec_anim.playing.explore.explorer import Explorer
@@ -31,7 +31,7 @@ class KeptForms:
         self._written = set[object]()
         self._turned = Counter[object]()
         self._start_names: dict[object, str] = {}  # of the form that each entrance opens
-        self.stories: dict[str, Story] = {}  # the probable way to each form
+        self.sightings: dict[str, Sighting] = {}
         loaded, given = explorer.scope.loaded, explorer.world.setup.own_mods
         added = (name for name, mod in loaded.items() if any(map(mod.is_relative_to, given)))
         self._added = ModScope(loaded, added)
@@ -51,7 +51,7 @@ class KeptForms:
 
     def add(self, wanted: str, shots: list[RecordedForm]) -> None:
         name = free_name(_as_file(wanted), self.forms)
-        self.forms[name], self.stories[name] = shots, tuple(self._explorer.trail)
+        self.forms[name], self.sightings[name] = shots, sighting(self._explorer)
 
     def consider(self, attempt: Attempt | None, *, always: bool = False) -> None:
         """An entrance's form is new if its text or its lists are.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.playing.capture.export import CaptureFolder
 from formspec_anim.playing.capture.kept_forms import KeptForms
+from formspec_anim.playing.capture.retelling import retold
 from formspec_anim.playing.explore import STEPS
 from formspec_anim.playing.explore.actions import Action, Story
 from formspec_anim.playing.explore.attempts import Attempt, is_plain
@@ -37,6 +39,7 @@ class Plan(NamedTuple):
     duration: int = 0  # milliseconds
     steps: int = STEPS  # for clicking through the forms, once all have been opened
     folder: Path | None = None  # in place of `only`: the mods at this place
+    stories: int = 0  # for how many forms to find one
 
 
 class Miss(NamedTuple):
@@ -48,7 +51,7 @@ class Captured(NamedTuple):
     written: list[Path]
     missed: list[Miss]
     failure: str = ""  # a mod has hung or stopped the server; the other forms are written
-    stories: Mapping[str, Story] = {}  # the probable way to each form, by its name
+    stories: Mapping[str, Story] = {}  # by the name of the form that each has shown again
     context: ModContext | None = None  # what was played
     coverage: str = ""  # how much of the mods' forms was seen, in a sentence or two
 
@@ -59,8 +62,11 @@ def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True
         raise FormspecError(f"cannot write into {out}: it is not a folder")
     with closing(Explorer(options, lambda world: _scope(world, plan), plan.give)) as explorer:
         tour = explorer.observer = _CaptureRun(explorer, plan)
+        stories: dict[str, Story] = {}
         try:
             tour.run()
+            explorer.observer = None
+            stories |= islice(retold(explorer, tour.kept.sightings), plan.stories)
         except ServerError as error:  # a new one could not be started
             tour.failure = str(error)
     media = explorer.world.setup.media
@@ -77,7 +83,7 @@ def capture(out: Path, options: Options, plan: Plan, *, is_portable: bool = True
     missed = [Miss(*each) for each in tour.missed.items()]
     context = explorer.world.setup.context
     coverage = "" if plan.nodes else explorer.written.summary()
-    return Captured(written, missed, tour.failure, tour.kept.stories, context, coverage)
+    return Captured(written, missed, tour.failure, stories, context, coverage)
 
 
 def _scope(world: World, plan: Plan) -> ModScope:

@@ -41,7 +41,7 @@ class Explorer:
         self.entrance = JOIN
         self.trail: list[Action] = []  # probably the shortest story to this moment
         self.history: list[Action] = []  # all that was done on this server
-        self._ours: dict[str, bool] = {}
+        self._ours: dict[object, bool] = {}
         self._is_stopped, self._visit_start = False, 0
         try:
             self._start(playing(None, options))
@@ -81,9 +81,11 @@ class Explorer:
             return True
         if self.entrance.mod and (sent.name or sent.node):
             return True
-        if sent.text not in self._ours:
-            self._ours[sent.text] = bool(self.scope.written_place(form.form, sent))
-        return self._ours[sent.text]
+        # Telling who has written a form is slow, since the sender's Lua must be read.
+        alike = frozenset(each for each in self.written.shown_in(sent.text) if each.is_telling)
+        if alike and (sent.sender, alike) not in self._ours:
+            self._ours[sent.sender, alike] = bool(self.scope.written_place(form.form, sent))
+        return self._ours.get((sent.sender, alike), False)
 
     @property
     def visit(self) -> Story:

@@ -130,15 +130,21 @@ class Steering:
             return
         explorer.begin(page.entrance)
         route = (*opening(*map(GiveStep, self._carried(page.entrance.mod))), *page.route)
-        if not explorer.play(route) or not (form := explorer.form):
+        if (
+            not explorer.play(route)
+            or not (form := explorer.form)
+            or not (sent := explorer.server_form)
+        ):
             return
         grids = (it for it in in_written_order(form.layout.widgets) if isinstance(it, SlotGrid))
-        lists = dict.fromkeys(grid.address(0)[:2] for grid in grids if grid.count)
+        slots = (grid.address(0) for grid in grids if grid.count)
+        lists = dict.fromkeys(slot[:2] for slot in slots if slot.location != "current_player")
         named = re.findall(r"\w+:\w+", self._lua_of(page.entrance))
         accepted = {}
         with suppress(FormspecError):
-            for location, name in [it for it in lists if it[0] != "current_player"][:_MOST_LISTS]:
-                about = {"location": location, "list": name, "mod": page.entrance.mod}
+            for location, name in [*lists][:_MOST_LISTS]:
+                spelled = sent.context if location == "context" else location
+                about = {"location": spelled, "list": name, "mod": page.entrance.mod}
                 stacks = explorer.player.ask("accepted", **about, named=[*dict.fromkeys(named)])
                 accepted[f"{location}:{name}[1]"] = stacks
             if "" in (main := explorer.player.lists().get("main", [])):

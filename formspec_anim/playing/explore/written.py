@@ -22,6 +22,7 @@ from formspec_anim.syntax.parser import parse_nodes
 _TESTS = re.compile(r"(?:^|[/._])(?:unit_?)?(?:test|spec)s?(?:/.*|_\w+)?\.lua$")
 # What the engine or a `gsub`, which reading does not follow, may have replaced.
 _REPLACED = re.compile(r"\$?\{\w+\}|\$\w+|@[\w=@]|\b(?:current_name|context)(?=;)")
+_COMMON = ("formspec_version", "real_coordinates", "listring")
 _MOST_NAMED = 6  # forms, and buttons
 
 
@@ -38,6 +39,11 @@ class WrittenElement:
     @property
     def line(self) -> int:
         return self.spot.file.place(self.spot.start).line
+
+    @property
+    def is_telling(self) -> bool:
+        """Not if any mod might have it, as `label[%f,%f;%s]` or `formspec_version[6]`."""
+        return self.kind not in _COMMON and any(re.search(r"\[.*\w", it) for it in self.patterns)
 
     @property
     def name(self) -> str:
@@ -145,7 +151,7 @@ class WrittenElements:
         found = {}
         for form in self._forms:
             own = [each for each in form if all(uses[text] == 1 for text in each.patterns)]
-            telling = [each for each in own if not _is_vague(each)]
+            telling = [each for each in own if each.is_telling]
             if telling and not any(each.is_shown for each in telling):
                 found[next((each for each in own if each.kind == "size"), telling[0])] = form
         return found
@@ -161,11 +167,6 @@ def _fits(pattern: str, text: str) -> bool:
             return False
         at += len(known)
     return text.endswith(rest[-1], at)
-
-
-def _is_vague(element: WrittenElement) -> bool:
-    """Whether it would fit another's text, as `label[%f,%f;%s]` does."""
-    return not any(re.search(r"\[.*\w", text) for text in element.patterns)
 
 
 def _shipped_files(mod: Path) -> Iterator[LuaFile]:
