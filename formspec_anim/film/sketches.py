@@ -77,7 +77,7 @@ def likely_reading(
     chosen = [file for file in files if file.path in mod.chosen]
     used = partial(libraries.of, mod.folder, options)
     installed = libraries.context_of(mod.folder, options).folders if mod.folder else {}
-    reader = partial(GuessingReader, mods=installed)
+    reader = GuessingReader(mod.name, installed)
     return read_mod(files, mod.name, chosen, libraries=used, reader=reader)
 
 

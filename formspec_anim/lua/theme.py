@@ -6,7 +6,6 @@ from typing import NamedTuple
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.reader.calls import Reader
-from formspec_anim.lua.reader.survey import Survey
 from formspec_anim.lua.template import Choice, Known, Template
 from formspec_anim.lua.tree import Tree
 
@@ -43,7 +42,7 @@ def load_theme(game: Path) -> Theme:
         folders = [each for each in folders if not (each / "init.lua").is_file()]
     scripts.sort(key=lambda script: _MODS.index(script.parent.name))
     trees = [Tree(LuaFile(script)) for script in scripts if script.is_file()]
-    reader = Reader("", Survey())
+    reader = Reader("")
     reader.read([tree for tree in trees if not tree.root.has_error])
     texts = (_text_of(text.parts) for text in reversed(reader.facts.prepends))
     prepend = next(filter(None, texts), None)

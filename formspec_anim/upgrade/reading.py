@@ -11,7 +11,6 @@ from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.nodes import LuaNode
 from formspec_anim.lua.reader.calls import Reader
 from formspec_anim.lua.reader.mod import Reading, read_mod
-from formspec_anim.lua.reader.survey import Survey
 from formspec_anim.lua.reader.values import (
     ITEMS,
     Either,
@@ -69,17 +68,12 @@ def _is_parameter(hole: Hole, functions: Iterable[nodes.FunctionNode]) -> bool:
 
 
 def read_for_upgrade(files: Sequence[LuaFile], name: str) -> UpgradeReading:
-    readers: list[_UpgradeReader] = []
-
-    def reader(mod: str, survey: Survey) -> Reader:
-        readers.append(_UpgradeReader(mod, survey, files))
-        return readers[0]
-
+    reader = _UpgradeReader(name, files)
     reading = read_mod(files, name, reader=reader)
     # What had no element before an upgrade has none after it either.
     sent = {each: how for each, how in reading.sent.items() if not _only_switches(each)}
     others = [each for each in reading.others if not _only_switches(each)]
-    return readers[0].summary(reading._replace(sent=sent, others=others))
+    return reader.summary(reading._replace(sent=sent, others=others))
 
 
 def _only_switches(template: Template) -> bool:
@@ -88,8 +82,8 @@ def _only_switches(template: Template) -> bool:
 
 
 class _UpgradeReader(Reader):
-    def __init__(self, mod: str, survey: Survey, files: Sequence[LuaFile]) -> None:
-        super().__init__(mod, survey)
+    def __init__(self, mod: str, files: Sequence[LuaFile]) -> None:
+        super().__init__(mod)
         self._assignments = cache(partial(_assignments_of, files))
         self._own_pieces: set[Spot] = set()
         self._exported: list[Value] = []  # what may reach code that is not read
@@ -105,7 +99,7 @@ class _UpgradeReader(Reader):
         if type(node) is nodes.AssignNode and self.loaded_at:
             self._note_replaced(node, scope)
         value, kind = super().value(node, scope), type(node)
-        if kind is nodes.ReturnNode and not self._depth:
+        if kind is nodes.ReturnNode and not self.depth:
             self._exported.append(self.returns[-1][1])
         elif kind is nodes.AssignNode:
             self._note_store(node, scope)  # type: ignore[arg-type]
@@ -149,7 +143,7 @@ class _UpgradeReader(Reader):
             while type(target) is nodes.IndexNode and type(target.key) is nodes.KeyNode:
                 path, target = [target.key.name, *path], target.table
             if type(target) is nodes.NameNode:
-                holder: Value = self._holder(target.name, scope)
+                holder: Value = self.holder_of(target.name, scope)
                 *tables, last = target.name, *path
                 for key in tables:
                     holder = holder.contents.get(key) if isinstance(holder, Mutable) else None
@@ -162,11 +156,11 @@ class _UpgradeReader(Reader):
             case [nodes.IndexNode(_, nodes.NameNode(_, name), key)] if not isinstance(
                 key, nodes.KeyNode
             ):
-                table = self._holder(name, scope).contents.get(name)
+                table = self.holder_of(name, scope).contents.get(name)
                 items = table.contents.get(ITEMS, ()) if isinstance(table, Mutable) else ()
                 self._note_entries(each.value for each in items[-1:] if type(each) is Item)
             case [nodes.IndexNode(_, nodes.NameNode(_, name), nodes.KeyNode(spot, key))]:
-                table = self._holder(name, scope).contents.get(name)
+                table = self.holder_of(name, scope).contents.get(name)
                 value = table.contents.get(key) if isinstance(table, Mutable) else None
                 self._exported += [value] * isinstance(table, Unknown)
                 is_form = type(value) is Text and (has_size(value.parts) or not value.parts)
@@ -196,18 +190,18 @@ class _UpgradeReader(Reader):
                 node = node.table
             else:
                 return False
-        holder = self._holder(node.name, scope)
+        holder = self.holder_of(node.name, scope)
         root = holder.contents.get(node.name)
         is_shared = (root is each for each in self.globals.contents.values())
         return holder is self.globals or (isinstance(root, Mutable) and any(is_shared))
 
-    def _call(self, function: Value, arguments: list[Item], spot: Spot) -> Value:
+    def call(self, function: Value, arguments: list[Item], spot: Spot) -> Value:
         name = function.name if isinstance(function, Unknown) else ""
         if name.endswith(_SENDERS):
             arguments = [Item(self._as_joined(value), at) for value, at in arguments]
         elif name.endswith("insert"):
             self._note_entries(value for value, _ in arguments)
-        before, result = self._followed, super()._call(function, arguments, spot)
+        before, result = self._followed, super().call(function, arguments, spot)
         self._has_called_own = self._followed > before
         if isinstance(function, Function):
             self._called.add(function.node.spot)
@@ -225,8 +219,8 @@ class _UpgradeReader(Reader):
         is_real = bool(texts) and has_version(texts[0])
         self._entries.update(dict.fromkeys(filter(has_size, texts), is_real))
 
-    def _result(self, function: Function, arguments: Sequence[Item]) -> Value:
-        result = super()._result(function, arguments)
+    def result_of(self, function: Function, arguments: Sequence[Item]) -> Value:
+        result = super().result_of(function, arguments)
         self._followed += 1
         self._returned[function.node].append(result)
         return result

@@ -11,7 +11,6 @@ from formspec_anim.lua.reader.expressions import COMMAND, HANDLERS
 from formspec_anim.lua.reader.libraries import Library, exported
 from formspec_anim.lua.reader.memory import is_fields, unknown_like
 from formspec_anim.lua.reader.statements import Statements
-from formspec_anim.lua.reader.survey import Survey
 from formspec_anim.lua.reader.values import (
     ITEMS,
     MISSING,
@@ -44,8 +43,14 @@ _CHANGE = re.compile(
 
 
 class Reader(Statements):
-    def __init__(self, mod: str, survey: Survey) -> None:
-        super().__init__(mod, survey)
+    """Reads one mod, once.
+
+    To read in another way, extend `value`, `entry`, `call` and `result_of`, and give an instance
+    to `read_mod`.
+    """
+
+    def __init__(self, mod: str) -> None:
+        super().__init__(mod)
         self._results: dict[Hashable, Value] = {}
         self._times_read: dict[Spot, int] = {}
 
@@ -87,7 +92,7 @@ class Reader(Statements):
             if times <= _MOST_REREAD:
                 mark, self.last_step = self.memory.mark(), self.steps + _MOST_STEPS
                 with suppress(RecursionError):
-                    self._result(function, _any_arguments(function))
+                    self.result_of(function, _any_arguments(function))
                     self.builtins.join_unfinished(self.memory.lists_changed(mark), spot)
                     self._read_functions()
                 self.memory.undo(mark)
@@ -99,9 +104,10 @@ class Reader(Statements):
             is_stored = isinstance(owner, Mutable) and name in owner.contents
             function = self.entry(owner, name, method.spot) if is_stored else Unknown(f".{name}")
             first = [Item(owner, node.function.spot)]
-        return self._call(function, first + self.values(node.arguments, scope), node.spot)
+        return self.call(function, first + self.values(node.arguments, scope), node.spot)
 
-    def _call(self, function: Value, arguments: list[Item], spot: Spot) -> Value:
+    def call(self, function: Value, arguments: list[Item], spot: Spot) -> Value:
+        """The value of any call. A function of the mod is followed, if that is worth it."""
         if self._testing and not tells_nothing(function):
             self.note_tests(*(each.value for each in arguments))
         while isinstance(function, Either):  # `core.get_translator and ... or function ...`
@@ -118,7 +124,7 @@ class Reader(Statements):
         if (
             not is_worth
             or function.is_open
-            or self._depth == _DEEPEST
+            or self.depth == _DEEPEST
             or self.steps > self.last_step
         ):
             self.builtins.allow_additions(arguments, spot)
@@ -127,13 +133,13 @@ class Reader(Statements):
         if function.cost > _MOST_COST * (1 if end - start > _LONG else 20):
             self.builtins.allow_additions(arguments, spot)
             arguments = [Item(_general(value), at) for value, at in arguments]
-        return self._result(function, arguments)
+        return self.result_of(function, arguments)
 
     def _allow_calls(self, closure: Function, spot: Spot) -> None:
         """Allows for code that is not followed calling a closure, which changes outer variables."""
         file, start, end = closure.node.spot
         for name, added in _changed_names(file.text[start:end]).items():
-            holder = self._holder(name, closure.scope)
+            holder = self.holder_of(name, closure.scope)
             old = holder.contents.get(name, MISSING)
             if old is MISSING or name in closure.node.parameters:
                 continue
@@ -145,7 +151,8 @@ class Reader(Statements):
             elif not isinstance(old, Unknown | Function):
                 self.memory.put(holder, name, unknown_like([old], name))
 
-    def _result(self, function: Function, arguments: Sequence[Item]) -> Value:
+    def result_of(self, function: Function, arguments: Sequence[Item]) -> Value:
+        """Follows a function of the mod: for a call, or on its own with unknown arguments."""
         spot, names = function.node.spot, function.node.parameters
         # What a function of the loaded mod makes of unknown values is the same each time.
         key = None
@@ -161,7 +168,7 @@ class Reader(Statements):
             scope.contents["..."] = rest = LuaTable()
             rest.contents[ITEMS] = tuple(arguments[len(names) - 1 :])
         outer, self.returns, start, testing = self.returns, [], self.steps, self._testing
-        function.is_open, self._depth, self._testing = True, self._depth + 1, 0
+        function.is_open, self.depth, self._testing = True, self.depth + 1, 0
         caller, self._call_start = self._call_start, mark
         try:
             if not self.run(function.node.body(), scope):
@@ -171,11 +178,11 @@ class Reader(Statements):
                 self.memory.redo(changes)
             for place, value, changes in reversed(self.returns):
                 result = self.texts.either(condition := f"return {place.start}", value, result)
-                if changes is not None and (self._depth > 1 or not self.loaded_at):  # has a caller
+                if changes is not None and (self.depth > 1 or not self.loaded_at):  # has a caller
                     self.memory.join_exit(condition, mark, changes, place, value)
         finally:
             self._call_start = caller
-            function.is_open, self._depth, self.returns = False, self._depth - 1, outer
+            function.is_open, self.depth, self.returns = False, self.depth - 1, outer
             function.cost, self._testing = function.cost + self.steps - start, testing
         if key and not isinstance(result, Mutable) and not self.memory.has_changed(mark):
             self._results[key] = result

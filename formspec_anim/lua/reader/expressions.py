@@ -50,8 +50,8 @@ _DEFINITION = re.compile(
 class Expressions:
     """Reads expressions. The method `_read_kind` reads a node of the class `KindNode`."""
 
-    def __init__(self, mod: str, survey: Survey) -> None:
-        self.texts, self.facts, self.survey = Texts(), ModFacts(), survey
+    def __init__(self, mod: str) -> None:
+        self.texts, self.facts, self.survey = Texts(), ModFacts(), Survey()
         self.memory = Memory(self.texts)
         self.builtins = Builtins(self.texts, self.memory, self.facts, mod)
         self.globals = LuaScope(None)
@@ -74,7 +74,7 @@ class Expressions:
     def values(self, written: Sequence[LuaNode], scope: LuaScope) -> list[Item]:
         items = [Item(self.value(node, scope), node.spot) for node in written]
         if written and is_varargs(written[-1]):
-            rest = listed(self._holder("...", scope).contents.get("..."))
+            rest = listed(self.holder_of("...", scope).contents.get("..."))
             items[-1:] = items[-1:] * 8 if rest is None else rest
         return items
 
@@ -91,7 +91,8 @@ class Expressions:
             for outside in outsides_of(value):
                 outside.is_tested = True
 
-    def _holder(self, name: str, scope: LuaScope) -> LuaScope:
+    def holder_of(self, name: str, scope: LuaScope) -> LuaScope:
+        """The scope that has a variable, or else the global one."""
         while name not in scope.contents and scope.outer:
             scope = scope.outer
         return scope
@@ -115,7 +116,7 @@ class Expressions:
     def _read_name(self, node: nodes.NameNode, scope: LuaScope) -> Value:
         if (name := node.name) == "...":
             return Unknown()
-        holder = self._holder(name, scope)
+        holder = self.holder_of(name, scope)
         if name not in holder.contents:
             holder.contents[name] = Unknown(name)
             holder.contents[name].born = 0

@@ -11,7 +11,7 @@ from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.reader.calls import Reader
 from formspec_anim.lua.reader.facts import ModFacts, Shown
 from formspec_anim.lua.reader.libraries import Library
-from formspec_anim.lua.reader.survey import Survey, has_elements
+from formspec_anim.lua.reader.survey import has_elements
 from formspec_anim.lua.template import Choice, Hole, Known, Loop, Part, Template, leaves_of
 from formspec_anim.lua.tree import Tree, tree_of
 
@@ -37,32 +37,31 @@ def read_mod(
     verified: Iterable[LuaFile] = (),
     *,
     libraries: Callable[[], Iterable[Library]] = tuple,
-    reader: Callable[[str, Survey], Reader] = Reader,
+    reader: Reader | None = None,
 ) -> Reading:
     """Reads a mod. The `verified` files are parsed even if they show no sign of a form.
 
     Helpers are followed into the `libraries`, so a template may have parts from their files.
     """
-    survey = Survey()
+    reader = reader or Reader(name)
     in_order = sorted(files, key=lambda file: (file.path.name != "init.lua", file.path))
     # With no element in the mod, its handlers have nothing to be compared with.
-    wanted = [*filter(survey.marks, in_order)] if any(map(has_elements, files)) else []
+    wanted = [*filter(reader.survey.marks, in_order)] if any(map(has_elements, files)) else []
     trees = [tree_of(file) for file in wanted if not file.is_wide]
     parsed = set(wanted)
     rest = (tree_of(file) for file in verified if file not in parsed or file.is_wide)
-    read = reader(name, survey)
     for library in libraries() if wanted else ():
-        read.load_library(library, wanted)
-    read.read([tree for tree in trees if not tree.root.has_error])
-    sent = read.facts.sent
+        reader.load_library(library, wanted)
+    reader.read([tree for tree in trees if not tree.root.has_error])
+    sent = reader.facts.sent
     shown = {text.parts: how for text, how in sent.items()}
-    others = (text for text in read.texts.made if not text.is_used and text not in sent)
+    others = (text for text in reader.texts.made if not text.is_used and text not in sent)
     return Reading(
         name,
         files,
         {template: shown[template] for template in _with_elements(shown, parsed)},
         [*map(_unformatted, _with_elements((text.parts for text in others), parsed))],
-        read.facts,
+        reader.facts,
         [tree for tree in chain(trees, rest) if tree.root.has_error or tree.file.is_wide],
     )
 

@@ -14,7 +14,6 @@ from formspec_anim.lua.reader.memory import (
     more_entries,
     unknown_like,
 )
-from formspec_anim.lua.reader.survey import Survey
 from formspec_anim.lua.reader.values import (
     ITEMS,
     Function,
@@ -37,14 +36,14 @@ _MOST_ROUNDS = 40  # of a loop that is followed round by round, with the loops a
 
 
 class Statements(Expressions):
-    def __init__(self, mod: str, survey: Survey) -> None:
-        super().__init__(mod, survey)
+    def __init__(self, mod: str) -> None:
+        super().__init__(mod)
         self.returns: list[tuple[Spot, Value, Changes | None]] = []
         self._call_start = self.memory.mark()
         self._jumps: list[tuple[Spot, Changes]] = []  # out of the round that is being read
         self.last_step = 0  # from there on, calls and rounds are no longer followed
         self._rounds = 1
-        self._depth = 0  # of calls within calls
+        self.depth = 0  # of calls within calls
 
     def run(self, block: Sequence[LuaNode], scope: LuaScope) -> bool:
         for node in block:  # quicker than a generator
@@ -76,7 +75,7 @@ class Statements(Expressions):
         items = self._spread(node.values, len(node.targets), node.spot, scope)
         for target, item in zip(node.targets, items, strict=False):
             if type(target) is nodes.NameNode:
-                self.memory.put(self._holder(target.name, scope), target.name, item.value)
+                self.memory.put(self.holder_of(target.name, scope), target.name, item.value)
             elif type(target) is nodes.IndexNode:
                 table = self.value(target.table, scope)
                 if target.key is None:
@@ -150,7 +149,7 @@ class Statements(Expressions):
 
     def _read_unreached(self, blocks: Sequence[Sequence[LuaNode]], scope: LuaScope) -> None:
         """Reads blocks that a setting may have turned off, but not those of a call or a round."""
-        for block in filter(None, blocks) if self._depth <= 1 and self._rounds == 1 else ():
+        for block in filter(None, blocks) if self.depth <= 1 and self._rounds == 1 else ():
             (file, start, _), end = block[0].spot, block[-1].spot.end
             if self.survey.matters(file, start, end):
                 returns, jumps = len(self.returns), len(self._jumps)
@@ -176,7 +175,7 @@ class Statements(Expressions):
             finally:
                 self._rounds = before
         for name in node.assigned:
-            holder = self._holder(name, scope)
+            holder = self.holder_of(name, scope)
             if name in holder.contents and not isinstance(
                 holder.contents[name], Text | Mutable | Function
             ):
