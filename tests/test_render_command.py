@@ -111,6 +111,8 @@ def test_every_command_has_help(name):
     [(["render", "a.formspec", "-o", "a.gif"], "numpy"), (["check", "a.formspec"], "PIL")],
 )
 def test_heavy_libraries_load_only_when_needed(form, words, absent):
+    if absent == "PIL":  # frames that are there are looked at, to tell who can play them
+        form.write_text(f"{REAL}image[0,0;1,1;dot_1.png]animated_image[2,0;1,1;absent:3,100]")
     command = [sys.executable, "-X", "importtime", "-m", "formspec_anim", *words]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "lark" in imports and f" {absent}\n" not in imports

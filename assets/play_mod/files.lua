@@ -9,18 +9,24 @@ local world = core.get_worldpath():gsub("\\", "/") .. "/"
 local open, rename, cpu_time = io.open, os.rename, os.clock
 local asked, count = {}, 0
 
+local function wait_for(name, seconds)
+	local deadline, file = cpu_time() + seconds, nil
+	repeat
+		errors.start_watch()
+		file = open(world .. name, "rb")
+	until file or cpu_time() > deadline
+	return file and file:close()
+end
+
 local function ask(request)
 	count = count + 1
 	local file = assert(open(world .. "wanted", "wb"))
 	file:write(request)
 	file:close()
 	rename(world .. "wanted", world .. "wanted" .. count)
-	local deadline = cpu_time() + PATIENCE
-	repeat
-		errors.start_watch()
-		file = open(world .. "copied" .. count, "rb")
-	until file or cpu_time() > deadline
-	return file and file:close()
+	if wait_for("copying" .. count, PATIENCE) then
+		wait_for("copied" .. count, math.huge) -- big files take as long as they take
+	end
 end
 
 local function complete(folder, depth)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, PICTURES, RECORDING, ending_of
+from formspec_anim.base.paths import without_dots
 
 _INPUTS: ContextVar[dict[object, Path]] = ContextVar("inputs")
 _HEAD_BYTES = 2**20
@@ -61,7 +62,7 @@ def real_path(path: Path) -> Path:
 
 def leads_elsewhere(path: Path) -> bool:
     """Whether it is a link, or a link takes it out of the folder that it starts from."""
-    whole = Path(os.path.abspath(path))  # noqa: PTH100  # drops `..`, keeps links
+    whole = without_dots(path)
     inside = whole.is_relative_to(here := Path.cwd())
     return path.is_symlink() or (inside and not real_path(path).is_relative_to(real_path(here)))
 
@@ -107,7 +108,7 @@ def check(
     except OSError as error:
         reason = error.strerror or str(error)
     if reason:
-        linked = os.path.normcase(real) != os.path.normcase(os.path.abspath(path))  # noqa: PTH100
+        linked = real != without_dots(path)
         raise FormspecError(f"cannot write {path}{f' (which is {real})' * linked}: {reason}")
 
 

@@ -22,6 +22,11 @@ def relative(path: Path, start: Path = Path()) -> Path:
         return path.absolute()
 
 
+def without_dots(path: str | Path) -> Path:
+    """The whole path, with no `..` in it. Unlike `Path.resolve`, this keeps links."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
 def shortest(path: Path) -> Path:
     """The path from the current folder if it lies under that, else the path as it is."""
     here = Path.cwd().resolve()

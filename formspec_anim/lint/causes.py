@@ -54,7 +54,7 @@ def _causes(subject: Subject, rules: Collection[Rule]) -> dict[int, tuple[Rule, 
 def _unexplained(
     subject: Subject, rules: Iterable[Rule], explained: Collection[int]
 ) -> list[Finding]:
-    """The findings that no cause explains. A misread element gets none on layout or media."""
+    """The findings that no cause explains. A misread element gets none on its effects."""
     found = [
         (each.category, each.finding(fault), subject.element_at(fault.span.start).node.start)
         for each in rules
@@ -65,8 +65,13 @@ def _unexplained(
     return [
         finding
         for category, finding, start in found
-        if start not in explained and not (category in ("layout", "media") and start in misread)
+        if start not in explained and not (start in misread and _is_effect(category, finding))
     ]
+
+
+def _is_effect(category: str, finding: Finding) -> bool:
+    is_about_playing = category == "animation" and finding.severity != "error"
+    return category in ("layout", "media") or is_about_playing
 
 
 def _for_old_clients(subject: Subject) -> Iterator[int]:

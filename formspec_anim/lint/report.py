@@ -11,6 +11,7 @@ from pathlib import Path
 from formspec_anim.base.diagnostics import Diagnostic, visible
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.findings import Edit
+from formspec_anim.base.paths import without_dots
 from formspec_anim.base.words import counted
 
 # A form is often one long line, so an excerpt is a window on it.
@@ -122,7 +123,7 @@ def _escaped(text: str) -> str:
 def _annotated_file(name: str) -> str:
     """A file's plain path from the top of the repository, which is how GitHub finds it."""
     top = os.environ.get("GITHUB_WORKSPACE") or Path.cwd()
-    path = Path(os.path.abspath(name))  # noqa: PTH100  # drops `..`, keeps links
+    path = without_dots(name)
     plain = path.relative_to(top) if path.is_relative_to(top) else Path(os.path.normpath(name))
     return _escaped(plain.as_posix()).replace(":", "%3A").replace(",", "%2C")
 

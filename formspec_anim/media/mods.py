@@ -1,4 +1,4 @@
-"""Telling mods, modpacks and games apart, and the order in which the engine loads them."""
+"""Telling mods, modpacks and games apart, and what they say of themselves."""
 
 import os
 import re
@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Set
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
+
+from formspec_anim.base.paths import without_dots
 
 Version = tuple[int, ...]  # of Luanti; empty if it is not known
 
@@ -34,7 +36,7 @@ def holds_mods(folder: Path) -> bool:
 
 def mod_of(file: Path) -> Path | None:
     """The folder of the mod that holds `file`."""
-    parents = Path(os.path.abspath(file)).parents  # noqa: PTH100  # drops `..`, keeps links
+    parents = without_dots(file).parents
     # A mod's subfolder may have an init.lua of its own, so mod.conf is the better sign.
     marked = (p for name in ("mod.conf", "init.lua") for p in parents if _holds(p, name))
     return next(marked, None)
@@ -85,10 +87,11 @@ def mods_in(folder: Path) -> list[Path]:
         seen.add(real)
         try:
             with os.scandir(pack) as entries:
-                children = [pack / e.name for e in entries if e.name[0] != "." and e.is_dir()]
+                # `is_dir` of an entry would raise for a link to itself, and hide its neighbours.
+                names = [e.name for e in entries if e.name[0] != "." and os.path.isdir(e)]  # noqa: PTH112
         except OSError:
             continue
-        for child in sorted(children):
+        for child in sorted(pack / name for name in names):
             if is_modpack(child):
                 pending.append(child)
             elif is_mod(child):
@@ -102,8 +105,7 @@ def mods_under(folder: Path) -> list[Path]:
 
 
 def name_of(mod: Path) -> str:
-    folder = Path(os.path.abspath(mod))  # noqa: PTH100  # `.` has a name too
-    return (settings_of(mod / "mod.conf") or {}).get("name") or folder.name
+    return (settings_of(mod / "mod.conf") or {}).get("name") or without_dots(mod).name
 
 
 def by_name(mods: Iterable[Path]) -> dict[str, Path]:
@@ -165,7 +167,8 @@ def info_of(mod: Path) -> ModInfo:
         lines = {line.strip() for line in _lines_of(mod / "depends.txt") or ()} - {""}
         depends = {line for line in lines if not line.endswith("?")}
         optional = {line.rstrip("?") for line in lines - depends} - {""}
-    return ModInfo(settings.get("name") or name_of(mod), mod, depends, optional, settings)
+    name = settings.get("name") or without_dots(mod).name
+    return ModInfo(name, mod, depends, optional, settings)
 
 
 def needs_of(mod: Path) -> set[str]:

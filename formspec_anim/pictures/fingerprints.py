@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import subprocess
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -19,10 +18,12 @@ from formspec_anim.base.filetypes import files_under, kind_of, scene_beside
 from formspec_anim.media.folders import ShallowFolder
 from formspec_anim.media.library import Media, default_folders
 from formspec_anim.media.mods import mod_of
-from formspec_anim.pictures.played_files import CACHE_FOLDER, Listing, PlayedFiles, digest_of
+from formspec_anim.pictures.played_files import Listing, PlayedFiles, digest_of
 from formspec_anim.playing.animations.library import library_path
 from formspec_anim.project.environment import scene_for, system_fonts
 from formspec_anim.project.options import Options
+
+CACHE_FOLDER = ".formspec-anim-cache"
 
 
 class Stamp(NamedTuple):
@@ -146,7 +147,7 @@ class Stamps:
         try:
             self._listings[_whole(output)] = self._played.listing(source, options)
             return _recipe(source, options)
-        except (FormspecError, OSError, subprocess.SubprocessError):
+        except (FormspecError, OSError):
             return ""
 
     def holding(self, output: Path, recipe: str, options: Options) -> Stamp | None:

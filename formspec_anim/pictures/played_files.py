@@ -2,17 +2,17 @@
 
 import hashlib
 import os
-import subprocess
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 
 from formspec_anim.base.filetypes import kind_of
+from formspec_anim.playing.server.copies import ServerView
 from formspec_anim.playing.server.setup import setup_for
 from formspec_anim.playing.story.script import needs_server, read_steps
 from formspec_anim.project.options import Options
+from formspec_anim.project.servers import version_of
 from formspec_anim.syntax.form_files import read_source
-
-CACHE_FOLDER = ".formspec-anim-cache"
 
 Listing = Mapping[str, str | None]  # a digest for each real path
 
@@ -29,47 +29,40 @@ def digest_of(path: str | Path) -> str | None:
 
 
 class PlayedFiles:
-    """Reads each folder and asks each server once, since a project's stories share them."""
+    """Reads a game with its mods once, since a project's stories share them."""
 
     def __init__(self) -> None:
-        self._known: dict[Path, Listing] = {}
+        self._known: dict[tuple[Path, ...], Listing] = {}
 
     def listing(self, source: Path, options: Options) -> Listing:
         """Empty if no server is needed. The game and the mods are found anew, as for playing."""
         if not (kind_of(source).is_story and needs_server(read_steps(read_source(source).text)[0])):
             return {}
         setup = setup_for(source, options)
-        listing: dict[str, str | None] = {"setup": repr(setup)}
-        for path in setup.program, setup.game, *setup.mods:
-            if path not in self._known:
-                self._known[path] = dict(_version(path) if path == setup.program else _tree(path))
-            listing |= self._known[path]
-        return listing
+        chosen = setup._replace(context=None)  # its sets print in another order on each run
+        if (key := (setup.program, *setup.media)) not in self._known:
+            view, seen = ServerView(setup.media), set[str]()
+            trees = (_tree(str(folder), view, seen) for folder in setup.media)
+            self._known[key] = dict(chain(_version(setup.program), *trees))
+        return {"setup": repr(chosen), **self._known[key]}
 
 
 def _version(program: Path) -> Iterator[tuple[str, str | None]]:
     yield str(program), digest_of(program)
     # The program may be a script that stays the same while the server behind it changes.
-    said = subprocess.run(
-        [program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=60
-    )
-    yield "version", said.stdout.decode(errors="replace")
+    yield "version", repr(version_of(program))
 
 
-def _tree(root: Path) -> Iterator[tuple[str, str | None]]:
-    """A mod can read any of its files, and the server follows links."""
-    waiting, seen = [os.path.realpath(root)], set()
-    while waiting:
-        if (folder := waiting.pop()) in seen or Path(folder, "pyvenv.cfg").exists():
-            continue
-        seen.add(folder)
-        for path in Path(folder).iterdir():
-            if path.name in (".git", CACHE_FOLDER):
-                continue
-            real = os.path.realpath(path) if path.is_symlink() else str(path)
-            if real != str(path):
-                yield f"link {path}", real
-            if path.is_dir():
-                waiting.append(real)
-            else:
-                yield real, digest_of(real)
+def _tree(folder: str, view: ServerView, seen: set[str]) -> Iterator[tuple[str, str | None]]:
+    """A mod can read any file that the server sees."""
+    if (real := os.path.realpath(folder)) in seen:
+        return
+    seen.add(real)
+    for entry in view.entries(folder):
+        target = f"{real}{os.sep}{entry.name}"
+        if entry.is_symlink():
+            yield f"link {entry.path}", (target := os.path.realpath(entry))
+        if entry.is_dir():
+            yield from _tree(entry.path, view, seen)
+        else:
+            yield target, digest_of(target)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from formspec_anim.base.data import data_path
 from formspec_anim.base.filetypes import LUA, files_under
+from formspec_anim.base.paths import without_dots
 from formspec_anim.media.mods import (
     ModInfo,
     Version,
@@ -60,7 +61,7 @@ class ModFinder:
         holder = next((p for each in homes[:1] for p in (each, *each.parents) if is_game(p)), None)
         names, near = self._options.mods, _around(homes, holder)
         names = [names] if isinstance(names, str | os.PathLike) else names
-        given = [*dict.fromkeys(places.find_mod(Path(n), self._server, near) for n in names)]
+        given = [*dict.fromkeys(places.find_mods(map(Path, names), self._server, near))]
         named = {mod.name: mod for root in given for mod in self._mods_at(root)}
         here = {mod.name: mod for root in homes[:1] for mod in self._mods_at(root)}
         own, near = here | named, _around([*homes, *given], holder)
@@ -146,7 +147,7 @@ class ModFinder:
 
 def home_of(path: Path) -> Path | None:
     """The mod, modpack or game that `path` is, or the nearest one that holds it."""
-    whole = Path(os.path.abspath(path))  # noqa: PTH100  # drops `..`, keeps links
+    whole = without_dots(path)
     packs = (each for each in (whole, *whole.parents) if is_modpack(each) or is_game(each))
     found = [*filter(None, (next(packs, None), mod_of(whole / "_")))]
     if not found and (real := Path(os.path.realpath(path))) != whole:

@@ -13,6 +13,7 @@ from formspec_anim.project.servers import version_of
 
 CONTENT_DB = "https://content.luanti.org"
 _MOST_NAMES = 12
+_MOST_MISSING = 50
 _IN_MINETEST_GAME = (
     "beds binoculars boats bones bucket butterflies carts creative default doors dungeon_loot dye "
     "env_sounds farming fire fireflies flowers game_commands give_initial_stuff keys map "
@@ -73,7 +74,7 @@ def problems(context: ModContext) -> list[str]:
 
 def _missing(missing: Mapping[str, Sequence[str]]) -> str:
     needs, sources = defaultdict(list), defaultdict[str, list[str]](list)
-    for name, users in sorted(missing.items()):
+    for name, users in sorted(missing.items())[:_MOST_MISSING]:
         needs[users[0]].append(name)
         if name in _IN_MINETEST_GAME.split():
             sources[f"with Minetest Game, at {CONTENT_DB}/packages/Luanti/minetest_game/"] += [name]
@@ -81,6 +82,8 @@ def _missing(missing: Mapping[str, Sequence[str]]) -> str:
             sources[f"at {CONTENT_DB}/modnames/{quote(name, safe='')}/"] += [name]
     lacks = "; ".join(f"{user} needs {', '.join(names)}" for user, names in needs.items())
     places = " ; ".join(f"{', '.join(names)} {source}" for source, names in sources.items())
+    if (more := len(missing) - _MOST_MISSING) > 0:
+        lacks += f"; {more:,} more are missing"
     return (
         f"some mods were not found: {lacks}. Get {places} . Install them in Luanti, "
         "put them beside your mod, or name them with --mod and --game"

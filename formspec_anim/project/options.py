@@ -109,7 +109,7 @@ class Options(NamedTuple):
 
     # A story.
     reset_inputs: A[bool, OptionSpec(
-        of.FLAG, "", "In a story, reset typed text on each frame, as a client does.")] = False
+        of.FLAG, "", "In a story, reset typed text whenever a frame must be sent.")] = False
     show_chat: A[bool, OptionSpec(
         of.FLAG, "", "In a story, show the chat messages that the player gets.")] = False
 

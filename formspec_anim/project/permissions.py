@@ -10,6 +10,7 @@ from typing import Any
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.guard import real_path
+from formspec_anim.base.paths import without_dots
 from formspec_anim.media.mods import mod_of
 from formspec_anim.project import places
 from formspec_anim.project.config import find_config
@@ -32,13 +33,9 @@ def require_no_link_out(path: Path, folder: Path) -> None:
     """For a file in a folder that the user named, where a project may have put a link."""
     top, real = real_path(folder), real_path(path)
     # The way may enter the project through a link of the user's.
-    enters = any(real_path(each).is_relative_to(top) for each in _without_dots(path).parents)
+    enters = any(real_path(each).is_relative_to(top) for each in without_dots(path).parents)
     if enters and not _holds(top, real):
         raise FormspecError(f"will not write {path}: a link leads to {real}; name that folder")
-
-
-def _without_dots(path: Path) -> Path:
-    return Path(os.path.abspath(path))  # noqa: PTH100  # drops `..`, keeps links
 
 
 def _holds(folder: Path, file: Path) -> bool:
@@ -53,8 +50,8 @@ def folder_of_story(story: Path) -> Path:
     if (config := find_config(story)) is None:
         return mod_of(story) or story.parent
     # A project file above a checkout does not give that checkout its neighbours.
-    top = _without_dots(config.parent)
-    above = _without_dots(story).parents
+    top = without_dots(config.parent)
+    above = without_dots(story).parents
     return next((each for each in above if each == top or (each / ".git").exists()), top)
 
 

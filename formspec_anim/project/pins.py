@@ -1,16 +1,16 @@
 """Where another machine can get exactly this game, this mod, or this program."""
 
 import json
-import os
 import re
-import subprocess
+from contextlib import suppress
 from importlib.metadata import Distribution
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 
-from formspec_anim.base.paths import find_program
+from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.git import git
 from formspec_anim.media.mods import settings_of
 from formspec_anim.project.explain import CONTENT_DB
 
@@ -34,19 +34,12 @@ class ReleasePin(NamedTuple):
 
 def _git(folder: Path, *words: str) -> str:
     """Empty if git fails, or is not installed."""
-    if not (git := find_program("git")):
-        return ""
-    command = [str(git), "-C", str(folder), "-c", "core.fsmonitor=false", *words]
-    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False)
-    return "" if done.returncode else os.fsdecode(done.stdout).rstrip("\r\n")
+    with suppress(FormspecError):
+        return git(folder, *words)
+    return ""
 
 
-def repository_of(folder: Path) -> Path | None:
-    top = _git(folder, "rev-parse", "--show-toplevel")
-    return Path(top).resolve() if top else None
-
-
-def is_tracked(folder: Path) -> bool:
+def _is_tracked(folder: Path) -> bool:
     """A folder may lie in a repository and be no part of it, as mods do in Luanti's own."""
     return bool(_git(folder, "ls-tree", "HEAD"))
 
@@ -65,7 +58,7 @@ def public_url(url: str) -> str:
 
 
 def _git_pin(folder: Path) -> GitPin | None:
-    if not is_tracked(folder) or not (remotes := _git(folder, "remote").split()):
+    if not _is_tracked(folder) or not (remotes := _git(folder, "remote").split()):
         return None
     branches = _git(folder, "branch", "--remotes", "--contains", "HEAD").split()
     having = [name for name in remotes if any(b.startswith(f"{name}/") for b in branches)]

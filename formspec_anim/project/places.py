@@ -3,17 +3,23 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.paths import find_program
-from formspec_anim.media.mods import game_ids, is_modpack, mods_in, settings_of
+from formspec_anim.media.mods import game_ids, mods_in, settings_of
 
 _PROGRAMS = ("luantiserver", "minetestserver", "luanti", "minetest")
 _NAMES = ("luanti", "minetest")
 FLATPAKS = ("org.luanti.luanti", "net.minetest.Minetest")
+_MARKERS = {
+    "game": ("game.conf",),
+    "world": ("world.mt",),
+    "mod": ("init.lua", "modpack.conf", "modpack.txt"),
+}
 _HOW_TO_GET = {
     "win32": "get Luanti's zip from https://www.luanti.org/downloads/, unpack it, and name its "
     "folder with --server",
@@ -139,11 +145,6 @@ def games_in(folder: Path) -> list[Path]:
     return [file.parent.resolve() for file in _matches(folder, "*/game.conf")]
 
 
-def _inside(folder: Path, kind: str, markers: Sequence[str]) -> list[Path]:
-    found = [file.parent for marker in markers for file in _matches(folder, f"*/{marker}")]
-    return [*dict.fromkeys([*found, *(mods_in(folder) if kind == "mod" else ())])]
-
-
 def _other_names(kind: str, folder: Path) -> list[str]:
     if kind == "game":
         return [name + ending for name in sorted(game_ids(folder)) for ending in ("", "_game")]
@@ -151,42 +152,54 @@ def _other_names(kind: str, folder: Path) -> list[str]:
     return [(settings_of(folder / file) or {}).get(key, folder.name)]
 
 
-def _find(
-    given: Path, kind: str, markers: Sequence[str], server: Path | None, near: Sequence[Path] = ()
-) -> Path:
-    if any(os.path.isfile(given / marker) for marker in markers):  # noqa: PTH113  # never raises
-        return given.resolve()
-    folders, named = list[Path](), list[tuple[str, Path]]()
-    for parent in (*near, *folders_of(kind, server)):
-        inside = _inside(parent, kind, markers)
-        pairs = [(folder.name, folder) for folder in inside]
-        pairs += [(name, folder) for folder in inside for name in _other_names(kind, folder)]
-        if found := next((folder for name, folder in pairs if name == str(given)), None):
-            return found.resolve()
-        folders += inside
-        named += pairs
-    if os.path.exists(given):  # noqa: PTH110
-        raise FormspecError(
-            f"{given} is not a {kind}'s folder: it has no {' or '.join(markers[:2])}"
-        )
-    hint = did_you_mean(str(given), dict(named))
-    if not hint and kind == "game" and folders:
-        hint = f"; the installed ones are {', '.join(dict.fromkeys(f.name for f in folders))}"
-    raise FormspecError(f"there is no {kind} {given}{hint}")
+def _by_name(parent: Path, kind: str) -> dict[str, Path]:
+    """Those in a folder. A folder's own name wins over another name."""
+    inside = [file.parent for name in _MARKERS[kind] for file in _matches(parent, f"*/{name}")]
+    inside = [*dict.fromkeys([*inside, *(mods_in(parent) if kind == "mod" else ())])]
+    pairs = [(folder.name, folder) for folder in inside]
+    pairs += [(name, folder) for folder in inside for name in _other_names(kind, folder)]
+    found: dict[str, Path] = {}
+    for name, folder in pairs:
+        found.setdefault(name, folder)
+    return found
+
+
+def _finder(kind: str, server: Path | None, near: Sequence[Path] = ()) -> Callable[[Path], Path]:
+    """A function that takes a path or a name. It lists each folder once, however many it finds."""
+    markers, listed = _MARKERS[kind], cache(_by_name)
+    parents = cache(lambda: (*near, *folders_of(kind, server)))
+
+    def find(given: Path) -> Path:
+        if any(os.path.isfile(given / marker) for marker in markers):  # noqa: PTH113  # never raises
+            return given.resolve()
+        for parent in parents():
+            if found := listed(parent, kind).get(str(given)):
+                return found.resolve()
+        if os.path.exists(given):  # noqa: PTH110
+            raise FormspecError(
+                f"{given} is not a {kind}'s folder: it has no {' or '.join(markers[:2])}"
+            )
+        named = [pair for parent in parents() for pair in listed(parent, kind).items()]
+        hint = did_you_mean(str(given), dict(named))
+        if not hint and kind == "game" and named:
+            hint = f"; the installed ones are {', '.join({f.name: None for _, f in named})}"
+        raise FormspecError(f"there is no {kind} {given}{hint}")
+
+    return find
 
 
 def find_game(given: Path, server: Path | None = None, near: Sequence[Path] = ()) -> Path:
     """A game's folder, from its path, or by name in `near` or among the installed."""
-    return _find(given, "game", ("game.conf",), server, near)
+    return _finder("game", server, near)(given)
 
 
 def find_world(given: Path, server: Path | None = None) -> Path:
     """A world's folder, from its path or the name of one of the user's."""
-    return _find(given, "world", ("world.mt",), server)
+    return _finder("world", server)(given)
 
 
-def find_mod(given: Path, server: Path | None = None, near: Sequence[Path] = ()) -> Path:
-    """A mod's or modpack's folder, from its path, or by name in `near` or among the installed."""
-    if is_modpack(given):
-        return given.resolve()
-    return _find(given, "mod", ("init.lua", "modpack.conf", "modpack.txt"), server, near)
+def find_mods(
+    given: Iterable[Path], server: Path | None = None, near: Sequence[Path] = ()
+) -> list[Path]:
+    """Folders of mods or modpacks, by path, or by name in `near` or among the installed."""
+    return [*map(_finder("mod", server, near), given)]

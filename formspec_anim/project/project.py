@@ -1,7 +1,7 @@
 """Reading formspec-anim.toml. docs/reference/project-file.md states the format."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.files import read_text
 from formspec_anim.base.paths import slashed
 from formspec_anim.form.layout.window import read_window
+from formspec_anim.media.mods import holds_mods, is_game
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.media.scene.schema import validate
 from formspec_anim.project.environment import scene_for
@@ -121,11 +122,14 @@ def _picture(table: Mapping[str, Any], path: Path, place: str) -> ListedPicture:
 def _options_in(table: Mapping[str, Any], path: Path, prefix: str) -> dict[str, Any]:
     values = {key: value for key, value in table.items() if key in _TYPES}
     for key, value in values.items():
+        listed = [value] if isinstance(value, str) else value
         if key == "media":
-            values[key] = [_joined(path, v) for v in ([value] if isinstance(value, str) else value)]
+            values[key] = [_joined(path, v) for v in listed]
         elif key == "mods":
-            values[key] = [_named(path, v) for v in ([value] if isinstance(value, str) else value)]
-        elif key in ("game", "server", "theme"):
+            values[key] = [_named(path, v, holds_mods) for v in listed]
+        elif key == "game":
+            values[key] = _named(path, value, is_game)
+        elif key in ("server", "theme"):
             values[key] = _named(path, value)
         elif key == "scene" and isinstance(value, Mapping):
             scene = validate(value, f"{path}: {prefix}scene")
@@ -138,10 +142,11 @@ def _options_in(table: Mapping[str, Any], path: Path, prefix: str) -> dict[str, 
     return values
 
 
-def _named(path: Path, name: str) -> Path:
-    """A bare name that is not a folder of the project is the name of something installed."""
+def _named(path: Path, name: str, fits: Callable[[Path], bool] = os.path.exists) -> Path:
+    """A bare name is that of something installed, unless the project has a folder that `fits`."""
     joined = _joined(path, name)
-    return joined if os.path.exists(joined) or {*name} & {*"/\\~"} else Path(name)  # noqa: PTH110
+    is_path = name in (".", "..") or {*name} & {*"/\\~"}
+    return joined if is_path or fits(joined) else Path(name)
 
 
 def _joined(path: Path, name: str) -> Path:

@@ -3,12 +3,14 @@
 import os
 import re
 import shlex
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from textwrap import indent
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.git import repository_of
 from formspec_anim.base.paths import relative
 from formspec_anim.media.mods import is_game, is_mod, outermost, settings_of
 from formspec_anim.project import pins, wheel
@@ -83,9 +85,11 @@ class _Wanted(NamedTuple):
 
 def top_of(folder: Path) -> Path:
     """The folder that GitHub will check out."""
-    top = pins.repository_of(folder)
-    # Luanti's own repository ignores the mods and games that lie in it.
-    return top if top and not (top / "builtin/init.lua").exists() else outermost(folder.resolve())
+    with suppress(FormspecError):
+        # Luanti's own repository ignores the mods and games that lie in it.
+        if not ((top := repository_of(folder)) / "builtin/init.lua").exists():
+            return top
+    return outermost(folder.resolve())
 
 
 def workflow_for(project: Project, server: Path | None) -> Workflow:

@@ -6,6 +6,7 @@ from pathlib import Path
 from in_process import texture, write
 
 import formspec_anim
+from formspec_anim.playing.server.copies import Copies
 from formspec_anim.playing.server.world_folder import WorldFolder
 
 # Tries each way to write in each folder that it can name, while loading and later.
@@ -115,3 +116,20 @@ def test_two_mods_may_have_one_folder_name(server):
     mods = [write(f"{each}/src/init.lua", "").parent for each in "ab"]
     with formspec_anim.play(mods=mods) as player:
         assert {"named", "src"} <= set(player.lua("core.get_modnames()"))
+
+
+def test_a_mod_gets_no_picture_from_outside_by_naming_its_folder(game, tmp_path):
+    texture("private/photo.png", "red")
+    world = WorldFolder((tmp_path / "home/w").resolve(), game(), [])
+    write("home/w/wanted1", "flat game/../../../private/")
+    world.serve()
+    assert Path("home/w/copied1").exists()
+    assert not [*world.written_media()]
+
+
+def test_a_mod_is_told_to_keep_waiting_before_the_copying_starts(game, tmp_path, monkeypatch):
+    world, seen = WorldFolder((tmp_path / "home/w").resolve(), game(), []), []
+    monkeypatch.setattr(Copies, "complete", lambda *_, deep: seen.extend(world.path.glob("cop*")))
+    write("home/w/wanted1", "flat game/")
+    world.serve()
+    assert [each.name for each in seen] == ["copying1"]

@@ -32,7 +32,7 @@ def home(tmp_path, monkeypatch):
 def test_each_installers_folder_is_searched(folder):
     for find, marker in (
         (places.find_game, "games/own/game.conf"),
-        (places.find_mod, "mods/own/init.lua"),
+        (lambda name, *more: places.find_mods([name], *more)[0], "mods/own/init.lua"),
         (places.find_world, "worlds/own/world.mt"),
     ):
         file = write(f"{folder}/{marker}", "")

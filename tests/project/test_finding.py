@@ -8,6 +8,7 @@ from in_process import run, write
 from formspec_anim.project import explain, places
 from formspec_anim.project.context import EMPTY_GAME, ModFinder
 from formspec_anim.project.options import Options
+from formspec_anim.project.project import load_project
 
 SHOWS = """
 minetest.register_chatcommand("%s", {func = function(name)
@@ -150,8 +151,8 @@ def test_a_chain_of_500_mods_among_broken_ones():
 def test_a_name_is_found_inside_a_modpack_and_for_an_old_modpack():
     write("user/mods/old/modpack.txt", ""), write("user/mods/pack/modpack.conf", "")
     inner = mod("user/mods/pack/inner").resolve()
-    assert places.find_mod(Path("inner")) == inner
-    assert places.find_mod(Path("old")).name == "old"
+    assert places.find_mods([Path("inner")]) == [inner]
+    assert places.find_mods([Path("old")])[0].name == "old"
 
 
 @pytest.mark.usefixtures("server")
@@ -162,7 +163,7 @@ class TestPlaying:
         mod("work/broken", code="this is not Lua")
         conf = "depends = default, heat\noptional_depends = pipes"
         monkeypatch.chdir(showing("work/oven", conf, "heat .. pipes"))
-        (line,) = captured().stderr.splitlines()
+        line, _coverage = captured().stderr.splitlines()
         assert all(word in line for word in ("Luanti 5.", "minetest_game", "heat", "pipes"))
         assert "hotpiped" in Path("captured/oven_form.formspec").read_text()
 
@@ -188,3 +189,32 @@ class TestPlaying:
         mod("oven", code="".join(SHOWS % (name, name, text) for name, text in texts.items()))
         run("render", "oven", "--play", "-o", "out")
         assert sorted(file.name for file in Path("out").iterdir()) == ["a_form.png", "c_form.png"]
+
+
+def test_a_link_to_itself_hides_no_neighbour(link):
+    mod("work/oven", "depends = pan"), mod("work/pan")
+    link("work/loop", "work/loop")
+    assert {*context("work/oven").needed} == {"pan"}
+
+
+def test_a_folder_is_listed_once_for_all_named_mods(monkeypatch):
+    names = [mod(f"work/m{number}").name for number in range(5)]
+    listed, mods_in = [], places.mods_in
+    monkeypatch.setattr(places, "mods_in", lambda folder: listed.append(folder) or mods_in(folder))
+    assert {*context(mod("work/oven"), mods=names).own} == {"oven", *names}
+    assert len(listed) == 1
+
+
+def test_thousands_of_missing_mods_get_a_short_error():
+    mod("work/oven", "depends = " + ",".join(f"m{number}" for number in range(5000)))
+    [error] = explain.problems(context("work/oven"))
+    assert "4,950 more are missing" in error
+    assert len(error) < 5000
+
+
+def test_a_folder_that_is_no_mod_does_not_hide_the_mod_of_its_name():
+    mod("work/doc"), mod("work/oven", "optional_depends = doc")
+    write("work/oven/doc/manual.md", "")
+    project = load_project(write("work/oven/formspec-anim.toml", 'mods = [".", "doc"]'))
+    found = ModFinder(project.options({})).context_of(Path("work/oven"))
+    assert found.folders["doc"] == Path("work/doc").resolve()

@@ -1,11 +1,15 @@
 """`build --check` sees a change to anything that a played story or a Lua file depends on."""
 
+import os
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from in_process import run, write
 
 from formspec_anim.pictures import making
+from formspec_anim.project.servers import version_of
 
 MOD = """
 local data = io.open(core.get_modpath("m") .. "/data/shop"):read("*a")
@@ -57,6 +61,18 @@ def test_what_build_writes_into_the_mod_makes_it_play_no_second_time(played, mon
     run("build", "m")
 
 
+def test_the_cache_holds_in_another_process(played):
+    for name in "abcd":
+        write(f"game/mods/{name}/init.lua", "")
+    write("m/mod.conf", "name = m\ndepends = base, a, b, c, d\n")
+    stamps = set()
+    for seed in "12":  # each gives a set another order
+        command = [sys.executable, "-m", "formspec_anim", "build", "m"]
+        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+        stamps.add(Path("m/.formspec-anim-cache/stamps.json").read_bytes())
+    assert len(stamps) == 1
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script")
 def test_another_version_behind_the_same_script_plays_again(played, server, monkeypatch, tmp_path):
     version = write(tmp_path / "version", "5.6")
@@ -67,6 +83,7 @@ def test_another_version_behind_the_same_script_plays_again(played, server, monk
     monkeypatch.setattr(making, "load_film", lambda *a: drawn.append(a) or load_film(*a))
     for text, count in ("5.6", 0), ("5.7", 1):
         write(version, text)
+        version_of.cache_clear()  # as in a new run
         run("build", "m", "--check", "--server", "./server.sh")
         assert len(drawn) == count
 
@@ -93,3 +110,12 @@ def test_a_theme_is_found_anew():
     run("build", "m")
     theme("mcl_formspec_prepend", "blue")
     run("build", "m", "--check", status=1)
+
+
+def test_what_the_server_cannot_see_is_not_read(played, link, monkeypatch):
+    link("m/out", write("elsewhere/big.txt", "one").parent)
+    run("build", "m")
+    for name in "elsewhere/big.txt", "m/node_modules/a.js", "m/.idea/state":
+        write(name, "two")
+    monkeypatch.delattr(making, "load_film")
+    run("build", "m", "--check")

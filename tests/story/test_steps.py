@@ -199,8 +199,14 @@ def test_show_runs_a_lua_file(story):
     assert corners(story("", "", "show a.lua call=page args=[2]")) == [(0, GREEN)]
 
 
+def test_reset_inputs_spares_a_form_that_the_client_plays(story):
+    path = story("type f ab\nwait 1s", "field[1,3;4,1;f;;]animated_image[0,0;1,1;dot:2,1000]")
+    assert texts_at(path, 1000, reset_inputs=True)[0] == "ab"
+
+
 def test_reset_inputs_shows_what_the_mod_dialect_does(story):
-    body = f"field[1,3;4,1;f;;]textlist[5,1;4,3;l;{MANY}]animated_image[0,0;1,1;dot:2,1000]"
+    too_tall = r"dot_%s.png^\[resize\:2x9000:2,1000"
+    body = f"field[1,3;4,1;f;;]textlist[5,1;4,3;l;{MANY}]animated_image[0,0;1,1;{too_tall}]"
     path = story("type f ab\nscroll l 10 in=0\nwait 1s", body)
     assert texts_at(path, 1000)[:3] == ["ab", "_", "row 11"]
     assert texts_at(path, 999, reset_inputs=True)[:3] == ["ab", "_", "row 11"]

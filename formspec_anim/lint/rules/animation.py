@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.form.elements.animated import AnimatedImage, ModAnimation
 from formspec_anim.form.layout.element import BaseElement, Skipped
+from formspec_anim.form.mod_playing import Playing, playings
 from formspec_anim.lint.families import BUTTONS, FIELDS
-from formspec_anim.lint.mod_playing import playings
 from formspec_anim.lint.rule import HEAD, Fault, relayed, rule
 from formspec_anim.lint.rules.media import WITH_MEDIA, media_is_known
 from formspec_anim.lint.subject import Subject, read_value, value_of
@@ -140,6 +140,10 @@ def missing_frame(subject: Subject) -> Iterator[Fault]:
             yield fault
 
 
+def _playings(subject: Subject) -> list[Playing]:
+    return playings(subject.form, subject.client)
+
+
 def _inputs(subject: Subject) -> list[BaseElement]:
     return [e for e in subject.elements if e.node.name in _RESET and read_value(e, "name")]
 
@@ -159,7 +163,7 @@ def input_resets(subject: Subject) -> Iterator[Fault]:
     With formspec_anim.expand, the animation stands still.
     """
     inputs = _inputs(subject)
-    for each in subject.shared(playings) if inputs else ():
+    for each in subject.shared(_playings) if inputs else ():
         if each.obstacle:
             more = f" and {len(inputs) - 1} more" * (len(inputs) > 1)
             message = (
@@ -177,7 +181,7 @@ def animation_fallback(subject: Subject) -> Iterator[Fault]:
     formspec_anim.expand, the animation stands still. In a form with buttons or fields, this is
     reported as input-resets.
     """
-    for each in () if _inputs(subject) else subject.shared(playings):
+    for each in () if _inputs(subject) else subject.shared(_playings):
         if each.obstacle:
             message = f"the client cannot play this by itself: {each.obstacle}"
             yield Fault(each.element.node.span, message, each.advice)
@@ -190,6 +194,6 @@ def one_shot_repeats(subject: Subject) -> Iterator[Fault]:
     The client can only loop, so the other frames come back under the last one, and show where that
     is transparent. formspec_anim.show_formspec prevents that if the form has nothing to fill in.
     """
-    for each in subject.shared(playings):
+    for each in subject.shared(_playings):
         for note in each.notes:
             yield Fault(each.element.node.span, note, "draw the frames on an opaque background")

@@ -29,11 +29,11 @@ class Library:
 
     def trees_for(self, keys: Iterable[str]) -> list[Tree]:
         """The files that define those of the keys which may be parts of forms."""
-        needed = {file for key in keys for file in self._definitions.get(key, ())}
+        if not (needed := {file for key in keys for file in self._definitions.get(key, ())}):
+            return []
         # The mod's table is made in init.lua.
         wanted = (file for file in self._files if file in needed or file is self._files[0])
-        trees = map(tree_of, wanted) if needed else ()
-        return [tree for tree in trees if not tree.root.has_error]
+        return [tree for tree in map(tree_of, wanted) if not tree.root.has_error]
 
     def _keys_in(self, text: str) -> Iterator[str]:
         if self.name in text:

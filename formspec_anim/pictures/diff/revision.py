@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.git import git, repository_of
 from formspec_anim.base.paths import relative
 from formspec_anim.paint.export.output import output_kind
 from formspec_anim.pictures.compare import readable
-from formspec_anim.pictures.diff import git
 from formspec_anim.pictures.diff.versions import Version, VersionDiff, compared, drawn
 from formspec_anim.project.project import ListedPicture, Project, load_project
 
@@ -31,8 +31,8 @@ def entries_since(
 ) -> Iterator[PictureDiff]:
     """Compares each picture. Both sides are drawn anew, so stale picture files do no harm."""
     folder, scratch = project.path.parent.resolve(), scratch.resolve()
-    repository = git.repository_of(folder)
-    copy = git.check_out(repository, revision, scratch)
+    repository = repository_of(folder)
+    copy = _check_out(repository, revision, scratch)
     config = copy / folder.relative_to(repository) / project.path.name
     new: dict[str, Version] = {}
     for number, picture in enumerate(project.pictures):
@@ -54,6 +54,21 @@ def entries_since(
         yield PictureDiff(
             name, was, now, compared(was, now) if was and now else None, notes.get(name, "")
         )
+
+
+def _check_out(repository: Path, revision: str, scratch: Path) -> Path:
+    """Copies a revision's files, and returns their folder. The repository is not touched.
+
+    `git archive` would leave out what is marked export-ignore, as a mod's docs often are.
+    """
+    failure = f"git knows no revision `{revision}`; in CI, fetch it first (fetch-depth: 0)"
+    verify = "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}"
+    tree, index = git(repository, *verify, failure=failure), str(scratch / "index")
+    (copy := scratch / "tree" / repository.name).mkdir(parents=True)
+    git(repository, "read-tree", tree, GIT_INDEX_FILE=index)
+    prefix = f"--prefix={copy.as_posix()}/"
+    git(repository, "checkout-index", "--all", prefix, GIT_INDEX_FILE=index)
+    return copy
 
 
 def _name(output: Path, project: Project) -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.files import read_text
 from formspec_anim.base.limits import Limit
+from formspec_anim.base.paths import without_dots
 from formspec_anim.media.mods import mod_of
 from formspec_anim.playing.animations import reference
 from formspec_anim.project.toml import blaming, parse_toml
@@ -36,7 +37,7 @@ def library_path(file: Path) -> Path:
     That is the nearest one from the file's folder up to its mod's, else in the mod's folder.
     A file that is in no mod has its library beside it.
     """
-    folder = Path(os.path.abspath(file)).parent  # noqa: PTH100  # as `mod_of` does
+    folder = without_dots(file).parent
     mod = mod_of(file)
     if mod is None or mod == folder:
         return file.parent / FILE_NAME

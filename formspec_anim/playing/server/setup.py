@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.base.filetypes import files_under
 from formspec_anim.base.terminal import tell
 from formspec_anim.media.load_order import server_order
 from formspec_anim.media.mods import version_range
@@ -19,7 +18,6 @@ from formspec_anim.project.options import Options
 from formspec_anim.project.servers import choose_server, version_of
 
 T = TypeVar("T")
-_CODE = (".lua", ".conf", ".txt")
 _MOST_GUESSES = 4  # failed starts, after which all optional mods are left out
 
 
@@ -39,10 +37,6 @@ class Setup(NamedTuple):
     def own_mods(self) -> tuple[Path, ...]:
         """Those that the user has asked for, without their dependencies."""
         return tuple(self.context.roots) if self.context else self.mods
-
-    def code_files(self) -> list[Path]:
-        """Those that decide what the mods do."""
-        return [file for root in (self.game, *self.mods) for file in files_under(root, _CODE)]
 
 
 def setup_for(file: Path | None, options: Options, without: Collection[str] = ()) -> Setup:

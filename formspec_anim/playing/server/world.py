@@ -72,7 +72,7 @@ class World:
             self._folder = stack.enter_context(process.temporary_world())
             self._contents = WorldFolder(self._folder, setup.game, setup.mods, client.language)
             self._contents.add_helper()
-            self._sources = self._contents.sources
+            self._sources, self.code_files = self._contents.sources, self._contents.code_files
             hidden = [*_HIDDEN_SETTINGS, *sorted(_HIDDEN_DEFAULTS.keys() - setup.settings.keys())]
             plan = {"channel": self._channel, "tick": _TICK, "timeout": setup.timeout}
             plan |= {"hidden_settings": hidden}
@@ -174,7 +174,8 @@ class World:
 
     def _read(self, answer: dict[str, Any]) -> Any:
         self.time = max(self.time, answer["time"] - self._start)
-        self.client.media.receive(self._folder / "sent_media" / name for name in answer["media"])
+        sent = (self._folder / "sent_media" / Path(name).name for name in answer["media"])
+        self.client.media.receive(filter(Path.is_file, sent))
         for report in answer.get("views", ()):
             if player := self.players.get(report["player"]):  # a mod may make up players
                 player.update_form(report)
@@ -204,7 +205,9 @@ class World:
         patience = max(self.setup.timeout * _PATIENCE, 120 if when else 10)
         deadline = time.monotonic() + patience
         while not done():
+            start = time.monotonic()
             self._contents.serve()
+            deadline += time.monotonic() - start  # our copying is not the server's silence
             if self._process.poll() is not None:
                 raise self._crash(when)
             if time.monotonic() > deadline:

@@ -8,7 +8,7 @@ from pathlib import Path
 from formspec_anim.base import files
 from formspec_anim.base.data import with_shared_lua
 from formspec_anim.base.paths import free_name
-from formspec_anim.media.mods import by_name, mods_in, mods_under, name_of, settings_of
+from formspec_anim.media.mods import by_name, mods_in, name_of, settings_of
 from formspec_anim.playing.server.copies import Copies
 
 # Of the mods that depend on nothing, the engine loads the last in the alphabet first.
@@ -42,10 +42,10 @@ class WorldFolder:
             self.sources[path / "worldmods" / taken[-1]] = mod
         game_id = game.name.removesuffix("_game") or game.name  # as the engine shortens it
         files.write_text(path / "world.mt", f"gameid = {game_id}\n{_SETTINGS}")
-        roots = [root for each in self.sources.values() for root in (each, *mods_under(each))]
-        self._copies = Copies(roots, path.parent, language)
+        self._copies = Copies(self.sources.values(), path.parent, language)
         for copy, source in self.sources.items():
             self._copies.add(source, copy)
+        self.code_files = [*map(Path, self._copies.code_files)]
         self._requests = 0
 
     def add_helper(self) -> None:
@@ -67,11 +67,15 @@ class WorldFolder:
     def serve(self) -> None:
         """Completes the folder that assets/play_mod/files.lua is waiting for, if there is one."""
         request = self.path / f"wanted{self._requests + 1}"
-        if request.exists():
-            self._requests += 1
-            depth, _, folder = request.read_text("utf-8", "replace").partition(" ")
-            self._copies.complete((self.path / folder).resolve(), deep=depth == "deep")
-            (self.path / f"copied{self._requests}").touch()
+        if not request.exists():
+            return
+        self._requests += 1
+        (self.path / f"copying{self._requests}").touch()
+        depth, _, inner = request.read_text("utf-8", "replace").partition(" ")
+        # A mod may name any path. Mod security stops it only after we have been asked.
+        if (folder := (self.path / inner).resolve()).is_relative_to(self.path):
+            self._copies.complete(folder, deep=depth == "deep")
+        (self.path / f"copied{self._requests}").touch()
 
     def written_media(self) -> Iterator[Path]:
         return self._copies.written_media()

@@ -13,6 +13,7 @@ from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.state import Key, State
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.form.messages import Address, Fields, Message
+from formspec_anim.form.mod_playing import sent_by_server
 from formspec_anim.form.open_form import OpenForm
 from formspec_anim.media.scene.scene import Scene
 from formspec_anim.playing.animations.library import FILE_NAME, Library
@@ -69,6 +70,7 @@ class Screen:
         self._reset_inputs = reset_inputs
         self._opened = 0
         self._sent: tuple[LaidOutForm, SentForm] | None = None
+        self._resending: tuple[SentForm, list[ModAnimation]] | None = None
         self._under: Key | None = None
         self._under_since = 0
 
@@ -203,9 +205,10 @@ class Screen:
             yield from self._mod_changes(self.time)
 
     def _mod_changes(self, time: int) -> Iterator[int]:
-        for element in self.sent.form.elements:
-            track = element.track if isinstance(element, ModAnimation) else None
-            if track and (change := track.next_change(time - self._opened)):
+        if not self._resending or self._resending[0] is not self.sent:
+            self._resending = self.sent, sent_by_server(self.sent.form)
+        for element in self._resending[1]:
+            if element.track and (change := element.track.next_change(time - self._opened)):
                 yield self._opened + change
 
     def _is_sent_again(self, before: Shot) -> bool:

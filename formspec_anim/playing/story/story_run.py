@@ -72,7 +72,7 @@ def run_story(story: Path, options: Options, load: LoadForms) -> StoryRun:
         with playing(story, options, filmed=True, media=media) as runner:
             (run := StoryRunner(story, lines, files, runner)).run_on_server()
             from_server = runner.server_screen.forms_seen()
-            runner.client.media.used.update(runner.player.world.setup.code_files())
+            runner.client.media.used.update(runner.player.world.code_files)
     else:
         screen = Screen(forms.client_for(media, options), reset_inputs=options.reset_inputs)
         run = StoryRunner(story, lines, files, runner := StepRunner(screen))
