@@ -115,8 +115,8 @@ def _replay(folder: Path) -> Row:
     lua, ours, bare = mod / "forms.lua", [], []
     text = lua.read_text("utf-8")
     with _previewing(mod, "--game", _GAME) as page:
-        page.post("/play", action="open", kind="node", name="cauldron:cauldron")
-        page.post("/play", action="open", kind="command", name="/handbook")
+        page.post("/play", action="do", kind="node", name="cauldron:cauldron")
+        page.post("/play", action="do", kind="command", name="/handbook")
         page.sync()
         for number in range(_SAVES):
             label = f"label[0.5,0.2;Save {number}]"

@@ -35,6 +35,7 @@ need("key_order")
 -- This took the first `pairs` for itself. Only newer servers let us load it again.
 pcall(dofile, core.get_builtin_path() .. "common/serialize.lua")
 need("settings")
+need("printed")
 need("files")
 need("private").watch()
 local json, errors, clock = need("json"), need("errors"), need("clock")

@@ -41,25 +41,33 @@ export function choose(title, find) {
   return answerOf($("chooser"));
 }
 
-/** With an `ending` it asks for a file's name. If `act` fails, the dialog stays and says why. */
-export async function question({ title, text = "", button, name, ending, starters, act = () => {} }) {
+/**
+ * With a `label`, or the `ending` of a file's name, it asks for a text, and perhaps for a `second`.
+ * If `act` fails, the dialog stays and says why.
+ */
+export async function question(asked) {
+  const { title, text = "", button, name, ending, label = ending && "Name", second, starters, details = [] } = asked;
   setText($("question-title"), title);
   $("question-text").replaceChildren(...prose(text));
-  setText($("agree"), button);
-  setText($("answer-ending"), ending ?? "");
-  setText($("question-error"), "");
-  [$("answer-label").hidden, $("starters").hidden, $("answer").value] = [!ending, !starters, name ?? ""];
+  $("question-details").replaceChildren(...details);
+  const texts = { agree: button, "answer-ending": ending, "answer-name": label, "second-name": second, "question-error": "" };
+  for (const [id, each] of Object.entries(texts)) setText($(id), each ?? "");
+  [$("answer-label").hidden, $("second-label").hidden, $("starters").hidden] = [!label, !second, !starters];
+  [$("answer").value, $("second").value] = [name ?? "", ""];
   $("cancel").onclick = () => $("question").close();
   $("question-form").onsubmit = async (event) => {
     event.preventDefault();
+    if ($("agree").ariaBusy) return;
+    $("agree").ariaBusy = "true";
     try {
-      await act($("answer").value, $("question-form").elements.starter.value);
+      await asked.act?.($("answer").value, second ? $("second").value : $("question-form").elements.starter.value);
       $("question").close("yes");
     } catch (error) {
       $("question-error").replaceChildren(...prose(sentence(error.message)));
     }
+    $("agree").ariaBusy = null;
   };
   const answer = answerOf($("question"));
-  if (!starters) $(ending ? "answer" : "agree").focus();
+  if (!starters) $(label ? "answer" : "agree").focus();
   return !!(await answer);
 }

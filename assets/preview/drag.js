@@ -1,7 +1,7 @@
 // The pointer while editing: selecting, dragging and resizing. The server draws each step.
 
 import { $, highlighted, make, prose, sentence, toast } from "./dom.js";
-import { edit, gridStep, theForm } from "./edits.js";
+import { edit, gridStep, isSaving, theForm } from "./edits.js";
 import { known, on, refresh, wanted } from "./link.js";
 import { around } from "./marks.js";
 import { mode } from "./mode.js";
@@ -103,8 +103,13 @@ stage.addEventListener("pointerup", () => {
 });
 stage.addEventListener("pointercancel", cancelDrag);
 
-// An earlier edit may be saved while the pointer is down.
-on("form", () => gesture?.began && gesture.move(gesture.last));
+// An earlier edit may be saved while the pointer is down. A save from elsewhere ends the drag.
+on("form", ({ revision }) => {
+  if (!gesture?.began) return;
+  if (isSaving() || !wanted.drag || wanted.drag.revision === revision) return gesture.move(gesture.last);
+  cancelDrag();
+  toast("The form has changed meanwhile, so nothing was moved");
+});
 
 on("draft", (draft) => {
   $("dragged").hidden = !draft;

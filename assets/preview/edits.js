@@ -12,8 +12,10 @@ const RESELECTING = ["add", "duplicate", "delete", "reorder", "group", "regroup"
 const NEED_NO_ELEMENT = ["add", "undo", "redo"];
 
 let queue = Promise.resolve();
+let pending = 0;
 let nudged = null; // waits for its turn, so further keys can join it
 
+export const isSaving = () => pending > 0;
 export const gridStep = () => +$("snap").value;
 
 async function save({ chosen, into, ...message }, file) {
@@ -34,12 +36,14 @@ async function save({ chosen, into, ...message }, file) {
 export function edit(message, beforeRedraw = () => {}) {
   const [chosen, file] = [(message.chosen ??= selection.chosen), wanted.file];
   if (message !== nudged) nudged = null; // later keys must not overtake this
+  pending += 1;
   return (queue = queue.then(async () => {
     if (message === nudged) nudged = null;
     const answer = await save(message, file).catch((error) => ({ note: error.message, refused: true }));
     if (answer.note) toast(answer.note);
     beforeRedraw();
     await synced();
+    pending -= 1;
     if (answer.selected && RESELECTING.includes(message.action)) {
       chosen.numbers = answer.selected;
       emit("selection");

@@ -174,7 +174,7 @@ function takeKey(event) {
   const forForm = eventFor(event);
   if (!forForm || mode.editing || isForPage(event) || !(waiting || known.typing)) return;
   const isOnControl = ![stage, document.body].includes(event.target);
-  if (isOnControl && (forForm.type === "key" || event.key === " ")) return;
+  if (isOnControl && (forForm.type === "key" || event.key === " " || !known.typing)) return;
   if (forForm.type === "blur" && document.querySelector(":popover-open")) return;
   event.preventDefault();
   event.stopPropagation();

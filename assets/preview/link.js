@@ -2,7 +2,7 @@
 // parts and the pixels that changed.
 
 import { clock } from "./clock.js";
-import { page, recall } from "./memory.js";
+import { keep, page, recall } from "./memory.js";
 
 const AHEAD = 250; // milliseconds of frames that are kept ready
 const SLOW = 400; // milliseconds after which the page says that it waits
@@ -72,6 +72,7 @@ export function send(event) {
 export function open(file) {
   Object.assign(wanted, { file, take: -1, selection: undefined });
   delete wanted.settings.call;
+  keep("settings", wanted.settings);
   events = [];
   refresh();
 }
@@ -147,7 +148,10 @@ export async function listen() {
   stream = new EventSource("events");
   stream.onopen = () => emit("connected", true);
   stream.onerror = lost;
-  stream.onmessage = refresh;
+  stream.onmessage = () => {
+    refresh();
+    emit("saved");
+  };
 }
 
 function lost() {

@@ -1,7 +1,6 @@
-// The lists of the side panel: the problems and the elements.
+// The list of the elements.
 
-import { $, ListBox, highlighted, icon, make, matches, moreNote, prose, setText } from "./dom.js";
-import { chooseForm } from "./files.js";
+import { $, ListBox, highlighted, icon, make, matches, moreNote, setText } from "./dom.js";
 import { clickOn, reveal } from "./hand.js";
 import { focusInspector } from "./inspector.js";
 import { known, on } from "./link.js";
@@ -10,41 +9,6 @@ import { mode } from "./mode.js";
 import { hint, select, selection, toggle } from "./selection.js";
 
 const MOST_LISTED = 1000;
-
-const problems = new ListBox($("problems"), {
-  choose(problem) {
-    if (problem.take !== undefined) return chooseForm(problem.take);
-    select(problem.element);
-    problems.mark(problem);
-    reveal(problem.element);
-  },
-  hint: (problem) => hint(problem?.element),
-});
-
-function problemItem({ severity, code, message, help, file, line, column, take }) {
-  const where = `${known.place.file.endsWith(file) && file.endsWith(".formspec") ? "" : `${file}:`}${line}:${column}`;
-  const body = make(
-    "div",
-    "",
-    make("p", "", ...prose(message)),
-    take !== undefined && make("p", "hint", `In another form: ${known.form.titles[take] || take + 1}`),
-    help && make("p", "hint", ...prose(help)),
-    code && make("p", "hint mono place", make("span", "", code), make("span", "", where)),
-  );
-  return [icon(severity), body];
-}
-
-function showProblems() {
-  const fault = known.error ? [{ severity: "error", message: known.error, file: "" }] : [];
-  const all = [...fault, ...(known.form?.diagnostics ?? [])];
-  problems.fill(all, problemItem);
-  $("clean").hidden = all.length > 0;
-  $("count").hidden = !all.length;
-  $("count").className = `badge ${all[0]?.severity}`;
-  setText($("count"), `${all.length}`);
-  $("printed").hidden = !known.form?.output;
-  setText($("output"), known.form?.output ?? "");
-}
 
 const elements = new ListBox($("elements"), {
   choose(number, event) {
@@ -73,11 +37,6 @@ function showElements() {
   setText($("more-elements"), more > 0 ? moreNote(more) : "No element matches.");
 }
 
-on("form", showProblems);
-on("error", showProblems);
 on("form", showElements);
-on("selection", () => {
-  elements.mark(selection.picked, true, selection.all);
-  if (problems.value?.element !== selection.picked) problems.mark(null);
-});
+on("selection", () => elements.mark(selection.picked, true, selection.all));
 kept($("element-filter")).oninput = showElements;

@@ -8,8 +8,11 @@ import "./lists.js";
 import { recall } from "./memory.js";
 import "./picker.js";
 import { isPlaying } from "./play.js";
+import "./problems.js";
 import "./settings.js";
 import { showTab } from "./tabs.js";
+import "./upgrade.js";
+import "./world.js";
 
 function setTheme(theme) {
   if (theme) document.documentElement.style.colorScheme = localStorage.theme = theme;
@@ -27,12 +30,19 @@ on("connected", (connected) => {
 });
 on("shown", (shown) => ($("room").hidden = !shown));
 on("slow", (slow) => ($("slow").hidden = !slow));
-on("error", (error) => {
-  $("banner").hidden = !error;
-  const title = known.shown ? "This is the last good picture" : "There is no picture yet";
-  setText($("banner-title"), isPlaying() ? "The mod has an error" : title);
-  $("banner-text").replaceChildren(...prose(error));
-});
+function bannerTitle() {
+  if (!isPlaying()) return known.shown ? "This is the last good picture" : "There is no picture yet";
+  if (known.stopped) return "Your steps no longer fit the mod. Go on from here, or change it back.";
+  return known.shown ? "The mod has an error" : "The mod cannot be played";
+}
+
+function showError() {
+  $("banner").hidden = !known.error;
+  setText($("banner-title"), bannerTitle());
+  $("banner-text").replaceChildren(...prose(known.error ?? ""));
+}
+on("error", showError);
+on("stopped", showError);
 
 for (const node of document.querySelectorAll("[data-icon]")) node.prepend(icon(node.dataset.icon));
 setTheme(localStorage.theme);

@@ -1,5 +1,6 @@
 // The library of named animations.
 
+import { question } from "./dialogs.js";
 import { $, ListBox, copy, highlighted, icon, isPressed, make, plural, prose } from "./dom.js";
 import { seconds, setPressed, setText, thumbnail, toast } from "./dom.js";
 import { ask, known, on, refresh, synced, wanted } from "./link.js";
@@ -49,8 +50,11 @@ function showActions() {
 }
 
 async function edit(action, name) {
+  const replace = action === "save" && !!entryNamed(name);
+  const text = `There is an animation \`${name}\` already. It will be lost.`;
+  if (replace && !(await question({ title: "Replace it?", text, button: "Replace" }))) return;
   try {
-    const notes = await ask("library", { ...wanted.picker, action, name });
+    const notes = await ask("library", { ...wanted.picker, action, name, replace });
     await synced();
     toast([`${action === "save" ? "Saved" : "Deleted"} \`${name}\``, ...notes].join("; "));
     $("name").value = "";
@@ -123,7 +127,11 @@ $("reference").oninput = $("once").onchange = $("spot").onchange = change;
 $("spot").onpointerenter = () => hint(known.library.spots[$("spot").selectedIndex]?.[1]);
 $("spot").onpointerleave = () => hint(null);
 $("name").oninput = $("delete").onblur = showActions;
-$("name").onkeydown = (event) => event.key === "Enter" && $("save").click();
+$("name").onkeydown = (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault(); // or it would also answer the question that saving may ask
+  $("save").click();
+};
 $("save").onclick = () => edit("save", $("name").value.trim());
 $("copy-emitted").onclick = () => copy(known.look.text);
 $("try").onclick = () => {

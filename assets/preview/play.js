@@ -1,7 +1,6 @@
 // Playing the mod: what can be opened, what was sent, and the game's time.
 
-import { question } from "./dialogs.js";
-import { $, ListBox, cut, isPressed, make, matches, moreNote, prose, setPressed, setText, toast } from "./dom.js";
+import { $, ListBox, cut, isCommand, isPressed, make, matches, moreNote, setPressed, setText, toast } from "./dom.js";
 import { PLAY, chooseFile } from "./files.js";
 import { holdingKeys } from "./hand.js";
 import { ask, known, on, send, synced, wanted } from "./link.js";
@@ -20,19 +19,41 @@ const things = new ListBox($("things"), {
   clickActivates: true,
 });
 
-async function act(message) {
-  await holdingKeys(() => ask("play", message).catch((error) => toast(error.message)));
+let acting = 0;
+
+/** Without a message, it only catches up with what a dialog has done. */
+export async function act(message) {
+  acting += 1;
+  const note = await holdingKeys(async () => message && ask("play", message).catch((error) => error.message));
+  acting -= 1;
+  if (note) toast(note);
+}
+
+/** Opens a thing, unless `how` is "punch", "dig" or "add". */
+export function doThing({ kind, name, at }, how) {
+  if (mode.editing) setEditing(false);
+  if (!how && kind !== "give") $("stage").focus({ focusVisible: false });
+  const keys = ["sneak", "aux1"].filter((key) => $(`key-${key}`).checked);
+  return act({ action: "do", kind, name, at, how, keys });
 }
 
 /** A command with parameters is put in the filter too, so that they can be added. */
-function openThing({ kind, name, params }) {
-  if (mode.editing) setEditing(false);
-  if (params && !params.startsWith("[")) {
-    $("thing-filter").value = `${name} `;
-    $("thing-filter").focus();
-    showThings();
-  } else $("stage").focus({ focusVisible: false });
-  act({ action: "open", kind, name });
+function openThing(thing) {
+  doThing(thing);
+  if (!thing.params || thing.params.startsWith("[")) return;
+  $("thing-filter").value = `${thing.name} `;
+  $("thing-filter").focus();
+  showThings();
+}
+
+/** It shows in the row under the pointer. From the keyboard, its first letter presses it. */
+export function rowButton(text, title, action) {
+  const button = Object.assign(make("button", "plain action", text), { title, tabIndex: -1 });
+  button.onclick = (event) => {
+    event.stopPropagation();
+    action();
+  };
+  return button;
 }
 
 function matching() {
@@ -46,26 +67,17 @@ function showThings() {
   const found = matching();
   things.fill(found.slice(0, MOST_LISTED), (thing) => {
     const { kind, name, params } = thing;
-    const give = ["node", "item"].includes(kind) && make("button", "plain give", "Give");
-    if (give) {
-      give.title = "Put a stack of it in the player's inventory";
-      give.onclick = (event) => {
-        event.stopPropagation();
-        act({ action: "open", kind: "give", name });
-      };
-    }
-    return [cut(name), make("span", "text hint", params), give, make("span", "badge", kind)];
+    return [
+      cut(name),
+      make("span", "text hint", params),
+      ["node", "entity"].includes(kind) && rowButton("New", "Put one more into the world (N)", () => doThing(thing, "add")),
+      ["node", "item"].includes(kind) && rowButton("Give", "Put a stack of it in the inventory (G)", () => doThing({ kind: "give", name })),
+      make("span", "badge", kind),
+    ];
   });
   const more = found.length - MOST_LISTED;
   $("more-things").hidden = more <= 0 && found.length > 0;
   setText($("more-things"), more > 0 ? moreNote(more) : "Nothing matches.");
-}
-
-function entryFor({ kind, text, fields }) {
-  const pairs = Object.entries(fields ?? {}).map(([name, value]) =>
-    make("p", "", make("span", "type", name), ` = ${JSON.stringify(value)}`),
-  );
-  return make("li", kind, make("p", kind === "error" ? "" : "hint", ...prose(text)), ...pairs);
 }
 
 function showState() {
@@ -77,14 +89,14 @@ function showState() {
   if (!isPlaying()) return;
   $("nothing").hidden = !known.closed;
   $("first-form").hidden = true;
-  setText($("nothing-text"), "No form is open. Choose something to open in the Play tab.");
+  setText($("nothing-text"), "No form is open. Click something in the Play tab.");
 }
 
 // The game's time passes only while somebody plays, so that a story has no long, empty waits.
 let ticking = false;
 setInterval(async () => {
   const attended = document.hasFocus() && !mode.editing && !document.querySelector("dialog[open]");
-  if (ticking || !isPlaying() || wanted.file !== PLAY || !attended || isPressed($("pause-world"))) return;
+  if (ticking || acting || !isPlaying() || wanted.file !== PLAY || !attended || isPressed($("pause-world"))) return;
   ticking = true;
   send({ type: "wait", time: TICK });
   await synced();
@@ -97,10 +109,6 @@ on("place", () => {
 });
 for (const name of ["place", "closed", "error"]) on(name, showState);
 on("things", showThings);
-on("log", (log) => {
-  $("sent").replaceChildren(...log.map(entryFor));
-  $("sent").scrollTop = $("sent").scrollHeight;
-});
 kept($("thing-filter")).oninput = showThings;
 $("thing-filter").onkeydown = (event) => {
   const typed = $("thing-filter").value.trim();
@@ -110,16 +118,14 @@ $("thing-filter").onkeydown = (event) => {
   things.mark(matching()[0]);
   $("things").focus();
 };
-$("things").addEventListener("keydown", (event) => {
-  if (event.key !== "g") return;
-  event.preventDefault();
-  $("things").querySelector("[aria-selected] .give")?.click();
-});
+for (const list of [$("things"), $("present")]) {
+  list.addEventListener("keydown", (event) => {
+    const buttons = [...list.querySelectorAll("[aria-selected] .action")];
+    const button = buttons.find((each) => each.textContent[0].toLowerCase() === event.key);
+    if (!button || isCommand(event)) return;
+    event.preventDefault();
+    button.click();
+  });
+}
 $("start-playing").onclick = () => chooseFile(PLAY);
-$("start-over").onclick = () => act({ action: "restart" });
 $("pause-world").onclick = () => setPressed($("pause-world"), !isPressed($("pause-world")));
-$("save-story").onclick = () => {
-  const save = async (name) => toast(`Saved \`${await ask("play", { action: "save", name })}\``);
-  const text = "A story repeats what you did here. Use it as a test, or to make a GIF.";
-  question({ title: "Save as story", text, button: "Save", name: "play", ending: ".story", act: save });
-};

@@ -20,7 +20,7 @@ function show(select, value) {
 }
 
 on("setup", ({ settings: given, languages, clients, backdrop }) => {
-  const settings = { ...given, ...wanted.settings };
+  const settings = { ...given, ...(known.shared ?? wanted.settings) };
   const codes = languages.map((code) => new Option(code, code));
   $("language").replaceChildren(new Option("As written", ""), ...codes);
   $("client").replaceChildren(new Option("Newest", ""), ...clients.map((each) => new Option(each, each)));
@@ -28,8 +28,6 @@ on("setup", ({ settings: given, languages, clients, backdrop }) => {
     show($(name), [settings[name] ?? ""].flat().join("x"));
   }
   for (const name of ["outline", "full_window"]) $(name).checked = settings[name];
-  for (const name of ["duration", "fps"]) $(name).value = settings[name] ?? "";
-  $("play-once").checked = settings.loop === false;
   $("no-support").checked = !settings.client_support;
   const hex = backdrop.slice(0, 3).map((level) => level.toString(16).padStart(2, "0"));
   $("color").value = `#${hex.join("")}`;
@@ -45,10 +43,12 @@ for (const name of ["gui_scaling", "font_size"]) $(name).onchange = () => set(na
 $("color").oninput = () => set("backdrop", $("color").value);
 $("no-support").onchange = () => set("client_support", !$("no-support").checked);
 $("call").onchange = () => set("call", $("call").value || undefined);
-$("play-once").onchange = () => set("loop", $("play-once").checked ? false : undefined);
-for (const name of ["duration", "fps"]) {
-  $(name).onchange = () => $(name).reportValidity() && set(name, +$(name).value || undefined);
-}
+
+// Windows that play one mod have one server, and so the same settings.
+on("shared", (shared) => {
+  if (!shared) return;
+  keep("settings", (wanted.settings = { ...shared }));
+});
 
 function showFunctions() {
   const names = known.functions ?? [];

@@ -28,6 +28,7 @@ class Follower:
         self.error = ""
         self.read: Contents = {}  # the files that may be edited, as the view was made from them
         self.functions: list[str] = []  # that the page may ask to call
+        self.shared_settings: Mapping[str, Any] | None = None  # if several pages follow it
         inputs = Inputs().plus([path])
         self._inputs = inputs._replace(endings=inputs.endings + endings)
         self._noticed: list[Path] = []  # the watcher's thread appends

@@ -1,17 +1,17 @@
 """A page with forms that react to the pointer."""
 
 from functools import cached_property
-from pathlib import Path
 
 from formspec_anim.film.film import Film, ops_at
 from formspec_anim.film.pipeline import Displayed, film_of_forms
 from formspec_anim.film.showing import show
 from formspec_anim.form import resend
 from formspec_anim.form.open_form import OpenForm
-from formspec_anim.preview import problems, timeline
+from formspec_anim.preview import timeline
 from formspec_anim.preview.message import Json
-from formspec_anim.preview.open_view import OpenView, at_rest
-from formspec_anim.preview.view import Moment, lint_of, moment_of
+from formspec_anim.preview.open_view import OpenView, pictured
+from formspec_anim.preview.problems import Problems
+from formspec_anim.preview.view import Moment, moment_of
 from formspec_anim.project.forms import Forms, TimedForm
 from formspec_anim.project.options import Options
 
@@ -19,14 +19,13 @@ from formspec_anim.project.options import Options
 class FormView(OpenView):
     """Shows a file's form, or one form at a time of a Lua file or a recording."""
 
-    def __init__(self, path: Path, loaded: Forms, options: Options, chosen: int) -> None:
+    def __init__(self, loaded: Forms, options: Options, chosen: int, problems: Problems) -> None:
         # Of separate forms, the one that was shown last is the one that the player sees.
         last = len(loaded.forms) - 1
         self._index = 0 if loaded.animated else chosen if 0 <= chosen <= last else last
         super().__init__(OpenForm(*loaded.forms[self._index][:2]), options)
-        self._loaded, self._lint = loaded, lint_of(path)
+        self._loaded, self._problems = loaded, problems
         self._track = timeline.track_of([timed.duration for timed in loaded.forms])
-        self._others = problems.of_other_forms(loaded, self._index, self._lint)
         self._bounds = self._display(self.open.state).bounds
         self._described, self._outline = self.form, self._describe()
         self._boxes: Json = {}
@@ -58,7 +57,7 @@ class FormView(OpenView):
     def film(self) -> Film:
         def displayed(timed: TimedForm, options: Options) -> Displayed:
             _carry_over(self.open, each := OpenForm(timed.source, timed.environment), stacks=True)
-            return show(each.layout, at_rest(each.state), options), lambda: []
+            return show(each.layout, pictured(each.state), options), lambda: []
 
         if self._loaded.animated:
             return film_of_forms(self._loaded.forms, self.options, displayed)
@@ -82,13 +81,13 @@ class FormView(OpenView):
     def _describe(self) -> Json:
         loaded, shown = self._loaded, self._display(self.form.layout.state)
         titles = [] if loaded.animated else [_title(timed) for timed in loaded.forms]
-        own = problems.of_form(self.form, shown, self._lint)
+        takes = [] if loaded.animated else [timed.source.text for timed in loaded.forms]
         return self._outline_of(shown) | {
             "takes": len(titles) or 1,
             "take": 0 if loaded.animated else self._index,
             "titles": titles,
             "output": loaded.output[-10_000:],
-            "diagnostics": problems.ordered(own, self._others),
+            **self._problems.of_drawn(self.form, shown, takes),
             "timeline": self._times,
         }
 

@@ -10,6 +10,7 @@ from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import ENDINGS, kind_of
 from formspec_anim.base.guard import real_path
 from formspec_anim.form.form import Environment, LaidOutForm
+from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.load import load
 from formspec_anim.media.library import default_folders
 from formspec_anim.media.mods import mod_of
@@ -20,12 +21,14 @@ from formspec_anim.preview.following import Follower, lua_of, lua_places
 from formspec_anim.preview.form_view import FormView
 from formspec_anim.preview.functions import functions_in, given_for
 from formspec_anim.preview.inputs import spellings
+from formspec_anim.preview.problems import Problems
 from formspec_anim.preview.story_view import StoryView
 from formspec_anim.preview.view import PageView
 from formspec_anim.preview.watch import Watcher
 from formspec_anim.project.config import find_config, options_for
 from formspec_anim.project.forms import Forms
 from formspec_anim.project.options import Options
+from formspec_anim.syntax.tree import Node
 
 
 class Loader(Follower):
@@ -53,12 +56,12 @@ class Loader(Follower):
                 read = (lua_of(mod) if (mod := mod_of(self.path)) else {}) | read
             self.functions = functions_in(lua)
             given = given if self._alone else given_for(self.path, lua, given)
-            options = options_for(self.path, {**given, **settings})
+            options = options_for(self.path, given := {**given, **settings})
             if self._kind.is_story:
                 files += story_inputs(self.path)
             if isinstance(options.scene, str | Path):
                 files.append(Path(options.scene))
-            view = self._load(options, take)
+            view = self._load(options, take, given)
             if kept is None:
                 trees = [*view.client.media.folders]
                 files += view.client.media.used
@@ -81,12 +84,12 @@ class Loader(Follower):
             raise FormspecError("a recording cannot be edited")
         return PlainPlaces(real_path(self.path), self.read)
 
-    def _load(self, options: Options, take: int) -> PageView:
+    def _load(self, options: Options, take: int, given: Mapping[str, Any]) -> PageView:
         loaded = load(self.path, options, self._environment)
         if not isinstance(loaded, Forms):
-            return StoryView(loaded, options)
+            return StoryView(loaded, options, Problems(self.path, given, loaded))
         self._environment = loaded.forms[0].environment if loaded.plain else None
-        return FormView(self.path, loaded, options, take)
+        return FormView(loaded, options, take, Problems(self.path, given))
 
     def _replace(self, view: PageView) -> None:
         if isinstance(view, FormView) and isinstance(self.view, FormView):
@@ -99,11 +102,26 @@ class Loader(Follower):
 
 def _cut_short(form: LaidOutForm) -> str:
     """Say why the text looks half saved or half typed. Return "" if it looks whole."""
-    name = form.source.name
-    last = next((each.node for each in reversed(form.elements) if each.node.text), None)
-    if last is None:
-        return f"{name} is empty"
-    if last.closed:
+    source, nodes = form.source, [each.node for each in form.elements if each.node.text]
+    if not nodes:
+        return f"{source.name} is empty"
+    if not nodes[-1].closed:
+        node, fault = nodes[-1], "the form ends in the middle of `{}`"
+    elif unfinished := _unfinished(form, nodes):
+        node, fault = unfinished, "`{}` is not finished, and runs into the next element"
+    else:
         return ""
-    line = form.source.own_place(last.span.start).line
-    return f"{name}:{line}: the form ends in the middle of `{last.text.strip()[:40]}`"
+    place = (source.origin or source.own_place)(node.span.start)
+    start = node.text.strip().partition("\n")[0][:40]
+    return f"{place.file}:{place.line}: {fault.format(start)}"
+
+
+def _unfinished(form: LaidOutForm, nodes: list[Node]) -> Node | None:
+    """An element that has no `]` yet, or not even its `[`."""
+    if without_opening := [node for node in nodes if "\n" in node.name and node.body is not None]:
+        return without_opening[0]
+    if not any("[" in (node.body or "") for node in nodes):
+        return None
+    found = diagnose(form, LintOptions(select=["missing-bracket"], fixes=False))
+    offsets = [each.offset for each in found if each.severity == "error"]
+    return next((node for node in nodes if offsets and node.end > offsets[0]), None)

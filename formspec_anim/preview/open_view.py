@@ -43,7 +43,7 @@ class OpenView:
         raise NotImplementedError
 
     def film(self) -> Film:
-        return film_of(self._display(at_rest(self.open.state)), ())
+        return film_of(self._display(pictured(self.open.state)), ())
 
     def _measure(self) -> tuple[MeasuredForm, Json]:
         state, old = self.open.state, self._measured
@@ -64,6 +64,7 @@ class OpenView:
         return NO_FORM | {
             "bounds": self._bounds,
             "revision": revision_of(self.form),
+            "legacy": not shown.layout.grid.real,
             "grid": describe.grid_of(shown.layout),
             "elements": describe.elements_of(MeasuredForm(self.form, shown.layout.state)),
         }
@@ -74,6 +75,11 @@ class OpenView:
         ops = self._display(state).sheet.ops if state.pointer else ()
         outside = union(op.bounds for op in ops if not self._bounds.covers(op.bounds))
         return {"outside": None if outside.empty else outside, **self.input.wants(self.open)}
+
+
+def pictured(state: State) -> State:
+    """Return the state as an export shows it: with a tooltip, but no caret and no carried stack."""
+    return at_rest(state)._replace(pointer=state.pointer)
 
 
 def at_rest(state: State) -> State:

@@ -12,6 +12,7 @@ from formspec_anim.film.backdrop import backdrop_color, backdrop_of
 from formspec_anim.paint.canvas import Canvas
 from formspec_anim.paint.ops import Op
 from formspec_anim.paint.painter import Painter
+from formspec_anim.preview.downloads import EXPORT_SETTINGS
 from formspec_anim.preview.editing import Editing
 from formspec_anim.preview.editor.saving import History
 from formspec_anim.preview.following import Follower
@@ -19,7 +20,7 @@ from formspec_anim.preview.message import BadRequestError, Json, checked, field
 from formspec_anim.preview.open_view import OpenView
 from formspec_anim.preview.picker import Pick, Picker
 from formspec_anim.preview.story_view import StoryView
-from formspec_anim.preview.view import NO_FORM, PageView
+from formspec_anim.preview.view import NO_FORM, NOT_CLICKABLE, PageView
 from formspec_anim.project.value_types import names_picture
 from formspec_anim.syntax.releases import NEWEST
 
@@ -35,9 +36,6 @@ SETTINGS: Mapping[str, type] = {
     "full_window": bool,
     "client_support": bool,
     "call": str,
-    "duration": int,
-    "fps": float,
-    "loop": bool,
 }
 _CLIENTS = [f"5.{minor}" for minor in range(NEWEST.minor, -1, -1)]
 _BATCH_SECONDS = 0.03  # the pointer waits while frames are made ahead of their time
@@ -62,7 +60,8 @@ def settings_in(message: Json) -> Json:
 class PreviewPage:
     def __init__(self, loader: Follower, history: History) -> None:
         self.loader, self.editing = loader, Editing(loader, history)
-        self._serial = 0
+        self.history, self._serial = history, 0
+        self._own_settings: Json | None = None
         self._showing: PageView | None = None
         self._picker: Picker | None = None
         self._sent: Json = {}
@@ -79,12 +78,15 @@ class PreviewPage:
         """Apply the page's input, and answer with only what the page does not have yet."""
         if field(message, "serial", int, 0) != self._serial:  # a reply was lost
             self._sent, self._canvas = {}, None
-        self.loader.refresh(given, settings_in(message), field(message, "take", int, -1))
+        self.loader.refresh(given, self._settings(message), field(message, "take", int, -1))
         view, reply = self.loader.view, Reply({}, [])
         parts = {**common, "shown": view is not None, "error": self.loader.error, "draft": None}
-        parts["functions"] = self.loader.functions
+        parts |= {"functions": self.loader.functions, "shared": self.loader.shared_settings}
+        parts["stopped"] = False
         if view is None:
-            parts |= {"form": NO_FORM, "things": [], "log": [], "closed": False}
+            parts |= {"form": NO_FORM, "things": [], "world": {}, "log": [], "closed": False}
+            parts |= NOT_CLICKABLE
+            self._pick(None, message, parts)
         else:
             try:
                 reply = self._draw(view, message, parts)
@@ -97,14 +99,19 @@ class PreviewPage:
         self._serial += 1
         return Reply({**reply.header, "serial": self._serial, "parts": news}, reply.pixels)
 
+    def _settings(self, message: Json) -> Mapping[str, Any]:
+        """Where pages share their settings, the page that has changed them last decides."""
+        settings, shared = settings_in(message), self.loader.shared_settings
+        before, self._own_settings = self._own_settings, settings
+        return (
+            shared
+            if shared is not None and settings in (before, self._sent.get("shared"))
+            else settings
+        )
+
     def _draw(self, view: PageView, message: Json, parts: Json) -> Reply:
         view.client.budget.renew()  # it is for one picture, and a page asks for any number
-        if "picker" in message:
-            picker = self._picker_for(view)
-            look, trial = picker.look(Pick.of(field(message, "picker", dict)))
-            parts |= {"library": picker.listing, "look": look}
-            view = trial or view
-        self._showing = view
+        self._showing = view = self._pick(view, message, parts) or view
         for event in field(message, "events", list, []):
             if isinstance(view, OpenView):
                 view.react(checked(event, dict, "event"))
@@ -112,23 +119,30 @@ class PreviewPage:
         time = max(field(message, "time", int, 0), 0)
         reply = self._frames(dragged, time, field(message, "end", int, 0))
         parts |= dragged.parts(playing=field(message, "playing", bool, False))
-        parts["error"] = self.loader.error or parts["error"]
+        if self.loader.error:
+            parts |= {"error": self.loader.error, "stopped": False}
         parts |= self.editing.parts(view, message) | {"setup": self._setup_of(view)}
         return reply
 
     def _lacks(self, name: str, part: object) -> bool:
         return name not in self._sent or not (self._sent[name] is part or self._sent[name] == part)
 
-    def _picker_for(self, view: PageView) -> Picker:
-        if self._picker is None or self._picker.view is not view:
+    def _pick(self, view: PageView | None, message: Json, parts: Json) -> PageView | None:
+        """Adds the parts of the Animations tab. Returns the view of one that is being tried."""
+        if "picker" not in message:
+            return None
+        if self._picker is None or view is None or self._picker.view is not view:
             self._picker = Picker(self.loader.path, view)
-        return self._picker
+        look, trial = self._picker.look(Pick.of(field(message, "picker", dict)))
+        parts |= {"library": self._picker.listing, "look": look}
+        return trial
 
     def _setup_of(self, view: PageView) -> Json:
         if self._setup[0] is not view.options:
             settings = {name: getattr(view.options, name) for name in SETTINGS}
             settings["font_size"] = view.client.font_size
             settings["backdrop"] = str(view.options.backdrop)
+            settings |= {name: getattr(view.options, name) for name in EXPORT_SETTINGS}
             setup: Json = {"settings": settings, "languages": view.client.media.languages()}
             setup |= {"backdrop": backdrop_color(view.options), "clients": _CLIENTS}
             self._setup = view.options, setup

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.form.layout.client import Client
+from formspec_anim.media.library import default_folders
+from formspec_anim.media.scene.scene import Scene
 from formspec_anim.playing.animations.editing import delete_entry, save_entry
 from formspec_anim.playing.animations.library import Library, library_path, load_library
 from formspec_anim.playing.animations.performance import Performance, files_of, resolve
@@ -17,6 +19,8 @@ from formspec_anim.preview.message import BadRequestError, Json, field
 from formspec_anim.preview.questions import thumbnail
 from formspec_anim.preview.trial_view import TrialView
 from formspec_anim.preview.view import PageView
+from formspec_anim.project.environment import environment_for
+from formspec_anim.project.options import Options
 
 _MOST_THUMBNAILS = 24
 
@@ -45,8 +49,10 @@ class Pick(NamedTuple):
 class Picker:
     """The library's animations for one view. It is made anew with each new view."""
 
-    def __init__(self, file: Path, view: PageView) -> None:
+    def __init__(self, file: Path, view: PageView | None) -> None:
+        """Without a `view`, the textures are those around the file."""
         self.view = view
+        self._client = view.client if view else _client_near(file)
         self._library, error = Library(library_path(file)), ""
         try:
             self._library = load_library(self._library.path)
@@ -75,7 +81,7 @@ class Picker:
         return self._last[1:]
 
     def _entries(self) -> list[Json]:
-        library, client = self._library, self.view.client
+        library, client = self._library, self._client
         named = [(name, name, "activity") for name in library.activities] + [
             (name, SEQUENCE * (name in library.activities) + name, "sequence")
             for name in library.sequences
@@ -94,14 +100,18 @@ class Picker:
         spot, clip = self._spots.get(pick.element), performance.main.clip
         text, notes = emit(performance, spot.pos, spot.size) if spot else emit(performance)
         frames = range(min(clip.frames, _MOST_THUMBNAILS))
-        look = _facts(performance, view.client) | {
+        look = _facts(performance, self._client) | {
             "text": text,
             "notes": [*normalized.notes, *notes],
-            "thumbnails": [thumbnail(view.client, clip.texture_of(frame)) for frame in frames],
+            "thumbnails": [thumbnail(self._client, clip.texture_of(frame)) for frame in frames],
         }
         if pick.trying and spot and isinstance(view, FormView):
             return look, TrialView(view, pick.element, performance)
         return look, None
+
+
+def _client_near(file: Path) -> Client:
+    return environment_for(None, Options(), Scene(media=tuple(default_folders(file)))).client
 
 
 def _unlikeliness(spot: AnimationTarget) -> tuple[bool, bool]:
@@ -124,7 +134,11 @@ def edit_library(file: Path, message: Json) -> tuple[Path, tuple[str, ...]]:
     path, name = library_path(file), field(message, "name", str)
     match field(message, "action", str):
         case "save":
-            return path, save_entry(path, name, Pick.of(message).value)
+            value, saved = Pick.of(message).value, load_library(path)
+            taken = saved.activities if "pool" in value or "intro" in value else saved.sequences
+            if name in taken and not field(message, "replace", bool, False):
+                raise FormspecError(f"there is an animation `{name}` already; choose another name")
+            return path, save_entry(path, name, value)
         case "delete":
             delete_entry(path, name)
             return path, ()

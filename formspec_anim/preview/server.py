@@ -50,7 +50,7 @@ _STATUS = {
     NotListedError: HTTPStatus.NOT_FOUND,
     ConflictError: HTTPStatus.CONFLICT,
 }
-_WRITING = ("/edit", "/new", "/play")
+_WRITING = ("/edit", "/new", "/play", "/upgrade")
 _Answer = tuple[Sequence[bytes], Sequence[str]]  # the body, and notes for the user
 
 
@@ -239,5 +239,7 @@ _CALLS: Mapping[str, Callable[[Workspace, Json], _Answer]] = {
     "/edit": _as_json(Workspace.edit),
     "/new": _as_json(Workspace.new_form),
     "/play": _as_json(Workspace.play),
+    "/sketches": _as_json(Workspace.sketches),
+    "/upgrade": _as_json(Workspace.upgrade),
     "/ask": _as_json(Workspace.ask),
 }

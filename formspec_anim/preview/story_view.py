@@ -15,11 +15,11 @@ from formspec_anim.film.story import (
     stage_of,
     story_film,
 )
-from formspec_anim.lint.checks import check_story
 from formspec_anim.playing.story.story_run import StoryRun
-from formspec_anim.preview import problems, timeline
+from formspec_anim.preview import timeline
 from formspec_anim.preview.message import Json
-from formspec_anim.preview.view import NO_FORM, NOT_CLICKABLE, Moment, lint_of, moment_of
+from formspec_anim.preview.problems import Problems
+from formspec_anim.preview.view import NO_FORM, NOT_CLICKABLE, Moment, moment_of
 from formspec_anim.project.options import Options
 from formspec_anim.schedule.changes import periods
 
@@ -29,7 +29,7 @@ _REST, _MOST_RESTS = 100, 50  # milliseconds, and shots
 class StoryView:
     """It has a pointer of its own, so the page's does nothing. A shot is drawn when it is due."""
 
-    def __init__(self, run: StoryRun, options: Options) -> None:
+    def __init__(self, run: StoryRun, options: Options, problems: Problems) -> None:
         run.require_playable(options)
         self.client, self.options = run.client, options
         self._run, self._shots = run, run.shots
@@ -57,7 +57,7 @@ class StoryView:
         self.area: Rect = union([window, saved])  # what the page is sent
         form = {
             "bounds": saved.moved(-self.area.left, -self.area.top),
-            "diagnostics": problems.of_story(check_story(run, lint_of(run.path))),
+            **problems.parts(),
             "timeline": timeline.timeline_of_shots(timeline.track_of(durations), "story"),
         }
         self._parts = NOT_CLICKABLE | {"form": NO_FORM | form}

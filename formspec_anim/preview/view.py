@@ -1,18 +1,15 @@
 """The interface of a page's views, and helpers that they share."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from formspec_anim.base.geometry import NOWHERE
 from formspec_anim.film.film import Film, ops_at
 from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.display import Display
-from formspec_anim.lint.run import LintOptions
 from formspec_anim.paint.ops import Op
 from formspec_anim.preview import timeline
 from formspec_anim.preview.message import Json
-from formspec_anim.project.config import lint_settings_for
 from formspec_anim.project.options import Options
 from formspec_anim.schedule.changes import next_change
 
@@ -26,6 +23,8 @@ NO_FORM: Json = {
     "revision": "",
     "output": "",
     "diagnostics": [],
+    "seen": [],
+    "legacy": False,
     "timeline": timeline.STILL,
 }
 
@@ -43,10 +42,6 @@ def moment_of(shown: Display, start: int, time: int, end: int | None) -> Moment:
     change = next_change(shown.tracks, time - start)
     ends = filter(None, [change and start + change, end])
     return Moment(ops_at(shown, time - start), min(ends, default=None))
-
-
-def lint_of(path: Path) -> LintOptions:
-    return LintOptions(**lint_settings_for(path), fixes=False)
 
 
 class PageView(Protocol):

@@ -18,9 +18,11 @@ from formspec_anim.preview.editor.saving import History
 from formspec_anim.preview.inputs import Inputs, Listing, listing_of, spellings
 from formspec_anim.preview.loading import Loader
 from formspec_anim.preview.message import Json, NotListedError, field
+from formspec_anim.preview.open_view import OpenView
 from formspec_anim.preview.page import PreviewPage, Reply
 from formspec_anim.preview.picker import edit_library
 from formspec_anim.preview.play.played_mod import PLAY, PlayedMod, has_server, playable_folder
+from formspec_anim.preview.sketching import SKETCH, SketchList, SketchLoader
 from formspec_anim.preview.watch import Watcher
 from formspec_anim.project.config import options_for
 from formspec_anim.project.environment import environment_for
@@ -47,6 +49,7 @@ class Workspace:
         self._relist = self._is_folder
         played = playable_folder(root)
         self._played_mod = PlayedMod(played, self._watcher) if played else None
+        self._sketches = SketchList(played, given) if played else None
         self._listed()
 
     def close(self) -> None:
@@ -70,7 +73,7 @@ class Workspace:
             files = [*self._listing.files]
             listed = files if self._is_folder or files[1:] else []
             place: Json = {"root": real_path(self._folder).name, "file": name, "files": listed}
-            place["playable"] = bool(self._played_mod)
+            place |= {"playable": bool(self._played_mod), "folder": self._is_folder}
             return page.sync(message, self._given, {"place": place})
 
     def download(self, message: Json) -> tuple[bytes, list[str]]:
@@ -100,6 +103,23 @@ class Workspace:
                 raise FormspecError("there is no mod here to play")
             return self._played_mod.act(message)
 
+    def sketches(self, message: Json) -> list[Json]:
+        """Reading a large mod takes a while, so the pages go on meanwhile."""
+        return self._sketches.entries() if self._sketches and self._is_folder else []
+
+    def upgrade(self, message: Json) -> Json:
+        """Describe the upgrade of the page's form. With the `stamp` of that answer, save it."""
+        from formspec_anim.preview.upgrading import UpgradeOffer
+
+        with self._renderer:
+            page = self._page(message)[1]
+            if not isinstance(view := page.showing, OpenView):
+                raise FormspecError("open the form's own file to upgrade it")
+            offer = UpgradeOffer(view.form, page.loader.places_of(view.form))
+            if "stamp" in message:
+                self._wrote(offer.save(field(message, "stamp", str), page.history))
+            return offer.describe()
+
     def new_form(self, message: Json) -> str:
         """Create a form from a starter in the previewed folder, and return its name."""
         with self._renderer:
@@ -128,10 +148,14 @@ class Workspace:
         if name == PLAY and self._played_mod:
             if page is None or page.loader is not self._played_mod:
                 page = PreviewPage(self._played_mod, self._histories[Path(PLAY)])
+        elif name.startswith(SKETCH) and self._sketches:
+            if not (page and isinstance(page.loader, SketchLoader) and page.loader.file == name):
+                sketch = SketchLoader(self._sketches, name, self._watcher)
+                page = PreviewPage(sketch, self._histories[Path(PLAY)])
         # An open file stays open while it is missing, as it is in the middle of some saves.
         elif (
             page is None
-            or page.loader is self._played_mod
+            or not isinstance(page.loader, Loader)
             or page.loader.path != files.get(name, self._folder / name)
         ):
             if name not in files:
@@ -149,8 +173,10 @@ class Workspace:
         if not (mod and self._is_folder):
             return first
         stands_alone = _rank(first) == 0 or (first == "init.lua" and not mod.needs_others())
-        plays = not files or mod.asked_for(self._given) or (not stands_alone and has_server())
-        return PLAY if plays else first
+        if mod.asked_for(self._given) or (not stands_alone and has_server()):
+            return PLAY
+        sketches = [] if stands_alone else self.sketches({})
+        return str(sketches[0]["file"]) if sketches else first or PLAY
 
     def _notice(self, paths: set[Path]) -> None:
         followers = {self._played_mod, *(page.loader for page in self._pages.values())}

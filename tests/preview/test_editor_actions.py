@@ -420,9 +420,7 @@ def test_the_options_of_a_new_scrollbar_do_not_reach_later_ones(opened):
 
 
 def test_one_element_is_centred_on_its_container(opened):
-    assert "box[1,0;" in opened(SCROLL.format("box[0,0;2,1;red]")).do(
-        "align", "red", side="center"
-    )
+    assert "box[1,0;" in opened(SCROLL.format("box[0,0;2,1;red]")).do("align", "red", side="center")
     body = "container[1,1]box[0,0;4,1;blue]box[0,2;2,1;red]container_end[]"
     assert "box[1,2;" in opened(body).do("align", "red", side="center")
 

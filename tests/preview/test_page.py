@@ -166,9 +166,9 @@ def test_a_note_on_a_download_names_an_option_of_the_page(visit):
     page.click("#show-export")
     page.fill("#duration", "250")
     page.press("#duration", "Enter")
-    expect(page.locator("#clock")).to_contain_text("/ 0.250 s")
     page.click("#gif")
     expect(page.locator("#toast")).to_contain_text("--duration")
+    expect(page.locator("#clock")).to_contain_text("/ 0.300 s")
     expect(page.locator("#export")).to_contain_text("--duration")
 
 
@@ -234,7 +234,7 @@ def test_problems_of_other_forms_and_of_a_corrupt_texture(visit, lua, folder):
     page = visit(None, lua)
     expect(page.locator("#problems")).to_contain_text("In another form: m:bad")
     (folder / "lamp_1.png").write_bytes((folder / "lamp_1.png").read_bytes()[:45])
-    expect(page.locator("#problems")).to_contain_text("lamp_1.png")
+    expect(page.locator("#seen")).to_contain_text("lamp_1.png")
     page.locator("#problems li", has_text="m:bad").click()
     expect(page.locator("#take")).to_have_value("0")
 

@@ -88,6 +88,11 @@ class World:
             client.media.receive(self._contents.written_media())
             self._stack = stack.pop_all()
 
+    @property
+    def printed(self) -> Path:
+        """A file of what the mods print and log: a JSON line for each, with "level" and "text"."""
+        return self._folder / "printed.jsonl"
+
     def close(self) -> None:
         self._stopped = self._stopped or ServerError("the server has been closed")
         self._stack.close()

@@ -1,22 +1,25 @@
-"""One run of the server, with what the page lists about it."""
+"""One run of the server, with what the page shows about it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from operator import itemgetter
 from pathlib import Path
 
 from formspec_anim.base.diagnostics import visible
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
-from formspec_anim.base.guard import real_path
 from formspec_anim.lua.file import LuaFile
-from formspec_anim.playing.explore.entrances import Registered
 from formspec_anim.playing.server.failures import ModError, PlayError, ServerError
+from formspec_anim.playing.server.protocol import Position
 from formspec_anim.playing.story.runner import playing
-from formspec_anim.playing.story.step import Step
+from formspec_anim.playing.story.screen import Screen
 from formspec_anim.preview.message import Json
+from formspec_anim.preview.play.recorder import Record
+from formspec_anim.preview.play.survey import survey_of, things_of
 from formspec_anim.project.options import Options
 
-_MOST_LOGGED = 60
+_MOST_LOGGED = 100
 _LONGEST_VALUE = 300
 
 
@@ -24,13 +27,21 @@ class Game:
     def __init__(self, folder: Path, options: Options) -> None:
         self._cleanup = ExitStack()
         self.runner = self._cleanup.enter_context(playing(folder / "init.lua", options))
-        self.screen, self.world = self.runner.screen, self.runner.player.world
+        self.runner.timeless, self.world = True, self.runner.player.world
         self.running, self.error = True, ""
+        self.stop = ""  # why the replay has not come to its end
         self._log: list[Json] = []
         self._logged = len(self.world.events)
+        self._output = self._cleanup.enter_context(self.world.printed.open("rb"))
         self.things: list[Json] = []
+        self.survey: Json = {}
         with self.catching():
-            self.things = self._things(real_path(folder))
+            self.things = things_of(self.runner.player, folder)
+
+    @property
+    def screen(self) -> Screen:
+        """That of the player whose turn it is."""
+        return self.runner.screen
 
     def close(self) -> None:
         self.running = False
@@ -47,50 +58,58 @@ class Game:
             if isinstance(error, ServerError):
                 self.close()
 
-    def replay(self, steps: Sequence[Step]) -> int:
-        """Runs steps, and returns how many could be done."""
-        for done, step in enumerate(steps):
+    def replay(self, records: Sequence[Record]) -> int:
+        """Runs each step at its time, and returns how many could be done."""
+        for done, (step, time, _) in enumerate(records):
             try:
+                while self.running and (before := self.world.time) < time:
+                    with self.catching():
+                        self.screen.wait(time - before)
+                    if self.world.time == before:
+                        break
                 with self.catching():
                     self.runner.run(step)
             except FormspecError as error:
-                self.error = self.error or f"the replay has stopped at `{step}`: {error}"
+                self.stop = f"the replay has stopped at `{step}`: {error}"
                 return done
             if not self.running:
                 return done
-        return len(steps)
+        return len(records)
+
+    def look_around(self, places: Iterable[Position]) -> None:
+        if self.running:
+            with self.catching():
+                self.survey = survey_of(self.runner.player, places)
 
     def log(self) -> list[Json]:
         """The latest events, as the same list until something is added."""
         events, self._logged = self.world.events[self._logged :], len(self.world.events)
-        if entries := [*filter(None, map(self._entry, events))]:
+        if entries := [*filter(None, [*map(self._entry, events), *self._printed()])]:
             self._log = (self._log + entries)[-_MOST_LOGGED:]
         return self._log
 
     def _entry(self, event: Json) -> Json | None:
+        who = f"{event['player']}: " if "player" in event else ""
         match event["event"]:
             case "sent":
                 fields = {name: text[:_LONGEST_VALUE] for name, text in event["fields"].items()}
-                return {"kind": "sent", "text": event["form"] or "(no name)", "fields": fields}
+                name = event["form"] or "(no name)"
+                return {"kind": "sent", "text": who + name, "fields": fields}
             case "moved":
-                return {"kind": "moved", "text": event["action"]}
+                return {"kind": "moved", "text": who + event["action"]}
             case "chat":
-                return {"kind": "chat", "text": f"Chat: {self.runner.client.plain(event['text'])}"}
+                to = f" to {event['player']}" if who else ""
+                text = f"Chat{to}: {self.runner.client.plain(event['text'])}"
+                return {"kind": "chat", "text": text}
         return None
 
-    def _things(self, folder: Path) -> list[Json]:
-        """What may open a form. `own` marks those of the previewed folder."""
-        own = {
-            name for name, mod in self.world.mods.items() if real_path(mod).is_relative_to(folder)
-        }
-        found = [Registered(**each) for each in self.runner.player.ask("registered")["entries"]]
-        # What has no code of its own is most likely only something to be given.
-        found.sort(key=lambda it: (it.mod not in own, not it.functions, it.hidden, it.kind))
-        return [{"kind": "inventory", "name": "Inventory", "params": "", "own": True}] + [
-            {"kind": each.kind, "name": "/" * (each.kind == "command") + each.name}
-            | {"params": each.params, "own": each.mod in own}
-            for each in found
-        ]
+    def _printed(self) -> Iterator[Json]:
+        """What the mods have printed or logged since the last call."""
+        for line in self._output.readlines()[-_MOST_LOGGED:] if self.running else ():
+            with suppress(ValueError):  # the line may be only half written
+                level, text = itemgetter("level", "text")(json.loads(line.decode(errors="replace")))
+                text = visible(self.runner.client.plain(text).expandtabs(2)[:_LONGEST_VALUE])
+                yield {"kind": level if level in ("error", "warning") else "printed", "text": text}
 
 
 def _source_line(error: FormspecError) -> str:

@@ -4,84 +4,104 @@ A step names its target wherever it can, so that it still works after the form h
 """
 
 import math
-import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from formspec_anim.base.geometry import Point
-from formspec_anim.form.elements.dropdown import ComboBox
 from formspec_anim.form.elements.edit_box import EditBox
 from formspec_anim.form.elements.hypertext import PageBox
 from formspec_anim.form.elements.scrollbar import Bar
 from formspec_anim.form.layout import interact
 from formspec_anim.form.layout.views import hovered, view_of, views_of
-from formspec_anim.form.layout.widget import Chooser, Widget
+from formspec_anim.form.layout.widget import Widget
 from formspec_anim.form.messages import Fields, Message
 from formspec_anim.form.open_form import OpenForm
-from formspec_anim.form.slots import slot_under_pointer
-from formspec_anim.form.targets import name_for, slot_text
 from formspec_anim.playing.story import steps
 from formspec_anim.playing.story.step import Step
-from formspec_anim.playing.story.values import Coordinates, SlotName, Target, slot_or_point
-from formspec_anim.preview.editor.measuring import unit_of
+from formspec_anim.playing.story.values import SlotName, Target
 from formspec_anim.preview.message import Json, field
 from formspec_anim.preview.page_input import button_of, notches_of
+from formspec_anim.preview.play.naming import name_of, selection_of, target_of
 
 _STILL = 4  # pixels that the pointer may move within a click
-_MOST_NAMESAKES = 20
 
 
-class _Press(NamedTuple):
-    target: Target
-    button: str | None
-    shift: bool
-    point: Point
+class Record(NamedTuple):
+    """A step, with the world's time at which it had its effect."""
+
+    step: Step
+    time: int
+    quiet: int = 0  # milliseconds before it in which nothing was done and the form did not change
+
+
+@dataclass
+class _Press:
+    click: steps.ClickStep
+    selection: steps.SelectStep | None  # says the same, if the press stays a click
     widget: Widget | None
+    point: Point
     double: bool
+    path: list[Target]  # where the button has been held since
+    answer: str = ""  # what the client has sent for the widget
+    sent_at: int | None = None
 
 
 class Recorder:
     def __init__(self) -> None:
-        self.steps: list[Step] = []
-        self._waited = 0  # milliseconds since the last step
+        self.records: list[Record] = []
+        self.time = 0  # the world's
+        self._busy = 0  # the time of the last step, or of the form's last change
         self._press: _Press | None = None
-        self._answer = ""  # what the client has sent for the pressed widget
         self._typing = ""  # the field of the last step, while more text may join it
 
-    def wait(self, time: int) -> None:
-        self._waited += time
+    @property
+    def end(self) -> Record:
+        """This moment, as a record that does nothing."""
+        return Record(steps.WaitStep(0), self.time, self.time - self._busy)
 
-    def add(self, step: Step) -> None:
-        if self._waited and self.steps:
-            self.steps.append(steps.WaitStep(self._waited))
-        self.steps.append(step)
-        self._waited, self._typing = 0, ""
+    def passed(self, time: int, *, busy: bool) -> None:
+        self.time, self._busy = time, time if busy else self._busy
 
-    def so_far(self) -> list[Step]:
-        """The steps, and then the time since the last step, in which the form may have changed."""
-        return self.steps + [steps.WaitStep(self._waited)] * bool(self._waited)
+    def add(self, step: Step, time: int | None = None) -> None:
+        time = self.time if time is None else time
+        self.records.append(Record(step, time, max(time - self._busy, 0)))
+        self._busy, self._typing = self.time, ""
+
+    def take_back(self) -> None:
+        """Forgets the last step, or the steps of the last drag."""
+        last = self.records.pop()
+        while last.step.verb in ("release", "hover") and self.records:
+            last = self.records.pop()
+        self.passed(last.time, busy=True)
+        self._typing = ""
 
     def before(self, form: OpenForm, event: Json) -> None:
         """A target is named before the event, since the mod may answer with another form."""
         if event.get("type") == "press" and (point := form.state.pointer):
             button = None if button_of(event) == "left" else button_of(event)
-            shift = field(event, "shift", bool, False)
-            under = hovered(views_of(form.layout, form.state))
-            double = field(event, "double", bool, False)
-            self._press = _Press(
-                target_of(form), button, shift, point, under and under.widget, double
-            )
-            self._answer = ""
+            shift, double = (field(event, name, bool, False) for name in ("shift", "double"))
+            target, under = target_of(form), hovered(views_of(form.layout, form.state))
+            click = steps.ClickStep(target, button=button, shift=shift)
+            selection = selection_of(form, under) if under and not button else None
+            self._press = _Press(click, selection, under and under.widget, point, double, [target])
 
     def after(self, form: OpenForm, event: Json, messages: Sequence[Message]) -> None:
         """The form has reacted, and the server has not heard of it yet."""
-        for message in messages:
-            if isinstance(message, Fields) and self._press and self._press.widget:
-                self._answer = message.fields.get(self._press.widget.name, "")
+        press = self._press
+        for message in messages if press else ():
+            assert press
+            press.sent_at = self.time if press.sent_at is None else press.sent_at
+            if isinstance(message, Fields) and press.widget:
+                press.answer = message.fields.get(press.widget.name, "")
         match event.get("type"):
-            case "release" if self._press:
-                self._released(form, self._press)
+            case "move" if press:
+                # Each slot on the way gets a share of a stack, and each row is reported.
+                target = target_of(form)
+                if target != press.path[-1] and (messages or isinstance(target, SlotName)):
+                    press.path.append(target)
+            case "release" if press:
+                self._released(form, press)
                 self._press = None
             case "wheel" if form.state.pointer:
                 self.add(steps.WheelStep(target_of(form), notches_of(event)))
@@ -95,74 +115,39 @@ class Recorder:
             self._press = None
 
     def _released(self, form: OpenForm, press: _Press) -> None:
-        view = view_of(
-            views_of(form.layout, form.state), press.widget.key if press.widget else None
-        )
+        views = views_of(form.layout, form.state)
+        view = view_of(views, press.widget.key if press.widget else None)
         moved = math.dist(form.state.pointer or press.point, press.point) > _STILL
-        if view and isinstance(bar := view.widget, Bar) and bar.name:
-            self.add(steps.ScrollStep(bar.name, bar.position(form.state)))
-        elif moved and target_of(form) != press.target:
-            self.add(steps.PressStep(press.target, button=press.button, shift=press.shift))
-            self.steps += [steps.HoverStep(target_of(form)), steps.ReleaseStep()]
+        if moved and (target := target_of(form)) != press.path[-1]:
+            press.path.append(target)
+        if view and isinstance(bar := view.widget, Bar) and (name := name_of(form, bar)):
+            self.add(steps.ScrollStep(name, bar.position(form.state)))
+        elif press.path[1:]:
+            (first, *later), click = press.path, press.click
+            self.add(steps.PressStep(first, button=click.button, shift=click.shift), press.sent_at)
+            for step in *map(steps.HoverStep, later), steps.ReleaseStep():
+                self.add(step)
         else:
             self._clicked(press)
 
     def _clicked(self, press: _Press) -> None:
-        step: steps.ClickStep | steps.SelectStep
-        step, widget = (
-            steps.ClickStep(press.target, button=press.button, shift=press.shift),
-            press.widget,
-        )
-        if isinstance(widget, PageBox) and self._answer.startswith("action:"):
-            step = steps.ClickStep(self._answer.removeprefix("action:"))
-        elif isinstance(widget, Chooser) and (entry := _entry(widget, self._answer)):
-            step = steps.SelectStep(widget.name, entry)
-        earlier = [index for index, each in enumerate(self.steps) if each.verb != "wait"]
-        if press.double and earlier and self.steps[earlier[-1]] == step:
-            self.steps[earlier[-1]] = replace(step, double=True)
+        step = press.selection or press.click
+        if isinstance(press.widget, PageBox) and press.answer.startswith("action:"):
+            step = steps.ClickStep(press.answer.removeprefix("action:"))
+        if press.double and self.records and (last := self.records[-1]).step == step:
+            self.records[-1] = last._replace(step=replace(step, double=True))
         else:
-            self.add(step)
+            self.add(step, press.sent_at)
 
     def _keyed(self, form: OpenForm, event: Json, *, sent: bool) -> None:
-        view, name = interact.focused(form.layout, form.state), event.get("name", "").lower()
-        box = view.widget if view and not sent and "tab" not in name else None
-        if not (isinstance(box, EditBox) and box.name):
-            self.add(steps.KeyStep(name) if name else steps.WriteStep(event["keys"]))
+        view, key = interact.focused(form.layout, form.state), event.get("name", "").lower()
+        box = view.widget if view and not sent and "tab" not in key else None
+        if not (isinstance(box, EditBox) and (name := name_of(form, box))):
+            self.add(steps.KeyStep(key) if key else steps.WriteStep(event["keys"]))
             return
-        step = steps.TypeStep(box.name, box.text_in(form.state), clear=True)
-        if self._typing == box.name:
-            self.steps[-1] = step
+        step = steps.TypeStep(name, box.text_in(form.state), clear=True)
+        if self._typing == name:
+            self.records[-1] = self.records[-1]._replace(step=step, time=self.time)
         else:
             self.add(step)
-        self._typing, self._waited = box.name, 0
-
-
-def target_of(form: OpenForm) -> Target:
-    """What is under the pointer: a slot, a name, or else a place in the form."""
-    layout, state = form.layout, form.state
-    slot = slot_under_pointer(layout, state)
-    if isinstance(
-        named := slot and slot_or_point(slot_text(layout, state, slot.address)), SlotName
-    ):
-        return named
-    under = hovered(views_of(layout, state))
-    # A click on a list's empty part, or on a tree's sign, is no click on its middle.
-    widget = under.widget if under and under.widget.name and _is_one_piece(under.widget) else None
-    if widget and (name := name_for(layout, state, widget, widget.name, _MOST_NAMESAKES)):
-        return name
-    pointer, origin = state.pointer or (0, 0), layout.grid.point((0, 0))
-    places = zip(pointer, layout.rect.corner, origin, unit_of(layout.grid), strict=True)
-    x, y = (round((at - form - zero) / unit, 2) for at, form, zero, unit in places)
-    return Coordinates(x, y)
-
-
-def _is_one_piece(widget: Widget) -> bool:
-    return isinstance(widget, ComboBox) or not isinstance(widget, Chooser | PageBox)
-
-
-def _entry(chooser: Chooser, answer: str) -> int:
-    """The number of the entry that the client has reported, or 0."""
-    if isinstance(chooser, ComboBox) and answer in chooser.entries:
-        return chooser.entries.index(answer) + 1
-    match = re.fullmatch(r"(?:CHG:|DCL:)?([1-9]\d*)(?::\d+)?", answer)
-    return int(match[1]) if match else 0
+        self._typing, self._busy = name, self.time

@@ -1,0 +1,41 @@
+// The offer to move a legacy form to real coordinates.
+
+import { question } from "./dialogs.js";
+import { $, make, plural, toast } from "./dom.js";
+import { ask, on, synced } from "./link.js";
+
+const words = (text) => text.split(/(-?\d*\.?\d+)/);
+
+/** The text, with the numbers marked that the other one has not in the same place. */
+function compared(text, other, tag) {
+  const [own, others] = [words(text), words(other)];
+  const isAligned = own.length === others.length;
+  return make("pre", "", ...own.map((word, at) => (isAligned && word !== others[at] ? make(tag, "", word) : word)));
+}
+
+function table({ name, rows }) {
+  const cells = rows.flatMap(([line, ...texts]) => {
+    const [before, after] = texts.map((text) => text.replace(/^[ \t]+/gm, ""));
+    return [make("span", "line", before && `${line}`), compared(before, after, "del"), compared(after, before, "ins")];
+  });
+  return make("div", "changes", make("span"), make("b", "", `Before, in ${name}`), make("b", "", "After"), ...cells);
+}
+
+async function offer() {
+  const { stamp, forms, files } = await ask("upgrade", {});
+  const shared = forms > 1 ? ` ${plural(forms, "form")} share this Lua, and change together.` : "";
+  const text = `Each element stays where it is, but all use the same units from now on.${shared}`;
+  const act = () => ask("upgrade", { stamp });
+  const title = "Upgrade to real coordinates";
+  if (!(await question({ title, text, button: "Upgrade", details: files.map(table), act }))) return;
+  await synced();
+  toast("Upgraded. To take it back, go to Edit and undo.");
+}
+
+$("upgrade").onclick = async () => {
+  if ($("upgrade").ariaBusy) return;
+  $("upgrade").ariaBusy = "true";
+  await offer().catch((error) => toast(error.message));
+  $("upgrade").ariaBusy = null;
+};
+on("form", ({ legacy }) => ($("upgrade").hidden = !legacy));
