@@ -68,8 +68,20 @@ class Replayer:
 
     def _shorten(self, case: Case, until: float) -> None:
         for shorter in islice(_shorter_stories(case), _MOST_TRIES):
-            if self._explorer.steps < until and shorter[0].kind == "open":
+            is_worth = self._explorer.steps < until and shorter[0].kind == "open"
+            if is_worth and self._may_show(shorter, case):
                 self._replay(shorter, case.entrance)
+
+    def _may_show(self, story: Story, case: Case) -> bool:
+        """Tries it on the server that is running, since a new one takes as long as 100 steps."""
+        if case.entrance.kind == "join":
+            return True
+        explorer, seen = self._explorer, list[Diagnostic]()
+        self._finder.on_fault = seen.append
+        explorer.begin(case.entrance)
+        for action in story:
+            explorer.run(action)
+        return same_in_play(case.fault) in map(same_in_play, seen)
 
     def _replay(self, story: Story, entrance: Entrance) -> None:
         """Every fault that shows on the way gets the story so far, unless it has a shorter one."""
