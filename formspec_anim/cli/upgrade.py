@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from difflib import unified_diff
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 
 import click
@@ -35,7 +34,7 @@ def command(paths: tuple[Path, ...], write: bool) -> None:
     """
     if write and STDIN in paths:
         raise click.UsageError("--write needs a file, not standard input")
-    upgraded = left = status = 0
+    upgraded = left = pieces = status = 0
     for job in _jobs(paths):
         try:
             upgrade = job()
@@ -52,8 +51,9 @@ def command(paths: tuple[Path, ...], write: bool) -> None:
                 print_data("".join(_diff(file)))
         _explain(upgrade)
         upgraded, left = upgraded + len(upgrade.upgraded), left + len(upgrade.left)
+        pieces += len(upgrade.staying)
     if upgraded or left or not status:
-        click.echo(_summary(upgraded, left, write), err=True)
+        click.echo(_summary(upgraded, left, pieces, write), err=True)
     raise SystemExit(status)
 
 
@@ -81,19 +81,22 @@ def _explain(upgrade: Upgrade) -> None:
     for form, place, cause in upgrade.left:
         click.echo(visible(f"{_line(form)}: this form is not upgraded"), err=True)
         click.echo(visible(f"  {_line(place)}: {cause}"), err=True)
-    for file, places in groupby(upgrade.staying, key=lambda place: place.file):
-        lines = ", ".join(dict.fromkeys(str(place.line) for place in places))
-        messages.note(f"{file}:{lines}: this stays legacy, after real_coordinates[false]")
+    for line, cause in dict.fromkeys((_line(place), cause) for place, cause in upgrade.staying):
+        click.echo(visible(f"{line}: this piece stays legacy: {cause}"), err=True)
 
 
 def _line(place: Place) -> str:
     return f"{place.file}:{place.line}"
 
 
-def _summary(upgraded: int, left: int, write: bool) -> str:
+def _summary(upgraded: int, left: int, pieces: int, write: bool) -> str:
     if not upgraded and not left:
         return "Found no form in legacy coordinates."
     share = f"{upgraded} of {counted(upgraded + left, 'legacy form')}"
+    if pieces:
+        share += (
+            f", but for {counted(pieces, 'piece')} that real_coordinates[false] keeps as before"
+        )
     if write or not upgraded:
         return f"Upgraded {share}."
     return f"Can upgrade {share}. Add --write to do it."

@@ -76,6 +76,9 @@ def _joined(terms: list[_Term], space: str) -> str:
         digits = _factor(abs(factor)) if code else spelled(abs(factor) + 4e-4, 3)
         if code or digits != "0":
             sign = "-" if factor < 0 else "+"
+            # `-a % b` is not `-(a % b)`, and `--` starts a comment.
+            if sign == "-" and (code.startswith("-") or (not text and "%" in code)):
+                code = f"({code})"
             text += f"{space}{sign}{space}" if text else sign.strip("+")
             text += (
                 code

@@ -1,7 +1,7 @@
 """Turns the plan for one form into changes to the Lua that makes it."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from formspec_anim.base.findings import Span
@@ -20,15 +20,22 @@ from formspec_anim.upgrade.lua_elements import (
     has_one_header,
 )
 from formspec_anim.upgrade.numbers import CannotUpgradeError, Rescaled
-from formspec_anim.upgrade.plan import LEGACY, REAL, VERSION, Plan, line_breaks, plan_of
+from formspec_anim.upgrade.plan import (
+    LEGACY,
+    REAL,
+    UNSPLIT_LABEL,
+    VERSION,
+    Plan,
+    line_breaks,
+    plan_of,
+)
 from formspec_anim.upgrade.reading import UpgradeReading
+from formspec_anim.upgrade.whole_numbers import is_whole_number
 
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)|")
 _DIRECTIVE = re.compile(r"%[-+ #0]*\d*(?:\.(\d*))?([a-z])")
 _JOINT = re.compile(r"""\s*|["']?\s*\.\.(?:\s|--[^\[\n].*)*["']?""")
 _IN_CHOICE = re.compile(r"\band\b.*\bor\b")
-# Values that mods do not break into lines, by the words in their names.
-_ONE_LINE = re.compile(r"(?i)name|owner|title|description|tier|channel|network|count|tostring|#")
 
 
 class Rewrite(NamedTuple):
@@ -39,24 +46,23 @@ class Rewrite(NamedTuple):
     additions: list[Change]  # these do no harm to a form that does not ask for them
     expected: list[tuple[TracedElement, list[float]]]  # pixels, where Lua computes known numbers
     slot: int
-    staying: list[Spot]
+    staying: list[tuple[Spot, str]]
 
 
-def must_stay_legacy(label: TracedElement) -> bool:
-    """Whether a label may have several lines, which cannot be made labels of their own."""
+def why_label_stays(label: TracedElement) -> str:
+    """The cause, if a label may have several lines that cannot be made labels of their own."""
     if label.name != "label" or len(label.parameters) != 2:
-        return False
+        return ""
     start = label.parameters[1].start
     holes = (label.leaf_at(at)[0] for at in range(start, len(label.text)) if label.text[at] == HOLE)
-    if any(isinstance(each, Hole) and not _is_one_line(each) for each in holes):
-        return True
+    if any(isinstance(each, Hole) and not each.is_number for each in holes):
+        return (
+            "this label[]'s text is computed and may have several lines, whose spacing would change"
+        )
     breaks = line_breaks(label)
     places = [*breaks, *range(start)] if breaks else []
-    return breaks is None or not all(_is_as_written(label.leaf_at(at)[0]) for at in places)
-
-
-def _is_one_line(hole: Hole) -> bool:
-    return hole.is_number or bool(_ONE_LINE.search(hole.name + _code_at(hole.spot)))
+    is_written = all(_is_as_written(label.leaf_at(at)[0]) for at in places)
+    return "" if breaks is not None and is_written else UNSPLIT_LABEL
 
 
 def _is_as_written(leaf: Leaf) -> bool:
@@ -81,8 +87,8 @@ def _require_exact_format(leaf: Leaf, node: LuaNode) -> None:
         return
     decimals, kind = directive.groups()
     is_rounded = decimals is not None and int(decimals or 0) < (2 if kind == "f" else 4)
-    if is_rounded or (kind in "di" and re.search(r"/|\.\d", _code_at(node.spot))):
-        raise CannotUpgradeError(f"`{directive[0]}` rounds this number: write `%s`")
+    if is_rounded or (kind in "diu" and isinstance(leaf, Hole) and not is_whole_number(node.spot)):
+        raise CannotUpgradeError(f"`{directive[0]}` may round this number: write `%s`")
 
 
 class FormRewriter:
@@ -100,12 +106,13 @@ class FormRewriter:
         self._unchanged: set[Key] = set()
 
     def rewrite(
-        self, client: Client, legacy_labels: Collection[Key], tails: Collection[Key]
+        self, client: Client, legacy_labels: Mapping[Key, str], tails: Collection[Key]
     ) -> Rewrite:
         """The `tails` are gaps after which no form has a known element."""
-        staying = [at for at, each in enumerate(self._elements) if each.start[:2] in legacy_labels]
+        starts = enumerate(each.start[:2] for each in self._elements)
+        staying = {at: legacy_labels[start] for at, start in starts if start in legacy_labels}
         try:
-            staying += self._gaps()
+            staying.update(self._gaps())
         except CannotUpgradeError as error:
             error.index = self._index
             raise
@@ -115,7 +122,7 @@ class FormRewriter:
         except CannotUpgradeError as error:
             error.index = self._index
             raise
-        stays = [self._elements[at].start for at in plan.staying]
+        stays = [(self._elements[at].start, why) for at, why in plan.staying.items()]
         return Rewrite(
             claims,
             self._unchanged,
@@ -125,8 +132,8 @@ class FormRewriter:
             stays,
         )
 
-    def _gaps(self) -> Iterator[int]:
-        """The holes that stand for whole elements. Those are taken to be legacy ones."""
+    def _gaps(self) -> Iterator[tuple[int, str]]:
+        """The holes that stand for whole elements, which stay legacy, and why they do."""
         if not has_one_header(self._template):
             raise CannotUpgradeError("too many conditions choose this form's size")
         if not are_all_in(self._template, self._elements):
@@ -151,8 +158,11 @@ class FormRewriter:
             hole = holes.get(element.start)
             if hole is None or not hole.name or self._node_at(hole.spot) is None:
                 raise CannotUpgradeError("elements are added here in a way that cannot be followed")
-            if hole.spot not in self._mod.own_pieces:
-                yield self._index
+            name = " ".join(_code_at(hole.spot).partition("(")[0].split())[:60] or hole.name
+            if hole.spot in self._mod.global_pieces:
+                yield self._index, f"other mods can use `{name}`: make it local to convert it"
+            elif hole.spot not in self._mod.own_pieces:
+                yield self._index, f"`{name}` comes from another mod, or cannot be followed"
             elif not self._mod.is_given(hole):
                 raise CannotUpgradeError("only some of the elements that this may give are known")
         if depth:
@@ -173,7 +183,7 @@ class FormRewriter:
             yield NewText(first.spot_of(Span(0, 0)), VERSION)
         is_next_known = certain_count(self._template) > plan.last_of_header + 1
         is_parted = not plan.staying or (
-            is_next_known and plan.staying[0] > plan.last_of_header + 1
+            is_next_known and min(plan.staying) > plan.last_of_header + 1
         )
         if plan.needs_list_style or not is_parted:
             # In `a and "size[8,9]" or "size[9,9]"` there is no room for it.

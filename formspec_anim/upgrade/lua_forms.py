@@ -71,6 +71,11 @@ class ModForms:
         for elements, is_sent in pieces:
             self._piece(elements, is_sent, in_forms)
         self._fix(real, "a form in real coordinates uses this too")
+        for template, spot in self._mod.edited:
+            starts = {each.start for each in elements_of(template) if not each.is_gap}
+            for form in self.forms:
+                if any(each.start in starts and each.name for each in form.elements):
+                    form.cause = spot, "this searches or cuts the form's text, which would change"
 
     def _doubt_about(self, unsent: Template) -> str | None:
         if unsent in self._mod.entries:

@@ -1,7 +1,7 @@
 """Upgrades the forms of one mod. Forms that share a piece of Lua change together or not at all."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, partial
 
 from formspec_anim.base.source import Place
@@ -16,11 +16,11 @@ from formspec_anim.lua.reader.mod import Reading
 from formspec_anim.lua.template import Spot
 from formspec_anim.lua.tree import Tree
 from formspec_anim.upgrade.comparing import is_near
-from formspec_anim.upgrade.lua_changes import FormRewriter, must_stay_legacy
+from formspec_anim.upgrade.lua_changes import FormRewriter, why_label_stays
 from formspec_anim.upgrade.lua_elements import Key, TracedElement, elements_of
 from formspec_anim.upgrade.lua_forms import LegacyForm, ModForms
 from formspec_anim.upgrade.numbers import CannotUpgradeError
-from formspec_anim.upgrade.outcome import ChangedFile, Left, Upgrade
+from formspec_anim.upgrade.outcome import ChangedFile, Left, LegacyPiece, Upgrade
 from formspec_anim.upgrade.reading import read_for_upgrade
 
 _TWO_WAYS = "this is used in two places that need different numbers: write it twice"
@@ -51,7 +51,7 @@ class _ModUpgrade:
 
     def run(self, client: Client, only: tuple[LuaFile, int] | None) -> Upgrade:
         elements = (each for form in self._forms for each in form.elements)
-        labels = {each.start[:2] for each in elements if must_stay_legacy(each)}
+        labels = {each.start[:2]: why for each in elements if (why := why_label_stays(each))}
         for form in self._forms:
             form.cause = form.cause or self._rewrite(form, client, labels)
         groups = self._groups()
@@ -63,21 +63,22 @@ class _ModUpgrade:
         proof = self._prove([group for group in groups if not group[0].cause])
         upgraded = [form for form in wanted if not form.cause]
         left = {form.size: form.cause for form in wanted if form.cause}
+        staying = dict(piece for form in upgraded if form.rewrite for piece in form.rewrite.staying)
         for tree in self._mod.reading.broken:
             if tree.file in self._chosen and (at := tree.file.text.find("size[")) >= 0:
                 error = tree.error()
                 spot = Spot(tree.file, at, at)
                 left[spot] = error[0] if error else spot, "Lua cannot load this file"
         return Upgrade(
-            _places(form.size for form in upgraded),
+            sorted(map(_place, {form.size for form in upgraded})),
             sorted(Left(_place(size), _place(at), why) for size, (at, why) in left.items()),
-            _places(spot for form in upgraded if form.rewrite for spot in form.rewrite.staying),
+            sorted(LegacyPiece(_place(spot), why) for spot, why in staying.items()),
             [ChangedFile(str(old.path), old.printable, new.printable) for old, new in proof.files],
             partial(save, proof),
         )
 
     def _rewrite(
-        self, form: LegacyForm, client: Client, labels: set[Key]
+        self, form: LegacyForm, client: Client, labels: dict[Key, str]
     ) -> tuple[Spot, str] | None:
         """Works out a form's changes, or returns why it cannot have any."""
         rewriter = FormRewriter(form.template, form.elements, self._mod, self._node_at)
@@ -191,7 +192,3 @@ def _is_on_line(form: LegacyForm, file: LuaFile, line: int) -> bool:
 
 def _place(spot: Spot) -> Place:
     return spot.file.place(spot.start)
-
-
-def _places(spots: Iterable[Spot]) -> list[Place]:
-    return sorted(map(_place, set(spots)))

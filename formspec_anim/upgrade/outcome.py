@@ -14,6 +14,13 @@ class Left(NamedTuple):
     cause: str
 
 
+class LegacyPiece(NamedTuple):
+    """A part of an upgraded form that keeps its numbers, after `real_coordinates[false]`."""
+
+    place: Place
+    cause: str
+
+
 class ChangedFile(NamedTuple):
     name: str
     before: str
@@ -25,6 +32,6 @@ class Upgrade(NamedTuple):
 
     upgraded: Sequence[Place] = ()  # where each of these forms has its size[]
     left: Sequence[Left] = ()
-    staying: Sequence[Place] = ()  # pieces of the upgraded forms that are still legacy
+    staying: Sequence[LegacyPiece] = ()
     files: Sequence[ChangedFile] = ()
     save: Callable[[], None] = lambda: None

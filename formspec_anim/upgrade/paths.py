@@ -27,7 +27,7 @@ def upgrade_form_file(source: Source) -> Upgrade:
         return Upgrade(left=[done.left] if done.left else [])
     return Upgrade(
         [source.own_place(0)],
-        staying=[source.own_place(offset) for offset in done.staying],
+        staying=done.staying,
         files=[ChangedFile(source.name, done.before, done.after)],
         save=partial(write_form, source, done.after),
     )

@@ -9,6 +9,8 @@ from formspec_anim.upgrade.numbers import PLACED_START
 
 _VERSION = re.compile(r"formspec_version\[(?!1\])")
 _SIZE = re.compile(r"\b(?:inv)?size\[")
+_PLACEHOLDER = re.compile(r"(?:[A-Za-z_${}<>@#]|%[%${}])+")
+_ADDED = "formspec_version real_coordinates true false style_type list spacing label"
 
 
 def _has(pattern: re.Pattern[str], template: Template) -> bool:
@@ -49,6 +51,19 @@ def only_holes(value: Value) -> list[str]:
         elif isinstance(leaf, Hole) or leaf.text:
             return []
     return found
+
+
+def is_placeholder(template: Template, pattern: Value = None, new: Value = None, *_: Value) -> bool:
+    """Whether to search for a pattern, or to replace it, does the same before and after an upgrade.
+
+    That holds for a word such as `${title}`, unless it becomes elements or the lines of a label.
+    """
+    if type(pattern) is not Text or not _PLACEHOLDER.fullmatch(pattern.plain or ""):
+        return False
+    word = re.sub("%(.)", r"\1", pattern.plain or "")
+    labels = (each.text for each in patterns_of(template) if each.text.startswith("label["))
+    is_elements = type(new) is Text and has_elements(new.parts)
+    return not (is_elements or word in _ADDED or (new and any(word in each for each in labels)))
 
 
 def has_elements(template: Template) -> bool:

@@ -10,7 +10,7 @@ from formspec_anim.form.form import Environment, LaidOutForm, lay_out
 from formspec_anim.syntax.tree import Node
 from formspec_anim.upgrade.comparing import first_difference
 from formspec_anim.upgrade.numbers import CannotUpgradeError, ElementText
-from formspec_anim.upgrade.outcome import Left
+from formspec_anim.upgrade.outcome import Left, LegacyPiece
 from formspec_anim.upgrade.plan import LEGACY, REAL, VERSION, Plan, is_legacy, plan_of
 
 
@@ -21,7 +21,7 @@ class UpgradedText(NamedTuple):
     after: str
     edits: list[Edit]
     left: Left | None = None
-    staying: Sequence[int] = ()  # the offsets of elements that are still legacy
+    staying: Sequence[LegacyPiece] = ()
 
 
 def upgrade_text(source: Source, environment: Environment) -> UpgradedText:
@@ -32,7 +32,7 @@ def upgrade_text(source: Source, environment: Environment) -> UpgradedText:
     if not is_legacy(elements):
         return UpgradedText(text, text, [])
     try:
-        plan = plan_of(elements, environment.client)
+        plan = plan_of(elements, environment.client, {})
     except CannotUpgradeError as error:
         return _left(source, nodes[error.index].span, str(error))
     return _checked(before, nodes, plan)
@@ -46,7 +46,10 @@ def _checked(before: LaidOutForm, nodes: Sequence[Node], plan: Plan) -> Upgraded
         text = edited(source.text, edits)
         after = lay_out(Source(text), before.environment)
         if (moved := first_difference(before.layout, after.layout)) is None:
-            staying = [nodes[index].span.start for index in plan.staying]
+            staying = [
+                LegacyPiece(source.own_place(nodes[index].span.start), cause)
+                for index, cause in plan.staying.items()
+            ]
             return UpgradedText(source.text, text, edits, staying=staying)
     return _left(source, moved or Span(0, 0), "this would not stay in its place")
 

@@ -1,7 +1,7 @@
 """Decides how each element of one legacy form changes. The form may be plain text or Lua's."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ VERSION = "formspec_version[2]"
 LEGACY, REAL = "real_coordinates[false]", "real_coordinates[true]"
 SIZES = HEADER_ORDER[0]
 HEADER_NAMES = frozenset({"formspec_version"}.union(*HEADER_ORDER))
+UNSPLIT_LABEL = "real lines are further apart, and this label[] cannot be split into its lines"
 _COLORS = re.compile(r"\x1b\([cb]@")
 _STARTS, _ENDS = re.compile(r"\x1b(?:\(T|[TF])"), re.compile(r"\x1bE")
 
@@ -29,7 +30,7 @@ class Plan(NamedTuple):
     units: Units
     numbers: dict[int, list[Rescaled]]
     edits: dict[int, list[Edit]]
-    staying: list[int]  # these go between LEGACY and REAL
+    staying: dict[int, str]  # these go between LEGACY and REAL, for this cause
     needs_version: bool
     last_of_header: int
     list_style: str
@@ -68,7 +69,7 @@ def line_breaks(label: ElementText) -> list[int] | None:
     return breaks
 
 
-def plan_of(elements: Sequence[ElementText], client: Client, staying: Collection[int] = ()) -> Plan:
+def plan_of(elements: Sequence[ElementText], client: Client, staying: Mapping[int, str]) -> Plan:
     """Plans a form for which `is_legacy` holds. The `staying` elements are not converted."""
     planner = _Planner(elements, client, staying)
     try:
@@ -89,9 +90,9 @@ class _Container:
 
 class _Planner:
     def __init__(
-        self, elements: Sequence[ElementText], client: Client, staying: Collection[int]
+        self, elements: Sequence[ElementText], client: Client, staying: Mapping[int, str]
     ) -> None:
-        self._elements, self._client, self._staying = elements, client, set(staying)
+        self._elements, self._client, self._staying = elements, client, dict(staying)
         self.index = 0
         self._numbers: dict[int, list[Rescaled]] = {}
         self._edits: dict[int, list[Edit]] = {}
@@ -116,7 +117,7 @@ class _Planner:
             self._units,
             self._numbers,
             self._edits,
-            sorted(self._staying),
+            dict(sorted(self._staying.items())),
             elements[0].name != "formspec_version",
             length - 1,
             f"style_type[list;spacing={gaps}]",
@@ -177,8 +178,8 @@ class _Planner:
         elif self._is_real:
             if element.pairs():
                 self._note(is_converted=False)
-        elif self._has_no_real_twin(element):
-            self._staying.add(self.index)
+        elif cause := self._why_it_stays(element):
+            self._staying[self.index] = cause
             self._note(is_converted=False)
         elif self._convert(element):
             self._note(is_converted=True)
@@ -186,11 +187,12 @@ class _Planner:
             if name == "label":
                 self._split_lines(element)
 
-    def _has_no_real_twin(self, element: ElementText) -> bool:
-        if element.name == "vertlabel":  # its place depends on the height of its font
-            return any(each.name == "style_type" and "font" in each.text for each in self._elements)
+    def _why_it_stays(self, element: ElementText) -> str:
+        styles = (each.text for each in self._elements if each.name == "style_type")
+        if element.name == "vertlabel" and any("font" in each for each in styles):
+            return "the place of a vertlabel[] depends on its font, which a style changes"
         is_label = element.name == "label" and len(element.parameters) == 2
-        return is_label and line_breaks(element) is None
+        return UNSPLIT_LABEL if is_label and line_breaks(element) is None else ""
 
     def _convert(self, element: ElementText) -> bool:
         found = list(element.rescaled(self._units, self._client.font.line_height))

@@ -32,6 +32,7 @@ from formspec_anim.upgrade.pieces import (
     has_size,
     has_version,
     is_piece,
+    is_placeholder,
     only_holes,
 )
 from formspec_anim.upgrade.plan import LEGACY, REAL
@@ -40,6 +41,7 @@ from formspec_anim.upgrade.plan import LEGACY, REAL
 _EMPTY = ("default.gui_bg", "default.gui_bg_img", "default.gui_slots")
 _KEEPING_NOTHING = ("insert", "concat", "pairs", "type", "log", "print")
 _SENDERS = ("show_formspec", "set_inventory_formspec", "set_string")
+_EDITING = ("sub", "gsub", "find", "match", "gmatch", "split")
 _USES = nodes.NameNode, nodes.IndexNode, nodes.CallNode
 
 
@@ -47,6 +49,8 @@ class UpgradeReading(NamedTuple):
     reading: Reading
     public: list[Template]  # pieces that code which we do not see may put in its own forms
     own_pieces: set[Spot]  # the expressions that have been seen to give a piece
+    global_pieces: set[Spot]  # the same, where the piece has a name that other mods can use
+    edited: list[tuple[Template, Spot]]  # texts that Lua cuts or searches, and where
     entries: dict[Template, bool]  # lists' entries with a size[]; True if a version comes first
     offered: set[Template]  # the forms that other mods get by a name such as `mod.form`
     called: list[nodes.FunctionNode]
@@ -86,6 +90,9 @@ class _UpgradeReader(Reader):
         super().__init__(mod)
         self._assignments = cache(partial(_assignments_of, files))
         self._own_pieces: set[Spot] = set()
+        self._global_pieces: set[Spot] = set()
+        self._edited: list[tuple[Template, Spot]] = []
+        self._choices: set[Spot] = set()  # each `test` of a `test and a or b`
         self._exported: list[Value] = []  # what may reach code that is not read
         self._returned: dict[nodes.FunctionNode, list[Value]] = defaultdict(list)
         self._followed = 0  # calls
@@ -98,6 +105,8 @@ class _UpgradeReader(Reader):
     def value(self, node: LuaNode, scope: LuaScope) -> Value:
         if type(node) is nodes.AssignNode and self.loaded_at:
             self._note_replaced(node, scope)
+        elif type(node) is nodes.BinaryNode and type(test := node.left) is nodes.BinaryNode:
+            self._choices.add(test.left.spot)
         value, kind = super().value(node, scope), type(node)
         if kind is nodes.ReturnNode and not self.depth:
             self._exported.append(self.returns[-1][1])
@@ -120,9 +129,15 @@ class _UpgradeReader(Reader):
             is_own = kind is not nodes.CallNode or self._has_called_own
             if is_own and self._is_global(node, scope) and not ends_an_element(value):
                 self._exported.append(value)
+                self._global_pieces.add(node.spot)
                 return Unknown(_name_of(node))
             self._own_pieces.add(node.spot)
         return value
+
+    def tested(self, node: LuaNode, scope: LuaScope) -> Value:
+        """Elements that a constant has turned off must be right when the author turns them on."""
+        value = super().tested(node, scope)
+        return Unknown() if node.spot in self._choices and self.depth <= 1 else value
 
     def _resolved(self, node: LuaNode, value: Unknown) -> Value:
         if value.name in _EMPTY:
@@ -173,6 +188,8 @@ class _UpgradeReader(Reader):
             values = [*named, *(each.value for each in items)]
             if values and all(type(each) is Text and has_elements(each.parts) for each in values):
                 return self._any_of(values, spot)
+        if key is None and type(table) is LuaTable:
+            self._exported.append(table)  # any entry may come out, as a value that is not known
         return super().entry(table, key, spot)
 
     def _any_of(self, values: Iterable[Value], spot: Spot) -> Value:
@@ -201,14 +218,20 @@ class _UpgradeReader(Reader):
             arguments = [Item(self._as_joined(value), at) for value, at in arguments]
         elif name.endswith("insert"):
             self._note_entries(value for value, _ in arguments)
+        elif (word := name.rpartition(".")[2]) in _EDITING and arguments:
+            text, *others = (value for value, _ in arguments)
+            if type(text) is Text and not (word != "sub" and is_placeholder(text.parts, *others)):
+                self._edited.append((text.parts, spot))
         before, result = self._followed, super().call(function, arguments, spot)
         self._has_called_own = self._followed > before
         if isinstance(function, Function):
             self._called.add(function.node.spot)
+            self._exported += [function] * (not self._has_called_own)  # as when it calls itself
         is_known = self._has_called_own or name.endswith(_KEEPING_NOTHING)
         if not is_known and isinstance(result, Unknown):
             given = [value for value, _ in arguments if not isinstance(value, Unknown | Function)]
             self._exported += filter(is_piece, self._reached(given))
+            self._exported += (value for value, _ in arguments if isinstance(value, Function))
         return result
 
     def _as_joined(self, value: Value) -> Value:
@@ -235,6 +258,8 @@ class _UpgradeReader(Reader):
             reading,
             [each.parts for each in reached if is_piece(each) and type(each) is Text],
             self._own_pieces,
+            self._global_pieces,
+            self._edited,
             self._entries,
             self._offered(),
             [each for each in self._returned if each not in callbacks],

@@ -27,6 +27,7 @@ sfinv = {page = function(content) show("size[8,9]" .. content) end}
 function unknown(value) return value end
 """
 SHOW = 'core.show_formspec("a", "b", {})'
+ROW = 'local function row() return "box[1,1;1,1;red]" end'
 
 
 def forms_of(lua):
@@ -89,14 +90,44 @@ UPGRADED = {
         "sfinv.page(unknown(shop).back())",
     ),
     "lines": mod('"size[8,9]label[1,1;A\\nB]label[1,3;" .. text .. "]box[1,1;1,1;red]"'),
+    "a title with lines": mod('"size[8,9]label[1,1;" .. title .. "]"', body="local title = text"),
+    "a negated rest": mod('"size[8,9]box[1,1;3," .. (-(n % 2) + 3) .. ";red]"'),
+    "two minus signs": mod('"size[8,9]box[" .. (1-(-n*n)) .. ",1;1,1;red]"'),
+    "counters": mod(
+        "fs",
+        body='local fs, y = "size[8,9]", 0\n\tfor i = 1, n do\n\t\ty = y + #text % 2\n'
+        '\t\tfs = fs .. ("box[%d,%d;1,1;red]"):format(i - 1, y)\n\tend',
+    ),
+    "a placeholder": mod('(("size[8,9]field[1,1;2,1;a;A;${old}]"):gsub("${old}", text))'),
     "dropdown": mod('"size[8,9]dropdown[1,1;3;d;a,b;1]"'),
 }
 LEFT = {
     "height": (mod('"size[8,9]button[1,1;2," .. n .. ";a;A]"'), "height"),
     "joined number": (mod('"size[8,9]box[1,1." .. n .. ";2,2;red]"'), "several parts"),
     "pair": (mod('"size[8,9]box[" .. unknown("1,1") .. ";2,2;red]"'), "two numbers"),
-    "rounded": (mod('("size[8,9]box[%.1f,1;2,2;red]"):format(n / 3)'), "rounds"),
+    "rounded": (mod('("size[8,9]box[%.1f,1;2,2;red]"):format(n / 3)'), "may round"),
     "placeholder": (mod('(("size[8,9]box[X,1;2,2;red]"):gsub("X", n))'), "not a number"),
+    "cut to a whole number": (
+        mod('("size[8,9]box[%d,1;2,2;red]"):format(x)', body="local x = n / 2"),
+        "may round",
+    ),
+    "numbers replaced": (mod('(("size[8,9]box[1,1;2,2;red]"):gsub("1,1", "3,3"))'), "searches"),
+    "lines put in": (mod('(("size[8,9]label[1,1;TEXT]"):gsub("TEXT", text))'), "searches"),
+    "a helper that calls itself": (
+        mod(
+            '"size[8,9]" .. rows(n)',
+            'local function rows(k) return k > 0 and "box[1,"..k..";1,1;red]"..rows(k-1) or "" end',
+        ),
+        "may use this piece",
+    ),
+    "a helper that is also looked up": (
+        mod('"size[8,9]" .. row() .. pages[unknown(1)]()', f"{ROW}\nlocal pages = {{row}}"),
+        "may use this piece",
+    ),
+    "a helper that is also handed on": (
+        mod('"size[8,9]" .. row() .. unknown(row)()', ROW),
+        "may use this piece",
+    ),
     "two meanings": (
         mod('"size[8,9]box[" .. p .. ";" .. p .. ";red]"', 'local p = "1,1"'),
         "twice",
@@ -165,6 +196,23 @@ def test_a_form_that_is_not_sure_stays_whole(name):
     done, after = upgrade(lua)
     assert after == lua
     assert any(cause in each.cause for each in done.left), done.left
+
+
+def test_elements_that_a_constant_turns_off_are_upgraded_too():
+    lua = mod('"size[8,9]" .. (DEBUG and "box[3,3;1,1;red]" or "")', "local DEBUG = false")
+    old, new = (forms_of(each.replace("= false", "= true"))[0] for each in (lua, upgrade(lua)[1]))
+    assert new.header.real and first_difference(old, new) is None
+
+
+def test_each_piece_that_stays_legacy_is_named_with_its_line_and_cause(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    form = '"size[8,9]" ..\nshop.back() ..\n"label[1,1;" .. text .. "]" ..\ndefault.get_hotbar_bg()'
+    write("init.lua", mod(form, 'shop = {back = function() return "box[0,0;2,1;red]" end}'))
+    *pieces, summary = run("upgrade", "init.lua").stderr.splitlines()
+    causes = "`shop.back`: make it local", "several lines", "`default.get_hotbar_bg` comes from"
+    for line, (said, cause) in enumerate(zip(pieces, causes, strict=True), 5):
+        assert said.startswith(f"init.lua:{line}: this piece stays legacy") and cause in said
+    assert "1 of 1 legacy form, but for 3 pieces" in summary
 
 
 def sums(inner):
