@@ -86,6 +86,43 @@ def test_calls_of_one_function_are_one_form(opened):
     assert "question" not in page.do("set", "Title", label="text", value="New")
 
 
+NODE = "core.register_node({}, {{on_construct = function(pos) show(pos, form()) end}})"
+SHARED = {
+    "two nodes": NODE.format('"m:a"') + NODE.format('"m:b"'),
+    "a loop": f"for _, name in pairs(names) do {NODE.format('name')} end",
+    "two callers": "m = {}\nfunction m.register(name)\nlocal def = {}\n"
+    "def.on_construct = function(pos) show(pos, form()) end\ncore.register_node(name, def)\nend\n"
+    'local function all() m.register("m:a") m.register("m:b") end',
+}
+
+
+@pytest.mark.parametrize("case", SHARED)
+def test_a_function_that_makes_the_forms_of_several_nodes_is_asked_about(opened, case):
+    page = opened(BRANCHES, True, before=f"if core.register_node then\n{SHARED[case]}\nend\n")
+    for answer in page.do("set", "Title", label="text", value="New"), page.do("delete", "box"):
+        assert "Other nodes" in answer["question"]
+    assert "Title" in page.text
+    assert "Other nodes" in page.do("add", name="listring")["question"]
+    page.do("duplicate", "box", confirmed=True)
+    assert "box[5.25,5.25;1,1;red]" in page.elements
+
+
+def test_a_form_that_one_node_shows_in_several_places_is_not_asked_about(opened):
+    node = NODE.format('"m:a"').replace("end}", "end, on_punch = function() show(form()) end}")
+    page = opened(BRANCHES, True, before=f"local function register() {node} end\n")
+    assert "question" not in page.do("set", "Title", label="text", value="New")
+
+
+def test_a_function_that_makes_two_dialogs_is_asked_about_but_not_one_title(opened):
+    before = (
+        f'local function ask(q) return {HEAD} .. "label[1,1;" .. q .. "]box[1,2;1,1;red]" end\n'
+    )
+    before += 'function other() core.show_formspec("a", "b", ask("Buy")) end\n'
+    page = opened('local formspec = ask("Sell")\nreturn formspec', before=before)
+    assert "Another call" in page.do("delete", "box")["question"]
+    assert "question" not in page.do("set", "Sell", label="text", value="Swap")
+
+
 def test_a_text_that_is_also_a_key_is_locked_with_that_line(opened):
     before = 'local shop = "Bakery"\nfunction stock() return storage:get_int(shop) end\n'
     page = opened(table('"label[1,1;" .. shop .. "]",'), before=before)

@@ -24,9 +24,11 @@ class Family:
                 own = own | _starts(outline)
                 certain -= _starts(outline) - _certain(outline)
         self._others: list[Outline] = []
+        self._own: list[Outline] = []
         self._made: dict[Spot, list[list[MadeElement]]] = defaultdict(list)
         for outline in outlines:
             if _starts(outline) <= own and (not outline.is_sent or certain <= _starts(outline)):
+                self._own.append(outline)
                 for start, elements in _by_start(outline).items():
                     self._made[start].append(elements)
             else:
@@ -48,11 +50,26 @@ class Family:
     def other_form_with(self, spot: Spot) -> Spot | None:
         """A place in another form's own Lua, if that form also has the text at a spot."""
         for outline in self._others:
-            known = (leaf.spot for _, leaf in outline.tokens if isinstance(leaf, Known))
-            if any(file is spot.file and start <= spot.start < end for file, start, end in known):
+            if _has(outline, spot):
                 starts = [each.first for each in outline.elements]
                 return next((each for each in starts if each not in self._made), starts[0])
         return None
+
+    def other_call_with(self, spot: Spot) -> Spot | None:
+        """A text that only another call gives, if that call's form also has the text at a spot."""
+        calls = [_strings(each) for each in self._own if _has(each, spot)]
+        fullest = max(calls, key=len, default={})
+        return next((each for call in calls for each in call if each not in fullest), None)
+
+
+def _has(outline: Outline, spot: Spot) -> bool:
+    known = (leaf.spot for _, leaf in outline.tokens if isinstance(leaf, Known))
+    return any(file is spot.file and start <= spot.start < end for file, start, end in known)
+
+
+def _strings(outline: Outline) -> dict[Spot, None]:
+    known = (leaf for _, leaf in outline.tokens if isinstance(leaf, Known))
+    return dict.fromkeys(leaf.spot for leaf in known if leaf.is_string and leaf.text)
 
 
 def _by_start(outline: Outline) -> dict[Spot, list[MadeElement]]:

@@ -1,6 +1,7 @@
 """Turns a plan for a form that is shown into proved changes of its Lua."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
@@ -67,7 +68,8 @@ def proved(form: ShownForm, plan: FormPlan) -> tuple[Proof, str]:
         warnings += (each.warning for each in chosen)
         if not repeats and not plan.is_pair:  # those keep the conditions that they have
             warnings += (_condition_warning(form, each) for each in chosen)
-        return proof, next(filter(None, warnings), "")
+        callers = (form.callers_warning(spot_of(each)) for each in every)
+        return proof, next(filter(None, chain(warnings, callers)), "")
     assert refusal is not None
     raise refusal
 

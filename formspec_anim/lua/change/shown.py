@@ -13,6 +13,7 @@ from formspec_anim.lua.change.changes import ComputedError, LuaElement, NewText,
 from formspec_anim.lua.change.code import FUNCTIONS, ancestors, parent
 from formspec_anim.lua.change.family import Family
 from formspec_anim.lua.change.outline import Condition, is_in
+from formspec_anim.lua.change.registrations import second_registration
 from formspec_anim.lua.change.source import ModSource
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.origins import Origins, Written
@@ -95,6 +96,16 @@ class ShownForm:
         if self.family.is_in_other_branch(element.first) and not element.call:
             return _about(element.first, "Another branch also shows this, and will change too")
         return self._reach(next(own), start)
+
+    def callers_warning(self, spot: Spot) -> str:
+        """Says if the Lua at a spot makes this same form for other nodes or other callers."""
+        source = self.source_of(spot.file)
+        code = source.codes[spot.file]
+        if other := second_registration(source.uses, code, code.node_at(*spot[1:])):
+            return _about(other, "Other nodes or items also use this Lua, and will change too")
+        if other := self.family.other_call_with(spot):
+            return _about(other, "Another call makes a form of this Lua, which will change too")
+        return ""
 
     def translation_warning(self, edit: Edit) -> str:
         """Says if a file in `locale` has the text that an edit replaces."""

@@ -111,6 +111,15 @@ class Uses:
         name = self._variables(code).meaning(child(call, "name"))
         return [function for _, function in self._callees(code, name)]
 
+    def mentions_of(self, code: Code, name: Node) -> list[tuple[Code, Node]]:
+        """Each place that has the same variable, or the same `table.key`."""
+        if name.type == "identifier":
+            return [*self._mentions(*self._variable(code, name))]
+        if name.type not in INDEXES or not (key := code.key_of(name)):
+            return []
+        table, found = code.source(child(name, "table")), self._mentions(f".{key}", None)
+        return [(own, at) for own, at in found if own.source(child(at, "table")) == table]
+
     def _followed(self, values: list[_Value], origin: Node | None = None) -> list[_Holder | Use]:
         found: dict[_Holder | Use, None] = {}
         for value in values:
