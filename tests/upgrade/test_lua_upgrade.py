@@ -54,7 +54,7 @@ def mod(form, top="", body=""):
 
 UPGRADED = {
     "long string": mod("[[\n\t\tsize[8,9]\n\t\tlist[context;a;0,1;8,4;]\n\t]]"),
-    "format": mod('("size[8,%d]button[%d,%f;%g,1;a;%s]"):format(5, n, n / 2, n + 1, "A")'),
+    "format": mod('("size[8,%d]button[%d,%f;%g,1;a;%s]"):format(5, #text, n / 2, n + 1, "A")'),
     "one variable for all": mod(
         '"size["..w..",5]box["..w..","..w..";1,"..w..";red]"', "local w = 2"
     ),
