@@ -67,6 +67,15 @@ def leads_elsewhere(path: Path) -> bool:
     return path.is_symlink() or (inside and not real_path(path).is_relative_to(real_path(here)))
 
 
+def require_named(file: Path, named: Iterable[Path]) -> None:
+    """Raises if a link takes a file out of all that the user has named. A checkout can hold one."""
+    real = real_path(file)
+    if not any(real.is_relative_to(real_path(each)) for each in named):
+        raise FormspecError(
+            f"{file} was not changed: a link leads to {real}. To change it, name it or its folder"
+        )
+
+
 def identity_of(path: Path) -> object:
     """A key that all names of a file share: links, and other cases where the disk ignores case."""
     with suppress(OSError, ValueError):

@@ -6,9 +6,10 @@ import click
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, is_captured
+from formspec_anim.base.guard import require_named
 from formspec_anim.base.terminal import print_data
 from formspec_anim.cli import messages
-from formspec_anim.cli.form_files import files_at, read_form
+from formspec_anim.cli.form_files import expanded, files_at, read_form
 from formspec_anim.cli.options import PATH
 from formspec_anim.syntax.form_files import STDIN
 
@@ -33,7 +34,8 @@ def command(
         raise click.UsageError("give --write or --check, not both")
     if write and STDIN in paths:
         raise click.UsageError("--write needs a file, not standard input")
-    files = [file for path in paths for file in files_at(path, FORMSPEC)]
+    named = [each for path in paths for each in expanded(path)]
+    files = [file for path in named for file in files_at(path, FORMSPEC)]
     if not (write or check):
         if len(files) > 1:
             raise click.UsageError("more than one file needs --write or --check")
@@ -48,6 +50,7 @@ def command(
             if write:
                 from formspec_anim.lint.fixing import write_form
 
+                require_named(file, named)
                 write_form(source, text)
             click.echo(f"{'reformatted' if write else 'would reformat'} {file}", err=True)
             status = max(status, int(check))

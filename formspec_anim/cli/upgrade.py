@@ -11,11 +11,12 @@ import click
 from formspec_anim.base.diagnostics import visible
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, LUA, ending_of, is_captured
+from formspec_anim.base.guard import require_named
 from formspec_anim.base.source import Place
 from formspec_anim.base.terminal import print_data
 from formspec_anim.base.words import counted
 from formspec_anim.cli import messages
-from formspec_anim.cli.form_files import files_at, read_form
+from formspec_anim.cli.form_files import expanded, files_at, read_form
 from formspec_anim.cli.options import PATH
 from formspec_anim.syntax.form_files import STDIN
 from formspec_anim.upgrade.outcome import ChangedFile, Upgrade
@@ -35,10 +36,13 @@ def command(paths: tuple[Path, ...], write: bool) -> None:
     if write and STDIN in paths:
         raise click.UsageError("--write needs a file, not standard input")
     upgraded = left = pieces = status = 0
-    for job in _jobs(paths):
+    named = [each for path in paths for each in expanded(path)]
+    for job in _jobs(named):
         try:
             upgrade = job()
             if write:
+                for file in upgrade.files:
+                    require_named(Path(file.name), named)
                 upgrade.save()
         except FormspecError as error:
             messages.error(error)
@@ -57,7 +61,7 @@ def command(paths: tuple[Path, ...], write: bool) -> None:
     raise SystemExit(status)
 
 
-def _jobs(paths: tuple[Path, ...]) -> Iterator[Callable[[], Upgrade]]:
+def _jobs(paths: list[Path]) -> Iterator[Callable[[], Upgrade]]:
     from formspec_anim.lint.lua.mods import mods_of
     from formspec_anim.upgrade.paths import upgrade_form_file, upgrade_lua
 

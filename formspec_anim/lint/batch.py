@@ -14,11 +14,13 @@ from formspec_anim.base.diagnostics import Diagnostic, merge_repeats
 from formspec_anim.base.errors import FormspecError, LimitError
 from formspec_anim.base.files import decode
 from formspec_anim.base.filetypes import ENDINGS, files_under, kind_of
+from formspec_anim.base.guard import require_named
 from formspec_anim.base.source import Source
 from formspec_anim.lint.catalog import RULES
 from formspec_anim.lint.checks import check_input, check_source, check_steps, check_unplayed
 from formspec_anim.lint.players import ALL, for_each_player, languages_of
 from formspec_anim.lint.repeats import same_mistake, same_place
+from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lint.silencing import without_silenced
 from formspec_anim.media.folders import walking_once
@@ -53,6 +55,7 @@ class Batch:
     failures: dict[str, FormspecError] = field(default_factory=dict)
     notes: dict[str, FormspecError | None] = field(default_factory=dict)  # with their causes
     _projects: Projects = field(default_factory=Projects)
+    _named: Sequence[Path] = ()  # `fix` changes nothing outside these
 
     def diagnostics_of(self, path: Path) -> list[Diagnostic]:
         """Checks one file or folder, and raises the first failure."""
@@ -71,19 +74,22 @@ class Batch:
     @walking_once()
     def check(self, files: Sequence[Path], paths: Sequence[Path]) -> None:
         """Checks `files`, which were found at the `paths` that the user has named."""
+        self._named = [path for path in paths if path != STDIN]
         if lua := [file for file in files if kind_of(file).is_lua]:
             from formspec_anim.lint.lua.reading import ModGroup
 
             group = ModGroup(lua, paths)
             for mod in group.mods:
                 with self._noting():
-                    self.check_mod(group, mod, [f for f in mod.chosen if self.run and f in paths])
+                    to_run = [file for file in mod.chosen if self.run and file in paths]
+                    self.check_mod(group, mod, to_run, fix=self.fix)
         # Stories come last, so that they see their forms fixed and need not repeat their faults.
         for file in sorted(files, key=lambda file: kind_of(file).is_story):
             if not kind_of(file).is_lua:
                 with self._noting():
                     if file == STDIN:
-                        self.check_text(read_standard_input(), self.stdin_name)
+                        name = self.stdin_name
+                        self.check_text(read_standard_input(), name, fixes=name is not None)
                     else:
                         self._check_file(file, self.play_stories or (self.run and file in paths))
 
@@ -155,7 +161,7 @@ class Batch:
         return self._for_each_player(check, file, options)
 
     def check_text(self, data: bytes, named: Path | None, *, fixes: bool = False) -> None:
-        """Checks what is not saved, as the file `named`. Nothing is run or played."""
+        """Checks what is not saved, as the file `named`. Nothing is run, played or written."""
         is_text = named is None or kind_of(named).is_form or kind_of(named).is_story
         text = decode(data, "<stdin>") if is_text else None
         if text is not None and named and kind_of(named).is_story:
@@ -176,9 +182,17 @@ class Batch:
         else:
             raise FormspecError(f"a {named.suffix} file cannot be checked on standard input")
 
+    def _may_fix(self, file: Path) -> bool:
+        try:
+            require_named(file, self._named)
+        except FormspecError as error:
+            self.notes[str(error)] = None
+            return False
+        return True
+
     def _check_file(self, file: Path, may_play: bool) -> None:
         (options, lint), kind = self._settings(file), kind_of(file)
-        if self.fix and kind.is_form:
+        if self.fix and kind.is_form and self._may_fix(file):
             from formspec_anim.lint.fixing import fix_file
 
             self.fixed += fix_file(file, options, lint)
@@ -194,16 +208,23 @@ class Batch:
         self.checked += 1
 
     def check_mod(
-        self, group: ModGroup, mod: Mod, to_run: Sequence[Path] = (), *, fixes: bool = True
+        self,
+        group: ModGroup,
+        mod: Mod,
+        to_run: Sequence[Path] = (),
+        *,
+        fixes: bool = True,
+        fix: bool = False,
     ) -> None:
-        """Without `fixes`, none are offered or made."""
+        """With `fixes`, diagnostics offer them. With `fix`, they are made first."""
         options, lint = self._settings(mod.chosen[0])
         lint = lint._replace(fixes=fixes)
         environment = group.environment(mod, options)
         languages = self._languages(options, environment.client.media)
         read = group.read(mod, options, lint)
-        if self.fix and fixes:
-            fixed = read.fix(without_silenced(read.diagnostics(environment)))
+        if fix:
+            fixable = filter(fix_of, without_silenced(read.diagnostics(environment)))
+            fixed = read.fix([each for each in fixable if self._may_fix(Path(each.file))])
             self.fixed += fixed
             self._fail(*read.failures)
             read = group.read(mod, options, lint) if fixed else read

@@ -153,7 +153,7 @@ def test_fmt_keeps_a_read_only_file():
 
 
 def test_fmt_follows_no_link_to_another_kind_of_file(link):
-    link("a.formspec", notes := write("../notes.md", text := "See [this] and [that]."))
+    link("a.formspec", notes := write("notes.md", text := "See [this] and [that]."))
     assert "not a formspec" in run("fmt", "--write", ".", status=2).stderr
     assert notes.read_text() == text
 
