@@ -26,6 +26,7 @@ from formspec_anim.project.options import PathName
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_LONGEST_STEP = 200  # characters, in an error
 _LAST_STEPS = 5
 P = ParamSpec("P")
 
@@ -190,7 +191,9 @@ class Player:
             raise FormspecError(f"{error}\n{self._situation()}") from None
 
     def _situation(self) -> str:
-        lines = ["The last steps:", *(f"  {step}" for step in self._history[-_LAST_STEPS:])]
+        steps = map(str, self._history[-_LAST_STEPS:])
+        cut = (step[:_LONGEST_STEP] + "..." * (len(step) > _LONGEST_STEP) for step in steps)
+        lines = ["The last steps:", *(f"  {step}" for step in cut)]
         return "\n".join([*lines, self._runner.names_hint()]).strip()
 
     def _film(self) -> Film:

@@ -21,7 +21,7 @@ class LintOptions(NamedTuple):
     @property
     def codes(self) -> set[str]:
         """A rule that is selected by its own code wins over its ignored category."""
-        select, ignore = words_in(self.select), words_in(self.ignore)
+        select, ignore = set(words_in(self.select)), set(words_in(self.ignore))
         return {
             code
             for code, rule in RULES.items()

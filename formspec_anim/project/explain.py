@@ -1,9 +1,9 @@
 """A mod's context in words: what was chosen, what is doubtful, and what is missing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from urllib.parse import quote
 
 from formspec_anim.base.paths import shortest
 from formspec_anim.media.mods import Version, version_range
@@ -12,6 +12,7 @@ from formspec_anim.project.dependencies import ModContext
 from formspec_anim.project.servers import version_of
 
 CONTENT_DB = "https://content.luanti.org"
+_NAME = re.compile("[a-z0-9_]+")
 _MOST_NAMES = 12
 _MOST_MISSING = 50
 _IN_MINETEST_GAME = (
@@ -62,7 +63,13 @@ def doubts(program: Path, context: ModContext) -> Iterator[str]:
 
 def problems(context: ModContext) -> list[str]:
     """Why it cannot be played."""
-    lines = [_missing(context.missing)] if context.missing else []
+    missing = {name: users for name, users in context.missing.items() if _NAME.fullmatch(name)}
+    lines = [_missing(missing)] if missing else []
+    for name in [name for name in context.missing if name not in missing][:_MOST_NAMES]:
+        lines.append(
+            f"{context.missing[name][0]} depends on `{name}`, which cannot be a mod's name: write "
+            "only a-z, 0-9 and _, with commas between names, and no quotes or comment"
+        )
     for name, folders in context.twins.items():
         both = " and ".join(map(str, folders))
         lines.append(f"two mods have the name {name}: {both}; choose one with --mod")
@@ -79,7 +86,7 @@ def _missing(missing: Mapping[str, Sequence[str]]) -> str:
         if name in _IN_MINETEST_GAME.split():
             sources[f"with Minetest Game, at {CONTENT_DB}/packages/Luanti/minetest_game/"] += [name]
         else:
-            sources[f"at {CONTENT_DB}/modnames/{quote(name, safe='')}/"] += [name]
+            sources[f"at {CONTENT_DB}/modnames/{name}/"] += [name]
     lacks = "; ".join(f"{user} needs {', '.join(names)}" for user, names in needs.items())
     places = " ; ".join(f"{', '.join(names)} {source}" for source, names in sources.items())
     if (more := len(missing) - _MOST_MISSING) > 0:

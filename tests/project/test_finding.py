@@ -218,3 +218,10 @@ def test_a_folder_that_is_no_mod_does_not_hide_the_mod_of_its_name():
     project = load_project(write("work/oven/formspec-anim.toml", 'mods = [".", "doc"]'))
     found = ModFinder(project.options({})).context_of(Path("work/oven"))
     assert found.folders["doc"] == Path("work/doc").resolve()
+
+
+@pytest.mark.parametrize("written", ['"pan"', "pan # hot", "Pan", "pan; pot"])
+def test_a_misspelt_list_of_dependencies_is_named_as_the_cause(written):
+    mod("work/oven", f"depends = {written}"), mod("work/pan")
+    [error] = explain.problems(context("work/oven"))
+    assert "cannot be a mod's name" in error

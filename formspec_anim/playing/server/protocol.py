@@ -4,7 +4,7 @@ import struct
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from formspec_anim.base.errors import FormspecError
+from formspec_anim.base import limits
 from formspec_anim.syntax.releases import PROTOCOLS
 from formspec_anim.syntax.signature import Since
 
@@ -18,6 +18,7 @@ HELLO, ACCEPTED, DENIED, CHAT, MEDIA_LIST, CHANNEL_MESSAGE = 0x02, 0x03, 0x0A, 0
 PUNCH, DIG, PLACE, USE, USE_SECONDARY = 0, 2, 3, 4, 5
 KEYS = ("up", "down", "left", "right", "jump", "aux1", "sneak", "dig", "place", "zoom")  # by bit
 
+_DENIALS = {3: "its version does not fit", 5: "the name is not allowed", 6: "max_users is reached"}
 _MAP_FORMAT = 29
 _UNITS = 1000  # of a position, in one node
 
@@ -35,8 +36,8 @@ def _bytes(text: str) -> bytes:
 
 
 def _counted(data: bytes, width: int = 1) -> bytes:
-    if (count := len(data) // width) >= 2**16:
-        raise FormspecError(f"a text of {count:,} bytes is too long to send to the server")
+    count = len(data) // width
+    limits.SENT_BYTES.enforce(count, f"a text of {count:,} bytes")
     return struct.pack(">H", count) + data
 
 
@@ -129,7 +130,8 @@ def read_chat(message: bytes) -> str:
 
 def read_denial(message: bytes) -> str:
     length = int.from_bytes(message[3:5], "big")
-    return message[5 : 5 + length].decode(errors="replace") or f"reason {message[2]}"
+    said = message[5 : 5 + length].decode(errors="replace")
+    return said or _DENIALS.get(message[2], f"reason {message[2]}")
 
 
 def channel_signal(name: str) -> bytes:

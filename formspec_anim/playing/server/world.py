@@ -10,7 +10,7 @@ from queue import Empty
 from subprocess import TimeoutExpired
 from typing import Any
 
-from formspec_anim.base import files
+from formspec_anim.base import files, limits
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.paths import shortest
 from formspec_anim.base.source import Place
@@ -48,6 +48,7 @@ _HIDDEN_SETTINGS = {
 }
 _HIDDEN_DEFAULTS = {
     "time_speed": "0",
+    "max_users": "1000",  # so that it is our limit which a story meets
     "active_block_mgmt_interval": "0.1",
     "deprecated_lua_api_handling": "none",
 }
@@ -99,6 +100,8 @@ class World:
 
     def join(self, name: str = ADMIN) -> JoinedPlayer:
         """Connects a player, and gives the mods a second to set them up."""
+        present = sum(not each.has_left for each in self.players.values())
+        limits.PLAYERS.enforce(present + 1, f"`{name}`")
         files.write_text(self._folder / "invited", name)
         player = JoinedPlayer(self, name, Connection(self._port))
         self._stack.callback(player.connection.close)
