@@ -7,7 +7,7 @@ from typing import NamedTuple
 from formspec_anim.base.disk import scratch_folder
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.paths import relative
-from formspec_anim.media.mods import outermost
+from formspec_anim.media.mods import outermost, packs_around
 from formspec_anim.playing.capture.tour import Plan, capture
 from formspec_anim.playing.story.steps import WaitStep
 from formspec_anim.project.context import EMPTY_GAME, NO_GAME, OUR_MOD, ModFinder
@@ -66,9 +66,8 @@ def _search(
         found = capture(scratch, options._replace(played=folder), plan, is_portable=False)
     assert found.context is not None
     if len(found.stories) == MOST_STORIES < len(found.written):
-        advise(
-            f"found {len(found.written)} forms, and kept the {MOST_STORIES} with the shortest stories"
-        )
+        kept = f"kept the {MOST_STORIES} with the shortest stories"
+        advise(f"found {len(found.written)} forms, and {kept}")
     elif skipped := [file.stem for file in found.written if file.stem not in found.stories]:
         advise(f"skipped {', '.join(skipped)}: no story of its own shows it in a new world")
     return found.context, {
@@ -85,5 +84,11 @@ def _keys(folder: Path, context: ModContext) -> dict[str, str | list[str]]:
     else:
         keys = {"game": NO_GAME if context.game == EMPTY_GAME else context.game.name}
     others = [name for name, mod in context.own.items() if not mod.folder.is_relative_to(real)]
-    names = sorted({*others, *context.added} - {OUR_MOD.name})
+    # As a name, `mesecons` is the whole modpack. A mod that must be there is found without it.
+    in_packs = {
+        name
+        for name, mod in context.needed.items()
+        if name in (pack.name for pack in packs_around(mod.folder))
+    }
+    names = sorted({*others, *context.added} - {OUR_MOD.name, *in_packs})
     return keys if real == context.game and not names else keys | {"mods": [".", *names]}

@@ -5,6 +5,8 @@ import pytest
 from in_process import run, texture, write
 
 from formspec_anim.media.scene.recording import RecordedForm, write_recording
+from formspec_anim.project.context import ModFinder
+from formspec_anim.project.project import load_project
 
 TOML = Path("formspec-anim.toml")
 
@@ -51,3 +53,15 @@ def test_it_never_overwrites():
     write(TOML, "mine")
     assert "already exists" in run("init", status=2).stderr
     assert TOML.read_text() == "mine"
+
+
+def test_a_dependency_does_not_bring_the_whole_modpack_of_its_name():
+    write("mods/wires/modpack.conf", "")
+    for name, needs in ("oven", "wires"), ("wires/wires", ""), ("wires/extra", "absent"):
+        write(f"mods/{name}/mod.conf", f"depends = {needs}")
+        write(f"mods/{name}/init.lua", "")
+    write("mods/oven/a.story", 'chat "hi"')
+    run("init", "mods/oven", "--game", "none")
+    options = load_project(Path("mods/oven", TOML)).options({})
+    context = ModFinder(options).context_of(Path("mods/oven"))
+    assert ({*context.mods}, context.missing) == ({"oven", "wires"}, {})
