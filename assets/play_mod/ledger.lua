@@ -4,6 +4,7 @@ local json, storages = need("json"), need("storages")
 
 local ledger = {SPOT = vector.new(8, 8, 8), mods = {}}
 local SPOT = ledger.SPOT
+local NODE = "nodemeta:8,8,8"
 local MOST_SLOTS = 100 -- a larger detached inventory is a catalogue, as the creative one is
 local SHOWN = 200 -- characters of a value that are reported
 
@@ -21,7 +22,7 @@ end
 local catalogues = {}
 
 local function inventories()
-	local found = {["nodemeta:8,8,8"] = core.get_meta(SPOT):get_inventory()}
+	local found = {[NODE] = core.get_meta(SPOT):get_inventory()}
 	for _, player in ipairs(core.get_connected_players()) do
 		found["player:" .. player:get_player_name()] = player:get_inventory()
 	end
@@ -131,6 +132,17 @@ function ledger.changes(old, new)
 		end
 	end
 	return changes
+end
+
+function ledger.has_moved(old, new)
+	for name, stacks in pairs(new.lists[NODE]) do
+		for index, stack in ipairs(stacks) do
+			local was = (old.lists[NODE][name] or {})[index]
+			if was and was:to_string() ~= stack:to_string() then
+				return true
+			end
+		end
+	end
 end
 
 -- Each is {location, list, name, wear, its metadata's length, by how many there are more}.

@@ -36,7 +36,8 @@ local function watch_metadata(meta, is_node)
 	for _, name in ipairs({"set_string", "set_int", "set_float", "from_table"}) do
 		before(methods, name, function(_, key)
 			key = type(key) == "string" and key or ""
-			log.is_touched, log.writes[key] = true, caller()
+			log.is_touched, log.written_at = true, caller()
+			log.writes[key] = log.written_at
 			witness.keys_used[key] = is_node or witness.keys_used[key]
 		end)
 	end

@@ -18,12 +18,12 @@ from formspec_anim.lint.run import LintOptions
 from formspec_anim.lua.reader.survey import has_elements
 from formspec_anim.playing.explore.entrances import Registered
 from formspec_anim.playing.explore.explorer import Explorer
-from formspec_anim.playing.explore.scope import ModScope, scope_at, with_mods_at
+from formspec_anim.playing.explore.scope import scope_at, with_mods_at
 from formspec_anim.playing.explore.search import Coverage, Search
 from formspec_anim.playing.probes.bench import Bench
-from formspec_anim.playing.probes.prober import Suspicion
+from formspec_anim.playing.probes.prober import Prober, Suspicion
 from formspec_anim.playing.probes.run import probe
-from formspec_anim.playing.probes.sources import lua_files
+from formspec_anim.playing.probes.sources import Sources
 from formspec_anim.playing.server.world import World
 from formspec_anim.playing.story.step import Step
 from formspec_anim.playing.story.trace import write_trace
@@ -59,14 +59,15 @@ def play_mod(
             return it.verdict.code in lint.codes and same_line(_probed(it)) not in known
 
         bench = Bench(explorer.world.setup, untraced, explorer.scope, worlds)
-        probed = probe(bench, search.navigator.pages.values(), registered, steps, is_wanted)
+        prober = Prober(bench, registered, Sources(explorer.written.readings))
+        probed = probe(prober, search.navigator.pages.values(), steps, is_wanted)
     finally:
         write_trace(options, _events_of(worlds))
     found += map(_probed, probed.found)
     for text in bench.forms:
         explorer.written.see(text)
     if not (found or search.coverage.forms or search.coverage.entrances_left):
-        _require_no_forms(path, explorer.scope)
+        _require_no_forms(path, prober.sources)
     known = set(map(same_line, found))
     unshown = [*(case.fault for case in cases if not case.story), *map(_probed, probed.unproven)]
     left_out = [_spelled(each, path) for each in unshown if same_line(each) not in known]
@@ -123,9 +124,9 @@ def _events_of(worlds: Sequence[World]) -> Iterator[Mapping[str, Any]]:
         yield from world.events
 
 
-def _require_no_forms(path: Path, scope: ModScope) -> None:
+def _require_no_forms(path: Path, sources: Sources) -> None:
     """Playing has checked nothing. That is right only for a mod with no forms."""
-    if any(has_elements(file) for files in lua_files(scope).values() for file in files):
+    if any(map(has_elements, sources.files)):
         raise FormspecError(
             f"{path} has forms, but playing it opened none, so --play has checked nothing. "
             "If it needs a game, another mod or a setting, add --game, --mod or --setting; "

@@ -25,7 +25,12 @@ def find_dead_buttons(prober: Prober, site: Site) -> None:
         site.setup, [Trial(site.setup, (site.send({}),))], watched=True
     ):
         trials = [
-            Trial(site.setup, (site.send({name: ""}),), partial(_judge, name, idle.read[known[0]]))
+            Trial(
+                site.setup,
+                (site.send({name: ""}),),
+                partial(_judge, name, idle.read[known[0]]),
+                needed=len(site.setup),
+            )
             for names in groups
             if len(known := [name for name in names if name in idle.read]) >= _FEWEST
             for name in names

@@ -69,9 +69,11 @@ def forge(prober: Prober, site: Site) -> None:
         # A handler that lists the fields looks for none by name.
         is_listed = use.name not in names and use.kind not in ("enter", "close")
         forged += _forgeries(prober, use, [n for n in use.fields if is_listed or n in names])
-    prober.scout(
-        site, [trial(dict(each)) for each in dict.fromkeys(tuple(it.items()) for it in forged)]
-    )
+    trials = [trial(dict(each)) for each in dict.fromkeys(tuple(it.items()) for it in forged)]
+    # Only a form that trades can be cheated, and not one that gives items away anyway.
+    if any(it.gains for it in honest) and not any(map(_judge_gift, honest)):
+        trials = [each._replace(judge=_judge_gift) for each in trials]
+    prober.scout(site, trials)
 
     # Only a use that has done something can spoil the next.
     firsts = [
@@ -96,6 +98,16 @@ def forge(prober: Prober, site: Site) -> None:
     _send_long_texts(
         prober, site, [use for use, it in zip(uses, honest, strict=False) if it.changes or it.gains]
     )
+
+
+def _judge_gift(outcome: Outcome) -> Verdict | None:
+    totals = outcome.totals()
+    carried = outcome.totals(lambda gain: gain.location.startswith("player:"))
+    if not totals or min(totals.values()) < 0 or carried.get(min(totals), 0) <= 0:
+        return None
+    message = f"fields that no honest client sends give the player `{min(totals)}` for nothing"
+    advice = "check that each number is whole and in its range"
+    return Verdict("copied-items", "warning", (outcome.items_at,), message, advice)
 
 
 def _odd_values(value: str) -> list[str]:

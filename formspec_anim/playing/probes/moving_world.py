@@ -6,8 +6,10 @@ from formspec_anim.base.source import Place
 from formspec_anim.playing.probes.outcome import NODE, Outcome, StoredChange, Trial, Verdict
 from formspec_anim.playing.probes.prober import Prober
 from formspec_anim.playing.probes.site import OWN, HonestUse, Site, slot
-from formspec_anim.playing.story.player_steps import LeaveStep, MoveStep
-from formspec_anim.playing.story.steps import GiveStep, LuaStep, WaitStep, WieldStep
+from formspec_anim.playing.probes.stranger import ARRIVAL
+from formspec_anim.playing.server.world import ADMIN
+from formspec_anim.playing.story.player_steps import AsStep, LeaveStep, MoveStep
+from formspec_anim.playing.story.steps import GiveStep, LuaStep, OpenStep, WaitStep, WieldStep
 
 _CODE = "stale-form"
 _AT = "{x = 8, y = 8, z = 8}"
@@ -24,6 +26,10 @@ def move_the_world(prober: Prober, site: Site) -> None:
     # A client closes a node's own form with the node, and any that has taken its place.
     if site.is_at_node and site.form.name and not site.form.context:
         _take_node_away(prober, site, [use for use, _ in sound])
+    if site.is_at_node and site.form.name and site.player == ADMIN:
+        _open_another(prober, site, sound)
+    if site.entrance.kind == "entity":
+        _take_entity_away(prober, site, [use for use, _ in sound])
     if site.entrance.kind == "item":
         _change_hands(prober, site, [use for use, it in sound if it.gains][:_MOST_USES])
     for use, outcome in sound:
@@ -31,7 +37,13 @@ def move_the_world(prober: Prober, site: Site) -> None:
             judge = partial(_judge_leaving, site, undone)
             if prober.is_new("leaving", site):
                 prober.attempt(
-                    Trial(site.setup, (LeaveStep(), WaitStep(3000)), judge, _LEAVE_ADVICE, 1)
+                    Trial(
+                        site.setup,
+                        (LeaveStep(), WaitStep(3000)),
+                        judge,
+                        _LEAVE_ADVICE,
+                        len(site.setup),
+                    )
                 )
         elif prober.bench.scope.holds(outcome.later_at) and prober.is_new(
             "later", None, outcome.later_at
@@ -58,6 +70,38 @@ def _take_node_away(prober: Prober, site: Site, uses: list[HonestUse]) -> None:
         for use in uses
     ]
     prober.scout(site, trials)
+
+
+def _take_entity_away(prober: Prober, site: Site, uses: list[HonestUse]) -> None:
+    code = (
+        "for _, it in pairs(core.luaentities) do "
+        f"if it.name == '{site.entrance.name}' then it.object:remove() end end"
+    )
+    advice = "the entity may be gone by now: check that object:get_pos() is not nil"
+    setup = (*site.setup, LuaStep(code))
+    trials = [Trial(setup, (site.send(use.fields),), crash_advice=advice) for use in uses]
+    # A scout could not bring the entity back, so it starts without.
+    prober.scout(site._replace(setup=setup), trials)
+
+
+def _open_another(prober: Prober, site: Site, sound: list[tuple[HonestUse, Outcome]]) -> None:
+    """A mod may remember just one position, where it needs one for each player."""
+    saving = ((use, each.key) for use, it in sound for each in it.changes if each.holder == "node")
+    use, key = next(saving, (None, ""))
+    if use is None or site.setup[1:] or not prober.is_new("another", site):
+        return
+
+    def judge(outcome: Outcome) -> Verdict | None:
+        if outcome.changes or not outcome.written_at:
+            return None
+        message = (
+            f"once another player has opened another such node, {use.title} writes `{key}` there"
+        )
+        advice = "remember the position for each player, in a table by their name"
+        return Verdict(_CODE, "warning", (outcome.written_at,), message, advice)
+
+    other = *ARRIVAL, OpenStep(site.entrance.name, at=(10, 8, 8)), AsStep(ADMIN)
+    prober.attempt(Trial((*site.setup, *other), (site.send(use.fields),), judge, needed=len(other)))
 
 
 def _judge_node(site: Site, use: HonestUse, how: str, outcome: Outcome) -> Verdict | None:

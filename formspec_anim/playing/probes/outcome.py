@@ -42,6 +42,8 @@ class Outcome(NamedTuple):
     spills: tuple[tuple[str, Place | None], ...] = ()  # items that `add_item` had no room for
     violations: tuple[Place | None, ...] = ()
     read: Mapping[str, Place | None] = {}  # the fields that were looked for, if they were watched
+    has_moved: bool = False  # some slot of the node holds something else now
+    written_at: Place | None = None  # the last write to any metadata
     items_at: Place | None = None
     node_at: Place | None = None
     later_at: Place | None = None  # a call of `core.after`
@@ -74,6 +76,8 @@ def read_outcome(data: Mapping[str, Any], place_of: Callable[[str], Place | None
         tuple((each["name"], place_of(each["place"])) for each in data.get("spills", ())),
         tuple(map(place_of, data.get("violations", ()))),
         {name: place_of(at) for name, at in data.get("read", {}).items()},
+        has_moved=data.get("has_moved", False),
+        written_at=place_of(data.get("written_at", "")),
         items_at=place_of(data.get("items_at", "")),
         node_at=place_of(data.get("node_at", "")),
         later_at=place_of(data.get("later_at", "")),
@@ -92,11 +96,14 @@ class Verdict(NamedTuple):
     advice: str
 
 
+Judge = Callable[[Outcome], Verdict | None]
+
+
 class Trial(NamedTuple):
     """Steps from a new world. What its `acts` do is judged, and a crash is always a fault."""
 
     setup: Steps
     acts: Steps
-    judge: Callable[[Outcome], Verdict | None] = lambda outcome: None
+    judge: Judge = lambda outcome: None
     crash_advice: str = ""
     needed: int = 0  # the last steps of the setup, without which the judge would be wrong

@@ -32,8 +32,8 @@ class Suspicion(NamedTuple):
 
 
 class Prober:
-    def __init__(self, bench: Bench, registered: Sequence[Registered]) -> None:
-        self.bench, self.sources = bench, Sources(bench.scope)
+    def __init__(self, bench: Bench, registered: Sequence[Registered], sources: Sources) -> None:
+        self.bench, self.sources = bench, sources
         self.suspicions: dict[Hashable, list[Suspicion]] = {}  # by cause, the best first
         self.guards: dict[str, bool] = {}  # by node: whether it ever asks who a player is
         self.accepted: dict[Hashable, tuple[Any, Any]] = {}  # for stock.py

@@ -1,8 +1,6 @@
 """Showing a suspected fault with a real client, in as few steps as will do."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from formspec_anim.playing.probes.outcome import Trial
 from formspec_anim.playing.probes.prober import CRASH, Prober, Suspicion
@@ -42,35 +40,47 @@ def _shown(prober: Prober, suspicion: Suspicion, trial: Trial) -> Suspicion | No
 
 
 def _shortened(prober: Prober, best: Suspicion, until: float) -> Suspicion:
-    def cuts() -> Iterator[Trial]:
-        """From the end, so that the places of those still to come stay the same."""
-        trial = best.trial
-        clicks = tuple(it for act in trial.acts for it in prober.bench.clicks.get(act, (act,)))
-        if clicks != trial.acts:
-            yield trial._replace(acts=clicks)
-        if len(best.trial.setup) - trial.needed > 3:
-            yield best.trial._replace(
-                setup=trial.setup[:1] + trial.setup[len(trial.setup) - trial.needed :]
-            )
-        for at in reversed(range(len(best.trial.acts) if best.trial.acts[1:] else 0)):
-            acts = best.trial.acts
-            if acts[1:] and not isinstance(acts[at], LeaveStep | WaitStep):
-                yield best.trial._replace(acts=acts[:at] + acts[at + 1 :])
-        for at in reversed(range(1, len(best.trial.setup) - trial.needed)):
-            setup = best.trial.setup
-            if not isinstance(setup[at], JoinStep):
-                yield best.trial._replace(setup=setup[:at] + setup[at + 1 :])
-        for at, act in enumerate(best.trial.acts):
-            for text in act.texts if isinstance(act, SendStep) and act.texts[1:] else ():
-                now = best.trial.acts[at]
-                assert isinstance(now, SendStep)
-                fewer = replace(now, texts=tuple(each for each in now.texts if each != text))
-                yield best.trial._replace(
-                    acts=(*best.trial.acts[:at], fewer, *best.trial.acts[at + 1 :])
-                )
+    def has_budget() -> bool:
+        return prober.bench.steps < until and len(tried) < _MOST_CUTS[best.verdict.severity]
 
-    for trial in islice(cuts(), _MOST_CUTS[best.verdict.severity]):
-        if prober.bench.steps >= until:
-            break
-        best = _shown(prober, best, trial) or best
+    def keep(trial: Trial) -> None:
+        nonlocal best
+        if trial != best.trial and trial not in tried and has_budget():
+            tried.add(trial)
+            best = _shown(prober, best, trial) or best
+
+    tried, clicks = set[Trial](), prober.bench.clicks
+    keep(
+        best.trial._replace(
+            acts=tuple(it for act in best.trial.acts for it in clicks.get(act, (act,)))
+        )
+    )
+    setup, needed = best.trial.setup, best.trial.needed
+    if len(setup) - needed > 3:
+        keep(best.trial._replace(setup=setup[:1] + setup[len(setup) - needed :]))
+    for _ in range(2):  # a step may be needless only once an earlier one is gone
+        for at in reversed(range(1, len(best.trial.setup + best.trial.acts))):
+            keep(_without_step(best.trial, at))
+    for at, act in enumerate(best.trial.acts):
+        for text in act.texts if isinstance(act, SendStep) and act.texts[1:] else ():
+            keep(_without_field(best.trial, at, text))
     return best
+
+
+def _without_step(trial: Trial, at: int) -> Trial:
+    """The trial itself if it cannot do without. The bench would not miss a `join`."""
+    setup, acts = trial.setup, trial.acts
+    if isinstance((setup + acts)[at], JoinStep | LeaveStep | WaitStep):
+        return trial
+    if at < len(setup) - trial.needed:
+        return trial._replace(setup=setup[:at] + setup[at + 1 :])
+    if (at := at - len(setup)) >= 0 and acts[1:]:
+        return trial._replace(acts=acts[:at] + acts[at + 1 :])
+    return trial
+
+
+def _without_field(trial: Trial, at: int, text: str) -> Trial:
+    act = trial.acts[at]
+    assert isinstance(act, SendStep)
+    fewer = replace(act, texts=tuple(each for each in act.texts if each != text))
+    return trial._replace(acts=(*trial.acts[:at], fewer, *trial.acts[at + 1 :]))

@@ -1,13 +1,11 @@
 """One run of all probes over the pages that a search has found."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing, suppress
 from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
-from formspec_anim.playing.explore.entrances import Registered
 from formspec_anim.playing.explore.pages import FoundPage
-from formspec_anim.playing.probes.bench import Bench
 from formspec_anim.playing.probes.buttons import find_dead_buttons
 from formspec_anim.playing.probes.changed_client import forge, with_unshown_uses
 from formspec_anim.playing.probes.moving_world import move_the_world
@@ -28,14 +26,9 @@ class Probed(NamedTuple):
 
 
 def probe(
-    bench: Bench,
-    pages: Iterable[FoundPage],
-    registered: Sequence[Registered],
-    steps: int,
-    is_wanted: Callable[[Suspicion], bool],
+    prober: Prober, pages: Iterable[FoundPage], steps: int, is_wanted: Callable[[Suspicion], bool]
 ) -> Probed:
-    with closing(bench):
-        prober = Prober(bench, registered)
+    with closing(bench := prober.bench):
         left = _try_pages(prober, _in_order(pages), steps)
         until = max(bench.steps, steps) + steps * _FOR_PROOFS
         found, unproven = dict[object, Suspicion](), list[Suspicion]()

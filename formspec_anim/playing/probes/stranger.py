@@ -4,7 +4,8 @@ import re
 from functools import partial
 
 from formspec_anim.base.findings import Severity
-from formspec_anim.playing.probes.outcome import NODE, Outcome, Steps, Trial, Verdict
+from formspec_anim.playing.explore.entrances import GUEST
+from formspec_anim.playing.probes.outcome import NODE, Judge, Outcome, Steps, Trial, Verdict
 from formspec_anim.playing.probes.prober import Prober
 from formspec_anim.playing.probes.site import HonestUse, ListName, Site, look, slot
 from formspec_anim.playing.probes.stock import filled
@@ -12,7 +13,7 @@ from formspec_anim.playing.server.world import ADMIN
 from formspec_anim.playing.story.player_steps import AsStep, JoinStep, MoveStep, ProtectStep
 from formspec_anim.playing.story.steps import KeyStep, OpenStep
 
-STRANGER = "bob"
+STRANGER = GUEST
 ARRIVAL = (JoinStep(STRANGER), AsStep(STRANGER))
 _PROTECTED = (ProtectStep(ADMIN), *ARRIVAL)
 _CODE = "missing-access-check"
@@ -23,11 +24,13 @@ _HIDDEN_ADVICE = (
 _CRASH_ADVICE = "this player is not the one who placed the node"
 # What any visitor may change.
 _HARMLESS = re.compile(
-    r"(?i)formspec|infotext|search|filter$|query|page|scroll|select|^tab|_tab|time|last|user"
+    r"(?i)formspec|infotext|search|^filter$|query|page|scroll|select|^tab|_tab|^timer?$|^last"
 )
 
 
 def visit(prober: Prober, site: Site) -> None:
+    if site.player != ADMIN:
+        return
     if site.is_at_node:
         _visit_node(prober, site)
     elif site.asks_privileges:
@@ -54,13 +57,19 @@ def _visit_node(prober: Prober, site: Site) -> None:
     )
     _try_controls(prober, site, uses, owners, theirs, setup, guards)
     if theirs and prober.is_new("looking", theirs):
-        prober.attempt(Trial(setup, (KeyStep("escape"),), _judge_looking, _CRASH_ADVICE, 4))
+        prober.attempt(_visiting(setup, (KeyStep("escape"),), _judge_looking))
     # Where the owner is checked only as the form is built, a protected area may hide that.
     if hidden := [use for use in uses if _is_hidden(use, owners, theirs)]:
         setup = (*stocked.setup, *ARRIVAL, OpenStep())
         theirs = look(bench, setup, site.entrance)
         hidden = [use for use in hidden if _is_hidden(use, owners, theirs)]
         _try_controls(prober, site, hidden, owners, theirs, setup, guards)
+
+
+def _visiting(setup: Steps, acts: Steps, judge: Judge) -> Trial:
+    """All steps from the stranger's arrival on are needed, or it would be the owner's deed."""
+    start = min(at for at, step in enumerate(setup) if step in _PROTECTED)
+    return Trial(setup, acts, judge, _CRASH_ADVICE, len(setup) - start)
 
 
 def _is_hidden(use: HonestUse, owners: Site, theirs: Site | None) -> bool:
@@ -100,8 +109,7 @@ def _try_controls(
         is_hidden = _is_hidden(use, owners, theirs)
         is_meant = is_hidden or guards or (is_typed and prober.sources.mentions("is_protected"))
         judge = partial(_judge_change, use, idle, is_hidden, "warning" if is_meant else "note")
-        acts = trial.acts
-        prober.judge(Trial(setup, acts, judge, _CRASH_ADVICE, 4), outcome)
+        prober.judge(_visiting(setup, trial.acts, judge), outcome)
 
 
 def _judge_change(
@@ -123,6 +131,7 @@ def _judge_change(
     ]
     taken = [gain for gain in outcome.gains if gain.location == NODE and gain.amount < 0]
     paid = any(gain.location == f"player:{STRANGER}" and gain.amount < 0 for gain in outcome.gains)
+    got = outcome.totals(lambda gain: gain.location == f"player:{STRANGER}")
     if changes and not paid:
         change = changes[0]
         what = {"world": "the node", "privileges": "privileges"}.get(
@@ -131,6 +140,8 @@ def _judge_change(
         what, place = f"change {what}", change.place or outcome.node_at
     elif taken and not paid:
         what, place = f"empty `{taken[0].list_name}`", outcome.items_at
+    elif is_hidden and got and min(got.values()) > 0:
+        what, place = f"get `{min(got)}`", outcome.items_at
     else:
         return None
     if is_hidden:
@@ -167,8 +178,32 @@ def _try_lists(prober: Prober, site: Site, owners: Site, theirs: Site | None, se
         judge = partial(
             _judge_taking, verdict._replace(places=(place, site.form.sender)), is_hidden
         )
-        prober.judge(Trial(setup, acts, judge, _CRASH_ADVICE, 4), outcome)
+        prober.judge(_visiting(setup, acts, judge), outcome)
+    if refused := [acts[0] for _, acts, outcome in takes if outcome.asks_who and not outcome.gains]:
+        _try_moving(prober, site, setup, refused[0].source, lists)
     return guards
+
+
+def _try_moving(
+    prober: Prober, site: Site, setup: Steps, source: str, lists: list[ListName]
+) -> None:
+    """What may not be taken may perhaps be moved."""
+    place = prober.function_of(
+        site, "allow_metadata_inventory_move", "allow_metadata_inventory_take"
+    )
+
+    def judge(outcome: Outcome) -> Verdict | None:
+        if outcome.asks_who or not outcome.has_moved:
+            return None
+        message = "a player who may not take from this node can still move its stacks about"
+        advice = "check the player in allow_metadata_inventory_move too"
+        return Verdict(_CODE, "warning", (place,), message, advice)
+
+    for name in lists:
+        if "" in (stacks := site.stacks[name]):
+            prober.attempt(
+                _visiting(setup, (MoveStep(source, slot(name, stacks.index("") + 1)),), judge)
+            )
 
 
 def _taken(name: ListName, is_hidden: bool, severity: Severity) -> Verdict:

@@ -22,8 +22,9 @@ from formspec_anim.playing.probes.stock import (
     stack_of,
 )
 from formspec_anim.playing.probes.stranger import ARRIVAL
+from formspec_anim.playing.server.world import ADMIN
 from formspec_anim.playing.story.player_steps import MoveStep
-from formspec_anim.playing.story.steps import GiveStep, LuaStep, OpenStep, WaitStep
+from formspec_anim.playing.story.steps import DigStep, GiveStep, LuaStep, OpenStep, WaitStep
 
 _MARK = 1111  # each list gets a tool with its own multiple of this wear
 _MOST_MOVES, _MOST_ODD_TRIES = 12, 80
@@ -50,6 +51,7 @@ def handle_things(prober: Prober, site: Site) -> None:
     if stocked := filled(prober, site):
         prober.attempt(Trial(stocked.setup, (WaitStep(3000),), crash_advice=ITEM_ADVICE))
         _press_with_odd_items(prober, site, stocked, stacks)
+        _press_when_emptied(prober, site, stocked)
         forge(prober, stocked)
     _press_buttons(prober, stocked or site)
     theirs = _customer(prober, stocked or site)
@@ -67,7 +69,7 @@ def handle_things(prober: Prober, site: Site) -> None:
 
 def _customer(prober: Prober, site: Site) -> Site | None:
     """The form that another player gets, if it is not the owner's."""
-    if not (site.is_at_node and site.form.name):
+    if not (site.is_at_node and site.form.name and site.player == ADMIN):
         return None
     theirs = look(prober.bench, (*site.setup, *ARRIVAL, OpenStep()), site.entrance)
     return theirs if theirs and theirs.shape != site.shape else None
@@ -136,6 +138,15 @@ def _judge_wear(use: HonestUse, outcome: Outcome) -> Verdict | None:
     return None
 
 
+def _press_when_emptied(prober: Prober, site: Site, stocked: Site) -> None:
+    """Some buttons show only while a slot is full."""
+    advice = "the slot may be empty by the time that the click arrives: check it again"
+    uses = [use for use in stocked.uses if use.control not in site.shape.controls]
+    prober.scout(
+        site, [Trial(site.setup, (site.send(it.fields),), crash_advice=advice) for it in uses]
+    )
+
+
 def _press_with_odd_items(
     prober: Prober, site: Site, stocked: Site, stacks: Collection[ListName]
 ) -> None:
@@ -201,6 +212,23 @@ def _move_about(prober: Prober, site: Site, stacks: dict[ListName, str]) -> None
         into = slot(target, 1 + (target in stocked and len(site.stacks[target]) > 1))
         acts = (*puts, MoveStep(slot(source), into), MoveStep(into, spare[0]))
         attempt(f"a move from `{source[1]}` to `{target[1]}`", "move take", acts)
+    # A list that only shows a copy, or that is a trash can, has nothing to lose.
+    kept = after_puts.totals(partial(_is_carried, site)).keys() - after_puts.totals().keys()
+    if kept and site.is_at_node and any(name[0] == NODE for name in stocked):
+        place = prober.function_of(site, "can_dig", "on_construct", "after_place_node")
+        judge = partial(_judge_digging, kept, place)
+        prober.attempt(Trial(setup, (*puts, DigStep()), judge, ITEM_ADVICE))
+
+
+def _judge_digging(kept: Collection[str], place: Place | None, outcome: Outcome) -> Verdict | None:
+    is_dug = any(each.holder == "world" and each.new == "air" for each in outcome.changes)
+    is_packed = any(gain.amount > 0 and gain.data_length for gain in outcome.gains)
+    if is_dug and not is_packed and any(outcome.totals().get(item, 0) < 0 for item in kept):
+        advice = "return false from can_dig while its lists hold something, or drop their items"
+        return Verdict(
+            "lost-items", "note", (place,), "digging the node destroys what it holds", advice
+        )
+    return None
 
 
 def _another(prober: Prober, site: Site, name: ListName, stack: str) -> str:
@@ -225,7 +253,7 @@ def _judge_gain(
     if not gained or min(totals.values()) < 0:
         return None
     message = f"{how} gives `{gained[0]}` for nothing: the player gets back all that they put in"
-    advice = "do the same bookkeeping for each way in and out: on_…_put, on_…_take and on_…_move"
+    advice = "do the same bookkeeping for each way in and out: put, take and move"
     return Verdict(
         "copied-items", "warning", (place, outcome.items_at, site.form.sender), message, advice
     )
