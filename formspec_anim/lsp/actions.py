@@ -41,7 +41,7 @@ def quick_fixes(
         if not fault or end.line < around.start.line or around.end.line < start.line:
             continue
         if fix:
-            title = f"Fix {fault.code}: {fault.help or fault.message}"
+            title = f"Fix {fault.code} on line {start.line + 1}, column {fault.column}"
             fixes.append(_quick_fix(title, shown, {document.uri: fix}))
             fixes[-1].is_preferred = True
         if not document.is_lua or document.is_half_typed or fault.code == "lua-syntax":

@@ -12,7 +12,7 @@ from formspec_anim.base import limits
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
 from formspec_anim.base.filetypes import FORMSPEC, LUA, ending_of
-from formspec_anim.lsp.positions import Positions, Shift
+from formspec_anim.lsp.positions import BOM, Positions, Shift
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.tree import Tree
 
@@ -68,9 +68,11 @@ class OpenDocuments(dict[Path, OpenDocument]):
 
     def ranges(self, path: Path, text: str) -> "Ranges":
         """For the offsets in `text`, which is a file as it was read."""
+        if (document := self.get(path)) is None:
+            return Ranges(Shift(text, text), Positions(text, self.codec, hides_bom=True))
         # A form is read with plain line ends, which leaves each line and column as it is.
-        now = self[path].text if path in self and self[path].is_lua else text
-        return Ranges(Shift(text, now), Positions(now, self.codec, hides_bom=path not in self))
+        now = document.text if document.is_lua else BOM * document.text.startswith(BOM) + text
+        return Ranges(Shift(text, now), Positions(now, self.codec))
 
     def unsaved(self) -> dict[Path, bytes]:
         """What is to be read in place of the Lua files."""

@@ -49,13 +49,15 @@ def hover(workspace: EditorWorkspace, document: OpenDocument, offset: int) -> ty
     raws = split(body, ";") if body else []
     shapes = Typing(name, raws).shapes
     shape = next((s for s in shapes if s.accepts(len(raws)) and s.resembles(raws)), shapes[0])
-    lines = [f"{_code(usage(name, shape))} {summary(shape)}", _table(shape, raws, hovered.holes)]
+    lines = [
+        _parameters(shape, raws, hovered.holes),
+        f"{_code(usage(name, shape))} {summary(shape)}",
+    ]
     with suppress(FormspecError):  # the diagnostics tell why there is no picture
-        environment = workspace.environment_of(document)
-        if texture := _texture_at(shape, raws, hovered.offset - len(name) - 1):
-            lines[:0] = _texture(texture, environment)
-        elif hovered.form and (picture := marked_form(*hovered.form, environment)):
-            lines.insert(0, as_markdown(picture, "The form"))
+        if workspace.shows_pictures:
+            texture = _texture_at(shape, raws, hovered.offset - len(name) - 1)
+            environment = workspace.environment_of(document)
+            lines[1:1] = _texture(texture, environment) if texture else _form(hovered, environment)
     content = types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(filter(None, lines)))
     return types.Hover(content, hovered.place)
 
@@ -90,14 +92,14 @@ def _in_lua(workspace: EditorWorkspace, document: OpenDocument, offset: int) -> 
     return None
 
 
-def _table(shape: type[BaseElement], raws: Sequence[str], holes: Sequence[str]) -> str:
+def _parameters(shape: type[BaseElement], raws: Sequence[str], holes: Sequence[str]) -> str:
     lua, rows = iter(holes), []
     for number, raw in enumerate(raws[:_MOST_PARAMETERS]):
         value = strip_escapes(re.sub(HOLE, lambda _: f"{{{next(lua, '')}}}", raw))
         value = value if len(value) <= _LONGEST_VALUE else value[: _LONGEST_VALUE - 1] + "…"
         parameter = parameter_of(shape, number)
-        rows.append(f"- {parameter.name if parameter else 'one too many'}: {_code(value)}")
-    return "\n".join(rows)
+        rows.append(f"{parameter.name if parameter else 'one too many'} {_code(value)}")
+    return ", ".join(rows)
 
 
 def _code(text: str) -> str:
@@ -120,6 +122,11 @@ def _texture_at(shape: type[BaseElement], raws: Sequence[str], index: int) -> st
             return unescape(raw).strip() if kind in TEXTURE_KINDS and HOLE not in raw else ""
         index -= len(raw) + 1
     return ""
+
+
+def _form(hovered: _Hovered, environment: Environment) -> list[str]:
+    picture = hovered.form and marked_form(*hovered.form, environment)
+    return [as_markdown(picture, "The form")] if picture else []
 
 
 def _texture(texture: str, environment: Environment) -> list[str]:

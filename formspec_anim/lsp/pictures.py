@@ -14,7 +14,7 @@ from formspec_anim.form.layout.display import display
 from formspec_anim.form.layout.views import views_of
 from formspec_anim.project.options import Options
 
-_FORM_BOX, _TEXTURE_BOX = (400, 260), (256, 128)  # pixels
+_FORM_BOX, _TEXTURE_BOX = (440, 180), (256, 128)  # a hover in VS Code is 250 pixels high
 _MARK, _MARK_EDGE, _MARK_WIDTH = "#ffd60a", "black", 2
 _CHECKERS, _SQUARE = ("#999999", "#777777"), 8
 # VS Code cuts a hover's text at 100,000 characters, and base64 takes four for three bytes.

@@ -14,14 +14,14 @@ from formspec_anim.base.findings import Edit, Span
 
 # Not `splitlines`, which also breaks at a form feed, where an editor does not.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_BOM = "\ufeff"
+BOM = "\ufeff"
 
 
 class Positions:
     def __init__(self, text: str, codec: PositionCodec, *, hides_bom: bool = False) -> None:
         """An editor hides the byte order mark of a file that it opens."""
         self._text, self._codec = text, codec
-        first = int(hides_bom and text.startswith(_BOM))
+        first = int(hides_bom and text.startswith(BOM))
         self._starts = [first, *(end.end() for end in re.finditer("\r\n?|\n", text))]
 
     def offset_of(self, position: types.Position) -> int:

@@ -1,7 +1,8 @@
 """The protocol: which message does what."""
 
 import asyncio
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -42,29 +43,42 @@ class FormServer(LanguageServer):
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(_PAUSE, self.check_now)
 
-    def check_all_anew(self) -> None:
-        self.editor.forget()
+    def check_anew(self, changed: Sequence[Path] = ()) -> None:
+        """After these files have changed on disk, or else any."""
+        self.editor.forget(changed)
         self._due |= set(self._marks)
         self.check_soon(*self.editor.documents.values())
 
     def check_now(self) -> None:
-        documents = self.editor.documents
-        while self._due:
-            home = self._due.pop()
-            old, new = self._marks.pop(home, {}), marks_of(self.editor.verdict_on(home), documents)
-            if new:
-                self._marks[home] = new
-            opened = [path for path, each in documents.items() if self.editor.home_of(each) == home]
-            for path in dict.fromkeys([*old, *new, *opened]):
-                shown = [each.shown for each in new.get(path, ())]
-                if path in opened or shown != [each.shown for each in old.get(path, ())]:
-                    number = documents[path].version if path in documents else None
-                    said = types.PublishDiagnosticsParams(documents.uri_of(path), shown, number)
-                    self.text_document_publish_diagnostics(said)
+        documents, before = self.editor.documents, self._shown()
+        due, self._due = self._due, set()
+        for home in due:
+            try:
+                self._marks[home] = marks_of(self.editor.verdict_on(home), documents)
+            except Exception as error:  # silence would look like a file with no faults
+                logging.exception("cannot check %s", home)
+                self.warn(f"{home.name} is not checked: {error!r}")
+        self._marks = {home: marks for home, marks in self._marks.items() if marks}
+        after = self._shown()
+        changed = {path for path in {*before, *after} if before.get(path) != after.get(path)}
+        checked = {path for path, each in documents.items() if self.editor.home_of(each) in due}
+        for path in sorted(changed | checked):
+            uri, shown = documents.uri_of(path), after.get(path, [])
+            number = documents[path].version if path in documents else None
+            said = types.PublishDiagnosticsParams(uri, shown, number)
+            self.text_document_publish_diagnostics(said)
+
+    def _shown(self) -> dict[Path, list[types.Diagnostic]]:
+        files = (each for marks in self._marks.values() for each in marks.items())
+        return {path: [each.shown for each in marks] for path, marks in files}
 
     def marks_in(self, document: OpenDocument) -> list[EditorMark]:
         self.check_now()
         return self._marks.get(self.editor.home_of(document), {}).get(document.path, [])
+
+    def warn(self, message: str) -> None:
+        said = types.ShowMessageParams(types.MessageType.Warning, f"{SOURCE}: {message}")
+        self.window_show_message(said)
 
 
 _Handler = Callable[[FormServer, Any], Any]
@@ -90,23 +104,33 @@ def _at_cursor(answer: Callable[[EditorWorkspace, OpenDocument, int], Any]) -> _
     return handler
 
 
+@_on(types.INITIALIZE)
+def _take_options(ls: FormServer, params: types.InitializeParams) -> None:
+    if isinstance(options := params.initialization_options, dict):
+        ls.editor.shows_pictures = options.get("pictures") is not False
+
+
 @_on(types.INITIALIZED)
 def _start(ls: FormServer, params: types.InitializedParams) -> None:
     ls.editor.documents.codec = ls.workspace.position_codec
     _take_folders(ls, params)
-    wishes = ls.client_capabilities.workspace
-    watching = wishes and wishes.did_change_watched_files
-    if watching and watching.dynamic_registration:
+    if _watches_files(ls):
         files = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(_WATCHED)])
         wanted = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, files)
         ls.client_register_capability(types.RegistrationParams([wanted]))
+
+
+def _watches_files(ls: FormServer) -> bool:
+    wishes = ls.client_capabilities.workspace
+    watching = wishes and wishes.did_change_watched_files
+    return bool(watching and watching.dynamic_registration)
 
 
 @_on(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
 def _take_folders(ls: FormServer, params: object) -> None:
     uris = [*ls.workspace.folders] or [ls.workspace.root_uri or ""]
     ls.editor.roots = [*filter(None, map(path_of, uris))]
-    ls.check_all_anew()
+    ls.check_anew()
 
 
 @_on(types.TEXT_DOCUMENT_DID_OPEN)
@@ -132,9 +156,16 @@ def _close(ls: FormServer, params: types.DidCloseTextDocumentParams) -> None:
 
 
 @_on(types.TEXT_DOCUMENT_DID_SAVE)
+def _save(ls: FormServer, params: types.DidSaveTextDocumentParams) -> None:
+    """Where the editor tells of no changes on disk, this is when they are looked for."""
+    path = path_of(params.text_document.uri)
+    if path and not (_watches_files(ls) and any(map(path.is_relative_to, ls.editor.roots))):
+        ls.check_anew()
+
+
 @_on(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-def _change_on_disk(ls: FormServer, params: object) -> None:
-    ls.check_all_anew()
+def _change_on_disk(ls: FormServer, params: types.DidChangeWatchedFilesParams) -> None:
+    ls.check_anew([path for each in params.changes if (path := path_of(each.uri))])
 
 
 _on(types.TEXT_DOCUMENT_HOVER)(_at_cursor(hover))
@@ -175,5 +206,5 @@ def _resolve(ls: FormServer, action: types.CodeAction) -> types.CodeAction:
             edits = actions.upgrade_edits(documents, document, action.data[1])
             action.edit = types.WorkspaceEdit(edits)
         except FormspecError as error:
-            ls.window_show_message(types.ShowMessageParams(types.MessageType.Warning, str(error)))
+            ls.warn(str(error))
     return action

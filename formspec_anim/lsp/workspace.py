@@ -1,7 +1,7 @@
 """All that the editor has open, and `check`'s verdict on it."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +36,7 @@ class EditorWorkspace:
     def __init__(self) -> None:
         self.documents = OpenDocuments()
         self.roots: list[Path] = []  # the editor's folders
+        self.shows_pictures = True
         self._homes: dict[Path, Path] = {}
         self._mods: dict[Path, OpenMod] = {}
 
@@ -56,9 +57,14 @@ class EditorWorkspace:
         if not self._documents_in(home) or not document.path.exists():
             self._mods.pop(home, None)
 
-    def forget(self) -> None:
-        """Call this when a file has changed on disk."""
-        self._mods.clear()
+    def forget(self, changed: Sequence[Path]) -> None:
+        """Drops what a change on disk may outdate. A mod's open Lua is not read from there."""
+        self._mods = {
+            home: mod
+            for home, mod in self._mods.items()
+            if changed
+            and all(path in self.documents and path in mod.mod.chosen for path in changed)
+        }
         self._homes.clear()
 
     def home_of(self, document: OpenDocument) -> Path:

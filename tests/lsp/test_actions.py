@@ -25,8 +25,9 @@ def test_the_fixes_are_those_of_fix_one_at_a_time(editor, lua, line_end):
     assert twice == lua.read_bytes().decode()
 
 
-def test_a_forms_own_file_is_fixed(editor, lua):
-    text = f"{HEAD}\r\nlabel[1,2;c|; d]\r\n"
+@pytest.mark.parametrize("start", [f"{HEAD}\r\n", f"\ufeff{HEAD}"])
+def test_a_forms_own_file_is_fixed(editor, lua, start):
+    text = f"{start}label[1,2;c|; d]\r\n"
     assert after(editor, lua.with_name("a.formspec"), text, "Fix") == text.replace("|", "\\")
 
 

@@ -55,12 +55,12 @@ def test_the_form_is_shown_with_the_element_marked(editor, lua, word, part):
 def test_the_parameters_are_named(editor, lua):
     shown, _ = hovered(editor, lua, pointing("la|bel["))
     assert "`label[pos;text]`" in shown
-    assert shown.endswith("- pos: `0.5,0.5`\n- text: `{title}`")
+    assert shown.startswith("pos `0.5,0.5`, text `{title}`\n")
 
 
 def test_a_value_stays_text(editor, lua):
     shown, _ = hovered(editor, lua, pointing("bu|tton[").replace("Start]", "` <b>\\n#]"))
-    assert shown.endswith("- label: `` ` <b>␊# ``")
+    assert ", label `` ` <b>␊# ``\n" in shown
 
 
 def test_a_texture_is_shown(editor, lua):

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -106,10 +107,14 @@ def test_closing_drops_the_unsaved_text(editor, lua):
     assert editor.marks_of(lua) == []
 
 
-def test_a_new_texture_is_seen_on_saving(editor, lua):
+@pytest.mark.parametrize("watches", [False, True])
+def test_a_new_texture_is_seen(editor, lua, watches):
     assert "missing-texture" in codes(editor.type(lua, FORM))
-    texture(lua.parent / "textures/oven_ice.png", "blue")
-    editor.tell("textDocument/didSave", textDocument={"uri": lua.as_uri()})
+    texture(ice := lua.parent / "textures/oven_ice.png", "blue")
+    if watches:
+        editor.tell("workspace/didChangeWatchedFiles", changes=[{"uri": ice.as_uri(), "type": 1}])
+    else:
+        editor.tell("textDocument/didSave", textDocument={"uri": lua.as_uri()})
     assert "missing-texture" not in codes(editor.marks_of(lua))
 
 
@@ -143,6 +148,13 @@ def test_a_byte_order_mark_is_not_counted(editor, lua):
     other = write(lua.with_name("other.lua"), "\ufeff" + (text := FORM.replace("\n", "")))
     editor.type(lua)
     assert text_in(text, editor.marks_of(other)[1]["range"]) == "oven_ice.png"
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows has drives")
+def test_a_drive_is_read_as_vs_code_spells_it(editor, lua):
+    write(lua, FORM)
+    uri = f"file:///{lua.drive[0].lower()}%3A{lua.as_uri()[len('file:///C:') :]}"
+    assert len(editor.type(uri, FORM.replace("ice", "fire"))) == 1
 
 
 def test_a_forms_own_file(editor, lua):
