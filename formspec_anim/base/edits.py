@@ -47,6 +47,8 @@ def before_edits(findings: Iterable[Finding], edits: Sequence[Edit]) -> list[Fin
     def moved(finding: Finding) -> Finding:
         fix = tuple(Edit(Span(*map(offset, span)), text) for span, text in finding.fix)
         waits = any(changes_edit(span) for span, _ in finding.fix)
-        return finding._replace(span=Span(*map(offset, finding.span)), fix=() if waits else fix)
+        span = Span(*map(offset, finding.span))
+        other = finding.other and Span(*map(offset, finding.other))
+        return finding._replace(span=span, other=other, fix=() if waits else fix)
 
     return [moved(finding) for finding in findings]

@@ -28,6 +28,7 @@ class Finding(NamedTuple):
     fix: tuple[Edit, ...] = ()
     name: str = ""  # of what it is about: a missing file, a swallowed element, an unescaped value
     element: str = ""  # the kind of element that it is in, such as "label"
+    other: Span | None = None  # of two elements that clash, the one that is not at `span`
 
 
 class Problem(NamedTuple):

@@ -20,6 +20,7 @@ class Fault(NamedTuple):
     certain: bool = True  # only then does --fix make it
     severity: Severity | None = None  # where it is not the rule's own
     name: str = ""  # as in Finding
+    other: Span | None = None  # likewise
 
 
 Check = Callable[[Subject], Iterable[Fault]]
@@ -54,7 +55,8 @@ class Rule(NamedTuple):
 
     def finding(self, fault: Fault) -> Finding:
         severity, fix = fault.severity or self.severity, fault.edits if fault.certain else ()
-        return Finding(self.code, severity, fault.message, fault.span, fault.help, fix, fault.name)
+        found = Finding(self.code, severity, fault.message, fault.span, fault.help, fix, fault.name)
+        return found._replace(other=fault.other)
 
 
 def rule(category: Category, severity: Severity, **more: Any) -> Callable[[Check], Rule]:

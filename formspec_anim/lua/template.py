@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from formspec_anim.lua.file import LuaFile
@@ -72,6 +72,8 @@ class Outside:
     kind: Literal["field", "metadata", "chat", "description"]
     name: str = ""  # of the field, or the metadata's key
     is_tested: bool = False  # some condition looks at it, so it may be known to be harmless
+    # For each helper of another mod that gets it, the argument in the mod that is read.
+    arguments: dict[Spot, Spot] = field(default_factory=dict)
 
 
 @dataclass(slots=True, eq=False)

@@ -10,6 +10,11 @@ from formspec_anim.lua.origins import Origins
 
 PAGES = """pages = {colour = "#fff"}
 function pages.wrap(content) return "formspec_version[6]size[4,3]" .. content end
+function pages.with_slots(content)
+    return pages.wrap(content) .. "list[current_player;main;0,0;2,1;]"
+end
+function pages.title(text) return "label[1,2;" .. text .. "]" end
+function pages.safe_title(text) return "label[1,1;" .. core.formspec_escape(text) .. "]" end
 function pages.broken() return "lable[1,1;x]" end
 """
 SHOW = 'core.show_formspec("p", "demo:f", %s)'
@@ -38,6 +43,20 @@ def test_a_form_is_whole_once_its_library_is_found(faults, lua):
 
 def test_the_faults_of_a_library_are_not_its_users(faults):
     assert faults(SHOW % '"size[4,3]" .. pages.broken()', "depends = pages") == []
+
+
+def test_a_button_under_a_librarys_slots_is_the_authors_fault(faults):
+    lua = SHOW % 'pages.with_slots("button_exit[0,0;2,1;go;Go]")'
+    assert faults(lua, "depends = pages") == [(1, "covered-control")]
+
+
+def test_typed_text_that_a_library_does_not_escape_is_reported_at_the_call(faults):
+    lua = f"""core.register_on_player_receive_fields(function(player, name, fields)
+        local safe = pages.safe_title(fields.text)
+        local unsafe = pages.title(fields.text)
+        {SHOW % 'pages.wrap(safe .. unsafe .. "field[2,0;1,0.8;text;;]")'}
+    end)"""
+    assert faults(lua, "depends = pages") == [(3, "missing-escape")]
 
 
 def test_the_way_without_an_optional_library_is_still_checked(faults):

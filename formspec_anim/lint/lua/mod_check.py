@@ -108,6 +108,8 @@ class ModCheck:
                 if others.is_doubtful(finding, form):
                     continue
                 spot = form.spot_of(_blamed(finding))
+                if finding.other and spot.file not in self._reading.files:  # it is a library's
+                    spot = form.spot_of(finding.other)
                 fix = in_literals(form, finding.fix, spot.file)
                 if fix and not others.suits_all(fix):
                     fix = ()

@@ -13,7 +13,7 @@ from formspec_anim.lint.lua.found import LuaFinding, found_at
 from formspec_anim.lint.trial import TEXT_KINDS
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.reader.mod import Reading
-from formspec_anim.lua.template import Hole
+from formspec_anim.lua.template import Hole, Spot
 
 # A player's name has only letters, digits, `-` and `_`, and a status is the mod's own.
 _HARMLESS_KEY = re.compile(r"(?i)(?:.*_)?(?:(?:owner|placer|player|user)(?:_?name)?|status|state)")
@@ -47,7 +47,16 @@ class Escapes:
                     continue
                 origin = self._origin(hole, is_editable=parameter.element in ("field", "textarea"))
                 if origin and (origin.is_typed or parameter.kind in TEXT_KINDS):
-                    yield _found(hole, origin, parameter.element)
+                    yield _found(hole, self._blamed(hole), origin, parameter.element)
+
+    def _blamed(self, hole: Hole) -> Spot:
+        """Where a library's helper puts the text in, the author can only escape its argument."""
+        file, start, _ = hole.spot
+        if not (hole.outside and hole.outside.arguments) or file in self._reading.files:
+            return hole.spot
+        given = hole.outside.arguments
+        around = (each for each in given if each.file is file and each.start <= start < each.end)
+        return given[next(around, next(iter(given)))]
 
     def _origin(self, hole: Hole, is_editable: bool) -> _Origin | None:
         """Where a hole's text comes from, or None if it is harmless."""
@@ -110,13 +119,13 @@ def _are_harmless(values: list[str], is_edited: bool) -> bool:
     return any(map(pattern.match, values)) and not any("fields" in each for each in values)
 
 
-def _found(hole: Hole, origin: _Origin, element: str) -> LuaFinding:
+def _found(hole: Hole, spot: Spot, origin: _Origin, element: str) -> LuaFinding:
     if hole.is_escaped:
         message = f"{origin.words} reaches {element}[] with its `<` and `\\` unescaped"
         advice = "pass it through core.hypertext_escape() before core.formspec_escape()"
-        return found_at(hole.spot, "missing-hypertext-escape", message, advice)
+        return found_at(spot, "missing-hypertext-escape", message, advice)
     message = f"{origin.words} reaches {element}[] unescaped: a `]` or `;` breaks the form"
     advice = "pass it through core.formspec_escape()"
     severity: Severity = "error" if origin.is_typed else "warning"
-    file, finding = found_at(hole.spot, "missing-escape", message, advice, severity)
+    file, finding = found_at(spot, "missing-escape", message, advice, severity)
     return LuaFinding(file, finding._replace(name=origin.name, element=element))

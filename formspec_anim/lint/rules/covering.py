@@ -121,7 +121,7 @@ def covered_control(subject: Subject) -> Iterator[Fault]:
             message = f"{node.name}[] lies over {titled(widget)}{effect}"
             behind = node.name in _PAINTS
             advice = "write it earlier, so that it is behind" if behind else "move one of them"
-            yield Fault(node.span, message, advice)
+            yield Fault(node.span, message, advice, other=widget.element.node.span)
 
 
 @rule(
@@ -140,4 +140,5 @@ def legacy_draw_order(subject: Subject) -> Iterator[Fault]:
         if harm == "order":
             node = cover.element.node
             message = f"below version 3, {node.name}[] is painted over {titled(widget)} after it"
-            yield Fault(node.span, message, "write background[], or declare formspec_version[3]")
+            advice = "write background[], or declare formspec_version[3]"
+            yield Fault(node.span, message, advice, other=widget.element.node.span)

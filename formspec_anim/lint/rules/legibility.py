@@ -134,7 +134,8 @@ def overlapping_text(subject: Subject) -> Iterator[Fault]:
             known.add((a, b))
             if line and (span := placed.view.widget.element.node.span) not in reported:
                 reported.add(span)
-                yield Fault(span, f"{line.title} runs into {other}", "shorten or move one of them")
+                message, rest = f"{line.title} runs into {other}", b if a.node.span == span else a
+                yield Fault(span, message, "shorten or move one of them", other=rest.node.span)
 
 
 @lru_cache(maxsize=1024)

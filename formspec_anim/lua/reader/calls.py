@@ -53,6 +53,7 @@ class Reader(Statements):
         super().__init__(mod)
         self._results: dict[Hashable, Value] = {}
         self._times_read: dict[Spot, int] = {}
+        self._library_files: set[LuaFile] = set()
 
     def load_library(self, library: Library, files: Sequence[LuaFile]) -> None:
         """Makes known what some files use of another mod. Call it before `read`."""
@@ -62,6 +63,7 @@ class Reader(Statements):
         theirs = LuaScope(None)
         theirs.contents |= {name: self.globals.contents[name] for name in ("core", "minetest")}
         for tree in trees:
+            self._library_files.add(tree.file)
             self._load(tree.statements(lambda call: False), tree.file, theirs)
         if isinstance(table := theirs.contents.get(library.name), Mutable):
             self.globals.contents[library.name] = exported(library.name, table, keys)
@@ -119,7 +121,11 @@ class Reader(Statements):
                     if not _DEFERRING.search(function.name):
                         self._allow_calls(value, spot)
             return self.builtins.call(function, arguments, spot)
-        _, start, end = place = function.node.spot
+        file, start, end = place = function.node.spot
+        if file in self._library_files and spot.file not in self._library_files:
+            for value, at in arguments:
+                if isinstance(value, Unknown) and value.outside:
+                    value.outside.arguments.setdefault(place, at)
         is_worth = end - start < _SHORT or self.survey.matters(*place)
         if (
             not is_worth
