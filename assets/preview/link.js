@@ -88,6 +88,7 @@ async function request(reading, ahead) {
   const end = Math.min(time + ahead, clock.length);
   const message = { ...wanted, serial, time, end, events, playing: clock.running };
   [busy, stale, events, until] = [true, false, [], Infinity];
+  const settings = JSON.stringify(wanted.settings);
   const slow = setTimeout(() => emit("slow", true), SLOW);
   try {
     const { parts, frames } = await receive(await call("sync", message));
@@ -96,6 +97,8 @@ async function request(reading, ahead) {
       until = reading + Math.min(frame.until ?? Infinity, clock.length || Infinity) - time;
     }
     if (parts.place && parts.place.file !== known.place?.file) clock.set({ time: 0 });
+    // Windows that play one mod have one server, and so the same settings.
+    if (parts.shared && settings === JSON.stringify(wanted.settings)) keep("settings", (wanted.settings = parts.shared));
     Object.assign(known, parts);
     for (const [name, part] of Object.entries(parts)) emit(name, part);
     if (!ahead) for (const frame of queue.splice(0)) emit("picture", frame);

@@ -20,7 +20,7 @@ function show(select, value) {
 }
 
 on("setup", ({ settings: given, languages, clients, backdrop }) => {
-  const settings = { ...given, ...(known.shared ?? wanted.settings) };
+  const settings = { ...given, ...wanted.settings };
   const codes = languages.map((code) => new Option(code, code));
   $("language").replaceChildren(new Option("As written", ""), ...codes);
   $("client").replaceChildren(new Option("Newest", ""), ...clients.map((each) => new Option(each, each)));
@@ -43,12 +43,6 @@ for (const name of ["gui_scaling", "font_size"]) $(name).onchange = () => set(na
 $("color").oninput = () => set("backdrop", $("color").value);
 $("no-support").onchange = () => set("client_support", !$("no-support").checked);
 $("call").onchange = () => set("call", $("call").value || undefined);
-
-// Windows that play one mod have one server, and so the same settings.
-on("shared", (shared) => {
-  if (!shared) return;
-  keep("settings", (wanted.settings = { ...shared }));
-});
 
 function showFunctions() {
   const names = known.functions ?? [];

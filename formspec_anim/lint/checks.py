@@ -26,11 +26,14 @@ def check_input(
     given: str | Path, options: Options, lint: LintOptions, *, awkward_text: bool = False
 ) -> list[Diagnostic]:
     options = options._replace(checked_client=lint.client)
-    loaded = load(given, options)
-    found = _check_forms([loaded], lint) if isinstance(loaded, Forms) else check_story(loaded, lint)
+    found = check_loaded(load(given, options), lint)
     if awkward_text and kind_of(given).is_lua and "missing-escape" in lint.codes:
         found += _escapes(Path(given), options)
     return found
+
+
+def check_loaded(loaded: Forms | StoryRun, lint: LintOptions) -> list[Diagnostic]:
+    return _check_forms([loaded], lint) if isinstance(loaded, Forms) else check_story(loaded, lint)
 
 
 def check_source(source: Source, options: Options, lint: LintOptions) -> list[Diagnostic]:

@@ -86,10 +86,11 @@ class Loader(Follower):
 
     def _load(self, options: Options, take: int, given: Mapping[str, Any]) -> PageView:
         loaded = load(self.path, options, self._environment)
+        problems = Problems(self.path, given, None if self._kind.is_lua else loaded)
         if not isinstance(loaded, Forms):
-            return StoryView(loaded, options, Problems(self.path, given, loaded))
+            return StoryView(loaded, options, problems)
         self._environment = loaded.forms[0].environment if loaded.plain else None
-        return FormView(loaded, options, take, Problems(self.path, given))
+        return FormView(loaded, options, take, problems)
 
     def _replace(self, view: PageView) -> None:
         if isinstance(view, FormView) and isinstance(self.view, FormView):

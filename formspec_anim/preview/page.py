@@ -51,10 +51,11 @@ def settings_in(message: Json) -> Json:
     for name, value in field(message, "settings", dict, {}).items():
         if name not in SETTINGS:
             raise BadRequestError(f"`{name}` is not a setting")
-        settings[name] = checked(value, SETTINGS[name], name)
+        is_newest = name == "client" and value in ("", None)
+        settings[name] = None if is_newest else checked(value, SETTINGS[name], name)
     if names_picture(settings.get("backdrop")):  # the page can only go back to the user's picture
         del settings["backdrop"]
-    return settings | ({"client": None} if settings.get("client") == "" else {})
+    return settings
 
 
 class PreviewPage:

@@ -12,7 +12,7 @@ from formspec_anim.base.guard import real_path
 from formspec_anim.form.form import LaidOutForm
 from formspec_anim.form.layout.display import Display, media_findings
 from formspec_anim.lint.batch import Batch
-from formspec_anim.lint.checks import check_story
+from formspec_anim.lint.checks import check_loaded
 from formspec_anim.lint.repeats import same_line
 from formspec_anim.lint.run import LintOptions, diagnose
 from formspec_anim.lint.silencing import without_silenced
@@ -20,6 +20,7 @@ from formspec_anim.playing.story.story_run import StoryRun
 from formspec_anim.preview.editor.structure import listed
 from formspec_anim.preview.message import Json
 from formspec_anim.project.config import lint_settings_for
+from formspec_anim.project.forms import Forms
 
 _MOST_DIAGNOSTICS = 500
 _WORST_FIRST = ("error", "warning", "note")
@@ -28,8 +29,13 @@ _WORST_FIRST = ("error", "warning", "note")
 class Problems:
     """Those of a file or a mod. What only the picture at hand shows is listed apart, as `seen`."""
 
-    def __init__(self, path: Path, given: Mapping[str, Any], story: StoryRun | None = None) -> None:
-        """`given` holds the options that `check` would be given. A `story` is not run again."""
+    def __init__(
+        self, path: Path, given: Mapping[str, Any], loaded: Forms | StoryRun | None = None
+    ) -> None:
+        """`given` holds the options that `check` would be given.
+
+        A file that is not Lua needs no reading, so it can be given as it is `loaded` already.
+        """
         given = {name: value for name, value in given.items() if name != "trace"}
         client = given.pop("client", None)
         rules = {"client": client} if client else {}
@@ -38,8 +44,9 @@ class Problems:
             fixes=False,
         )
         self._failures: Iterable[FormspecError] = ()
-        if story:
-            self._found = without_silenced(check_story(story, self._lint))
+        if loaded:
+            found = check_loaded(loaded, self._lint)
+            self._found = found if isinstance(loaded, Forms) else without_silenced(found)
         else:
             batch = Batch(given, rules)
             batch.check(batch.files_of([path]), [path])

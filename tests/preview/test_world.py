@@ -204,9 +204,10 @@ def test_two_windows_share_the_settings_that_were_changed_last(serve, yard):
     for tab in one, two, one:
         tab.sync()
         assert (tab.picture.size, tab.parts["shared"]) == ((1024, 768), {"window": "1024x768"})
-    one.asked["settings"] = {"window": "1280x720"}
-    for tab in one, two:
+    one.asked["settings"] = {"window": "1280x720", "client": ""}
+    for tab in one, two, one, two:
         tab.sync()
+        tab.asked["settings"] = tab.parts["shared"]  # as the page does
         assert tab.picture.size == (1280, 720)
 
 

@@ -80,7 +80,8 @@ def _at_thing(
     # A furnace has another name while it burns.
     alike = [at for at, each in there.items() if name in (each["name"], placed.get(at))]
     if "at" in message:
-        alike = [at for at in there if list(at) == message["at"]]
+        # An entity may have walked on.
+        alike = [at for at in there if list(at) == message["at"]] or alike * (kind == "entity")
         if not alike:
             raise FormspecError(f"`{name}` is no longer there")
     is_new = how == "add" or not alike
