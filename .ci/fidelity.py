@@ -1,6 +1,6 @@
 """Scores the product against the client's screenshots, and fails if a case stops passing.
 
-    python .ci/fidelity.py ../shared/tools/score.py
+    python .ci/fidelity.py SCORERS/score.py
 
 known_failures.toml lists the cases that may fail; docs/reference/fidelity.md says why each does.
 """
