@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from formspec_anim.base.source import Place
 from formspec_anim.form.layout.client import Client
-from formspec_anim.lua.change.changes import Change, spot_of
+from formspec_anim.lua.change.changes import Change, NewText, spot_of
 from formspec_anim.lua.change.proof import Proof, prove_each
 from formspec_anim.lua.change.saving import save
 from formspec_anim.lua.change.source import ModSource
@@ -43,17 +43,25 @@ def upgrade_mod(
 
 class _ModUpgrade:
     def __init__(self, files: Sequence[LuaFile], name: str, chosen: Collection[LuaFile]) -> None:
-        self._files, self._name, self._chosen = files, name, chosen
+        self._name, self._chosen = name, chosen
         self._mod = read_for_upgrade(files, name)
         self._tree = cache(Tree)
         self._found = ModForms(self._mod)
         self._forms = self._found.forms
+        self._source = ModSource(files, name, self._mod.reading, read=self._read)
+
+    def _read(self, files: Sequence[LuaFile]) -> Reading:
+        return read_for_upgrade(files, self._name).reading
 
     def run(self, client: Client, only: tuple[LuaFile, int] | None) -> Upgrade:
         elements = (each for form in self._forms for each in form.elements)
         labels = {each.start[:2]: why for each in elements if (why := why_label_stays(each))}
         for form in self._forms:
             form.cause = form.cause or self._rewrite(form, client, labels)
+        gaps = {each.start for form in self._forms for each in form.elements if each.is_gap}
+        gaps -= self._mod.own_pieces
+        for form in self._forms if gaps else ():
+            form.cause = form.cause or self._way_into(gaps, form)
         groups = self._groups()
         if only:
             groups = [each for each in groups if any(_is_on_line(form, *only) for form in each)]
@@ -94,6 +102,18 @@ class _ModUpgrade:
         )
         return outside and (outside, "this is in another file: upgrade the whole mod")
 
+    def _way_into(self, gaps: Collection[Spot], form: LegacyForm) -> tuple[Spot, str] | None:
+        """A gap is taken to be legacy, so nothing that is converted may reach one."""
+        assert form.rewrite is not None
+        changes = (each for _, each in form.rewrite.claims if isinstance(each, NewText))
+        for use in (use for each in changes for use in self._source.uses_of(each.spot)):
+            if use.kind == "piece" and use.spot in gaps:
+                return (
+                    use.spot,
+                    "a piece of the form may come here in a way that cannot be followed",
+                )
+        return None
+
     def _node_at(self, spot: Spot) -> LuaNode | None:
         tree = self._tree(spot.file)
         raw = tree.root.descendant_for_byte_range(spot.start, spot.end)
@@ -124,13 +144,9 @@ class _ModUpgrade:
         return list({id(group): group for group in group_of.values()}.values())
 
     def _prove(self, groups: list[list[LegacyForm]]) -> Proof:
-        def read(files: Sequence[LuaFile]) -> Reading:
-            return read_for_upgrade(files, self._name).reading
-
-        source = ModSource(self._files, self._name, self._mod.reading, read=read)
         while True:
             changes = [[each for form in group for each in form.changes] for group in groups]
-            proof = prove_each(source, [list(dict.fromkeys(each)) for each in changes])
+            proof = prove_each(self._source, [list(dict.fromkeys(each)) for each in changes])
             for index, error in proof.refused.items():
                 groups[index][0].cause = Spot(error.file, error.offset, error.offset), error.reason
                 _leave_together(groups[index])

@@ -124,6 +124,17 @@ LEFT = {
         mod('"size[8,9]" .. row() .. pages[unknown(1)]()', f"{ROW}\nlocal pages = {{row}}"),
         "may use this piece",
     ),
+    **{
+        f"a piece that is also {how}": (
+            mod('"size[8,9]" .. piece .. more', 'local piece = "box[1,1;1,1;red]"', body),
+            "may come here",
+        )
+        for how, body in {
+            "put in front": 'local more = "" for i = 1, n do more = piece .. more end',
+            "under a key": 'local more = "" for _, v in pairs({a = piece}) do more = more .. v end',
+            "in part of a list": 'local more = table.concat({piece, piece}, "", 1, 1)',
+        }.items()
+    },
     "a helper that is also handed on": (
         mod('"size[8,9]" .. row() .. unknown(row)()', ROW),
         "may use this piece",

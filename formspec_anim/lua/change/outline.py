@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from formspec_anim.lua.reader.elements import element_ends
 from formspec_anim.lua.template import Choice, Hole, Known, Leaf, Loop, Spot, Template
 
-_END = re.compile(r"\\[\s\S]|\]")
 _VALUE, _IF, _THEN, _ELSE, _DONE, _LOOP = "\0\1\2\3\4\5"
 _EXIT = re.compile(r"(return|break) \d+")  # the offset moves with each edit before it
 _SPACE = re.compile(rf"(?:\A|(?<=[\]{_VALUE}{_THEN}{_ELSE}{_DONE}]))\s+")
@@ -71,10 +71,10 @@ class Outline:
             elif isinstance(leaf, Hole):
                 if not begun:
                     found.append(MadeElement(at, at + 1, leaf.spot, leaf.spot, *[conditions] * 2))
-            elif space := len(text.lstrip()):
-                space = len(text) - space
+            elif text.strip():
+                space = len(text) - len(text.lstrip())
                 begun = begun or (at, leaf.spot_of(space, space + 1), conditions)
-                if _ends(text):
+                if element_ends(text):
                     last = leaf.spot_of(len(text) - 1, len(text))
                     found.append(
                         MadeElement(begun[0], at + 1, begun[1], last, begun[2], conditions)
@@ -92,10 +92,6 @@ class Outline:
 
 def is_in(spot: Spot, outer: Spot) -> bool:
     return spot.file is outer.file and outer.start <= spot.start and spot.end <= outer.end
-
-
-def _ends(text: str) -> list[int]:
-    return [end.end() for end in _END.finditer(text) if end[0] == "]"]
 
 
 def _tokens(template: Template) -> Iterator[Token]:
@@ -116,7 +112,7 @@ def _tokens(template: Template) -> Iterator[Token]:
                 yield Token(_VALUE, part)
         else:
             done = 0
-            for end in _ends(part.text):
+            for end in element_ends(part.text):
                 yield Token(part.text[done:end], part.cut(done, end))
                 done = end
             if done < len(part.text) or not done:

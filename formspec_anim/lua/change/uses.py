@@ -48,13 +48,18 @@ _PRINTING = "log", "debug", "print", "dump", "error"
 _STORAGE = re.compile(r"[gs]et_(?:string|int|float|bool)|contains")
 _FORM_AT = {"show_formspec": 2, "set_inventory_formspec": 1, "set_formspec_prepend": 1}
 _SENT_BEFORE = re.compile(r"get_string\W+formspec\W+$|get_inventory_formspec\W+$")
+_NAMING = "identifier", "function_call", *INDEXES
 _LIBRARIES = "core", "minetest", "string", "table", "math", "io", "os"
 
 
 class Use(NamedTuple):
-    """A use that bears on a change. A "pattern" is a text in which `%` has a meaning."""
+    """A use that bears on a change.
 
-    kind: Literal["other", "comparison", "translation", "pattern"]
+    A "pattern" is a text in which `%` has a meaning. A "piece" is a variable, an entry or a call
+    that gives the literal among elements.
+    """
+
+    kind: Literal["other", "comparison", "translation", "pattern", "piece"]
     spot: Spot
 
 
@@ -123,6 +128,8 @@ class Uses:
     def _followed(self, values: list[_Value], origin: Node | None = None) -> list[_Holder | Use]:
         found: dict[_Holder | Use, None] = {}
         for value in values:
+            if value.in_form and not value.path and value.node.type in _NAMING:
+                found[Use("piece", value.code.spot(value.node))] = None
             is_deep = len(value.path) > _DEEPEST
             for each in self._lost(value) if is_deep else self._step(value, origin):
                 if isinstance(each, _Value):

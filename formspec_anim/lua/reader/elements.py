@@ -76,8 +76,7 @@ def patterns_of(template: Template) -> list[ElementPattern]:
                 found.append(ElementPattern((leaf,), in_loop, picks))
             return (*begun, leaf) if begun else ()
         done = 0
-        ends = [end.end() for end in _END.finditer(leaf.text) if end[0] == "]"]
-        for end in *ends, None:
+        for end in *element_ends(leaf.text), None:
             text = leaf.text[done:end]
             start = done if begun else done + len(text) - len(text.lstrip())
             done += len(text)
@@ -121,7 +120,12 @@ def spellings_of(template: Template) -> list[str]:
     return texts
 
 
+def element_ends(text: str) -> list[int]:
+    """The offset after each `]` that is not escaped."""
+    return [end.end() for end in _END.finditer(text) if end[0] == "]"]
+
+
 def _has_brackets(template: Template) -> bool:
     """Whether a template has a `]` that ends an element."""
     texts = (each.text for each in leaves_of(template) if isinstance(each, Known))
-    return any(end[0] == "]" for text in texts for end in _END.finditer(text))
+    return any(map(element_ends, texts))
