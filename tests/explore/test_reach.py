@@ -69,7 +69,8 @@ core.register_node("toy:station", {
 	end,
 	after_dig_node = function(_, _, meta) stations[meta.fields.title or ""] = nil end,
 	on_receive_fields = function(pos, _, fields, player)
-		if fields.title and not stations[fields.title] and core.get_meta(pos):get("title") == nil then
+		local is_new = core.get_meta(pos):get("title") == nil
+		if is_new and fields.title and not stations[fields.title] then
 			local other = next(stations)
 			core.get_meta(pos):set_string("title", fields.title)
 			stations[fields.title] = true

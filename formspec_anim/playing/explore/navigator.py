@@ -25,8 +25,10 @@ class Navigator:
 
     def note_link(self, page: FoundPage, attempt: Attempt) -> None:
         """A click such as "Back" has led from that page to this. It may do so from others too."""
-        if attempt.level == CLICKS and self.here and self.here is not page:
-            self._links[page.shape.owner, attempt.actions] = self.here
+        if attempt.level == CLICKS and (here := self.here):
+            if here is not page or attempt.actions[-1].kind == "tab":
+                self._links[page.shape.owner, attempt.actions] = here
+                self._links["", attempt.actions] = here
 
     def set_out(self) -> FoundPage:
         """Starts the explorer's trail anew, with the route to the open page."""
@@ -60,14 +62,14 @@ class Navigator:
             ),
         )
 
-    def go_to(self, page: FoundPage) -> bool:
+    def go_to(self, page: FoundPage, attempt: Attempt, *, may_restart: bool) -> bool:
         """Goes on from here if it can. Otherwise it resets the world, or starts a new server."""
         explorer = self.explorer
-        if self._walk_to(page):
+        if self._walk_to(page) or self._stands_in(page, attempt):
             return True
         if page.entrance.again:
             explorer.begin(page.entrance)
-            if self._follow(page.entrance.first, page):
+            if self._follow(page.entrance.first, page) or self._stands_in(page, attempt):
                 return True
             if page.route != page.entrance.first:
                 explorer.begin(page.entrance)
@@ -77,12 +79,21 @@ class Navigator:
             alike = next((each for each, _ in ways if each.has_all_of(page)), None)
             if alike and self._walk_to(alike):
                 return True
-        if page.restarts == (_MOST_RESTARTS if page.entrance.again else _MOST_ARRIVALS):
+        if not may_restart or page.restarts == (
+            _MOST_RESTARTS if page.entrance.again else _MOST_ARRIVALS
+        ):
             return False
         page.restarts += 1
         explorer.restart()
         explorer.begin(page.entrance)
         return self._follow(page.route, page)
+
+    def _stands_in(self, page: FoundPage, attempt: Attempt) -> bool:
+        """Another mod's page is only a way to ours, so any with the same control will do."""
+        here = self.here
+        if page.is_ours or not here or page.entrance != self.explorer.entrance:
+            return False
+        return here.shape.owner == page.shape.owner and attempt.control in here.shape.controls
 
     def reopen(self) -> bool:
         self.explorer.leave()
@@ -101,7 +112,10 @@ class Navigator:
             if is_ours:
                 attempts = attempts_on(form, self._item)
             elif len(explorer.trail) == 1 and self._may_hold_our_pages():
-                attempts = [each for each in attempts_on(form, "") if each.level == CLICKS]
+                clicks = (each for each in attempts_on(form, "") if each.level == CLICKS)
+                attempts = [
+                    it for it in clicks if not it.control.startswith(("item_", "enter", "escape"))
+                ]
             self.pages[shape] = FoundPage(
                 shape, explorer.entrance, tuple(explorer.trail), is_ours, attempts, sent.text
             )
@@ -139,6 +153,7 @@ class Navigator:
             return known
         for attempt in here.attempts if goal.entrance == self.explorer.entrance else ():
             led = self._links.get((here.shape.owner, attempt.actions))
+            led = led or self._links.get(("", attempt.actions))
             if led and attempt.actions not in here.guessed and goal in dict(led.ways()):
                 here.guessed.add(attempt.actions)
                 here.exits[attempt.actions] = led

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from formspec_anim.playing.explore.actions import AWKWARD, ESCAPE, PAUSE, REOPEN, Action, Story
-from formspec_anim.playing.explore.attempts import CLICKS, WORDS, Attempt
+from formspec_anim.playing.explore.attempts import AWKWARD_TEXTS, CLICKS, WORDS, Attempt
 from formspec_anim.playing.explore.entrances import (
     INVENTORY,
     JOIN,
@@ -23,6 +23,7 @@ from formspec_anim.playing.explore.steering import Steering
 _REPEAT_DELAY, _MOST_REPEATS = 3, 3
 _LAST_LEVEL = 12
 _MOST_TURNS = 8
+_PATIENCE = 400  # steps with no new page, once half of the budget is spent
 _FOR_ENTRANCES, _FOR_STEERING = 0.5, 0.25  # of the budget
 _MOST_FORMLESS = 2  # entrances of a family, before the rest are taken to show no form either
 
@@ -72,7 +73,15 @@ class Search:
         until = min(steps, self.explorer.steps + int(steps * _FOR_STEERING))
         Steering(self, registered, guests=False).run(until)
         self.enter_all((each for each in entrances if each.is_odd), steps)
-        self.explore(steps)
+        self.explore(steps, AWKWARD_TEXTS)
+        # The odder inputs are many, and seldom lead anywhere.
+        until = max(steps // 2, self.explorer.steps + _PATIENCE)
+        while self.explorer.steps < steps:
+            known = len(self.navigator.pages)
+            self.explore(min(until, steps))
+            if len(self.navigator.pages) == known:
+                break
+            until = self.explorer.steps + _PATIENCE
 
     def enter(self, entrance: Entrance) -> bool:
         """Tries an entrance, and returns whether it shows a form."""
@@ -142,10 +151,19 @@ class Search:
                 if not due:
                     break
                 page = self.navigator.choose(due, page)
-                if self.navigator.go_to(page):
-                    self._make(page, due[page])
-                else:
+                attempt = due[page]
+                # What has been tried on a page like it is not worth a new server.
+                is_new = bool(attempt.actions) and self._level(page, attempt) == attempt.level
+                if self.navigator.go_to(page, attempt, may_restart=is_new):
+                    self._make(page, attempt)
+                elif is_new:
                     page.is_lost = True
+                else:
+                    page.attempts = [
+                        it
+                        for it in page.attempts
+                        if it.actions and self._level(page, it) == it.level
+                    ]
 
     def _level(self, page: FoundPage, attempt: Attempt) -> int:
         key = page.shape.owner, attempt.control, attempt.variant
