@@ -25,14 +25,17 @@ class Navigator:
 
     def note_link(self, page: FoundPage, attempt: Attempt) -> None:
         """A click such as "Back" has led from that page to this. It may do so from others too."""
-        if attempt.level == CLICKS and (here := self.here):
-            if here is not page or attempt.actions[-1].kind == "tab":
-                self._links[page.shape.owner, attempt.actions] = here
-                self._links["", attempt.actions] = here
+        if attempt.level != CLICKS or not (here := self.here):
+            return
+        if here is not page or attempt.actions[-1].kind in ("tab", "row", "choice"):
+            self._links[page.shape.owner, attempt.actions] = self._links["", attempt.actions] = here
 
     def set_out(self) -> FoundPage:
         """Starts the explorer's trail anew, with the route to the open page."""
         assert self.here is not None
+        kinds = self.here.entrance.kind, self.explorer.entrance.kind
+        if kinds in (("command", "command"), ("command", "inventory")):  # to open it again by
+            self.explorer.entrance = self.here.entrance
         self._start, self.explorer.trail = self.here, list(self.here.route)
         return self.here
 
@@ -149,13 +152,17 @@ class Navigator:
         return self.here is goal
 
     def _first_exit(self, here: FoundPage, goal: FoundPage) -> Story | None:
-        if (known := dict(here.ways()).get(goal)) is not None:
-            return known
-        for attempt in here.attempts if goal.entrance == self.explorer.entrance else ():
-            led = self._links.get((here.shape.owner, attempt.actions))
-            led = led or self._links.get(("", attempt.actions))
-            if led and attempt.actions not in here.guessed and goal in dict(led.ways()):
-                here.guessed.add(attempt.actions)
-                here.exits[attempt.actions] = led
-                return attempt.actions
-        return None
+        ways = dict(here.ways())
+        if goal not in ways:
+            for page in ways:
+                self._guess_exits(page)
+            ways = dict(here.ways())
+        return ways.get(goal)
+
+    def _guess_exits(self, page: FoundPage) -> None:
+        """A wrong guess is put right when it is taken."""
+        for actions in (each.actions for each in page.attempts if each.level == CLICKS):
+            led = self._links.get((page.shape.owner, actions)) or self._links.get(("", actions))
+            if led and led.entrance == page.entrance and actions not in page.guessed:
+                page.guessed.add(actions)
+                page.exits.setdefault(actions, led)
