@@ -12,7 +12,9 @@ from formspec_anim.base.errors import FormspecError
 
 
 @click.command("lsp", short_help="Be a code editor's language server for forms.")
-@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # many editors add it
+@click.option(
+    "--stdio", is_flag=True, expose_value=False, help="Does nothing; many editors add it."
+)
 def command() -> None:
     """Speak the Language Server Protocol on standard input and output. An editor starts this.
 

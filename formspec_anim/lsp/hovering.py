@@ -81,13 +81,13 @@ def _in_lua(workspace: EditorWorkspace, document: OpenDocument, offset: int) -> 
             spots = [each.spot for each in element.pieces]
             holes = (each.spot for each in element.pieces if isinstance(each, Hole))
             own = next(s for s in spots if s.file.path == document.path and s.start <= at < s.end)
-            bracket = element.text.index("[")
+            bracket = spot_in(element, opening := element.text.index("["), opening + 1)
             return _Hovered(
                 element.text,
                 index,
                 [" ".join(file.printable[start:end].split()) for file, start, end in holes],
                 workspace.documents.ranges(document.path, own.file.printable)(own.start, own.end),
-                sketch_with(mod.reading, spot_in(element, bracket, bracket + 1)),
+                sketch_with(mod.likely_reading, bracket) or sketch_with(mod.reading, bracket),
             )
     return None
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from formspec_anim.base import limits
@@ -14,7 +14,7 @@ from formspec_anim.lint.lua.mods import Mod, mods_of
 from formspec_anim.lint.lua.reading import ModGroup
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.reader.elements import ElementPattern, patterns_of
-from formspec_anim.lua.reader.mod import Reading
+from formspec_anim.lua.reader.mod import Reading, read_mod
 from formspec_anim.media.folders import walking_once
 from formspec_anim.media.mods import is_game
 from formspec_anim.project.config import Projects, options_for
@@ -50,8 +50,8 @@ class OpenMod:
             self._unsaved.clear()
             self._unsaved.update(unsaved)
             self.edits += 1
-            vars(self).pop("reading", None)
-            vars(self).pop("elements", None)
+            for outdated in "_files", "reading", "likely_reading", "elements":
+                vars(self).pop(outdated, None)
 
     def is_checked(self, path: Path) -> bool:
         return path in self._checked.chosen
@@ -63,13 +63,22 @@ class OpenMod:
             batch.check_mod(self._group, self._checked)
         return batch
 
-    def file(self, path: Path) -> LuaFile:
-        return self._group.file(path)
+    @cached_property
+    def _files(self) -> list[LuaFile]:
+        paths = (
+            each for each in self.mod.chosen if each in self._unsaved or os.access(each, os.R_OK)
+        )
+        return [*map(self._group.file, paths)]
 
     @cached_property
     def reading(self) -> Reading:
-        files = [self.file(path) for path in self.mod.chosen if self._is_there(path)]
-        return likely_reading(self.mod, files, self._options, self._group.libraries)
+        libraries = partial(self._group.libraries.of, self.mod.folder, self._options)
+        return read_mod(self._files, self.mod.name, libraries=libraries)
+
+    @cached_property
+    def likely_reading(self) -> Reading:
+        """It makes better pictures, but lacks what only shows with a mod that is not installed."""
+        return likely_reading(self.mod, self._files, self._options, self._group.libraries)
 
     @cached_property
     def elements(self) -> list[ElementPattern]:
@@ -80,6 +89,3 @@ class OpenMod:
     def environment(self) -> Environment:
         """For pictures and textures: with the mod's dependencies and its game's look."""
         return sketch_environment(self.mod, self._options, self._group.libraries)
-
-    def _is_there(self, path: Path) -> bool:
-        return path in self._unsaved or os.access(path, os.R_OK)

@@ -52,6 +52,11 @@ def test_the_form_is_shown_with_the_element_marked(editor, lua, word, part):
     assert picture.getpixel((picture.width // 4, picture.height * 3 // 4))[2] > 100
 
 
+def test_a_part_for_a_mod_that_is_not_installed_is_shown(editor, lua):
+    text = pointing("bu|tton[").replace("page == 2", 'core.get_modpath("absent")')
+    assert marked_part(hovered(editor, lua, text)[1]) == [5, 5, 10, 10]
+
+
 def test_the_parameters_are_named(editor, lua):
     shown, _ = hovered(editor, lua, pointing("la|bel["))
     assert "`label[pos;text]`" in shown
