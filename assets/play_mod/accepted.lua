@@ -1,8 +1,8 @@
 -- Finds a few stacks that a list takes: one that burns or cooks, one that the mod's Lua has
--- `named`, one of the mod's own, or else any.
+-- `named`, one of the mod's own, or else any of several kinds.
 local need = ...
 local json, scout = need("json"), need("scout")
-local AMOUNT = 8
+local AMOUNT, MOST = 8, 5
 
 return function(request, all)
 	local found, method = json.array(), request.list:find("fuel") and "fuel" or "cooking"
@@ -17,7 +17,8 @@ return function(request, all)
 			local is_usual = def and core.get_item_group(name, "not_in_creative_inventory") == 0
 			local stack = is_usual and (not is_fit or is_fit(name, def)) and taken(name, def)
 			if stack and table.indexof(found, stack) < 0 then
-				return table.insert(found, stack)
+				table.insert(found, stack)
+				return true
 			end
 		end
 	end
@@ -26,6 +27,16 @@ return function(request, all)
 	end)
 	add_first(request.named or {})
 	add_first(all, function(_, def) return def.mod_origin == request.mod end)
-	add_first(found[1] and {} or all)
+	-- A list that refuses most may treat each kind in its own way, as an axe and a sword.
+	local kinds, is_picky = {}, not found[2]
+	local function kind_of(name) return name:match(":(%a*)") end
+	for _ = #found + 1, is_picky and MOST or 0 do
+		for _, stack in ipairs(found) do
+			kinds[kind_of(stack)] = true
+		end
+		if not add_first(all, function(name) return not kinds[kind_of(name)] end) then
+			break
+		end
+	end
 	return found
 end

@@ -62,6 +62,16 @@ core.register_node("toy:shop", {
 		show(player, body)
 	end,
 })
+core.register_node("toy:safe", {on_rightclick = function(_, _, player, held)
+	if held:get_name() == "toy:coin" then
+		show(player, "label[0,0;Bribed]")
+	end
+end})
+core.register_craftitem("toy:brush", {on_use = function(_, player, pointed)
+	if pointed.type == "object" then
+		show(player, "label[0,0;Paint]")
+	end
+end})
 local stations = {}
 core.register_node("toy:station", {
 	on_construct = function(pos)
@@ -80,7 +90,7 @@ core.register_node("toy:station", {
 })
 local function never(player) show(player, "button[0,0;2,1;dead;Dead]") end
 """
-WORDS = "Dashboard Saddlebag Softly Bong Brass Welcome Paid Unlocked Endless Travel"
+WORDS = "Dashboard Saddlebag Softly Bong Brass Welcome Paid Unlocked Endless Travel Bribed Paint"
 
 
 @pytest.fixture(scope="module")

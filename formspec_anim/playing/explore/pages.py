@@ -19,7 +19,7 @@ class FoundPage:
     route: Story  # by which it was first reached
     is_ours: bool
     attempts: list[Attempt]  # those that are left
-    text: str = ""  # of the form that it was at first
+    text: str = ""  # of its first form; "" stands for an entrance that has shown none
     exits: dict[Story, "FoundPage"] = field(default_factory=dict)
     guessed: set[Story] = field(default_factory=set)  # exits that were taken over from other pages
     restarts: int = 0  # that it took to come back to it

@@ -50,8 +50,9 @@ class Search:
         self.opened: set[str] = set()  # the names of the entrances that have shown a form
         self.entities: list[Registered] = []  # those of our mods that take clicks
         self.makers: dict[str, Entrance] = {}  # the first that has added each of them
+        self.formless: list[Entrance] = []  # those that have shown no form
         self._tried = Counter[tuple[str, str, str]]()
-        self._formless, self._with_forms = Counter[str](), set[str]()
+        self._misses, self._with_forms = Counter[str](), set[str]()
         self._used = set[tuple[str, str]]()
         self._entrances_left = 0
 
@@ -109,18 +110,15 @@ class Search:
         """Tries each entrance, until the explorer has made `until` steps."""
         for entrance in entrances:
             family = entrance.family
-            if (
-                family
-                and family not in self._with_forms
-                and self._formless[family] >= _MOST_FORMLESS
-            ):
+            if family and family not in self._with_forms and self._misses[family] >= _MOST_FORMLESS:
                 continue
             if self.explorer.steps >= until:
                 self._entrances_left += 1
             elif self.enter(entrance) or self._has_made_entity(entrance):
                 self._with_forms.add(family)
             else:
-                self._formless[family] += 1
+                self._misses[family] += 1
+                self.formless.append(entrance)
 
     def _has_made_entity(self, entrance: Entrance) -> bool:
         """One that no entrance has made before."""

@@ -45,6 +45,20 @@ def at_entity(entity: Registered, maker: Entrance | None) -> Iterator[Entrance]:
             )
 
 
+def in_hand_at_entity(item: str, entity: Registered) -> Iterator[Entrance]:
+    for click in steps.OpenStep(entity.name), steps.PunchStep(entity.name):
+        story = opening(steps.GiveStep(item), click)
+        yield Entrance(
+            "entity", entity.name, story, story[-1:], entity.mod, True, variant="holding"
+        )
+
+
+def once_more(page: FoundPage) -> Iterator[Entrance]:
+    """A first click may only claim a node, or mark a place."""
+    if not page.text:
+        yield _varied(page, "twice", (*page.route, _WORK, *page.entrance.again))
+
+
 def with_all_privileges(page: FoundPage) -> Iterator[Entrance]:
     """An admin lacks some, such as `give` and `creative`."""
     if page.entrance.kind != "inventory":
@@ -61,7 +75,11 @@ def as_guest(page: FoundPage) -> Iterator[Entrance]:
     """Another player comes to what the first has set up, on open land and on the first's."""
     if (entrance := page.entrance).kind != "inventory":
         arrival = opening(player_steps.JoinStep(GUEST), player_steps.AsStep(GUEST))
-        before = (*page.route, ESCAPE) if entrance.kind in ("node", "entity") else ()
+        before = (
+            (*page.route, *[ESCAPE] * bool(page.text))
+            if entrance.kind in ("node", "entity")
+            else ()
+        )
         yield _varied(page, GUEST, (*before, *arrival, *entrance.again))
         if before:
             protection = opening(player_steps.ProtectStep(ADMIN))

@@ -12,6 +12,7 @@ from formspec_anim.form.layout.input_rules import in_written_order
 from formspec_anim.playing.explore import situations
 from formspec_anim.playing.explore.actions import AWKWARD, Story
 from formspec_anim.playing.explore.attempts import Attempt, is_plain
+from formspec_anim.playing.explore.controls import Shape
 from formspec_anim.playing.explore.entrances import GUEST, Entrance, Registered, opening
 from formspec_anim.playing.explore.pages import FoundPage
 from formspec_anim.playing.story.steps import GiveStep
@@ -37,6 +38,7 @@ class Steering:
     def run(self, until: int) -> None:
         self._try(self._at_entities(), until, patience=until)
         kinds: list[Callable[[FoundPage], Iterable[Entrance]]] = [
+            situations.once_more,
             situations.with_all_privileges,
             self._with_an_item,
             self._after_a_punch,
@@ -45,7 +47,7 @@ class Steering:
             *[situations.as_guest] * self._guests,
         ]
         for kind in kinds:
-            self._try(_in_turns(map(kind, self._promising_pages())), until)
+            self._try(_in_turns(map(kind, [*self._promising_pages(), *self._blank_pages()])), until)
         self._try(_in_turns(self._with_tools()), until)
 
     def try_other_inputs(self, until: int) -> None:
@@ -87,6 +89,16 @@ class Steering:
         }
         return sorted((page for page in ranks if ranks[page]), key=lambda page: ranks[page] or ())
 
+    def _blank_pages(self) -> Iterator[FoundPage]:
+        """For each entrance that has shown no form, though its Lua has one that is left."""
+        paths = {each.spot.file.path for each in self._written.unshown}
+        for entrance in self._search.formless:
+            files = map(self._explorer.scope.lua_file, self._files_of(entrance))
+            if entrance.again and any(file and file.path in paths for file in files):
+                yield FoundPage(
+                    Shape("", frozenset(), frozenset()), entrance, entrance.first, True, []
+                )
+
     def _at_entities(self) -> Iterator[Entrance]:
         for entity in self._search.entities:
             maker = self._search.makers.get(entity.name)
@@ -104,11 +116,14 @@ class Steering:
             return set(self._explorer.player.ask("item_names"))
         return set()
 
-    def _lua_of(self, entrance: Entrance) -> str:
-        """The files that have the functions of its node, item or entity."""
+    def _files_of(self, entrance: Entrance) -> list[str]:
+        """Those that have the functions of its node, item or entity."""
         entities = (each for each in self._search.entities if each.name == entrance.name)
         it = next(entities, None) if entrance.kind == "entity" else self._items.get(entrance.name)
-        return self._explorer.scope.lua_of(it.files) if it else ""
+        return it.files if it else []
+
+    def _lua_of(self, entrance: Entrance) -> str:
+        return self._explorer.scope.lua_of(self._files_of(entrance))
 
     def _carried(self, mod: str) -> list[str]:
         """The items that a mod looks for in inventories."""
@@ -156,11 +171,17 @@ class Steering:
             alike = (it for it in self._items.values() if it.kind == kind and not it.hidden)
             return [*{it.written_at(*sorted(it.functions)): it for it in alike}.values()]
 
+        entities = self._search.entities
         for tool in distinct("item"):
             if self._written.has_unshown(tool.mod):
                 lua = self._explorer.scope.lua_of(tool.files)
                 if "formspec" in lua:
                     yield situations.with_a_tool(tool, distinct("node"), lua)
+                    yield from (situations.in_hand_at_entity(tool.name, it) for it in entities)
+        for entity in entities:
+            if self._written.has_unshown(entity.mod):
+                items = self._items_in(_COMPARED, self._explorer.scope.lua_of(entity.files))
+                yield from (situations.in_hand_at_entity(item, entity) for item in items)
 
 
 def _is_readable(attempt: Attempt) -> bool:
