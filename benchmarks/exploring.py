@@ -14,9 +14,8 @@ def rows(folder: Path) -> Iterator[Row]:
     start = process_time(COMMAND, "check", story, *GAME, runs=3)
     works = {"capture: Minetest Game": (0, "capture", "-o", folder / "forms")}
     for name, status in ("unified_inventory", 0), ("protector", 1):
-        works[f"check --play: {name}"] = status, "check", "--play", MODS / name
+        works[f"`check --play` on {name}"] = status, "check", "--play", MODS / name
     for work, (status, *words) in works.items():
         ours = process_time(COMMAND, *words, *GAME, runs=1, status=status)
-        yield Row(
-            work, ms(ours), f"a story of one step: {ms(start)}", f"{ours / start:.0f}x the time"
-        )
+        peer, ratio = f"a story of one step: {ms(start)}", f"{ours / start:.0f}x the time"
+        yield Row(work, ms(ours), peer, ratio, in_manual=words[-1] == MODS / "protector")

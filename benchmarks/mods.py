@@ -50,7 +50,7 @@ def mods(folder: Path) -> Iterator[Row]:
         ours = _cpu_time(COMMAND, "check", game)
         peer = _cpu_time("luacheck", "--config", Path(game, ".luacheckrc"), "--no-cache", game)
         work, ratio = "`check` on all of VoxeLibre, CPU time", f"{ours / peer:.2f} of the time"
-        yield Row(work, ms(ours), f"luacheck: {ms(peer)}", ratio)
+        yield Row(work, ms(ours), f"luacheck: {ms(peer)}", ratio, in_manual=True)
     else:
         print("VOXELIBRE is not set, so luacheck is left out", file=sys.stderr)
     small, large = (_cpu_time(COMMAND, "check", _mod(folder, pages)) for pages in (50, 500))

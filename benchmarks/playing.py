@@ -61,19 +61,21 @@ def rows(folder: Path, furnace: Path) -> Iterator[Row]:
     still = render(furnace, "still.png", "--media", furnace.parent / "media")
     ours = render(first, "first.png", "--game", GAME)
     yield Row(
-        "Playing: the first picture of the furnace, whole process",
+        "The played furnace to PNG",
         ms(ours),
-        f"the bare server's start: {ms(bare)}, and a still: {ms(still)}",
+        f"the bare server and a PNG: {ms(bare + still)}",
         f"{ours / (bare + still):.2f}x the time",
+        in_manual=True,
     )
     (minute := folder / "minute.story").write_text(MINUTE)
     ours = min(render(minute, f"{name}.gif", "--game", GAME, runs=2) for name in "ab")
     same = (folder / "a.gif").read_bytes() == (folder / "b.gif").read_bytes()
     yield Row(
-        "Playing: a minute of the furnace to GIF, whole process",
+        "A minute of the played furnace to GIF",
         f"{ms(ours)}, {'the same' if same else 'other'} bytes twice",
         "real time: 60 s",
         f"{60 / ours:.0f}x as fast",
+        in_manual=True,
     )
     lines = CAPTIONED.splitlines()
     (folder / "captioned.story").write_text(CAPTIONED)

@@ -139,7 +139,7 @@ def rows(folder: Path, furnace: Path) -> Iterator[Row]:
         labels = (f"label[0.5,0.5;Save {number}]" for number in range(_SAVES))
         save = median(page.save(form, text + label, label) for label in labels)
     work = "Preview: from saving the furnace to its picture"
-    yield Row(work, ms(save), "", "")
+    yield Row(work, ms(save), "", "", in_manual=True)
     work = "Preview: a step of dragging the furnace's hotbar"
     yield Row(work, ms(step), "", f"{1 / step:.0f} frames a second")
     yield _replay(folder)

@@ -112,7 +112,7 @@ def long_works(folder: Path) -> Iterator[Row]:
     story, still = render(demo, "gif"), render(demo, "png")
     # The short works come first, and leave the bytecode that the long ones need.
     for work, words, rounds in (
-        ("Furnace to PNG", render(FURNACE, "png", "minetest_game"), 20),
+        ("The furnace to PNG beside an old release", render(FURNACE, "png", "minetest_game"), 20),
         ("The demo's story, 11 s, to GIF", story, 20),
         (f"`check` on {_FORMS} forms of a big game", ("check", _captured(folder)), 8),
         ("i3's inventory to GIF", render(PACKS / "i3/inventory.formspec", "gif", "i3"), 6),

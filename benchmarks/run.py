@@ -1,9 +1,10 @@
-"""Measures us and other tools in one run. Prints the table of docs/reference/performance.md.
+"""Measures us and other tools in one run. The first table is docs/reference/performance.md's.
 
     python benchmarks/run.py [GROUP ...]
 
-Needs the reference packs in ../shared, the extra `all`, this repository's git history, and
-Debian's minetest, minetest-server, xvfb and ffmpeg.
+Needs the extra `all`, this repository's git history, and Debian's minetest, minetest-server, xvfb,
+ffmpeg and lua-check. The forms are from other people's games, which we cannot ship: they are in
+`reference/`, beside the folder that FORMSPEC_ANIM_SCORERS names.
 """
 
 import itertools
@@ -23,7 +24,7 @@ from linting import linting
 from mods import mods
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 from release import long_works
-from timing import COMMAND, FURNACE, PACKS, SHARED, Row, best, ms, peak_megabytes, process_time
+from timing import COMMAND, FURNACE, PACKS, SCORERS, Row, best, ms, peak_megabytes, process_time
 from typing_in_editor import typing_in_editor
 
 import formspec_anim
@@ -34,6 +35,7 @@ ANIMATIONS = (
     "animated_image[0.5,2.5;2,0.5;bar%s_fill.png:12,150]"
     "animated_image[7,1.5;1,1;spark;strip.png;8;80]"
 )
+HEAD = "| Work | formspec-anim | Compared with | Ratio |\n|---|---|---|---|"
 MEDIA = (FURNACE.parent / "media", PACKS / "animation/media")
 
 
@@ -54,16 +56,16 @@ def _warm(form: Path) -> float:
 
 
 def stills(folder: Path) -> Iterator[Row]:
-    client = min(peers.client_seconds(FURNACE, SHARED / "tools/shoot.py") for _ in range(3))
+    client = min(peers.client_seconds(FURNACE, SCORERS / "shoot.py") for _ in range(3))
     furnace = process_time(*_render(FURNACE, folder / "a.png"))
-    for work, ours in (
-        ("Furnace to PNG, whole process", furnace),
-        ("Furnace to a PIL image, warm", _warm(FURNACE)),
-        ("The median real flat form, warm", statistics.median(map(_warm, _flat_forms()))),
+    for work, ours, in_manual in (
+        ("The furnace to PNG", furnace, True),
+        ("The furnace in Python, warm", _warm(FURNACE), True),
+        ("The median real flat form, warm", statistics.median(map(_warm, _flat_forms())), False),
     ):
         ratio = client / ours
         peer = f"the client: {ms(client)}"
-        yield Row(work, ms(ours), peer, f"{ratio:.1f}x as fast")
+        yield Row(work, ms(ours), peer, f"{ratio:.1f}x as fast", in_manual)
     floor = process_time(
         sys.executable, "-c", "import click, lark, PIL.ImageFont, PIL.PngImagePlugin"
     )
@@ -102,10 +104,11 @@ def animations(folder: Path) -> Iterator[Row]:
     ours, memory = process_time(*command), peak_megabytes(*command)
     peer = best(partial(peers.save_all, frames, "GIF"), 2)
     yield Row(
-        "Furnace with three animations, 200 frames, to GIF, whole process",
+        "200 frames to GIF",
         f"{ms(ours)}, {memory:.0f} MB",
         f"`save_all` alone: {ms(peer)}",
         f"{peer / ours:.1f}x as fast",
+        in_manual=True,
     )
     for file, peer_name, theirs in (
         (gif, "ffmpeg", peers.ffmpeg_gif(frames, folder)),
@@ -115,10 +118,11 @@ def animations(folder: Path) -> Iterator[Row]:
         formspec_anim.save(form, file, media=MEDIA, duration=duration)
         size, quality = file.stat().st_size, _psnr(file, frames)
         yield Row(
-            f"Its size as {file.suffix[1:].upper()}",
+            f"Their size as {file.suffix[1:].upper()}",
             f"{size / 1000:.0f} KB, {'exact' if quality == math.inf else f'{quality:.0f} dB'}",
             f"{peer_name}: {len(theirs) / 1000:.0f} KB",
             f"{size / len(theirs):.2f} of the size",
+            in_manual=file.suffix != ".apng",
         )
 
 
@@ -195,25 +199,32 @@ def main(names: list[str]) -> None:
     every = (
         stills,
         animations,
+        mods,
+        playing,
+        exploring,
+        live,
         long_works,
         checking,
         linting,
-        mods,
         typing_in_editor,
         growth,
         heavy,
-        live,
-        playing,
-        exploring,
     )
     groups = {group.__name__: group for group in every}
     if not PACKS.is_dir() or not set(names) <= set(groups):
         sys.exit(f"{__doc__}\nGroups: {', '.join(groups)}")
-    print("| Work | formspec-anim | Compared with | Ratio |\n|---|---|---|---|")
-    for name in names or groups:
-        with tempfile.TemporaryDirectory() as folder:
-            for cells in groups[name](Path(folder)):
-                print(f"| {' | '.join(cells)} |", flush=True)
+    print(HEAD)
+    others = []
+    try:
+        for name in names or groups:
+            with tempfile.TemporaryDirectory() as folder:
+                for row in groups[name](Path(folder)):
+                    if row.in_manual:
+                        print(row, flush=True)
+                    else:
+                        others.append(row)
+    finally:  # a group that fails does not cost the rows before it
+        print("", HEAD, *others, sep="\n")
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
-SHARED = ROOT.parent / "shared"
-PACKS = SHARED / "reference"
+SCORERS = Path(os.environ.get("FORMSPEC_ANIM_SCORERS", ROOT.parent / "shared/tools")).resolve()
+PACKS = SCORERS.parent / "reference"
 FURNACE = PACKS / "minetest_game/default_furnace.formspec"
 COMMAND = str(Path(sys.executable).with_name("formspec-anim"))
 # The peak memory of a process counts that of its parent at the fork, so a small parent starts it.
@@ -25,6 +25,10 @@ class Row(NamedTuple):
     ours: str
     peer: str
     ratio: str
+    in_manual: bool = False
+
+    def __str__(self) -> str:
+        return f"| {self.work} | {self.ours} | {self.peer} | {self.ratio} |"
 
 
 def best(work: Callable[[], object], runs: int = 5) -> float:
