@@ -12,11 +12,14 @@ import click
 from formspec_anim.base import guard, terminal
 from formspec_anim.base.errors import FormspecError
 
-COMMANDS = (
-    *("render", "check", "preview", "build", "init", "capture", "record"),
-    *("diff", "import", "mod", "fmt", "upgrade", "parse", "convert", "rule", "anim", "demo"),
-    "lsp",
-)
+JOBS = {
+    "Start here": ("demo", "render", "check", "preview", "init"),
+    "Keep pictures up to date": ("build", "diff"),
+    "Save a mod's forms as files": ("capture", "record"),
+    "Work on forms": ("upgrade", "fmt", "rule", "lsp", "parse"),
+    "Animate": ("import", "mod", "convert", "anim"),
+}
+COMMANDS = tuple(name for names in JOBS.values() for name in names)
 
 
 class _Commands(click.Group):
@@ -38,6 +41,16 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"formspec_anim.cli.{module}").command
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for job, names in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl(
+                    (name.ljust(width), command.get_short_help_str(formatter.width))
+                    for name in names
+                    if (command := self.get_command(ctx, name))
+                )
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -57,6 +70,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="formspec-anim", prog_name="formspec-anim")
 def cli() -> None:
     """Draw, animate and check Luanti formspecs without the game.
+
+    In your mod's folder, try `formspec-anim check . --play`.
 
     Exit status: 0 done, 1 a check found a fault, 2 an option or a file cannot be used.
     """
