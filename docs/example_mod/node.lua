@@ -76,6 +76,13 @@ core.register_node("cauldron:cauldron", {
 	allow_metadata_inventory_take = function(pos, _, _, stack, player)
 		return unless_protected(pos, player, stack:get_count())
 	end,
+	allow_metadata_inventory_move = function(pos, _, _, list, _, count, player)
+		return unless_protected(pos, player, list == "potions" and 0 or count)
+	end,
+	can_dig = function(pos)
+		local inv = core.get_meta(pos):get_inventory()
+		return inv:is_empty("herbs") and inv:is_empty("bottles") and inv:is_empty("potions")
+	end,
 	on_metadata_inventory_put = start_or_stop,
 	on_metadata_inventory_take = start_or_stop,
 	on_metadata_inventory_move = start_or_stop,
