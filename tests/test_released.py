@@ -110,3 +110,24 @@ def test_a_played_story_and_a_project_file_of_0_2_0(second, server):
     assert Image.open(second / "lamp.gif").width == 200
     assert Image.open(second / "red.png").convert("RGBA").getpixel((5, 5)) == RED
     assert Image.open(second / "old.png").width == 6 * 43 // 2  # a unit had 43 pixels in 5.6
+
+
+def test_a_project_file_of_0_2_0_with_a_server_and_mod_security_settings(second, server):
+    file, setting = second / "formspec-anim.toml", "secure.http_mods=lamp"
+    text = file.read_text().replace('settings = ["', f'settings = ["{setting}", "')
+    file.write_text(f"server = '{server}'\n{text}")
+    assert formspec_anim.render(second / "forms/lamp_lamp.formspec").getpixel((5, 5)) == NAVY
+    refusal = CliRunner().invoke(cli, ["build", str(second)])
+    assert refusal.exit_code == 2 and setting in refusal.output
+    assert CliRunner().invoke(cli, ["build", str(second), "--setting", setting]).exit_code == 0
+    assert Image.open(second / "red.png").convert("RGBA").getpixel((5, 5)) == RED
+
+
+def test_a_story_with_two_players_and_a_project_file_of_0_3_0(tmp_path, server):
+    third = shutil.copytree(RELEASED / "0.3.0/stall", tmp_path / "stall")
+    done = CliRunner().invoke(cli, ["build", str(third), "--strict"])
+    assert done.exit_code == 0, done.output
+    assert Image.open(third / "stall.gif").size == (300, 200)
+    still = Image.open(third / "counter.png").convert("RGBA")
+    assert still.width == 4 * still.height
+    assert [still.getpixel((x, still.height // 2)) for x in (5, still.width // 2)] == [LIME, NAVY]
