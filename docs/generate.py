@@ -9,6 +9,7 @@ import click
 from formspec_anim.base import limits
 from formspec_anim.cli import cli
 from formspec_anim.form.elements.registry import SHAPES, usage
+from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.form.layout.window import PRESETS
 from formspec_anim.lint.manual import ordered
 from formspec_anim.lint.rule import CATEGORIES
@@ -29,14 +30,12 @@ def windows() -> str:
 
 
 def elements() -> str:
-    def rows() -> Iterator[tuple[str, ...]]:
-        for name in sorted(SHAPES):
-            for shape in SHAPES[name]:
-                marks = [("", shape.since), *((f"`{p.name}` ", p.since) for p in shape.parameters)]
-                since = ", ".join(f"{what}5.{mark.minor}" for what, mark in marks if mark.minor)
-                yield f"`{usage(name, shape)}`", since, shape.__doc__ or ""
+    def line(name: str, shape: type[BaseElement]) -> str:
+        marks = [("", shape.since), *((f"`{p.name}` ", p.since) for p in shape.parameters)]
+        since = ", ".join(f"{what}5.{mark.minor}" for what, mark in marks if mark.minor)
+        return f"- `{usage(name, shape)}`{f' ({since})' * bool(since)}\n"
 
-    return _table(("Element", "Since", "Is"), rows())
+    return "".join(line(name, shape) for name in sorted(SHAPES) for shape in SHAPES[name])
 
 
 def _limits() -> str:
@@ -47,19 +46,23 @@ def _limits() -> str:
 def commands() -> str:
     listed: set[tuple[str, str]] = set()
 
+    def new_options(command: click.Command, context: click.Context) -> Iterator[str]:
+        options = (each for each in command.params if isinstance(each, click.Option))
+        for flags, text in filter(None, (each.get_help_record(context) for each in options)):
+            if (flags, text) not in listed:
+                listed.add((flags, text))
+                yield f"- `{flags}`: {' '.join(text.split())}\n"
+
     def sections(group: click.Group, parent: click.Context) -> Iterator[str]:
         for name in group.list_commands(parent):
             command = group.get_command(parent, name)
             context = click.Context(command, parent, name)
             title = context.command_path.removeprefix("formspec-anim ")
-            arguments = command.collect_usage_pieces(context)[1:]
-            call = " ".join([title, *arguments])
-            yield f"## {title}\n\n`{call}`: {command.get_short_help_str(200)}\n"
-            options = (each for each in command.params if isinstance(each, click.Option))
-            records = (record for each in options if (record := each.get_help_record(context)))
-            if new := [record for record in records if record not in listed]:
-                yield "".join(f"- `{flags}`: {' '.join(text.split())}\n" for flags, text in new)
-            listed.update(new)
+            call = " ".join([title, *command.collect_usage_pieces(context)[1:]])
+            heading = f"## {name}\n\n" * (group is cli)
+            yield f"{heading}`{call}`: {command.get_short_help_str(200)}\n"
+            if options := "".join(new_options(command, context)):
+                yield options
             if isinstance(command, click.Group):
                 yield from sections(command, context)
 

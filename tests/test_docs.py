@@ -1,5 +1,6 @@
 """The manual's examples run, its links lead somewhere, and its tables are those of the code."""
 
+import json
 import os
 import re
 import runpy
@@ -8,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import click
 import pytest
@@ -16,14 +18,17 @@ from in_process import run, texture, write
 from PIL import Image
 
 import formspec_anim
+from formspec_anim.base.color import parse_color
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.cli import cli
-from formspec_anim.form.elements import registry
+from formspec_anim.form.elements import images, registry
+from formspec_anim.lint.rules import structure
 from formspec_anim.media.scene.recording import RecordedForm, write_recording
+from formspec_anim.playing.story.script import STEP_TYPES
 from formspec_anim.project import places
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("docs/reference/*.md")])]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 by_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -66,6 +71,18 @@ def copy_the_example_mod():
     shutil.copytree(ROOT / "docs/example_mod", ".", ignore=unwanted, dirs_exist_ok=True)
 
 
+def example(name, language, number=0):
+    found = [text for each, _, text in blocks(ROOT / f"docs/{name}.md") if each == language]
+    return found[number]
+
+
+def prints_as_shown(console):
+    for session in console.split("$ formspec-anim ")[1:]:
+        line, _, printed = session.partition("\n")
+        output = run(*shlex.split(line), status=int("error[" in printed)).output
+        assert output.replace(os.sep, "/") == printed.replace(os.sep, "/")
+
+
 def follow(name):
     """Does all that a page shows. A `console` block has what each command prints."""
     scope = {}
@@ -74,21 +91,116 @@ def follow(name):
             write(file, text)
         elif language == "python":
             exec(text, scope)
+        elif language == "console":
+            prints_as_shown(text)
         for words in calls(language, text):
             assert "warning" not in run(*map(os.path.expanduser, words)).output
         for words in calls(language, text, "pytest"):
             subprocess.run([sys.executable, "-m", "pytest", *words], check=True)
-        for session in text.split("$ formspec-anim ")[1:] if language == "console" else ():
-            line, _, printed = session.partition("\n")
-            output = run(*shlex.split(line), status=int("error[" in printed)).output
-            assert output.replace(os.sep, "/") == printed.replace(os.sep, "/")
 
 
-@pytest.mark.parametrize(
-    "name", ["animation", "forms", "named-animations", "project-file", "scenes", "stories"]
-)
+@pytest.fixture
+def no_browser(monkeypatch):
+    pytest.importorskip("watchfiles")
+    monkeypatch.setattr("formspec_anim.preview.server.USUAL_PORT", 0)
+    monkeypatch.setattr("formspec_anim.preview.server.Server.serve_forever", lambda server: None)
+    monkeypatch.setattr("webbrowser.open", lambda url: None)
+
+
+def test_the_readme_shows_what_check_prints(server, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    prints_as_shown(example("../README", "console"))
+
+
+def test_the_readmes_story_empties_the_chest_until_its_advice_is_taken(server, tmp_path):
+    mod = shutil.copytree(ROOT / "docs/chest_mod", tmp_path / "chest")
+    steps = example("../README", "console").partition("story:\n")[2].partition("\n\n")[0]
+    robbed = """lua 'assert(player:get_inventory():contains_item("main", "chest:gold 8"))'"""
+    story = write(mod / "bug.story", f"{steps}\n{robbed}\n")
+    run("check", story)
+    refusal = "{allow_metadata_inventory_take = function() return 0 end}"
+    with (mod / "init.lua").open("a") as lua:
+        lua.write(f'core.override_item("chest:locked", {refusal})\n')
+    assert "assertion failed" in run("check", story, status=1).output
+
+
+def test_the_readmes_commands_need_only_a_mod(server, no_browser, tmp_path, monkeypatch):
+    unwanted = shutil.ignore_patterns("*.story")
+    monkeypatch.chdir(shutil.copytree(ROOT / "docs/first_mod", tmp_path / "hello", ignore=unwanted))
+    for words in calls("sh", example("../README", "sh", -1)):
+        run(*words)
+    assert list(Path("pictures").glob("*.png")) and list(Path("docs").glob("*.gif"))
+
+
+@pytest.mark.parametrize("name", ["forms", "named-animations", "project-file", "scenes", "stories"])
 def test_the_reference_can_be_followed(name, workshop):
     follow(f"reference/{name}")
+
+
+def test_the_reference_on_animation_can_be_followed(workshop):
+    follow("reference/animation")
+    texture("frames/001.png", "red")
+    assert "frames.png" in run("import", "frames", "-o", "textures").output
+
+
+def test_a_converted_module_plays_as_the_reference_says(workshop, server):
+    follow("reference/animation")
+    write("mod.conf", "name = mymod\n")
+    load, show, stop = example("reference/animation", "lua").splitlines()
+    write(
+        "init.lua",
+        f'{load}\ncore.register_chatcommand("spin", {{func = function(player_name)\n{show}\n'
+        f"core.after(0.3, function() {stop}\nend) end}})",
+    )
+    with formspec_anim.play(mods=["."]) as player:
+        player.chat("/spin")
+        forms = []
+        for _ in range(12):
+            player.wait(50)
+            forms.append(player.form.formspec)
+    assert len(set(forms[:4])) == 2 and len(set(forms[-4:])) == 1
+
+
+def test_a_legacy_form_is_upgraded_as_its_guide_says(workshop):
+    write("old.formspec", "size[4,2]button[0,0;2,1;go;Go]")
+    follow("upgrade")
+    assert Path("old.formspec").read_text().startswith("formspec_version[2]")
+
+
+def test_an_editor_can_run_the_linter_as_its_guide_says(workshop):
+    write("mymod/init.lua", "")
+    [words] = calls("sh", example("editors", "sh", -1))
+    [fault] = json.loads(run(*words, stdin='a = "box[0,0;1,1;gren]"', status=1).stdout)
+    assert [fault[key] for key in ("line", "column", "end_line", "end_column")] == [1, 18, 1, 22]
+
+
+def test_the_comment_in_the_guide_hides_its_fault(workshop):
+    write("mod.conf", "name = mymod\n")
+    write("init.lua", text := example("check-your-mod", "lua", -1))
+    assert "missing-texture" not in run("check", ".").output
+    write("init.lua", text.partition("\n")[2])
+    assert "missing-texture" in run("check", ".").output
+
+
+def test_the_hooks_in_the_guide_exist():
+    shown = re.findall(r"id: \S+", example("check-your-mod", "yaml"))
+    assert shown == re.findall(r"id: \S+", (ROOT / ".pre-commit-hooks.yaml").read_text())
+
+
+def test_an_element_can_be_added_as_the_architecture_says(monkeypatch):
+    scope = {**vars(images), "RED": parse_color("red")}
+    exec(example("architecture", "python"), scope)
+    monkeypatch.setitem(registry.SHAPES, "stripe", [scope["Stripe"]])
+    picture = formspec_anim.render("formspec_version[6]size[2,2]stripe[0,0;2,2]")
+    assert picture.getpixel((50, 50)) == (255, 0, 0, 255)
+
+
+def test_a_rule_can_be_added_as_the_architecture_says():
+    scope = dict(vars(structure))
+    exec(example("architecture", "python", 1), scope)
+    rule = scope["todo_left"]
+    forms = (SimpleNamespace(elements=registry.read(text)) for text in (rule.bad, rule.good))
+    assert (rule.code, [len([*rule.faults(each)]) for each in forms]) == ("todo-left", [1, 0])
 
 
 def test_the_reference_on_lua_can_be_followed(workshop):
@@ -135,11 +247,23 @@ def test_an_artists_file_reaches_the_game_as_its_guide_says(workshop):
         assert picture.getpixel((picture.width // 2, picture.height // 2)) == (180, 0, 0)
 
 
-def test_the_preview_starts_as_its_guide_says(workshop, monkeypatch):
-    pytest.importorskip("watchfiles")
-    monkeypatch.setattr("formspec_anim.preview.server.USUAL_PORT", 0)
-    monkeypatch.setattr("formspec_anim.preview.server.Server.serve_forever", lambda server: None)
-    monkeypatch.setattr("webbrowser.open", lambda url: None)
+def test_the_progress_bar_fills_as_its_guide_says(workshop, server):
+    run("mod", "-o", "..")
+    write("mod.conf", "name = mymod\ndepends = formspec_anim\n")
+    for name, color in ("empty", "blue"), ("full", "lime"):
+        texture(f"textures/mymod_{name}.png", color, (4, 40))
+    start = "function(pos) core.get_node_timer(pos):start(4) update_form(pos) end"
+    node = f'core.register_node("mymod:oven", {{on_construct = {start}}})'
+    write("init.lua", example("animate", "lua", -1) + node)
+    with formspec_anim.play(mods=["."]) as player:
+        player.open("mymod:oven")
+        player.wait(2000)
+        picture = player.render().convert("RGB")
+    row = [picture.getpixel((picture.width * x // 12, picture.height // 2)) for x in (3, 5, 7, 9)]
+    assert row == [(0, 255, 0)] * 2 + [(0, 0, 255)] * 2
+
+
+def test_the_preview_starts_as_its_guide_says(workshop, no_browser):
     follow("preview")
 
 
@@ -158,6 +282,8 @@ def test_a_mod_is_documented_as_its_guide_says(game):
     follow("make-a-gif")
     run("check", "--format", "github", ".")
     run("build", "--check", "--strict")
+    story = "docs/brewing.story"
+    assert Path(story).read_text() == (ROOT / "docs/example_mod" / story).read_text()
 
 
 def test_forms_are_captured_as_their_guide_says(game):
@@ -167,7 +293,7 @@ def test_forms_are_captured_as_their_guide_says(game):
         Path("My World/formspec_anim/a.recording"), [RecordedForm(0, "size[4,2]", {}, "")]
     )
     follow("see-your-form")
-    assert list(Path("pictures").glob("cauldron_handbook.*"))
+    assert list(Path("pictures").glob("cauldron_handbook.*")) and list(Path("sketches").iterdir())
 
 
 @by_page
@@ -202,6 +328,19 @@ def test_the_tables_are_up_to_date(page):
 def test_the_pictured_mod_is_the_one_in_the_guide():
     shown = {file: text for _, file, text in blocks(ROOT / "docs/getting-started.md") if file}
     assert shown == {file.name: file.read_text() for file in (ROOT / "docs/first_mod").iterdir()}
+
+
+def test_a_player_lacks_only_the_steps_that_the_reference_names():
+    page = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")
+    named = re.findall(r"`(\w+)`", re.findall(r"a method for each [^|]*", page)[0])
+    assert {*named} == {name for name in STEP_TYPES if not hasattr(formspec_anim.Player, name)}
+
+
+def test_help_lists_each_command_once_and_a_newcomers_first():
+    jobs = run("--help").output.partition("Start here:")[2].split("\n\n")
+    names = [re.findall(r"(?m)^  (\w+)", each) for each in jobs]
+    assert names[0] == ["demo", "render", "check", "preview", "init"]
+    assert sorted(name for each in names for name in each) == sorted(cli.list_commands(None))
 
 
 def test_the_shell_completes_commands_and_options():
