@@ -46,8 +46,10 @@ export function cut(name, className = "") {
   return Object.assign(make("span", `cut ${className}`, ...halves), { title: name });
 }
 
+export const bytesOf = (base64) => Uint8ClampedArray.from(atob(base64), (char) => char.charCodeAt(0));
+
 export function thumbnail(encoded) {
-  const pixels = Uint8ClampedArray.from(atob(encoded), (char) => char.charCodeAt(0));
+  const pixels = bytesOf(encoded);
   const canvas = make("canvas", "thumbnail");
   canvas.width = canvas.height = Math.sqrt(pixels.length / 4);
   canvas.getContext("2d").putImageData(new ImageData(pixels, canvas.width), 0, 0);

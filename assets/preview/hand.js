@@ -18,7 +18,7 @@ let lastPress = null;
 let restTimer;
 let wheeled = 0;
 // Only the server knows whether a click gave the focus to a field. Keys wait until it has said.
-let waiting = [];
+let waiting = []; // what each key or paste will then do
 let holds = 0;
 
 /** In the coordinates of the element that is there, which need not be those of its neighbours. */
@@ -178,7 +178,7 @@ function takeKey(event) {
   if (forForm.type === "blur" && document.querySelector(":popover-open")) return;
   event.preventDefault();
   event.stopPropagation();
-  if (waiting) return void waiting.push(event);
+  if (waiting) return void waiting.push(() => stage.dispatchEvent(new KeyboardEvent("keydown", event)));
   stage.focus({ preventScroll: true, focusVisible: false });
   if (forForm.type === "blur") waiting = [];
   send(forForm);
@@ -188,11 +188,15 @@ on("settled", () => {
   if (holds) return;
   const held = waiting ?? [];
   waiting = null;
-  for (const event of held) stage.dispatchEvent(new KeyboardEvent("keydown", event));
+  // They were pressed in Use. In Edit they would change the file.
+  if (!mode.editing) for (const press of held) press();
 });
+function paste(keys) {
+  if (waiting) waiting.push(() => paste(keys));
+  else if (known.typing) send({ type: "paste", keys });
+}
 document.addEventListener("paste", (event) => {
-  if (mode.editing || isForPage(event) || !(waiting || known.typing)) return;
-  send({ type: "paste", keys: event.clipboardData.getData("text") });
+  if (!mode.editing && !isForPage(event)) paste(event.clipboardData.getData("text"));
 });
 for (const name of ["typing", "mode"]) on(name, () => ($("typing").hidden = !isTyping()));
 on("arranged", () => pointer && place($("cross"), [...pointer, ...pointer]));

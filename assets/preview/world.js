@@ -30,7 +30,14 @@ function fill(select, options, value) {
 
 let listed = "";
 
+/** Only some games have this privilege. */
+function showCreative() {
+  const creative = known.world.privileges?.find(({ name }) => name === "creative");
+  [$("creative-label").hidden, $("creative").checked] = [!creative, !!creative?.held];
+}
+
 on("world", ({ player, players = [], owner = "", hotbar = [], wielded, present: things = [], steps = [], count = 0 }) => {
+  showCreative();
   fill($("player"), players.map(([name, hasLeft]) => [hasLeft ? `${name} (left)` : name, name]), player);
   fill($("owner"), [["Not protected", ""], ...players.map(([name]) => [`Protected for ${name}`, name])], owner);
   fill($("wield"), hotbar.map((item, index) => [`${index + 1}: ${item || "empty hand"}`, index + 1]), wielded);
@@ -116,6 +123,7 @@ $("player").onchange = () => {
   const name = $("player").value;
   step({ kind: known.world.players.find(([each]) => each === name)[1] ? "join" : "as", name });
 };
+$("creative").onchange = () => step({ kind: $("creative").checked ? "grant" : "revoke", name: "creative" }).then(showCreative);
 $("owner").onchange = () => step({ kind: "protect", name: $("owner").value });
 $("wield").onchange = () => step({ kind: "wield", slot: +$("wield").value });
 $("take-back").onclick = () => act({ action: "back" });

@@ -1,7 +1,7 @@
 """Sketches: a mod's forms as its Lua alone tells them, with no server."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import LUA, files_under
 from formspec_anim.base.findings import Span
+from formspec_anim.base.guard import real_path
 from formspec_anim.base.paths import free_name
 from formspec_anim.base.source import Place, Source
 from formspec_anim.film.placeholders import Placeholders
@@ -45,12 +46,19 @@ class Sketch(NamedTuple):
     is_whole: bool  # only values are unknown, and no elements
 
 
-def sketches_of(path: Path, options: Options) -> list[Sketch]:
-    """`path` is a mod, a folder that holds mods, or a Lua file. The order is that of the Lua."""
+def sketches_of(
+    path: Path, options: Options, unsaved: Mapping[Path, bytes] | None = None
+) -> list[Sketch]:
+    """`path` is a mod, a folder that holds mods, or a Lua file. The order is that of the Lua.
+
+    `unsaved` is read in the place of some files. Its keys are real paths.
+    """
     libraries, sketches, taken = Libraries(), list[Sketch](), set[str]()
     mods = mods_of(files_under(path, [LUA]) if path.is_dir() else [path])
     for mod in mods:
-        files = [LuaFile(each) for each in mod.files]
+        files = [
+            LuaFile(each, (unsaved or {}).get(real_path(each))) for each in mod.files
+        ]
         chosen = [file for file in files if file.path in mod.chosen]
         reading = likely_reading(mod, files, options, libraries)
         for fault in syntax_errors(reading):

@@ -14,6 +14,7 @@ from formspec_anim.lua.change.saving import Contents
 from formspec_anim.lua.origins import Origins
 from formspec_anim.preview.editor.places import Places
 from formspec_anim.preview.inputs import Inputs, spellings
+from formspec_anim.preview.message import Json
 from formspec_anim.preview.view import PageView
 from formspec_anim.preview.watch import Watcher
 
@@ -26,6 +27,7 @@ class Follower:
         self.path, self._watcher = path, watcher
         self.view: PageView | None = None
         self.error = ""
+        self.error_log: list[Json] = []  # what led to the error, in the place of the view's log
         self.read: Contents = {}  # the files that may be edited, as the view was made from them
         self.functions: list[str] = []  # that the page may ask to call
         self.shared_settings: Mapping[str, Any] | None = None  # if several pages follow it

@@ -95,6 +95,8 @@ class PreviewPage:
                 raise
             except FormspecError as error:
                 parts["error"], self._canvas = str(error), None
+        if self.loader.error_log:
+            parts["log"] = self.loader.error_log
         news = {name: part for name, part in parts.items() if self._lacks(name, part)}
         self._sent |= parts
         self._serial += 1

@@ -50,7 +50,7 @@ _STATUS = {
     NotListedError: HTTPStatus.NOT_FOUND,
     ConflictError: HTTPStatus.CONFLICT,
 }
-_WRITING = ("/edit", "/new", "/play", "/upgrade")
+_WRITING = ("/edit", "/library", "/new", "/play", "/upgrade")
 _Answer = tuple[Sequence[bytes], Sequence[str]]  # the body, and notes for the user
 
 

@@ -116,9 +116,10 @@ class Workspace:
             if not isinstance(view := page.showing, OpenView):
                 raise FormspecError("open the form's own file to upgrade it")
             offer = UpgradeOffer(view.form, page.loader.places_of(view.form))
-            if "stamp" in message:
-                self._wrote(offer.save(field(message, "stamp", str), page.history))
-            return offer.describe()
+            if "stamp" not in message:
+                return offer.describe(view)
+            self._wrote(offer.save(field(message, "stamp", str), page.history))
+            return {}
 
     def new_form(self, message: Json) -> str:
         """Create a form from a starter in the previewed folder, and return its name."""

@@ -1,6 +1,6 @@
 """Where the keys go, in Chromium. None in Use may change a file."""
 
-from browsing import HEAD, eventually, expect, looks_like, says, settle
+from browsing import HEAD, click_at, eventually, expect, looks_like, says, settle
 
 FIELD = (540, 260, 200, 40)
 
@@ -47,3 +47,19 @@ def test_pasted_tabs_and_line_ends_are_text(visit, toy):
     page.keyboard.press("Control+v")
     page.keyboard.press("Enter")
     says(page, "#sent", 'note = "pa1\\t23"')
+
+
+def test_keys_that_wait_for_a_slow_answer_are_not_run_in_edit(visit, form):
+    page, held = visit(text := f"{HEAD}box[0,0;4,4;red]"), []
+    page.click("#tab-elements")
+    page.click("#elements li:has-text('box')")
+    settle(page)
+    page.route("**/sync", lambda route: held.append(route))
+    click_at(page, 640, 360)
+    page.keyboard.press("Backspace")
+    page.keyboard.press("Control+e")
+    eventually(page, lambda: len(held), 1)
+    page.unroute("**/sync")  # which lets the request go
+    for _ in range(2):  # an edit would follow the first
+        settle(page)
+    assert form.read_text() == text

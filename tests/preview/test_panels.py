@@ -79,7 +79,11 @@ def test_animations_are_listed_with_no_picture_and_replaced_only_when_asked(visi
 
 
 def test_the_play_tab_has_a_world_with_other_players(visit, toy):
+    (lua := toy / "init.lua").write_text(
+        f'{lua.read_text()}core.register_privilege("creative", {{give_to_singleplayer = false}})'
+    )
     page = visit(None, toy, mods=[toy])
+    page.check("#creative")
     (box := page.locator("#things li", has_text="toy:box")).click()
     box.hover()
     box.get_by_text("New").click()
@@ -90,6 +94,7 @@ def test_the_play_tab_has_a_world_with_other_players(visit, toy):
     page.fill("#second", "interact, shout")
     page.click("#agree")
     expect(page.locator("#player")).to_have_value("bob")
+    expect(page.locator("#creative")).not_to_be_checked()
     page.check("#key-sneak")
     (second := page.locator("#present li").last).hover()
     second.get_by_text("Punch").click()
@@ -99,10 +104,11 @@ def test_the_play_tab_has_a_world_with_other_players(visit, toy):
     says(page, "#elements", "Heard")
     expect(page.locator("#steps li")).to_have_text(
         [
+            'chat "/grant player creative"',
             *("open toy:box", "open toy:box at=11,8,8", "protect player"),
             *("join bob privs=interact,shout", "as bob", "punch at=11,8,8 keys=sneak"),
             *('chat "/toy"', "click go"),
         ]
     )
-    (lua := toy / "init.lua").write_text(lua.read_text().replace(";go;", ";gone;"))
+    lua.write_text(lua.read_text().replace(";go;", ";gone;"))
     says(page, "#banner-title", "Your steps no longer fit the mod")

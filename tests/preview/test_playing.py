@@ -97,3 +97,14 @@ def test_a_mod_opens_on_something_that_can_be_edited(serve, toy):
     (toy / "init.lua").rename(toy / "forms.lua")
     (toy / "init.lua").write_text('dofile(core.get_modpath("toy") .. "/forms.lua")')
     assert Tab(serve(toy)).parts["place"]["file"] == ":play"
+
+
+def test_typing_after_a_stopped_replay_replaces_no_step(tab, toy):
+    tab.call("/play", action="do", kind="command", name="/toy")
+    tab.click(";go;")
+    tab.click("field[")
+    tab.sync(events=[{"type": "keys", "keys": "a"}])
+    change(toy, ";go;", ";gone;")
+    tab.until(lambda: "stopped at `click go`" in tab.parts["error"])
+    tab.sync(events=[{"type": "keys", "keys": "b"}])
+    assert tab.parts["world"]["steps"] == ['chat "/toy"', 'type note "b" clear=true']

@@ -1,8 +1,14 @@
 """Sketches of a mod with no server, and the upgrade of a legacy form."""
 
+from base64 import b64decode
+from io import BytesIO
+
 import pytest
 from browsing import eventually, expect, says
+from PIL import Image
 from preview_tab import Tab
+
+import formspec_anim
 
 FORMS = """\
 core.register_chatcommand("shop", {func = function(name)
@@ -41,6 +47,7 @@ def test_a_sketch_is_marked_and_is_upgraded_after_a_look_at_the_change(visit, sh
     page.click("#upgrade")
     says(page, ".changes", "formspec_version[")
     says(page, ".changes", "button_exit[1,2;2,1;bye;Bye]")
+    expect(page.locator(".pictures canvas")).to_have_count(2)
     assert lua.read_text() == FORMS
     page.click("#agree")
     expect(page.locator("#upgrade")).to_be_hidden()
@@ -62,3 +69,23 @@ def test_an_upgrade_keeps_the_picture_and_yields_to_a_save(serve, form):
     tab.call("/upgrade", stamp=tab.call("/upgrade")["stamp"])
     assert not tab.parts["form"]["legacy"]
     assert tab.box("box") == pytest.approx(box, abs=1)
+
+
+def test_the_offer_has_the_pictures_before_and_after(serve, form):
+    form.write_text("size[4,4]\nbutton[1,1;2,1;go;Go]\n")
+    tab, wanted = Tab(serve(form)), [formspec_anim.render(form)]
+    offer = tab.call("/upgrade")
+    tab.call("/upgrade", stamp=offer["stamp"])
+    wanted.append(formspec_anim.render(form))
+    shown = [Image.open(BytesIO(b64decode(each))) for each in offer["pictures"][0]]
+    assert [each.tobytes() for each in shown] == [each.tobytes() for each in wanted]
+
+
+def test_an_upgrade_of_the_last_good_picture_does_not_replace_a_save(serve, form):
+    form.write_text("size[4,4]\nbox[1,1;2,2;red]\n")
+    tab = Tab(serve(form))
+    stamp = tab.call("/upgrade")["stamp"]
+    form.write_text(theirs := "size[4,4]\nbox[1,1;2,2;red]\nlabel[0,0;Half typ")
+    tab.until(lambda: tab.parts["error"])
+    assert "changed meanwhile" in tab.call("/upgrade", 409, stamp=stamp)
+    assert form.read_text() == theirs

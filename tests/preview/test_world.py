@@ -225,3 +225,19 @@ def test_a_dependency_that_is_broken_or_missing_at_the_start_is_watched(serve, y
     assert ("broken" if is_there else "shed") in tab.parts["error"]
     write_dependency("")
     tab.until(lambda: tab.parts["things"] and not tab.parts["error"])
+
+
+@pytest.mark.parametrize("code", ["%s", "core.register_on_joinplayer(function() %s end)"])
+def test_what_a_mod_prints_before_it_fails_to_start_is_shown(tab, yard, code):
+    (yard / "init.lua").write_text(code % 'print("so far") error("no further")')
+    tab.until(lambda: "no further" in tab.parts["error"])
+    assert ("so far" in logged(tab), tab.parts["log"][-1]["kind"]) == (True, "error")
+    (yard / "init.lua").write_text('print("mended")')
+    tab.until(lambda: logged(tab)[:1] == ["mended"])
+
+
+def test_taking_back_a_hover_keeps_the_step_before_it(tab):
+    do(tab, "command", "/yard")
+    do(tab, "step", "hover now")
+    tab.call("/play", action="back")
+    assert tab.parts["world"]["steps"] == ['chat "/yard"']

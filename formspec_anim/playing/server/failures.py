@@ -1,18 +1,21 @@
 """What went wrong in a server, in the user's own paths."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.paths import shortest, slashed
 from formspec_anim.base.source import Place
+from formspec_anim.playing.server.printed import PrintedLine
 
 _LUA_ERROR = r"(.+?\.lua):(\d+): (.*)"
 
 
 class PlayError(FormspecError):
     """A failure in the server. `place` and `cause` are those of the Lua error, if there was one."""
+
+    printed: Sequence[PrintedLine] = ()  # by the mods, if the world has failed to start
 
     def __init__(
         self, message: str, place: Place | None = None, cause: str = "", timed_out: bool = False

@@ -3,8 +3,8 @@
 import json
 import secrets
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from queue import Empty
 from subprocess import TimeoutExpired
@@ -20,8 +20,9 @@ from formspec_anim.form.layout.window import PHONE_HUD_SCALING
 from formspec_anim.media.scene.recording import split_origin
 from formspec_anim.playing.server import failures, process, protocol
 from formspec_anim.playing.server.connection import Connection
-from formspec_anim.playing.server.failures import ServerError
+from formspec_anim.playing.server.failures import PlayError, ServerError
 from formspec_anim.playing.server.joined_player import JoinedPlayer
+from formspec_anim.playing.server.printed import PrintedLines
 from formspec_anim.playing.server.setup import Setup
 from formspec_anim.playing.server.world_folder import WorldFolder, forced_settings
 from formspec_anim.syntax.releases import WINDOW_SINCE
@@ -71,6 +72,7 @@ class World:
         self._stopped: ServerError | None = None
         with ExitStack() as stack:
             self._folder = stack.enter_context(process.temporary_world())
+            self.printed = PrintedLines(self._folder)
             self._contents = WorldFolder(self._folder, setup.game, setup.mods, client.language)
             self._contents.add_helper()
             self._sources, self.code_files = self._contents.sources, self._contents.code_files
@@ -84,18 +86,24 @@ class World:
             )
             # While the server loads, we list the media and load what draws.
             _ = client.media.languages(), client.font, client.textures
-            self._wait(self._is_ready, " while loading")
-            failures.require_dependencies(self._folder)
+            with self.starting():
+                self._wait(self._is_ready, " while loading")
+                failures.require_dependencies(self._folder)
             client.media.receive(self._contents.written_media())
             self._stack = stack.pop_all()
 
-    @property
-    def printed(self) -> Path:
-        """A file of what the mods print and log: a JSON line for each, with "level" and "text"."""
-        return self._folder / "printed.jsonl"
+    @contextmanager
+    def starting(self) -> Iterator[None]:
+        """The caller gets no world if this fails, so the error takes along what was printed."""
+        try:
+            yield
+        except PlayError as error:
+            error.printed = self.printed.take()
+            raise
 
     def close(self) -> None:
         self._stopped = self._stopped or ServerError("the server has been closed")
+        self.printed.read()
         self._stack.close()
 
     def join(self, name: str = ADMIN) -> JoinedPlayer:

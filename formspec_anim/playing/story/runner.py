@@ -59,7 +59,8 @@ def playing_on(
     scene = Scene(media=(*media, *setup.media))
     client = environment_for(None, options._replace(scene=None), scene).client
     with closing(World(setup, client)) as world:
-        player = world.join()
+        with world.starting():
+            player = world.join()
         try:
             yield StepRunner(ServerScreen(player, client, options, filmed=filmed))
         finally:

@@ -1,16 +1,16 @@
 """One run of the server, with what the page shows about it."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from operator import itemgetter
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from formspec_anim.base.diagnostics import visible
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
 from formspec_anim.lua.file import LuaFile
+from formspec_anim.media.text.styled import strip_escapes
 from formspec_anim.playing.server.failures import ModError, PlayError, ServerError
+from formspec_anim.playing.server.printed import PrintedLine
 from formspec_anim.playing.server.protocol import Position
 from formspec_anim.playing.story.runner import playing
 from formspec_anim.playing.story.screen import Screen
@@ -32,7 +32,6 @@ class Game:
         self.stop = ""  # why the replay has not come to its end
         self._log: list[Json] = []
         self._logged = len(self.world.events)
-        self._output = self._cleanup.enter_context(self.world.printed.open("rb"))
         self.things: list[Json] = []
         self.survey: Json = {}
         with self.catching():
@@ -54,7 +53,7 @@ class Game:
             yield
         except PlayError as error:
             self.error = f"{error}{_source_line(error)}"
-            self._log = [*self.log(), {"kind": "error", "text": visible(str(error))}]
+            self._log = [*self.log(), _error_entry(error)]
             if isinstance(error, ServerError):
                 self.close()
 
@@ -84,7 +83,8 @@ class Game:
     def log(self) -> list[Json]:
         """The latest events, as the same list until something is added."""
         events, self._logged = self.world.events[self._logged :], len(self.world.events)
-        if entries := [*filter(None, [*map(self._entry, events), *self._printed()])]:
+        printed = map(_printed_entry, self.world.printed.take())
+        if entries := [*filter(None, map(self._entry, events)), *printed]:
             self._log = (self._log + entries)[-_MOST_LOGGED:]
         return self._log
 
@@ -103,13 +103,20 @@ class Game:
                 return {"kind": "chat", "text": text}
         return None
 
-    def _printed(self) -> Iterator[Json]:
-        """What the mods have printed or logged since the last call."""
-        for line in self._output.readlines()[-_MOST_LOGGED:] if self.running else ():
-            with suppress(ValueError):  # the line may be only half written
-                level, text = itemgetter("level", "text")(json.loads(line.decode(errors="replace")))
-                text = visible(self.runner.client.plain(text).expandtabs(2)[:_LONGEST_VALUE])
-                yield {"kind": level if level in ("error", "warning") else "printed", "text": text}
+
+def log_of_failure(error: FormspecError) -> list[Json]:
+    """The log of a server that has not started."""
+    printed = error.printed if isinstance(error, PlayError) else ()
+    return [*map(_printed_entry, printed[-_MOST_LOGGED:]), _error_entry(error)]
+
+
+def _printed_entry(line: PrintedLine) -> Json:
+    text = visible(strip_escapes(line.text).expandtabs(2)[:_LONGEST_VALUE])
+    return {"kind": line.level if line.level in ("error", "warning") else "printed", "text": text}
+
+
+def _error_entry(error: FormspecError) -> Json:
+    return {"kind": "error", "text": visible(str(error))}
 
 
 def _source_line(error: FormspecError) -> str:

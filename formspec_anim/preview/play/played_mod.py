@@ -20,7 +20,7 @@ from formspec_anim.preview.following import Follower, lua_of, lua_places
 from formspec_anim.preview.inputs import spellings
 from formspec_anim.preview.message import BadRequestError, Json, field
 from formspec_anim.preview.play.actions import steps_for
-from formspec_anim.preview.play.game import Game
+from formspec_anim.preview.play.game import Game, log_of_failure
 from formspec_anim.preview.play.recorder import Record, Recorder
 from formspec_anim.preview.play.story import ending_of, story_of
 from formspec_anim.preview.play.view import PlayView
@@ -70,14 +70,14 @@ class PlayedMod(Follower):
         files, trees = [*filter(None, [find_config(self.path)])], [self._folder]
         try:
             if restarts:
-                self._asked, self.error = asked, ""
+                self._asked, self.error, self.error_log = asked, "", []
                 options = options_for(self.path, {**given, **settings})
                 trees += _folders_around(self._folder, options)
                 self._restart(options, {**given, **asked})
             elif self.view and settings != self.shared_settings:
                 self.view.set_options(options_for(self.path, {**given, **settings}))
         except FormspecError as error:
-            self.error = str(error)
+            self.error, self.error_log = str(error), log_of_failure(error)
             if isinstance(error, PlayError) and error.place:  # it may be in the game
                 files.append(Path(error.place.file))
         self._given, self.shared_settings = given, settings
@@ -138,14 +138,14 @@ class PlayedMod(Follower):
         recorder, (count, rest), read = self._recorder, self._unplayed, lua_of(self._folder)
         is_waiting = rest and count == len(recorder.records)
         records = recorder.records + (rest if is_waiting else [recorder.end])
+        problems = Problems(self._folder, given)  # first, so that its failure leaves no server
         game = Game(self._folder, options)
         done = game.replay(records)
-        recorder.records = records[: min(done, len(records) - 1)]
+        recorder.go_on_from(records[: min(done, len(records) - 1)])
         self._unplayed = len(recorder.records), records[done:]
         recorder.passed(game.world.time, busy=done < len(records))
         if game.screen.showing:
             game.screen.open.leave()
-        problems = Problems(self._folder, given)
         self.view, self.read = PlayView(game, recorder, options, problems), read
 
     def _do(self, message: Json) -> str:

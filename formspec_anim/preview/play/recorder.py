@@ -68,10 +68,17 @@ class Recorder:
         self.records.append(Record(step, time, max(time - self._busy, 0)))
         self._busy, self._typing = self.time, ""
 
+    def go_on_from(self, records: list[Record]) -> None:
+        """After a replay, which may have stopped before the field that was being typed in."""
+        if records[-1:] != self.records[-1:]:
+            self._typing = ""
+        self.records = records
+
     def take_back(self) -> None:
         """Forgets the last step, or the steps of the last drag."""
         last = self.records.pop()
-        while last.step.verb in ("release", "hover") and self.records:
+        is_drag = isinstance(last.step, steps.ReleaseStep)
+        while is_drag and self.records and last.step.verb in ("release", "hover"):
             last = self.records.pop()
         self.passed(last.time, busy=True)
         self._typing = ""
@@ -88,12 +95,11 @@ class Recorder:
 
     def after(self, form: OpenForm, event: Json, messages: Sequence[Message]) -> None:
         """The form has reacted, and the server has not heard of it yet."""
-        press = self._press
-        for message in messages if press else ():
-            assert press
+        if (press := self._press) and messages:
             press.sent_at = self.time if press.sent_at is None else press.sent_at
-            if isinstance(message, Fields) and press.widget:
-                press.answer = message.fields.get(press.widget.name, "")
+            for message in messages:
+                if isinstance(message, Fields) and press.widget:
+                    press.answer = message.fields.get(press.widget.name, "")
         match event.get("type"):
             case "move" if press:
                 # Each slot on the way gets a share of a stack, and each row is reported.
