@@ -19,7 +19,7 @@ from formspec_anim.upgrade.lua_elements import (
     certain_count,
     has_one_header,
 )
-from formspec_anim.upgrade.numbers import CannotUpgradeError, Rescaled
+from formspec_anim.upgrade.numbers import PLACED, CannotUpgradeError, Rescaled
 from formspec_anim.upgrade.plan import (
     LEGACY,
     REAL,
@@ -30,7 +30,7 @@ from formspec_anim.upgrade.plan import (
     plan_of,
 )
 from formspec_anim.upgrade.reading import UpgradeReading
-from formspec_anim.upgrade.whole_numbers import is_whole_number
+from formspec_anim.upgrade.sure_numbers import is_surely_number, is_whole_number
 
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)|")
 _DIRECTIVE = re.compile(r"%[-+ #0]*\d*(?:\.(\d*))?([a-z])")
@@ -49,7 +49,31 @@ class Rewrite(NamedTuple):
     staying: list[tuple[Spot, str]]
 
 
-def why_label_stays(label: TracedElement) -> str:
+def why_element_stays(element: TracedElement) -> str:
+    """The cause, if an element keeps its legacy numbers in an upgraded form."""
+    try:
+        is_alone = element.name in PLACED and element.name != "container"
+        are_apart = is_alone and all(each.raw.strip() != HOLE for each in element.pairs().values())
+        numbers = element.coordinates() if are_apart else []
+    except CannotUpgradeError:  # the plan says so
+        numbers = []
+    causes = (_why_unsure(element.leaf_at(each.span.start)[0]) for each in numbers)
+    return _why_label_stays(element) or next(filter(None, causes), "")
+
+
+def _why_unsure(leaf: Leaf) -> str:
+    """The client takes any text for a number, but Lua's arithmetic would raise an error."""
+    if isinstance(leaf, Known):  # code that is not followed may have changed a table's number
+        is_safe = leaf.spelling != "computed" or bool(leaf.directive)
+    else:
+        is_safe = bool(leaf.directive) and leaf.is_number
+    if is_safe or is_surely_number(leaf.spot):
+        return ""
+    code = " ".join(_code_at(leaf.spot).split())[:60]
+    return f"`{code}` may not be a number: put it in `(tonumber(...) or 0)`"
+
+
+def _why_label_stays(label: TracedElement) -> str:
     """The cause, if a label may have several lines that cannot be made labels of their own."""
     if label.name != "label" or len(label.parameters) != 2:
         return ""
@@ -106,11 +130,11 @@ class FormRewriter:
         self._unchanged: set[Key] = set()
 
     def rewrite(
-        self, client: Client, legacy_labels: Mapping[Key, str], tails: Collection[Key]
+        self, client: Client, legacy_elements: Mapping[Key, str], tails: Collection[Key]
     ) -> Rewrite:
         """The `tails` are gaps after which no form has a known element."""
         starts = enumerate(each.start[:2] for each in self._elements)
-        staying = {at: legacy_labels[start] for at, start in starts if start in legacy_labels}
+        staying = {at: legacy_elements[start] for at, start in starts if start in legacy_elements}
         try:
             staying.update(self._gaps())
         except CannotUpgradeError as error:
@@ -256,8 +280,8 @@ class FormRewriter:
             raise CannotUpgradeError(
                 f"a number of this {element.name}[] is joined from several parts"
             )
-        if isinstance(leaf, Hole) and leaf.outside and not leaf.is_number:
-            raise CannotUpgradeError("this may not be a number: pass it through tonumber()")
+        if cause := _why_unsure(leaf):
+            raise CannotUpgradeError(cause)
         node = without_tostring(node)
         _require_exact_format(leaf, node)
         if isinstance(leaf, Known) and leaf.spelling == "number":

@@ -16,7 +16,7 @@ from formspec_anim.lua.reader.mod import Reading
 from formspec_anim.lua.template import Spot
 from formspec_anim.lua.tree import Tree
 from formspec_anim.upgrade.comparing import is_near
-from formspec_anim.upgrade.lua_changes import FormRewriter, why_label_stays
+from formspec_anim.upgrade.lua_changes import FormRewriter, why_element_stays
 from formspec_anim.upgrade.lua_elements import Key, TracedElement, elements_of
 from formspec_anim.upgrade.lua_forms import LegacyForm, ModForms
 from formspec_anim.upgrade.numbers import CannotUpgradeError
@@ -55,9 +55,9 @@ class _ModUpgrade:
 
     def run(self, client: Client, only: tuple[LuaFile, int] | None) -> Upgrade:
         elements = (each for form in self._forms for each in form.elements)
-        labels = {each.start[:2]: why for each in elements if (why := why_label_stays(each))}
+        legacy = {each.start[:2]: why for each in elements if (why := why_element_stays(each))}
         for form in self._forms:
-            form.cause = form.cause or self._rewrite(form, client, labels)
+            form.cause = form.cause or self._rewrite(form, client, legacy)
         gaps = {each.start for form in self._forms for each in form.elements if each.is_gap}
         gaps -= self._mod.own_pieces
         for form in self._forms if gaps else ():
@@ -86,12 +86,12 @@ class _ModUpgrade:
         )
 
     def _rewrite(
-        self, form: LegacyForm, client: Client, labels: dict[Key, str]
+        self, form: LegacyForm, client: Client, legacy: dict[Key, str]
     ) -> tuple[Spot, str] | None:
         """Works out a form's changes, or returns why it cannot have any."""
         rewriter = FormRewriter(form.template, form.elements, self._mod, self._node_at)
         try:
-            form.rewrite = rewriter.rewrite(client, labels, self._found.tails)
+            form.rewrite = rewriter.rewrite(client, legacy, self._found.tails)
         except CannotUpgradeError as error:
             return form.elements[error.index].start, str(error)
         for key, change in form.rewrite.claims:

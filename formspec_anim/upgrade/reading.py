@@ -37,8 +37,6 @@ from formspec_anim.upgrade.pieces import (
 )
 from formspec_anim.upgrade.plan import LEGACY, REAL
 
-# Minetest Game keeps these for old mods. They have been empty since it has had a prepend.
-_EMPTY = ("default.gui_bg", "default.gui_bg_img", "default.gui_slots")
 _KEEPING_NOTHING = ("insert", "concat", "pairs", "type", "log", "print")
 _SENDERS = ("show_formspec", "set_inventory_formspec", "set_string")
 _EDITING = ("sub", "gsub", "find", "match", "gmatch", "split")
@@ -140,8 +138,6 @@ class _UpgradeReader(Reader):
         return Unknown() if node.spot in self._choices and self.depth <= 1 else value
 
     def _resolved(self, node: LuaNode, value: Unknown) -> Value:
-        if value.name in _EMPTY:
-            return Text(())
         if type(node) is nodes.CallNode and not value.name:
             value.name = _name_of(node)
         elif type(node) is nodes.IndexNode and type(node.key) is nodes.KeyNode:

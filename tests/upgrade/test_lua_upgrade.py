@@ -22,7 +22,9 @@ GAME = """
 shown = {}
 function show(form) shown[#shown + 1] = form end
 core = {show_formspec = function(_, _, form) show(form) end, formspec_escape = tostring}
-default = {gui_bg = "", get_hotbar_bg = function(x, y) return "box["..x..","..y..";1,1;red]" end}
+default = {get_hotbar_bg = function(x, y) return "box["..x..","..y..";1,1;red]" end}
+default.gui_bg_img = "background[5,5;1,1;bg.png;true]" -- as in games that have no prepend
+default.gui_bg, default.gui_slots = "box[2,2;1,1;red]", "image[3,3;1,1;slot.png]"
 sfinv = {page = function(content) show("size[8,9]" .. content) end}
 function unknown(value) return value end
 """
@@ -77,6 +79,10 @@ UPGRADED = {
         'local pages = {"box[1,1;1,1;red]", "button[2,2;2,1;a;A]"}',
     ),
     "the game's helper": mod('"size[8,9]" .. default.get_hotbar_bg(0, n) .. "box[1,1;1,1;red]"'),
+    "an older game's theme": mod(
+        '"size[8,9]" .. default.gui_bg .. default.gui_bg_img .. default.gui_slots'
+        ' .. "box[1,1;1,1;red]"'
+    ),
     "an optional helper": mod(
         '"size[8,9]" .. (n > 0 and default.get_hotbar_bg(0, 1) or "") .. "box[1,1;1,1;red]"'
     ),
@@ -102,7 +108,12 @@ UPGRADED = {
     "dropdown": mod('"size[8,9]dropdown[1,1;3;d;a,b;1]"'),
 }
 LEFT = {
-    "height": (mod('"size[8,9]button[1,1;2," .. n .. ";a;A]"'), "height"),
+    "height": (mod('"size[8,9]button[1,1;2," .. n * 2 .. ";a;A]"'), "height"),
+    "a size from anywhere": (mod('"size[8," .. unknown("") .. "]"'), "may not be a number"),
+    "an offset from anywhere": (
+        mod('"size[8,9]container[1," .. unknown("") .. "]box[1,1;1,1;red]container_end[]"'),
+        "may not be a number",
+    ),
     "joined number": (mod('"size[8,9]box[1,1." .. n .. ";2,2;red]"'), "several parts"),
     "pair": (mod('"size[8,9]box[" .. unknown("1,1") .. ";2,2;red]"'), "two numbers"),
     "rounded": (mod('("size[8,9]box[%.1f,1;2,2;red]"):format(n / 3)'), "may round"),
@@ -209,6 +220,40 @@ def test_a_form_that_is_not_sure_stays_whole(name):
     assert any(cause in each.cause for each in done.left), done.left
 
 
+BOX = 'local function box(x) return "box[" .. x .. ",1;1,1;red]" end'
+AT_X = '"box[" .. x .. ",1;1,1;red]"'
+UNSURE = {
+    "empty": (AT_X, "", 'local x = unknown("")'),
+    "a pair": (AT_X, "", 'local x = unknown("1,2")'),
+    "a parameter": (AT_X.replace(" x ", " text "), "", ""),
+    "a number at first": (AT_X, 'local x = 1\nfunction set(v) x = v end\nunknown(set)("")', ""),
+    "a field": (AT_X.replace(" x ", " t.x "), "", 'local t = unknown({x = "2 m"})'),
+    "a changed field": (AT_X, "", 'local t = {x = 1} unknown(t).x = "" local x = t.x'),
+    "a default": (AT_X, "", 'local x = unknown("") or 1'),
+    "one way": (AT_X, "", 'local x = n > 0 and n / 2 or unknown("")'),
+    "one call": ('box(n / 2) .. box(unknown(""))', BOX, ""),
+    "a call with a string": ('box("2") .. box(n / 2)', BOX, ""),
+    "nil in a format": ('("box[%s,1;1,1;red]"):format(tonumber(text))', "", ""),
+    "nil in tostring": (AT_X.replace(" x ", " tostring(x) "), "", "local x = tonumber(text)"),
+}
+SURE = {
+    "tonumber": (AT_X, "", "local x = tonumber(n)"),
+    "as the message says": ('("box[%s,1;1,1;red]"):format((tonumber(text) or 0))', "", ""),
+    "a format for numbers": ('("box[%f,1;1,1;red]"):format(n)', "", ""),
+    "set in branches": (AT_X, "", "local x if n > 0 then x = n / 2 else x = math.abs(n) end"),
+    "each call": ("box(n / 2) .. box(#text)", BOX, ""),
+}
+
+
+@pytest.mark.parametrize("name", [*UNSURE, *SURE])
+def test_only_what_is_surely_a_number_gets_arithmetic(name):
+    piece, top, body = (UNSURE | SURE)[name]
+    done, after = upgrade(mod(f'"size[8,9]" .. {piece} .. "box[3,3;1,1;red]"', top, body))
+    assert done.upgraded and not done.left and "box[3,3;" not in after
+    assert len(done.staying) == (name in UNSURE)
+    assert all("may not be a number" in each.cause for each in done.staying)
+
+
 def test_elements_that_a_constant_turns_off_are_upgraded_too():
     lua = mod('"size[8,9]" .. (DEBUG and "box[3,3;1,1;red]" or "")', "local DEBUG = false")
     old, new = (forms_of(each.replace("= false", "= true"))[0] for each in (lua, upgrade(lua)[1]))
@@ -247,7 +292,7 @@ def test_the_diff_keeps_the_authors_style(tmp_path, monkeypatch):
     lines = [
         "local function form(i)",
         "  return 'size[8,9]' ..  -- the chest",
-        "    default.gui_bg ..",
+        "    'bgcolor[red]' ..",
         "    'box[' .. (0.5 + i * 1.2) .. ',0;1,1;red]' ..",
         "    default.get_hotbar_bg(0, 5)",
         "end",
