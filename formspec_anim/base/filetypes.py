@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from formspec_anim.base.paths import is_link
+
 FORMSPEC, LUA, RECORDING, STORY = ENDINGS = ".formspec", ".lua", ".recording", ".story"
 PICTURES = ".png", ".apng", ".gif", ".webp"  # those that we can both write and read
 
@@ -61,7 +63,7 @@ def files_under(
     def is_entered(inner: Path) -> bool:
         if inner.name.startswith(".") or (skipped and skipped(inner)):
             return False
-        if not os.path.islink(inner):  # noqa: PTH114  # never raises
+        if not is_link(inner):
             return True
         target = Path(os.path.realpath(inner))
         if any(each.is_relative_to(target) or _is_seen_in(each, target) for each in entered):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.filetypes import FORMSPEC, PICTURES, RECORDING, ending_of
-from formspec_anim.base.paths import without_dots
+from formspec_anim.base.paths import is_link, without_dots
 
 _INPUTS: ContextVar[dict[object, Path]] = ContextVar("inputs")
 _HEAD_BYTES = 2**20
@@ -64,7 +64,7 @@ def leads_elsewhere(path: Path) -> bool:
     """Whether it is a link, or a link takes it out of the folder that it starts from."""
     whole = without_dots(path)
     inside = whole.is_relative_to(here := Path.cwd())
-    return path.is_symlink() or (inside and not real_path(path).is_relative_to(real_path(here)))
+    return is_link(path) or (inside and not real_path(path).is_relative_to(real_path(here)))
 
 
 def require_named(file: Path, named: Iterable[Path]) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 _PROGRAM_ENDINGS = (".exe", ".bat", ".cmd")
+_JUNCTION = 0xA0000003  # `stat` has its name, IO_REPARSE_TAG_MOUNT_POINT, only on Windows
 
 
 def slashed(written: str) -> str:
@@ -25,6 +26,17 @@ def relative(path: Path, start: Path = Path()) -> Path:
 def without_dots(path: str | Path) -> Path:
     """The whole path, with no `..` in it. Unlike `Path.resolve`, this keeps links."""
     return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def is_link(path: Path | os.DirEntry[str]) -> bool:
+    """Whether it is a link or a junction, which is the link that any Windows user may make."""
+    try:
+        if path.is_symlink():
+            return True
+        status = path.is_dir() and path.stat(follow_symlinks=False)
+    except OSError:
+        return False
+    return getattr(status, "st_reparse_tag", None) == _JUNCTION
 
 
 def shortest(path: Path) -> Path:

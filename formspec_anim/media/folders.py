@@ -10,6 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
+from formspec_anim.base.paths import is_link
 from formspec_anim.media.load_order import folder_order, server_order
 from formspec_anim.media.mods import is_game, is_mod, is_modpack
 
@@ -86,7 +87,7 @@ def _walk(
             if is_file and entry.name.endswith(endings):
                 yield entry
             elif is_folder and level < depth and entry.name[0] not in "_.":
-                if entry.is_symlink():
+                if is_link(entry):
                     linked = linked or {os.path.realpath(root)}
                     if (target := os.path.realpath(entry)) in linked:
                         continue

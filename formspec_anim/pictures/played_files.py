@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from formspec_anim.base.filetypes import kind_of
+from formspec_anim.base.paths import is_link
 from formspec_anim.playing.server.copies import ServerView
 from formspec_anim.playing.server.setup import setup_for
 from formspec_anim.playing.story.script import needs_server, read_steps
@@ -60,7 +61,7 @@ def _tree(folder: str, view: ServerView, seen: set[str]) -> Iterator[tuple[str, 
     seen.add(real)
     for entry in view.entries(folder):
         target = f"{real}{os.sep}{entry.name}"
-        if entry.is_symlink():
+        if is_link(entry):
             yield f"link {entry.path}", (target := os.path.realpath(entry))
         if entry.is_dir():
             yield from _tree(entry.path, view, seen)

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError
+from formspec_anim.base.paths import is_link
 from formspec_anim.media.folders import LOCALE_EXTENSIONS, MEDIA_EXTENSIONS, entries_of
 from formspec_anim.media.mods import mods_under
 
@@ -38,7 +39,7 @@ class ServerView:
         return filter(self._is_usable, entries_of(folder))
 
     def _is_usable(self, entry: os.DirEntry[str]) -> bool:
-        if entry.is_symlink():
+        if is_link(entry):
             is_inside = (os.path.realpath(entry) + os.sep).startswith(self._roots)
             is_own = entry.name in _UNGUARDED and os.path.realpath(entry).endswith(entry.name)
             is_allowed = is_inside or is_own or entry.path in self._on_the_way
@@ -86,9 +87,7 @@ class Copies:
             _copy_file(entry, copy / entry.name)
         self.code_files += (entry.path for entry in needed if entry.name.endswith(_CODE))
         for entry in folders:
-            # Windows has links that `is_symlink` does not know.
-            is_plain = os.name != "nt" and not entry.is_symlink()
-            real = f"{above[-1]}{os.sep}{entry.name}" if is_plain else os.path.realpath(entry)
+            real = os.path.realpath(entry) if is_link(entry) else f"{above[-1]}{os.sep}{entry.name}"
             if real not in above:
                 self._add(entry.path, copy / entry.name, (*above, real))
 
