@@ -18,6 +18,7 @@ from formspec_anim.lsp.open_mod import OpenMod, home_of_file
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.reader.mod import read_mod
 from formspec_anim.lua.reader.survey import has_elements
+from formspec_anim.paint.allocator import release_freed_memory
 from formspec_anim.project.config import FILE_NAME, Projects, lint_settings_for, options_for
 from formspec_anim.project.environment import environment_for
 
@@ -82,6 +83,7 @@ class EditorWorkspace:
         if home in self._mods and self._mods[home].edits > _MOST_EDITS:
             del self._mods[home]
             gc.collect()
+            release_freed_memory()
         if home not in self._mods:
             self._mods[home] = OpenMod(home, opened, self.roots)
         unsaved = self.documents.unsaved()

@@ -1,4 +1,4 @@
-"""A setting of the C library's allocator."""
+"""Settings of the C library's allocator."""
 
 import ctypes
 import sys
@@ -14,3 +14,9 @@ def keep_freed_memory() -> None:
         # These are the highest values that glibc would choose by itself.
         mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
         mallopt(_M_TRIM_THRESHOLD, 64 * 2**20)
+
+
+def release_freed_memory() -> None:
+    """Tells glibc to give back the gaps that freed images leave. A long run gathers ever more."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
