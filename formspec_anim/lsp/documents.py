@@ -24,9 +24,9 @@ class OpenDocument:
         self.text, self.version = "", 0
         # The newest text that Lua can load. It stands in for one with a half-typed line.
         self.loadable: bytes | None = None
-        self.is_half_typed = False
+        self.is_half_typed = self.is_too_large = False
         self.change(text)
-        if self.is_lua and self.loadable is None:
+        if self.is_lua and self.loadable is None and not self.is_too_large:
             with suppress(FormspecError):
                 if self._is_loadable(saved := read_bytes(path)):
                     self.loadable, self.is_half_typed = saved, True
@@ -34,7 +34,10 @@ class OpenDocument:
     def change(self, text: str) -> None:
         # JSON can spell half a character, which no file can hold.
         self.text = text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
-        if self.is_lua and self._is_loadable(data := self.text.encode()):
+        self.is_too_large = len(data := self.text.encode()) > limits.INPUT_BYTES.most
+        if self.is_too_large:  # nothing stands in for it, so that the check refuses it
+            self.loadable, self.is_half_typed = None, False
+        elif self.is_lua and self._is_loadable(data):
             self.loadable, self.is_half_typed = data, False
         else:
             self.is_half_typed = self.loadable is not None
@@ -47,8 +50,7 @@ class OpenDocument:
         return span and span.start
 
     def _is_loadable(self, data: bytes) -> bool:
-        is_small = len(data) <= limits.INPUT_BYTES.most
-        return is_small and not Tree(LuaFile(self.path, data)).root.has_error
+        return not Tree(LuaFile(self.path, data)).root.has_error
 
 
 class OpenDocuments(dict[Path, OpenDocument]):
@@ -77,7 +79,7 @@ class OpenDocuments(dict[Path, OpenDocument]):
     def unsaved(self) -> dict[Path, bytes]:
         """What is to be read in place of the Lua files."""
         lua = (each for each in self.values() if each.is_lua)
-        return {each.path: each.loadable or each.text.encode() for each in lua}
+        return {it.path: it.loadable if it.loadable is not None else it.text.encode() for it in lua}
 
 
 class Ranges:

@@ -95,7 +95,8 @@ def _on(method: str, options: object = None) -> Callable[[_Handler], _Handler]:
 
 def _at_cursor(answer: Callable[[EditorWorkspace, OpenDocument, int], Any]) -> _Handler:
     def handler(ls: FormServer, params: types.TextDocumentPositionParams) -> Any:
-        if document := ls.editor.documents.at(params.text_document.uri):
+        document = ls.editor.documents.at(params.text_document.uri)
+        if document and not document.is_too_large:
             offset = ls.editor.documents.positions(document).offset_of(params.position)
             with suppress(FormspecError):  # the diagnostics tell the cause
                 return answer(ls.editor, document, offset)
@@ -179,7 +180,7 @@ _on(types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions([*"[;"], ["]"
 @_on(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(_ACTIONS, resolve_provider=True))
 def _code_actions(ls: FormServer, params: types.CodeActionParams) -> list[types.CodeAction]:
     documents, line = ls.editor.documents, params.range.start.line
-    if not (document := documents.at(params.text_document.uri)):
+    if not (document := documents.at(params.text_document.uri)) or document.is_too_large:
         return []
     found = actions.quick_fixes(documents, document, ls.marks_in(document), params.range)
     with suppress(FormspecError):

@@ -86,6 +86,18 @@ def test_what_is_known_stays_between_two_half_typed_lines(editor, lua):
     assert text_in(text, marks[1]["range"]) == "oven_ice.png"
 
 
+def test_half_typed_lua_in_an_empty_file_has_one_syntax_error(editor, lua):
+    editor.type(lua, "")
+    assert codes(editor.type(lua, f"{FORM}foo(")).count("lua-syntax") == 1
+
+
+def test_a_file_that_grows_past_the_limit_is_refused_until_it_shrinks(editor, lua):
+    known = editor.type(lua, FORM)
+    assert editor.at("hover", lua, FORM.replace("label", "la|bel") + " " * 2**24) is None
+    assert ["past the limit" in each["message"] for each in editor.marks_of(lua)] == [True]
+    assert editor.type(lua, FORM) == known
+
+
 def test_lua_without_forms_is_left_alone(editor, lua):
     assert editor.type(lua, "local t = {}\nt[1] = (") == []
 
