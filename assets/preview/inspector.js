@@ -4,7 +4,7 @@ import { choose } from "./dialogs.js";
 import { $, copy, cut, icon, make, plural, prose, sentence, setText, thumbnail } from "./dom.js";
 import { edit } from "./edits.js";
 import { ask, known, on } from "./link.js";
-import { mode } from "./mode.js";
+import { mode, setEditing } from "./mode.js";
 import { Chosen, selection } from "./selection.js";
 
 const HALVES = ["x", "y", "width", "height", "columns", "rows"];
@@ -15,6 +15,7 @@ const isShown = () => `${shown.chosen.numbers}` === `${selection.all}`;
 
 /** What was typed stays in its input if it is refused, so that it is not lost. */
 async function submit(control, message) {
+  if (!mode.editing) return showDetails();
   control.ariaInvalid = null;
   control.dataset.typed = "";
   const saved = await edit({ chosen: shown.chosen, ...message, value: control.value });
@@ -88,7 +89,7 @@ function rowFor({ label, kind, value, choices, locked }, chosen) {
   if (control.matches("select")) {
     control.append(...[...new Set([value, ...choices])].map((each) => new Option(each || "default", each)));
   }
-  Object.assign(control, { spellcheck: false, readOnly: !!locked, ariaLabel: label });
+  Object.assign(control, { spellcheck: false, ariaLabel: label });
   if (isText) control.rows = Math.min(value.split("\n").length, 4);
   watch(control, { action: "set", label, chosen });
   const picker = !locked && { texture: texturePicker, color: colorPicker }[kind]?.(control);
@@ -141,9 +142,10 @@ function showDetails() {
   const values = [...inputs.map((each) => each.value), known.form.elements[selection.picked]?.source ?? ""];
   [...shown.controls, $("source")].forEach((control, index) => {
     if (!("typed" in control.dataset)) control.value = values[index];
+    control.readOnly = !mode.editing || !!inputs[index]?.locked;
     if (shown.pickers[index]?.type === "color") shown.pickers[index].value = partsOf(control.value)[0];
   });
-  $("source").readOnly = !!(known.readonly || details.locked) || values.at(-1).endsWith("…");
+  $("source").readOnly ||= !!(known.readonly || details.locked) || values.at(-1).endsWith("…");
 }
 
 function showSelection() {
@@ -174,4 +176,6 @@ export const focusInspector = () => (shown.controls[0] ?? $("source")).focus();
 for (const name of ["selection", "tab", "mode", "details", "readonly"]) on(name, showSelection);
 on("boxes", () => $("detail").hidden || known.draft || showSelection());
 watch($("source"), { action: "source" });
+// In Use no key changes a file, so only a click leads from here to Edit.
+for (const id of ["inputs", "source"]) $(id).onclick = (event) => event.detail && !mode.editing && setEditing(true);
 $("copy-source").onclick = () => copy(selection.all.map((number) => known.form.elements[number].source).join("\n"));

@@ -124,9 +124,9 @@ def test_a_drag_may_start_while_an_edit_is_being_saved(visit, form):
     page = visit(f"{REAL}box[1,1;1,1;red]box[3,3;1,1;blue]")
     page.click("#editing")
     click_at(page, *middle_of(page, "red"))
-    release = holding_back_edits(page)
+    release, blue = holding_back_edits(page), on_screen(page, *middle_of(page, "blue"))
     page.keyboard.press("Delete")
-    drag(page, on_screen(page, *middle_of(page, "blue")), 53, 0)
+    drag(page, blue, 53, 0)
     release()
     holds(page, form, f"{REAL}box[4,3;1,1;blue]")
 

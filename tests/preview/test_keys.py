@@ -38,6 +38,20 @@ def test_no_key_in_use_changes_the_file(visit, form):
     assert form.read_text() == text
 
 
+def test_the_selections_panel_takes_keys_only_after_a_click_has_led_to_edit(visit, form):
+    page = visit(text := f"{HEAD}box[0,0;1,1;red]")
+    page.click("#tab-elements")
+    page.click("#elements li:has-text('box')")
+    (color := page.get_by_label("color", exact=True)).focus()
+    page.keyboard.type("x\n")
+    expect(color).to_have_value("red")
+    color.click()
+    expect(page.locator("#editing")).to_have_attribute("aria-pressed", "true")
+    page.keyboard.press("Control+a")
+    page.keyboard.type("blue\n")
+    eventually(page, form.read_text, text.replace("red", "blue"))
+
+
 def test_pasted_tabs_and_line_ends_are_text(visit, toy):
     page = visit(None, toy, mods=[toy])
     page.click("#things li:has-text('/toy')")
