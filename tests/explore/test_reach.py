@@ -72,6 +72,10 @@ core.register_craftitem("toy:brush", {on_use = function(_, player, pointed)
 		show(player, "label[0,0;Paint]")
 	end
 end})
+core.register_entity("toy:wheel", {
+	on_activate = function(self, data) self.size = tonumber(data) * 2 end,
+	on_rightclick = function() end,
+})
 local stations = {}
 core.register_node("toy:station", {
 	on_construct = function(pos)
@@ -118,3 +122,7 @@ def test_a_form_is_saved_with_a_story_that_shows_it_in_a_new_world(played, word)
 def test_only_dead_code_is_left(played):
     line = INIT.count("\n")
     assert re.search(rf"Never shown: 1 \w+ \([^,]*init.lua:{line}\)\.$", played[1].coverage)
+
+
+def test_an_entity_that_only_its_mod_can_add_is_not_blamed(played):
+    assert (played[1].failure, played[1].missed) == ("", [])

@@ -109,10 +109,12 @@ class _CaptureRun:
     def after(self, action: Action, error: PlayError | None) -> None:
         if (media := self._explorer.world.client.media).received:
             self.made_media[media.received] = media
-        name = self._explorer.entrance.name
+        name = (entrance := self._explorer.entrance).name
+        if entrance.kind == "entity" and entrance.hidden:
+            return  # it lacks what its mod would have given it
         if error and (isinstance(error, ServerError) or error.timed_out):
             self.failure = self.failure or f"at {name}: {error}"
-        elif error and not (self._explorer.entrance.hidden and name not in self._named):
+        elif error and not (entrance.hidden and name not in self._named):
             self.missed.setdefault(
                 name if action.kind == "open" else f"{name}, {action.step}", str(error)
             )
@@ -134,11 +136,11 @@ class _CaptureRun:
                     self._record(entrance)
         else:
             search.enter_all(e._replace(family="") if e.name in by_node else e for e in entrances)
-            self._note_silent(chosen)
             until, steering = explorer.steps + plan.steps, Steering(search, chosen, guests=True)
             search.explore(until, wanted=is_plain)
             steering.run(until)
             steering.try_other_inputs(until)
+            self._note_silent(chosen)
 
     def _is_in_scope(self, each: Registered) -> bool:
         names = self._explorer.scope.names
