@@ -56,9 +56,7 @@ def sketches_of(
     libraries, sketches, taken = Libraries(), list[Sketch](), set[str]()
     mods = mods_of(files_under(path, [LUA]) if path.is_dir() else [path])
     for mod in mods:
-        files = [
-            LuaFile(each, (unsaved or {}).get(real_path(each))) for each in mod.files
-        ]
+        files = [LuaFile(each, (unsaved or {}).get(real_path(each))) for each in mod.files]
         chosen = [file for file in files if file.path in mod.chosen]
         reading = likely_reading(mod, files, options, libraries)
         for fault in syntax_errors(reading):

@@ -97,7 +97,8 @@ def test_lua_that_makes_many_elements_asks_first(visit, folder):
 def holding_back_edits(page):
     """Keeps the page's first edit waiting, as a server that restarts does. Returns its release."""
     waiting = []
-    page.route("**/edit", lambda route: waiting.append(route), times=1)
+    # With `times=1`, the browser would let the request go as soon as the route is used up.
+    page.route("**/edit", lambda route: route.continue_() if waiting else waiting.append(route))
 
     def release():
         eventually(page, lambda: len(waiting), 1)
