@@ -6,11 +6,21 @@ from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
+from tree_sitter import Node
+
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.files import read_bytes
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.lua.change.changes import ComputedError, LuaElement, NewText, line_at
-from formspec_anim.lua.change.code import FUNCTIONS, ancestors, parent
+from formspec_anim.lua.change.code import (
+    FUNCTIONS,
+    Code,
+    ancestors,
+    arguments_of,
+    child,
+    descendants,
+    parent,
+)
 from formspec_anim.lua.change.family import Family
 from formspec_anim.lua.change.outline import Condition, is_in
 from formspec_anim.lua.change.registrations import second_registration
@@ -101,9 +111,10 @@ class ShownForm:
         """Says if the Lua at a spot makes this same form for other nodes or other callers."""
         source = self.source_of(spot.file)
         code = source.codes[spot.file]
-        if other := second_registration(source.uses, code, code.node_at(*spot[1:])):
+        node = code.node_at(*spot[1:])
+        if other := second_registration(source.uses, code, node):
             return _about(other, "Other nodes or items also use this Lua, and will change too")
-        if other := self.family.other_call_with(spot):
+        if not _sends_one_form(code, node) and (other := self.family.other_call_with(spot)):
             return _about(other, "Another call makes a form of this Lua, which will change too")
         return ""
 
@@ -189,6 +200,14 @@ class ShownForm:
                     if function in source.uses.functions_of(own, call):
                         return own.spot(call)
         return None
+
+
+def _sends_one_form(code: Code, node: Node) -> bool:
+    """Whether the function around a node shows its form under one name, whatever it is given."""
+    function = next((each for each in ancestors(node) if each.type in FUNCTIONS), node)
+    calls = (each for each in descendants(function) if each.type == "function_call")
+    sends = [arguments_of(c) for c in calls if code.word_of(child(c, "name")) == "show_formspec"]
+    return len(sends) == 1 and [each.type for each in sends[0][1:2]] == ["string"]
 
 
 def _about(spot: Spot, text: str) -> str:
