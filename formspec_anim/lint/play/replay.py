@@ -50,21 +50,28 @@ class Replayer:
         self._played: set[Story] = set()
         finder.is_replay = True
 
-    def confirm(self, until: int) -> None:
-        """The ways to each fault are tried, whatever the budget. Errors get the rest first."""
+    def confirm(self, steps: int) -> None:
+        """The ways to each fault are tried, whatever the budget. Errors get more of it."""
+        start = self._explorer.steps
+
+        def until(case: Case) -> int:
+            return start + (steps if case.fault.severity == "error" else steps // 2)
+
         cases = sorted(self._cases.values(), key=lambda case: case.fault.severity != "error")
         for case in sorted(cases, key=lambda case: -len(case.ways[0])):
-            for way in case.ways:
-                if case.story is None:  # another's story may have passed it
+            *shortcuts, trail = dict.fromkeys(case.ways)
+            for way in *shortcuts, trail:
+                # Another's story may have passed it.
+                if case.story is None and (way == trail or self._may_show(way, case)):
                     self._replay(way, case.entrance)
         for case in cases:
-            self._shorten(case, until)
+            self._shorten(case, until(case))
         for number, case in enumerate(each for each in cases if each.story is None):
             for guess in *case.guesses[:1], *reversed(case.later), *case.guesses[1:]:
-                if case.story is None and self._explorer.steps < until:
+                if case.story is None and self._explorer.steps < until(case):
                     self._replay(guess, case.entrance)
             # Such a story is of little use until it has been shortened.
-            self._shorten(case, until if number else math.inf)
+            self._shorten(case, until(case) if number else math.inf)
 
     def _shorten(self, case: Case, until: float) -> None:
         for shorter in islice(_shorter_stories(case), _MOST_TRIES):

@@ -105,11 +105,8 @@ def _searched(
     finder: FaultFinder = FaultFinder(explorer, lint, note, worlds)
     explorer.observer = finder
     search.search_all(ours, steps)
-    is_spent, until = (
-        explorer.steps >= steps,
-        max(explorer.steps, steps) + int(steps * _FOR_REPLAYS),
-    )
-    Replayer(explorer, finder, cases).confirm(until)
+    is_spent = explorer.steps >= steps or search.coverage.attempts_left > 0
+    Replayer(explorer, finder, cases).confirm(int(steps * _FOR_REPLAYS))
     return search, [*cases.values()], is_spent
 
 
