@@ -40,7 +40,7 @@ def typing_in_editor(folder: Path) -> Iterator[Row]:
             assert any(each["severity"] == 1 for each in marks) == (";" in typed)
     ours, cold = statistics.median(times), process_time(COMMAND, "check", technic, runs=5)
     work, ratio = "A keystroke to new diagnostics, on technic", f"{ours / cold:.2f} of the time"
-    yield Row(work, ms(ours), f"`check`: {ms(cold)}", ratio)
+    yield Row(work, ms(ours), f"`check`: {ms(cold)}", ratio, in_manual=True)
     first, last = max(memory[:_WINDOW]), max(memory[-_WINDOW:])
     work, peer = f"Its memory after {_EDITS:,} edits", f"after {_WINDOW}: {first:.0f} MB"
     yield Row(work, f"{last:.0f} MB", peer, f"{last / first:.2f}x the memory")
