@@ -13,14 +13,18 @@ function witness.clear()
 	witness.log = log
 end
 
-local function is_called_by_checked_mod()
-	for level = 3, 20 do
-		local frame = debug.getinfo(level, "S")
-		local file = frame and origins.file_name(frame.source)
-		if not frame or file and is_checked[file:match("^[^/]*")] then
-			return frame ~= nil
+-- "mod/file.lua:line" of the checked mod's outermost code that is running, such as a handler.
+local function checked_caller()
+	local place
+	for level = 2, 30 do
+		local frame = debug.getinfo(level, "Sl")
+		if not frame then
+			break
 		end
+		local file = origins.file_name(frame.source)
+		place = file and is_checked[file:match("^[^/]*")] and file .. ":" .. frame.currentline or place
 	end
+	return place
 end
 
 local function before(owner, name, notice)
@@ -121,17 +125,17 @@ function witness.begin(mods)
 	watch_nodes()
 	watch_answers(player)
 	function accounts.on_asked()
-		log.asks_who = log.asks_who or is_called_by_checked_mod()
+		log.asks_who = log.asks_who or checked_caller() ~= nil
 	end
 	before(core, "get_player_privs", function()
-		if is_called_by_checked_mod() then
+		if checked_caller() then
 			log.asks_who, log.asks_privileges = true, true
 		end
 	end)
 	before(core, "set_player_privs", function() log.is_touched = true end)
 	before(core, "after", function() log.later_at = caller() end)
 	table.insert(core.registered_on_protection_violation, 1, function()
-		table.insert(log.violations, caller())
+		table.insert(log.violations, checked_caller() or "")
 	end)
 end
 
