@@ -35,6 +35,7 @@ local function outcome(before, is_changed)
 	return {
 		changes = listed(changes), gains = listed(now and ledger.gains(before, now)),
 		spills = listed(log.spills), violations = listed(log.violations),
+		protection_at = log.protection_at,
 		read = log.read, written_at = log.written_at, has_moved = now and ledger.has_moved(before, now) or nil,
 		items_at = log.adds_at or log.items_at, node_at = log.node_at, later_at = log.later_at,
 		asks_who = log.asks_who, has_answered = log.has_answered,

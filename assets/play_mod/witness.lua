@@ -125,7 +125,8 @@ function witness.begin(mods)
 	watch_nodes()
 	watch_answers(player)
 	function accounts.on_asked()
-		log.asks_who = log.asks_who or checked_caller() ~= nil
+		log.protection_at = log.protection_at or checked_caller()
+		log.asks_who = log.asks_who or log.protection_at ~= nil
 	end
 	before(core, "get_player_privs", function()
 		if checked_caller() then

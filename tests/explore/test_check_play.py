@@ -49,7 +49,7 @@ core.register_node("shop:till", {
 		core.get_meta(pos):set_string("formspec", "field[motto;Motto;${motto}]")
 	end,
 	on_receive_fields = function(pos, _, fields, sender)
-		if core.is_protected(pos, sender:get_player_name()) then return end
+		if fields.motto and core.is_protected(pos, sender:get_player_name()) then return end
 		core.get_meta(pos):set_string("motto", (fields.motto or ""):sub(1, 80)) -- lost-data
 	end,
 })

@@ -162,7 +162,8 @@ NEEDLESS_VIOLATION = _probed(
     "warning",
     """A visitor who only closes the form is reported for breaking protection.
 
-    Esc also calls your handler. Many servers hurt, turn or ban a player for a violation.
+    Esc also calls your handler. Many servers hurt, turn or ban a player for a violation. Some do
+    so as soon as `core.is_protected` is asked, so that alone is a note.
     """,
     bad=_box(_BUTTON, f"if {_IS_PROTECTED} then\n            {_VIOLATION}\n        end"),
     good=_box(

@@ -44,6 +44,7 @@ class Outcome(NamedTuple):
     read: Mapping[str, Place | None] = {}  # the fields that were looked for, if they were watched
     has_moved: bool = False  # some slot of the node holds something else now
     written_at: Place | None = None  # the last write to any metadata
+    protection_at: Place | None = None  # a call of `core.is_protected`
     items_at: Place | None = None
     node_at: Place | None = None
     later_at: Place | None = None  # a call of `core.after`
@@ -78,6 +79,7 @@ def read_outcome(data: Mapping[str, Any], place_of: Callable[[str], Place | None
         {name: place_of(at) for name, at in data.get("read", {}).items()},
         has_moved=data.get("has_moved", False),
         written_at=place_of(data.get("written_at", "")),
+        protection_at=place_of(data.get("protection_at", "")),
         items_at=place_of(data.get("items_at", "")),
         node_at=place_of(data.get("node_at", "")),
         later_at=place_of(data.get("later_at", "")),

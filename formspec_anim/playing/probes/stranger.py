@@ -227,7 +227,9 @@ def _judge_taking(verdict: Verdict, is_hidden: bool, outcome: Outcome) -> Verdic
 
 def _judge_looking(outcome: Outcome) -> Verdict | None:
     if not outcome.violations:
-        return None
+        message = "protection is checked for a visitor who only looks at the form and presses Esc"
+        advice = "return earlier: some protection mods warn or hurt a player in core.is_protected()"
+        return Verdict("needless-violation", "note", (outcome.protection_at,), message, advice)
     message = (
         "a visitor who only looks at the form and presses Esc is reported for breaking protection"
     )
