@@ -126,3 +126,28 @@ def test_only_dead_code_is_left(played):
 
 def test_an_entity_that_only_its_mod_can_add_is_not_blamed(played):
     assert (played[1].failure, played[1].missed) == ("", [])
+
+
+LIBRARY = """\
+pages = {add = function(text) pages.extra = text end}
+core.register_on_joinplayer(function(player)
+	local top, title = player:get_hp() - 20, player:get_player_name()
+	player:set_inventory_formspec("size[8,9]label[0," .. top .. ";" .. title .. "]" .. pages.extra)
+end)
+"""
+USER = """\
+pages.add(%s)
+function machine(title) return "size[4,4]" .. "label[0,0;" .. title .. "]" end
+"""
+
+
+@pytest.mark.parametrize(("added", "saved"), [('""', 0), ('"button[1,1;2,1;own;Own]"', 1)])
+def test_a_library_s_form_is_ours_only_if_we_wrote_a_word_of_it(server, tmp_path, added, saved):
+    for name, lua in ("pages", LIBRARY), ("user", USER % added):
+        (mod := tmp_path / "game/mods" / name).mkdir(parents=True)
+        (mod / "init.lua").write_text(lua)
+    (mod / "depends.txt").write_text("pages\n")
+    (tmp_path / "game/game.conf").write_text("title = Game\n")
+    options = Options(game=tmp_path / "game")
+    capture(tmp_path / "forms", options, Plan(only=["user"], steps=0))
+    assert len([*tmp_path.glob("forms/*.formspec")]) == saved

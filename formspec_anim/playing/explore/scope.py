@@ -21,6 +21,7 @@ from formspec_anim.project.context import home_of
 from formspec_anim.project.options import Options
 
 _SMALL_MODPACK = 10
+_WORD_IN_ELEMENT = re.compile(r"\b[^\W\d]\w*+(?!\[)")
 
 
 class ModScope:
@@ -67,9 +68,13 @@ class ModScope:
             return None
         origin = self.source(form, sent, "").origin
         assert isinstance(origin, Origins)
-        starts = (each.node.end - len(each.node.text) for each in form.elements)
-        written = (origin.written(start, start + 1) for start in starts)
-        return next(filter(self.holds, (w.place for w in written if w and w.is_sure)), None)
+        # Only a word counts: any mod's title fits another's `"label[0,0;" .. title .. "]"`.
+        for word in _WORD_IN_ELEMENT.finditer(form.source.text):
+            written = origin.written(word.start(), word.start() + 1)
+            is_spelt = written and written.is_sure and written.spelling != "computed"
+            if written and is_spelt and self.holds(written.place):
+                return written.place
+        return None
 
     def _find_mod(self, file: str) -> str:
         path = Path(os.path.realpath(file))
