@@ -55,7 +55,7 @@ core.register_on_player_receive_fields(function(_, _, fields)
 	if fields.wipe then storage:set_int("wiped", 1) end -- warning missing-access-check
 end)""",
     "a move with no check": """
-box("safe", "list[context;main;1,1;2,1;]", {"main"}, {
+box("safe", "list[context;main;1,1;2,1;]list[context;spare;5,1;2,1;]", {"main", "spare"}, {
 	allow_metadata_inventory_move = function(_, _, _, _, _, n) return n end, -- warning missing-access-check
 })""",
     "a field that no form has": """

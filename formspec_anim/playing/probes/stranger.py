@@ -197,7 +197,8 @@ def _try_moving(
             return None
         message = "a player who may not take from this node can still move its stacks about"
         advice = "check the player in allow_metadata_inventory_move too"
-        return Verdict(_CODE, "warning", (place,), message, advice)
+        # Within one list, they can only change the order.
+        return Verdict(_CODE, "warning" if outcome.gains else "note", (place,), message, advice)
 
     for name in lists:
         if "" in (stacks := site.stacks[name]):
