@@ -22,10 +22,12 @@ end
 function ground.build()
 	local low, high = vector.new(0, 0, 0), vector.new(15, 15, 15)
 	local map = core.get_voxel_manip(low, high)
-	local area = VoxelArea:new({MinEdge = low, MaxEdge = high})
-	local data, floor = {}, core.get_content_id(FLOOR)
-	for index = 1, area:getVolume() do
-		data[index] = area:position(index).y == 7 and floor or core.CONTENT_AIR
+	local data, floor, air = {}, core.get_content_id(FLOOR), core.CONTENT_AIR
+	for row = 0, 16 * 16 - 1 do -- x changes quickest, and then y
+		local content = row % 16 == 7 and floor or air
+		for x = 1, 16 do
+			data[row * 16 + x] = content
+		end
 	end
 	map:set_data(data)
 	map:write_to_map()

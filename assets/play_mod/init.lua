@@ -1,5 +1,5 @@
 -- Does what no client can. Requests come over a mod channel, whose name is a secret of the two
--- ends. Each answer is a file, and an empty message on the channel says that it is ready.
+-- ends. Each answer is a file's first line. An empty message on the channel says that it is ready.
 local NAME = "zzz_formspec_anim"
 
 -- A mod that loads earlier runs this file first, under its own name.
@@ -51,10 +51,15 @@ local function write(name, text)
 	out:close()
 end
 
+-- It is written over in place: a file system takes far longer to empty a file first.
+local answers = assert(io.open(world .. "/answer", "wb"))
+
 local function answer(result)
 	local reply = {views = errors.call(view.report), media = dynamic_media.take()}
 	reply.result, reply.time, reply.errors = result, clock.now(), errors.take()
-	write("answer.json", json.encode(reply))
+	answers:seek("set")
+	answers:write(json.encode(reply), "\n")
+	answers:flush()
 	channel:send_all("")
 end
 

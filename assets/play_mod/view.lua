@@ -83,7 +83,7 @@ end
 
 function Client:report()
 	local player = self:player()
-	if self.open and player then
+	if self.open and player and self:text():find("craft", 1, true) then
 		-- This makes the engine work out the craft preview now, and not in its next step.
 		player:set_wielded_item(player:get_wielded_item())
 	end
@@ -101,6 +101,12 @@ function Client:report()
 		}
 	end
 	return report
+end
+
+-- Our client takes a form's text from the report, so the engine need not send it in many packets.
+local show_formspec = core.show_formspec
+function core.show_formspec(player_name, name, text, ...)
+	return show_formspec(player_name, name, type(text) == "string" and text:sub(1, 1) or text, ...)
 end
 
 origins.watch_shown_forms(function(player_name, name, text)

@@ -17,10 +17,13 @@ function json.keys(map)
 	return keys
 end
 
+local ESCAPES = {['"'] = '\\"', ["\\"] = "\\\\"}
+for byte = 0, 31 do
+	ESCAPES[string.char(byte)] = ("\\u%04x"):format(byte)
+end
+
 local function quote(text)
-	return '"' .. text:gsub('[%z\1-\31"\\]', function(char)
-		return (char == '"' or char == "\\") and "\\" .. char or ("\\u%04x"):format(char:byte())
-	end) .. '"'
+	return '"' .. text:gsub('[%z\1-\31"\\]', ESCAPES) .. '"'
 end
 
 function json.encode(value)

@@ -26,8 +26,7 @@ local function each_element(formspec, visit)
 	end
 end
 
--- Returns the lists, as {location, name, slots}, and the set of item names.
-function mentions.of(formspec)
+local function scan(formspec)
 	local lists, items = {}, {}
 	each_element(formspec, function(element, parts)
 		if element == "list" and parts[4] then
@@ -43,7 +42,21 @@ function mentions.of(formspec)
 		end
 	end)
 	items[""] = nil
-	return lists, items
+	return {lists = lists, items = items}
+end
+
+local REMEMBERED = 100
+local scanned, count = {}, 0
+
+-- Returns the lists, as {location, name, slots}, and the set of item names. Change neither.
+function mentions.of(formspec)
+	if not scanned[formspec] then
+		if count == REMEMBERED then
+			scanned, count = {}, 0
+		end
+		scanned[formspec], count = scan(formspec), count + 1
+	end
+	return scanned[formspec].lists, scanned[formspec].items
 end
 
 return mentions

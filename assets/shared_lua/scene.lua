@@ -36,8 +36,8 @@ end
 
 -- `meta` is the metadata of the node whose form this is, if it is a node's.
 function scene.of(formspec, player, meta, context)
-	local lists, names = mentions.of(formspec)
-	local inventories, items = {}, {}
+	local lists, named = mentions.of(formspec)
+	local inventories, items, names = {}, {}, table.copy(named)
 	for _, list in ipairs(lists) do
 		local inventory = inventory_at(list.location, player, context or meta)
 		local stacks = inventory and inventory:get_list(list.name)

@@ -10,6 +10,8 @@ from formspec_anim.form.layout.client import Client
 from formspec_anim.form.layout.element import BaseElement
 from formspec_anim.media.scene.scene import Scene
 
+_MOST_KEPT, _LONGEST_KEPT = 64, 2**15  # forms, and characters of one
+
 
 class Environment(NamedTuple):
     """The client and the scene in which a form is shown."""
@@ -33,6 +35,24 @@ def lay_out(source: Source, environment: Environment) -> LaidOutForm:
     return _arranged(
         source, without_ours(elements) if source.reaches_client else elements, environment
     )
+
+
+def lay_out_sent(source: Source, environment: Environment) -> LaidOutForm:
+    """The same for a server's form. A server sends a few forms again and again."""
+    client, text = environment.client, source.text
+    # A file that a mod has made meanwhile may change the layout.
+    if client.media.received or len(text) > _LONGEST_KEPT:
+        return lay_out(source, environment)
+    known = client.sent_forms.pop(text, None)
+    if known and known.layout.scene == environment.scene:
+        client.budget.next_form()
+        form = known._replace(source=source)
+    else:
+        form = lay_out(source, environment)
+    client.sent_forms[text] = form
+    if len(client.sent_forms) > _MOST_KEPT:
+        del client.sent_forms[next(iter(client.sent_forms))]
+    return form
 
 
 def with_texts(form: LaidOutForm, texts: Mapping[BaseElement, str]) -> LaidOutForm:

@@ -13,7 +13,7 @@ from formspec_anim.form.elements.model import ModelBox
 from formspec_anim.form.elements.row_list import RowList
 from formspec_anim.form.elements.scrollbar import Bar
 from formspec_anim.form.elements.tabs import Tabs
-from formspec_anim.form.form import Environment, LaidOutForm, lay_out
+from formspec_anim.form.form import Environment, LaidOutForm, lay_out, lay_out_sent
 from formspec_anim.form.keys import Keystroke, read_key
 from formspec_anim.form.layout import interact
 from formspec_anim.form.layout.arrange import Layout
@@ -268,7 +268,7 @@ class OpenForm:
         return list(carrying.actions)
 
     def _lay_out(self, source: Source, environment: Environment) -> LaidOutForm:
-        self._unstocked = lay_out(source, environment)
+        self._unstocked = (lay_out_sent if source.sent else lay_out)(source, environment)
         return self._stocked()
 
     def _stocked(self) -> LaidOutForm:

@@ -20,6 +20,7 @@ from formspec_anim.syntax.releases import MOD_FONTS_SINCE, MODIFIERS_SINCE, NEWE
 from formspec_anim.syntax.signature import Since
 
 if TYPE_CHECKING:
+    from formspec_anim.form.form import LaidOutForm
     from formspec_anim.media.meshes.figure import Figure
     from formspec_anim.media.text.catalog import Catalog
     from formspec_anim.media.text.font import Font
@@ -55,6 +56,7 @@ class Client:
             from_mods=release >= MOD_FONTS_SINCE,
         )
         self.budget = Budget()
+        self.sent_forms: dict[str, LaidOutForm] = {}  # by text, the latest last
         self._figures: dict[Hashable, Figure] = {}
 
     @cached_property
@@ -68,7 +70,7 @@ class Client:
     def newest(self) -> Client:
         """Return a copy of this client that is of the newest release."""
         client = copy(self)
-        client.release, client._figures = NEWEST, {}
+        client.release, client.sent_forms, client._figures = NEWEST, {}, {}
         vars(client).pop("textures", None)
         return client
 

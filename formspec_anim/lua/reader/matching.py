@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from formspec_anim.lua.reader.elements import HOLE, ElementPattern, patterns_of
@@ -9,6 +10,7 @@ from formspec_anim.lua.template import Known, Leaf, Template
 from formspec_anim.syntax.parser import parse_nodes
 
 _MOST_FITS = 200_000  # for one form
+_MOST_KEPT = 512  # elements
 _HEAD_START = 8  # in characters, for the template that has made most of the form
 
 
@@ -37,6 +39,8 @@ class Matcher:
                 text = pattern.text
                 key = text.partition("[")[0] + "[" if HOLE in text else text
                 self._index[key].append((number, position))
+        # The forms of one mod have most of their elements in common.
+        self._fits_of = lru_cache(_MOST_KEPT)(self._fits)
 
     def pieces_of(self, form: str) -> list[MatchedText]:
         """The stretches of a form that some template explains, in order."""
@@ -44,20 +48,24 @@ class Matcher:
         fits: dict[str, list[_Fit]] = {}
         left = _MOST_FITS
         for text in dict.fromkeys(node.text for node in nodes):
-            keys = dict.fromkeys([text, text.partition("[")[0] + "["])
-            places = [place for key in keys for place in self._index.get(key, ())]
-            left -= len(places)
-            fits[text] = list(self._fits(text, places)) if left > 0 else []
+            left -= len(self._places(text))
+            fits[text] = self._fits_of(text) if left > 0 else []
         votes: Counter[int] = Counter()
         for found in fits.values():
             votes.update({fit.template: fit.known for fit in sorted(found, key=lambda f: f.known)})
         return list(self._chosen([(node.span, fits[node.text]) for node in nodes], votes))
 
-    def _fits(self, text: str, places: list[tuple[int, int]]) -> Iterator[_Fit]:
-        for number, position in places:
+    def _places(self, text: str) -> list[tuple[int, int]]:
+        keys = dict.fromkeys([text, text.partition("[")[0] + "["])
+        return [place for key in keys for place in self._index.get(key, ())]
+
+    def _fits(self, text: str) -> list[_Fit]:
+        fits = []
+        for number, position in self._places(text):
             if placed := self._patterns[number][position].fit(text):
                 known = sum(end - start for start, end, leaf in placed if isinstance(leaf, Known))
-                yield _Fit(number, position, known, placed)
+                fits.append(_Fit(number, position, known, placed))
+        return fits
 
     def _chosen(
         self, elements: list[tuple[tuple[int, int], list[_Fit]]], votes: Counter[int]

@@ -73,6 +73,8 @@ class World:
         with ExitStack() as stack:
             self._folder = stack.enter_context(process.temporary_world())
             self.printed = PrintedLines(self._folder)
+            self._answer_file = self._folder / "answer"
+            self._timed_out_file = self._folder / "timed_out"
             self._contents = WorldFolder(self._folder, setup.game, setup.mods, client.language)
             self._contents.add_helper()
             self._sources, self.code_files = self._contents.sources, self._contents.code_files
@@ -185,8 +187,8 @@ class World:
             self.close()
             raise
         # Lua strings are bytes, and a mod may cut a character in two.
-        text = (self._folder / "answer.json").read_bytes().decode(errors="replace")
-        return dict(json.loads(text))
+        with self._answer_file.open("rb") as answers:
+            return dict(json.loads(answers.readline().decode(errors="replace")))
 
     def _read(self, answer: dict[str, Any]) -> Any:
         self.time = max(self.time, answer["time"] - self._start)
@@ -204,7 +206,7 @@ class World:
     def _has_timed_out(self) -> bool:
         """The helper leaves a file when it ends an endless loop, since the server may stop too."""
         with suppress(OSError):
-            (self._folder / "timed_out").unlink()
+            self._timed_out_file.unlink()
             return True
         return False
 
