@@ -13,8 +13,9 @@ from formspec_anim.playing.explore.written import WrittenElements
 from formspec_anim.playing.server.failures import PlayError, ServerError
 from formspec_anim.playing.server.joined_player import JoinedPlayer, ServerForm
 from formspec_anim.playing.server.world import ADMIN, World
+from formspec_anim.playing.story.new_worlds import NewWorlds
 from formspec_anim.playing.story.player_steps import AsStep, LeaveStep, ProtectStep
-from formspec_anim.playing.story.runner import StepRunner, playing, playing_on
+from formspec_anim.playing.story.runner import StepRunner, playing
 from formspec_anim.playing.story.steps import PlaceStep, WaitStep
 from formspec_anim.project.options import Options
 
@@ -35,7 +36,7 @@ class Explorer:
     def __init__(
         self, options: Options, scope_of: Callable[[World], ModScope], gifts: Sequence[str] = ()
     ) -> None:
-        self._options, self._gifts, self._server = options, gifts, ExitStack()
+        self._gifts, self._server, self._later = gifts, ExitStack(), ExitStack()
         self.observer: Observer | None = None
         self.steps = 0
         self.entrance = JOIN
@@ -45,6 +46,8 @@ class Explorer:
         self._is_stopped, self._visit_start = False, 0
         try:
             self._start(playing(None, options))
+            self.new_worlds = NewWorlds(self.world.setup, options, self.world.client)
+            self._later.callback(self.new_worlds.close)
             self.scope = scope_of(self.world)
             self.written = WrittenElements(
                 {name: self.scope.loaded[name] for name in self.scope.names}
@@ -54,6 +57,11 @@ class Explorer:
             raise
 
     def close(self) -> None:
+        with self._later:
+            self.stop_server()
+
+    def stop_server(self) -> None:
+        """Unlike `close`, this leaves `new_worlds` for others to use."""
         self._server.close()
 
     @property
@@ -108,8 +116,8 @@ class Explorer:
 
     def restart(self) -> None:
         if self.history or self._is_stopped:
-            self.close()
-            self._start(playing_on(self.world.setup, self._options))
+            self.stop_server()
+            self._start(self.new_worlds.playing())
 
     def begin(self, entrance: Entrance) -> None:
         """Makes the world as new as it can be without a new server."""

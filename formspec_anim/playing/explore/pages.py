@@ -35,7 +35,7 @@ class FoundPage:
         while queue:
             page, first = queue.popleft()
             yield page, first
-            for actions in sorted(page.exits, key=len):
-                if (following := page.exits[actions]) not in seen:
+            for actions, following in sorted(page.exits.items(), key=lambda way: len(way[0])):
+                if following not in seen:
                     seen.add(following)
                     queue.append((following, first or actions))

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from queue import Empty
 from subprocess import TimeoutExpired
+from threading import Event
 from typing import Any
 
 from formspec_anim.base import files, limits
@@ -61,12 +62,14 @@ class World:
     After a ModError it can go on. After a ServerError it is closed.
     """
 
-    def __init__(self, setup: Setup, client: Client) -> None:
-        self.setup, self.client = setup, client
+    def __init__(self, setup: Setup, client: Client, cancelled: Event | None = None) -> None:
+        """Another thread can stop the loading with `cancelled`."""
+        self.setup, self.client, self._cancelled = setup, client, cancelled
         self.players: dict[str, JoinedPlayer] = {}
         self.time = 0  # milliseconds since the first player joined
         self.events: list[dict[str, Any]] = []  # as --trace writes them
         self.mods: dict[str, Path] = {}  # the user's folder of each mod that is loaded
+        self.messages_sent = 0  # while this stays the same, no mod's code has run
         self.loaded_blocks = {(0, 0, 0)}
         self._channel, self._start = secrets.token_hex(16), 0
         self._stopped: ServerError | None = None
@@ -154,6 +157,7 @@ class World:
     def send(self, player: JoinedPlayer, message: bytes) -> None:
         if self._stopped:
             raise self._stopped
+        self.messages_sent += 1
         player.connection.send(message)
 
     def tell(self, player: JoinedPlayer, request: dict[str, Any]) -> None:
@@ -171,6 +175,7 @@ class World:
 
     def _answer(self, player: JoinedPlayer, request: dict[str, Any]) -> dict[str, Any]:
         if player.has_left and not self._stopped:
+            self.messages_sent += 1
             file = self._folder / "request"
             files.write_text(file, f"{player.name} {json.dumps(request, ensure_ascii=False)}")
         else:
@@ -211,6 +216,8 @@ class World:
         return False
 
     def _is_ready(self) -> bool:
+        if self._cancelled and self._cancelled.is_set():
+            raise ServerError("the server is no longer needed")
         time.sleep(0.004)
         return (self._folder / "ready").exists()
 

@@ -27,6 +27,7 @@ from formspec_anim.project.options import Options
 if TYPE_CHECKING:
     from formspec_anim.playing.server.joined_player import JoinedPlayer
     from formspec_anim.playing.server.setup import Setup
+    from formspec_anim.playing.server.world import World
     from formspec_anim.playing.story.server_screen import ServerScreen
 
 T = TypeVar("T")
@@ -54,15 +55,26 @@ def playing_on(
     setup: Setup, options: Options, filmed: bool = False, media: tuple[Path, ...] = ()
 ) -> Iterator[StepRunner]:
     from formspec_anim.playing.server.world import World
+
+    with playing_in(World(setup, client_for(setup, options, media)), options, filmed) as runner:
+        yield runner
+
+
+def client_for(setup: Setup, options: Options, media: tuple[Path, ...] = ()) -> Client:
+    scene = Scene(media=(*media, *setup.media))
+    return environment_for(None, options._replace(scene=None), scene).client
+
+
+@contextmanager
+def playing_in(world: World, options: Options, filmed: bool = False) -> Iterator[StepRunner]:
+    """Joins a new world, and closes it afterwards."""
     from formspec_anim.playing.story.server_screen import ServerScreen
 
-    scene = Scene(media=(*media, *setup.media))
-    client = environment_for(None, options._replace(scene=None), scene).client
-    with closing(World(setup, client)) as world:
+    with closing(world):
         with world.starting():
             player = world.join()
         try:
-            yield StepRunner(ServerScreen(player, client, options, filmed=filmed))
+            yield StepRunner(ServerScreen(player, world.client, options, filmed=filmed))
         finally:
             write_trace(options, world.events)
 
