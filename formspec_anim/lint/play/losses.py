@@ -46,6 +46,7 @@ class Losses:
         self._before: _Moment | None = None
         self._stored: _Stored = {}
         self._saved: _Stored = {}  # what the player's input has put there
+        self._latest_read: tuple[int, _Stored] = -1, {}  # after how many messages to the server
         self._events = 0
         self.has_stored = False  # the last action has changed what is stored
         self._last: list[tuple[Action, _Moment | None]] = []
@@ -108,9 +109,14 @@ class Losses:
                 return
 
     def _read_stored(self) -> _Stored:
+        explorer = self._explorer
+        if self._latest_read[0] == explorer.world.messages_sent:
+            return self._latest_read[1]
         with suppress(FormspecError):
-            entries = self._explorer.player.ask("stored", mods=self._explorer.scope.names)
-            return {(holder, key): value for holder, key, value in sorted(entries)}
+            entries = explorer.player.ask("stored", mods=explorer.scope.names)
+            stored = {(holder, key): value for holder, key, value in sorted(entries)}
+            self._latest_read = explorer.world.messages_sent, stored
+            return stored
         return {}
 
     def _note_saved(self) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,10 +44,13 @@ def play_mod(
 ) -> Played:
     """`path` is a mod, a modpack or a game, or a file in one. `progress` gets the steps so far."""
     untraced, worlds = with_mods_at(path, options._replace(trace=None)), list[World]()
-    try:
-        with closing(Explorer(untraced, lambda world: scope_at(path, world.mods))) as explorer:
-            registered, _ = explorer.registered()
-            search, cases, is_spent = _searched(explorer, registered, lint, steps, progress, worlds)
+    with ExitStack() as stack:
+        stack.callback(lambda: write_trace(options, _events_of(worlds)))
+        explorer = Explorer(untraced, lambda world: scope_at(path, world.mods))
+        stack.callback(explorer.close)
+        registered, _ = explorer.registered()
+        search, cases, is_spent = _searched(explorer, registered, lint, steps, progress, worlds)
+        explorer.stop_server()
         found = [
             replace(case.fault, story=_story(action.step for action in case.story))
             for case in cases
@@ -58,11 +61,9 @@ def play_mod(
         def is_wanted(it: Suspicion) -> bool:
             return it.verdict.code in lint.codes and same_line(_probed(it)) not in known
 
-        bench = Bench(explorer.world.setup, untraced, explorer.scope, worlds)
+        bench = Bench(explorer.new_worlds, explorer.scope, worlds)
         prober = Prober(bench, registered, Sources(explorer.written.readings))
         probed = probe(prober, search.navigator.pages.values(), steps, is_wanted)
-    finally:
-        write_trace(options, _events_of(worlds))
     found += map(_probed, probed.found)
     for text in bench.forms:
         explorer.written.see(text)

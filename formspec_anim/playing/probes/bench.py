@@ -11,13 +11,12 @@ from formspec_anim.base.source import Place
 from formspec_anim.playing.explore.scope import ModScope
 from formspec_anim.playing.probes.outcome import NODE, Outcome, Steps, Trial, read_outcome
 from formspec_anim.playing.server.failures import PlayError, ServerError
-from formspec_anim.playing.server.setup import Setup
 from formspec_anim.playing.server.world import ADMIN, World
+from formspec_anim.playing.story.new_worlds import NewWorlds
 from formspec_anim.playing.story.player_steps import LONG_TEXT, JoinStep, MoveStep, SendStep
-from formspec_anim.playing.story.runner import StepRunner, playing_on
+from formspec_anim.playing.story.runner import StepRunner
 from formspec_anim.playing.story.step import Step
 from formspec_anim.playing.story.steps import GiveStep, LuaStep, WaitStep, WieldStep
-from formspec_anim.project.options import Options
 
 # What is slow counts as several steps, as in the search.
 _STEPS_A_START, _STEPS_A_HANG, _STEPS_A_RESET, _TRIES_A_STEP = 100, 1000, 2, 5
@@ -40,11 +39,9 @@ class GameItem(NamedTuple):
 
 
 class Bench:
-    def __init__(
-        self, setup: Setup, options: Options, scope: ModScope, worlds: list[World]
-    ) -> None:
+    def __init__(self, new_worlds: NewWorlds, scope: ModScope, worlds: list[World]) -> None:
         """Each world that it starts is added to `worlds`."""
-        self._setup, self._options, self.scope = setup, options, scope
+        self._new_worlds, self.scope = new_worlds, scope
         self._server = ExitStack()
         self._runner: StepRunner | None = None
         self.steps = 0
@@ -63,7 +60,7 @@ class Bench:
     @property
     def runner(self) -> StepRunner:
         if self._runner is None:
-            self._runner = self._server.enter_context(playing_on(self._setup, self._options))
+            self._runner = self._server.enter_context(self._new_worlds.playing())
             self._worlds.append(self._runner.player.world)
             self._runner.player.ask("begin_search")
             self.ask("begin", mods=self.scope.names)
