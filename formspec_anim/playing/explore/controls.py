@@ -1,6 +1,7 @@
 """The controls of a form, and what tells one page of a mod from another."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from formspec_anim.form.elements.edit_box import EditBox
@@ -55,12 +56,17 @@ def boxes_of(layout: Layout) -> dict[str, EditBox]:
 
 
 def shape_of(layout: Layout, sent: ServerForm, entrance: Entrance) -> Shape:
+    owner = f"node {entrance.handler}" if sent.node else without_numbers(sent.name)
+    owner += f" as {GUEST}" * (entrance.variant == GUEST)  # the same click may do something else
+    return _shape(owner, layout.widgets)
+
+
+@lru_cache(maxsize=64)  # a search asks several times on each step
+def _shape(owner: str, widgets: tuple[Widget, ...]) -> Shape:
     controls, rows = set(), set()
-    for widget in filter(is_control, in_written_order(layout.widgets)):
+    for widget in filter(is_control, in_written_order(widgets)):
         tab = f" {widget.first.current}" if isinstance(widget, Tabs) else ""
         controls.add(key_of(widget) + tab)
         if isinstance(widget, RowList):
             rows.add((key_of(widget), len(widget.entries) > 1, widget.first.row >= 0))
-    owner = f"node {entrance.handler}" if sent.node else without_numbers(sent.name)
-    owner += f" as {GUEST}" * (entrance.variant == GUEST)  # the same click may do something else
     return Shape(owner, frozenset(controls), frozenset(rows))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from formspec_anim.base.errors import FormspecError, did_you_mean
 from formspec_anim.base.geometry import Point
@@ -99,11 +99,9 @@ class StepRunner:
 
     @property
     def server_screen(self) -> ServerScreen:
-        from formspec_anim.playing.story.server_screen import ServerScreen
-
-        if not isinstance(self.screen, ServerScreen):
+        if not self.screen.has_server:
             raise FormspecError("this step needs a server, and none is running")
-        return self.screen
+        return cast("ServerScreen", self.screen)
 
     def join(self, name: str, privs: tuple[str, ...] | None = None) -> None:
         screen = self._screens[self.player.name] = self.server_screen
