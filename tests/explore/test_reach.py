@@ -131,8 +131,8 @@ def test_an_entity_that_only_its_mod_can_add_is_not_blamed(played):
 LIBRARY = """\
 pages = {add = function(text) pages.extra = text end}
 core.register_on_joinplayer(function(player)
-	local top, title = player:get_hp() - 20, player:get_player_name()
-	player:set_inventory_formspec("size[8,9]label[0," .. top .. ";" .. title .. "]" .. pages.extra)
+	local title = core.decode_base64("bGFiZWxbMCwwO1BhZ2VzXQ==") -- label[0,0;Pages]
+	player:set_inventory_formspec("size[8,9]" .. title .. pages.extra)
 end)
 """
 USER = """\
