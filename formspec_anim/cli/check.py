@@ -117,7 +117,7 @@ def _report(batch: Batch, style: str) -> None:
         write(FORMATS[style](batch.found))
         if style in ("full", "concise"):
             fixed = f"Fixed {counted(batch.fixed, 'fault')}. " * batch.fix
-            click.echo(fixed + summary(batch.found, batch.checked))
+            click.echo(fixed + summary(batch.found, batch.checked, is_complete=not batch.failures))
     for failure in batch.failures:
         messages.error(failure)
     if style == "github":

@@ -157,9 +157,12 @@ FORMATS: dict[str, Callable[[Sequence[Diagnostic]], str]] = {
 }
 
 
-def summary(diagnostics: Sequence[Diagnostic], files: int) -> str:
+def summary(diagnostics: Sequence[Diagnostic], files: int, *, is_complete: bool) -> str:
+    """A check that could not do all that was asked does not say that there are no faults."""
     counts = Counter(each.severity for each in diagnostics)
     kinds = [counted(counts[kind], kind) for kind in ("error", "warning", "note") if counts[kind]]
     text = f"Found {', '.join(kinds) or 'no faults'} in {counted(files, 'file')}."
+    if not is_complete:
+        text = f"{text} " * bool(kinds) + "Could not check everything."
     fixes = sum(map(fixable, diagnostics))
     return f"{text} --fix fixes {fixes}." if fixes else text

@@ -185,6 +185,7 @@ def test_a_mod_that_turns_itself_off_does_not_pass(tmp_path):
     done = check(mod_with(tmp_path / "off", source))
     assert done.returncode == 2
     assert "playing it opened none" in done.stderr
+    assert "no faults" not in done.stdout
 
 
 def test_a_mod_with_no_forms_passes(tmp_path):
