@@ -12,6 +12,7 @@ from formspec_anim.playing.explore.pages import FoundPage
 from formspec_anim.playing.server.joined_player import SPOT
 from formspec_anim.playing.server.world import ADMIN
 from formspec_anim.playing.story import player_steps, steps
+from formspec_anim.syntax.lua_strings import quoted
 
 _ABOVE = (8, 11, 8)  # for a second node: some mods connect only those that share x and z
 _WORK = Action(steps.WaitStep(3000), "wait")
@@ -33,7 +34,7 @@ def at_entity(entity: Registered, maker: Entrance | None) -> Iterator[Entrance]:
         clicks += ("punched", opening(punch())), ("punched", opening(punch(keys=("sneak",))))
     made = maker.first if maker else opening(steps.SpawnStep(name))
     taming = steps.LuaStep(
-        f"for _, it in pairs(core.luaentities) do if it.name == '{name}' then "
+        f"for _, it in pairs(core.luaentities) do if it.name == {quoted(name)} then "
         f"it.owner, it.tamed = '{ADMIN}', true end end"
     )
     for start in made, (*made, *opening(taming)):

@@ -10,6 +10,7 @@ from formspec_anim.playing.probes.stranger import ARRIVAL
 from formspec_anim.playing.server.world import ADMIN
 from formspec_anim.playing.story.player_steps import AsStep, LeaveStep, MoveStep
 from formspec_anim.playing.story.steps import GiveStep, LuaStep, OpenStep, WaitStep, WieldStep
+from formspec_anim.syntax.lua_strings import quoted
 
 _CODE = "stale-form"
 _AT = "{x = 8, y = 8, z = 8}"
@@ -57,7 +58,7 @@ def _take_node_away(prober: Prober, site: Site, uses: list[HonestUse]) -> None:
     other = next((name for name in plain if name not in (site.entrance.name, site.node)), "")
     ways = {"dug": f"core.remove_node({_AT})"}
     if other:
-        ways["replaced"] = f"core.set_node({_AT}, {{name = '{other}'}})"
+        ways["replaced"] = f"core.set_node({_AT}, {{name = {quoted(other)}}})"
     trials = [
         Trial(
             (*site.setup, LuaStep(code)),
@@ -75,7 +76,7 @@ def _take_node_away(prober: Prober, site: Site, uses: list[HonestUse]) -> None:
 def _take_entity_away(prober: Prober, site: Site, uses: list[HonestUse]) -> None:
     code = (
         "for _, it in pairs(core.luaentities) do "
-        f"if it.name == '{site.entrance.name}' then it.object:remove() end end"
+        f"if it.name == {quoted(site.entrance.name)} then it.object:remove() end end"
     )
     advice = "the entity may be gone by now: check that object:get_pos() is not nil"
     setup = (*site.setup, LuaStep(code))

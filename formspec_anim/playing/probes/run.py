@@ -54,7 +54,7 @@ def _try_pages(prober: Prober, pages: Collection[FoundPage], steps: int) -> int:
     bench, sites = prober.bench, list[Site]()
     for done, page in enumerate(pages):
         if bench.steps >= steps:
-            return len(pages) - done
+            return len(pages) - done + len(sites)  # no stranger has been to these either
         with suppress(FormspecError):
             site = look(bench, tuple(action.step for action in page.route), page.entrance)
             if site and site.shape.owner == page.shape.owner:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from formspec_anim.playing.probes.bench import GameItem
+from formspec_anim.playing.probes.bench import Bench, GameItem
 from formspec_anim.playing.probes.outcome import Outcome, Steps, Trial
 from formspec_anim.playing.probes.prober import Prober
 from formspec_anim.playing.probes.site import OWN, ListName, Site, look, slot
@@ -15,6 +15,7 @@ ITEM_ADVICE = "a player can put any item here, even one of a mod that is gone: e
 _GONE = "removed_mod:item"
 _WORN = 20_000
 _MOST_OWN, _MOST_OTHERS = 30, 40
+_STACKS_A_REQUEST = 1000  # a request holds 64 kB, and a large game has more names than fit
 
 
 class Accepted(NamedTuple):
@@ -22,6 +23,13 @@ class Accepted(NamedTuple):
 
     sample: list[str]  # of all kinds, with those first that make the node do something
     items: list[GameItem]
+
+
+class _ListAnswer(NamedTuple):
+    """The offered stacks by their numbers, from 1."""
+
+    taken: list[int]
+    failed: list[tuple[int, str]]  # with the place of the error
 
 
 def stack_of(item: GameItem) -> str:
@@ -40,6 +48,16 @@ def accepted(prober: Prober, site: Site, name: ListName) -> Accepted:
     return Accepted(*prober.accepted[key])
 
 
+def _ask_list(bench: Bench, name: ListName, stacks: Sequence[str]) -> _ListAnswer:
+    whole = _ListAnswer([], [])
+    for start in range(0, len(stacks), _STACKS_A_REQUEST):
+        items = stacks[start : start + _STACKS_A_REQUEST]
+        part = bench.ask("offer", location=name[0], list=name[1], items=items)
+        whole.taken.extend(start + number for number in part["taken"])
+        whole.failed.extend((start + number, origin) for number, origin in part["failed"])
+    return whole
+
+
 def _offer(prober: Prober, site: Site, name: ListName) -> Accepted:
     bench = prober.bench
     if not site.free_slots or not bench.prepare(site.setup):
@@ -47,17 +65,17 @@ def _offer(prober: Prober, site: Site, name: ListName) -> Accepted:
     offers = [(stack_of(item), item) for item in bench.items]
     offers += [(f"{item.name} 1 {_WORN}", item) for item in bench.items if item.is_tool]
     stacks = [*(stack for stack, _ in offers), _GONE]
-    answer = bench.ask("offer", location=name[0], list=name[1], items=stacks)
+    answer = _ask_list(bench, name, stacks)
     bench.steps += len(stacks) // 100
     gone = LuaStep(f"player:get_inventory():add_item('main', '{_GONE}')")
-    for index, origin in answer["failed"]:
+    for index, origin in answer.failed:
         give, move = putting(site, stacks[index - 1], name)
         trial = Trial(
             site.setup, (gone if index == len(stacks) else give, move), crash_advice=ITEM_ADVICE
         )
         place = bench.place_of(origin) or prober.function_of(site, "allow_metadata_inventory_put")
         prober.judge(trial, Outcome(has_failed=True, error_at=place))
-    taken = [offers[index - 1] for index in answer["taken"] if index < len(stacks)]
+    taken = [offers[index - 1] for index in answer.taken if index < len(stacks)]
     own = [stack for stack, item in taken if item.is_own][:_MOST_OWN]
     kinds = {(item.traits, stack.count(" ")): stack for stack, item in reversed(taken)}
     sample = list(dict.fromkeys([*own, *reversed(kinds.values())][: _MOST_OWN + _MOST_OTHERS]))
@@ -71,7 +89,7 @@ def _offer(prober: Prober, site: Site, name: ListName) -> Accepted:
         for it in sample
     ]
     outcomes = dict(zip(sample, prober.scout(site, trials), strict=False))
-    if len(stacks) in answer["taken"]:
+    if len(stacks) in answer.taken:
         prober.attempt(
             Trial(
                 site.setup, (gone, putting(site, _GONE, name)[1], *again), crash_advice=ITEM_ADVICE

@@ -7,14 +7,13 @@ from formspec_anim.base.findings import Severity
 from formspec_anim.playing.explore.entrances import GUEST
 from formspec_anim.playing.probes.outcome import NODE, Judge, Outcome, Steps, Trial, Verdict
 from formspec_anim.playing.probes.prober import Prober
-from formspec_anim.playing.probes.site import HonestUse, ListName, Site, look, slot
+from formspec_anim.playing.probes.site import OWN, HonestUse, ListName, Site, look, slot
 from formspec_anim.playing.probes.stock import filled
 from formspec_anim.playing.server.world import ADMIN
 from formspec_anim.playing.story.player_steps import AsStep, JoinStep, MoveStep, ProtectStep
 from formspec_anim.playing.story.steps import KeyStep, OpenStep
 
-STRANGER = GUEST
-ARRIVAL = (JoinStep(STRANGER), AsStep(STRANGER))
+ARRIVAL = (JoinStep(GUEST), AsStep(GUEST))
 _PROTECTED = (ProtectStep(ADMIN), *ARRIVAL)
 _CODE = "missing-access-check"
 _ADVICE = "check core.is_protected(pos, name) or the owner, before you change anything"
@@ -127,11 +126,11 @@ def _judge_change(
         if not each.holder.startswith("player:")
         and (each.holder, each.key) not in idle
         and not _HARMLESS.search(each.key)
-        and STRANGER not in each.new + each.key
+        and GUEST not in each.new + each.key
     ]
     taken = [gain for gain in outcome.gains if gain.location == NODE and gain.amount < 0]
-    paid = any(gain.location == f"player:{STRANGER}" and gain.amount < 0 for gain in outcome.gains)
-    got = outcome.totals(lambda gain: gain.location == f"player:{STRANGER}")
+    paid = any(gain.location == f"player:{GUEST}" and gain.amount < 0 for gain in outcome.gains)
+    got = outcome.totals(lambda gain: gain.location == f"player:{GUEST}")
     if changes and not paid:
         change = changes[0]
         what = {"world": "the node", "privileges": "privileges"}.get(
@@ -157,10 +156,10 @@ def _try_lists(prober: Prober, site: Site, owners: Site, theirs: Site | None, se
     lists = [each for each in site.lists if each[0] == NODE]
     if not (lists and bench.items) or not bench.prepare(setup):
         return False
-    main = bench.ask("state", locations=["current_player"])["lists"]["current_player"]["main"]
+    main = bench.ask("state", locations=[OWN])["lists"][OWN].get("main", [])
     if "" not in main:
         return False
-    pocket, guards, takes = f"current_player:main[{main.index('') + 1}]", False, []
+    pocket, guards, takes = slot((OWN, "main"), main.index("") + 1), False, []
     for name in lists:
         guards |= bench.ask("asks_who", location=name[0], list=name[1], item=bench.items[0].name)
         if number := next((at for at, it in enumerate(site.stacks[name], 1) if it), 0):
@@ -218,7 +217,7 @@ def _taken(name: ListName, is_hidden: bool, severity: Severity) -> Verdict:
 
 
 def _judge_taking(verdict: Verdict, is_hidden: bool, outcome: Outcome) -> Verdict | None:
-    got = outcome.totals(lambda gain: gain.location == f"player:{STRANGER}")
+    got = outcome.totals(lambda gain: gain.location == f"player:{GUEST}")
     return (
         verdict
         if any(n > 0 for n in got.values()) and (is_hidden or not outcome.asks_who)

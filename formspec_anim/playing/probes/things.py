@@ -25,12 +25,13 @@ from formspec_anim.playing.probes.stranger import ARRIVAL
 from formspec_anim.playing.server.world import ADMIN
 from formspec_anim.playing.story.player_steps import MoveStep
 from formspec_anim.playing.story.steps import DigStep, GiveStep, LuaStep, OpenStep, WaitStep
+from formspec_anim.syntax.lua_strings import quoted
 
 _MARK = 1111  # each list gets a tool with its own multiple of this wear
 _MOST_MOVES, _MOST_ODD_TRIES = 12, 80
 _FILL = (
     "for i, stack in ipairs(inv:get_list({list})) do "
-    "stack = stack:is_empty() and ItemStack('{item}') or stack "
+    "stack = stack:is_empty() and ItemStack({item}) or stack "
     "stack:set_count(stack:get_stack_max()) inv:set_stack({list}, i, stack) end"
 )
 
@@ -83,7 +84,8 @@ def _marked_tool(offer: Accepted, number: int, after: int = 0) -> str:
 def _filling(prober: Prober, location: str, name: str = "") -> LuaStep:
     """Fills a list up, or with no name all lists but those for crafting."""
     holder = "core.get_meta({x = 8, y = 8, z = 8})" if location == NODE else "player"
-    code = _FILL.format(list=f"'{name}'" if name else "name", item=prober.bench.items[-1].name)
+    item = quoted(prober.bench.items[-1].name)
+    code = _FILL.format(list=quoted(name) if name else "name", item=item)
     if not name:
         code = (
             f"for name in pairs(inv:get_lists()) do if not name:find('^craft') then {code} end end"
