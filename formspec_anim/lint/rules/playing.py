@@ -98,6 +98,8 @@ local inv = core.get_meta(pos):get_inventory()
         local stack = inv:get_stack("main", 1)
         if fields.take then %s end"""
 _ADD = 'sender:get_inventory():add_item("main", stack)'
+_CAN_DIG = """
+    can_dig = function(pos) return core.get_meta(pos):get_inventory():is_empty("main") end,"""
 _PRESS = """\
 core.register_craftitem(":harbour:nut", {})
 core.register_craftitem(":harbour:oil", {})
@@ -136,8 +138,8 @@ _IS_THERE = ' and core.get_node(pos).name == "harbour:open_hatch"'
 _ON_LEAVING = "\ncore.register_on_leaveplayer(function(player) close(player:get_player_name()) end)"
 
 
-def _box(elements: str, handler: str) -> str:
-    return _BOX % (elements, _HANDLER % handler)
+def _box(elements: str, handler: str, more: str = "") -> str:
+    return _BOX % (elements, _HANDLER % handler + more)
 
 
 def _probed(code: str, severity: Severity, doc: str, bad: str, good: str) -> Rule:
@@ -219,10 +221,11 @@ LOST_ITEMS = _probed(
     "warning",
     """Items vanish when there is no room for them.
 
-    `inv:add_item()` returns what did not fit. Keep that, or drop it.
+    `inv:add_item()` returns what did not fit. Keep that, or drop it. A node that can be dug with
+    items inside, which are then gone, is a note.
     """,
-    bad=_box(_BUTTON, _TAKE % f'{_ADD} inv:set_stack("main", 1, "")'),
-    good=_box(_BUTTON, _TAKE % f'inv:set_stack("main", 1, {_ADD})'),
+    bad=_box(_BUTTON, _TAKE % f'{_ADD} inv:set_stack("main", 1, "")', _CAN_DIG),
+    good=_box(_BUTTON, _TAKE % f'inv:set_stack("main", 1, {_ADD})', _CAN_DIG),
 )
 COPIED_ITEMS = _probed(
     "copied-items",
