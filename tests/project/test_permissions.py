@@ -1,5 +1,6 @@
 """A checkout runs no program, lifts no mod security and writes nothing outside, unless allowed."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -28,6 +29,8 @@ def outside():
 
 
 def commit():
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     for words in "init -q", "add -A", "-c user.name=t -c user.email=t@t commit -qm 1":
         subprocess.run(["git", "-C", "m", *words.split()], check=True)
 

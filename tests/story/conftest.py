@@ -10,8 +10,8 @@ def story(tmp_path, monkeypatch):
         solid(tmp_path, f"dot_{number}.png", color)
 
     def write(steps, body="", first="show a.formspec"):
-        (tmp_path / "a.formspec").write_text(REAL + body)
-        (tmp_path / "a.story").write_text(f"{first}\n{steps}\n")
+        (tmp_path / "a.formspec").write_text(REAL + body, "utf-8")
+        (tmp_path / "a.story").write_text(f"{first}\n{steps}\n", "utf-8")
         return tmp_path / "a.story"
 
     return write

@@ -18,6 +18,7 @@ from formspec_anim.load import load
 from formspec_anim.paint.painter import Painter
 from formspec_anim.playing.story.script import read_steps
 from formspec_anim.preview.page import settings_in
+from formspec_anim.preview.problems import Problems
 from formspec_anim.preview.story_view import StoryView
 from formspec_anim.project.options import Options
 
@@ -175,7 +176,8 @@ def test_the_preview_and_a_fresh_painting_show_each_frame_of_the_export(story, g
     steps += 'caption "Tick it"\nclick tick in=60ms\nzoom none in=80ms\nwait 100ms'
     file = story(steps, BODY + "animated_image[3,3;1,1;;strip.png;3;100]")
     options = Options(**given)
-    view, area = StoryView(load(file, options), options), area_of(load_film(file, options), options)
+    view = StoryView(load(file, options), options, Problems(file, given))
+    area = area_of(load_film(file, options), options)
     assert view.parts(playing=False)["form"]["bounds"].moved(*view.area.corner) == area
     painter = Painter(view.client.textures, view.client.window.size)
     backdrop = backdrop_of(options, view.client, view.area)
