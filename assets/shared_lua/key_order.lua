@@ -48,13 +48,23 @@ end
 
 local sorted = setmetatable({}, {__mode = "k"}) -- the keys that each long table had last time
 
+local function with_set(keys)
+	local has = {}
+	for place = 1, #keys do
+		has[keys[place]] = true
+	end
+	keys.has = has
+	return keys
+end
+
 local function has_just(container, keys)
 	local count = 0
-	for _ in next, container do
-		count = count + 1
-		if rawget(container, keys[count] or sorted) == nil then
+	local has = keys.has
+	for key in next, container do
+		if not has[key] then
 			return false
 		end
+		count = count + 1
 	end
 	return count == #keys
 end
@@ -74,7 +84,7 @@ local function keys_of(container, gone)
 	end
 	if only_strings then
 		sort(keys) -- many times faster without a function
-		sorted[container] = count > 50 and keys or nil
+		sorted[container] = count > 50 and with_set(keys) or nil
 	else
 		sort(keys, before)
 	end

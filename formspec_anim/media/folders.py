@@ -50,15 +50,16 @@ def walking_once() -> Iterator[None]:
         _WALKED.reset(token)
 
 
-def _once(walk: Callable[[Path], _Found]) -> Callable[[Path], _Found]:
-    def remembered(folder: Path) -> _Found:
-        walked, key = _WALKED.get({}), (walk, type(folder), os.fspath(folder))
-        if key not in walked:
-            walked[key] = walk(folder)
-        found: _Found = walked[key]
-        return found
+def walked(key: object, walk: Callable[[], _Found]) -> _Found:
+    """What `walk` finds. Within `walking_once`, it runs only once for a key."""
+    if key not in (known := _WALKED.get({})):
+        known[key] = walk()
+    found: _Found = known[key]
+    return found
 
-    return remembered
+
+def _once(walk: Callable[[Path], _Found]) -> Callable[[Path], _Found]:
+    return lambda folder: walked((walk, type(folder), os.fspath(folder)), lambda: walk(folder))
 
 
 def entries_of(folder: str | Path) -> list[os.DirEntry[str]]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.base.paths import is_link
-from formspec_anim.media.folders import LOCALE_EXTENSIONS, MEDIA_EXTENSIONS, entries_of
+from formspec_anim.media.folders import LOCALE_EXTENSIONS, MEDIA_EXTENSIONS, entries_of, walked
 from formspec_anim.media.mods import mods_under
 
 _MEDIA = (*MEDIA_EXTENSIONS, ".ogg", ".blend", ".xcf", ".gif", ".jpeg", ".mp4", ".md", ".pot")
@@ -36,7 +36,7 @@ class ServerView:
         self._on_the_way = {str(path) for root in roots for path in (root, *root.parents)}
 
     def entries(self, folder: str) -> Iterator[os.DirEntry[str]]:
-        return filter(self._is_usable, entries_of(folder))
+        return iter(walked((self, folder), lambda: [*filter(self._is_usable, entries_of(folder))]))
 
     def _is_usable(self, entry: os.DirEntry[str]) -> bool:
         if is_link(entry):
@@ -54,7 +54,8 @@ class ServerView:
 class Copies:
     def __init__(self, folders: Iterable[Path], home: Path, language: str | None = None) -> None:
         """`folders` are all that will be added. `home` holds the copies, and is never copied."""
-        self._view = ServerView(folders)
+        folders = tuple(folders)
+        self._view = walked((ServerView, folders), lambda: ServerView(folders))
         self._home = os.path.realpath(home)
         # The server translates for the player, from the files that it finds at its start.
         self._wanted = tuple(f".{language or 'en'}{ending}" for ending in LOCALE_EXTENSIONS)
@@ -84,7 +85,7 @@ class Copies:
         else:
             self._empty.add(copy)
         for entry in needed:
-            _copy_file(entry, copy / entry.name)
+            _copy_file(entry, f"{copy}{os.sep}{entry.name}")  # a Path for each file is slow
         self.code_files += (entry.path for entry in needed if entry.name.endswith(_CODE))
         for entry in folders:
             real = os.path.realpath(entry) if is_link(entry) else f"{above[-1]}{os.sep}{entry.name}"
@@ -126,10 +127,11 @@ class Copies:
                     yield Path(entry)
 
 
-def _copy_file(entry: os.DirEntry[str], target: Path) -> bool:
+def _copy_file(entry: os.DirEntry[str], target: str | Path) -> bool:
     """Without its mode: a read-only file would be hard to remove."""
     try:
-        shutil.copyfile(entry.path, target)
+        with open(entry.path, "rb", 0) as source, open(target, "wb") as copy:  # noqa: PTH123
+            shutil.copyfileobj(source, copy)  # `copyfile` first looks at each file four times
     except (FileNotFoundError, PermissionError):  # the server could not read it either
         return False
     return True

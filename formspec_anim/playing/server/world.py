@@ -76,6 +76,7 @@ class World:
         with ExitStack() as stack:
             self._folder = stack.enter_context(process.temporary_world())
             self.printed = PrintedLines(self._folder)
+            self._ready_file = self._folder / "ready"
             self._answer_file = self._folder / "answer"
             self._timed_out_file = self._folder / "timed_out"
             self._contents = WorldFolder(self._folder, setup.game, setup.mods, client.language)
@@ -219,7 +220,7 @@ class World:
         if self._cancelled and self._cancelled.is_set():
             raise ServerError("the server is no longer needed")
         time.sleep(0.004)
-        return (self._folder / "ready").exists()
+        return self._ready_file.exists()
 
     def _is_served(self, request: Path) -> bool:
         time.sleep(0.002)

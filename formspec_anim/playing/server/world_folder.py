@@ -46,7 +46,7 @@ class WorldFolder:
         for copy, source in self.sources.items():
             self._copies.add(source, copy)
         self.code_files = [*map(Path, self._copies.code_files)]
-        self._requests = 0
+        self._requests, self._next_request = 0, path / "wanted1"
 
     def add_helper(self) -> None:
         """Adds assets/play_mod. Any mod that the engine would load earlier starts it first."""
@@ -66,10 +66,10 @@ class WorldFolder:
 
     def serve(self) -> None:
         """Completes the folder that assets/play_mod/files.lua is waiting for, if there is one."""
-        request = self.path / f"wanted{self._requests + 1}"
-        if not request.exists():
+        if not (request := self._next_request).exists():
             return
         self._requests += 1
+        self._next_request = self.path / f"wanted{self._requests + 1}"
         (self.path / f"copying{self._requests}").touch()
         depth, _, inner = request.read_text("utf-8", "replace").partition(" ")
         # A mod may name any path. Mod security stops it only after we have been asked.

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import copy_context
 
 from formspec_anim.form.layout.client import Client
+from formspec_anim.media.folders import walking_once
 from formspec_anim.playing.server.setup import Setup
 from formspec_anim.playing.server.world import World
 from formspec_anim.playing.story.runner import StepRunner, client_for, playing_in
@@ -31,6 +32,8 @@ class NewWorlds:
         self._loading = deque[Future[World]]()
         self._cancelled = threading.Event()
         self._played = 0
+        with walking_once():  # all worlds are copies of the same files
+            self._context = copy_context()
 
     @contextmanager
     def playing(self) -> Iterator[StepRunner]:
@@ -48,7 +51,7 @@ class NewWorlds:
 
     def _next(self, ahead: int) -> World:
         while len(self._loading) <= ahead:
-            self._loading.append(self._threads.submit(copy_context().run, self._load))
+            self._loading.append(self._threads.submit(self._context.copy().run, self._load))
         self._loading[0].exception()  # it stays listed while we wait, since Ctrl+C may come
         world = self._loading.popleft().result()
         if world.client is self._client and self._client.media.received:
