@@ -37,7 +37,7 @@ def test_a_game_may_give_its_players_no_main_list():
 
 
 def test_a_form_that_only_the_quick_probes_saw_counts_as_left(monkeypatch):
-    bench, page = SimpleNamespace(steps=0), Mock(route=())
+    bench, page = SimpleNamespace(steps=0, runner=None), Mock(route=())
 
     def look(*_):
         bench.steps += 10
@@ -52,4 +52,10 @@ def test_a_form_that_only_the_quick_probes_saw_counts_as_left(monkeypatch):
         "move_the_world",
     ]:
         monkeypatch.setattr(run, name, Mock())
-    assert run._try_pages(Mock(bench=bench), [page] * 3, steps=10) == 3
+    assert run._try_pages(Mock(bench=bench), [page] * 3, steps=10) == (3, 0)
+
+
+def test_a_form_that_does_not_open_again_counts_as_not_tried(monkeypatch):
+    monkeypatch.setattr(run, "look", lambda *_: None)
+    prober = Mock(bench=SimpleNamespace(steps=0, runner=None))
+    assert run._try_pages(prober, [Mock(route=())] * 2, steps=10) == (0, 2)

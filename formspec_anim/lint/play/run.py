@@ -22,7 +22,7 @@ from formspec_anim.playing.explore.scope import scope_at, with_mods_at
 from formspec_anim.playing.explore.search import Coverage, Search
 from formspec_anim.playing.probes.bench import Bench
 from formspec_anim.playing.probes.prober import Prober, Suspicion
-from formspec_anim.playing.probes.run import probe
+from formspec_anim.playing.probes.run import Probed, probe
 from formspec_anim.playing.probes.sources import Sources
 from formspec_anim.playing.server.world import World
 from formspec_anim.playing.story.step import Step
@@ -67,12 +67,12 @@ def play_mod(
     found += map(_probed, probed.found)
     for text in bench.forms:
         explorer.written.see(text)
-    if not (found or search.coverage.forms or search.coverage.entrances_left):
-        _require_no_forms(path, prober.sources)
+    if not (found or search.coverage.forms):
+        _require_no_forms(path, prober.sources, is_spent=search.coverage.entrances_left > 0)
     known = set(map(same_line, found))
     unshown = [*(case.fault for case in cases if not case.story), *map(_probed, probed.unproven)]
     left_out = [_spelled(each, path) for each in unshown if same_line(each) not in known]
-    summary = _summary(path, search.coverage, is_spent, probed.pages_left, left_out)
+    summary = _summary(path, search.coverage, is_spent, probed, left_out)
     summary = f"{summary} {explorer.written.summary()}".strip()
     return Played([_spelled(each, path) for each in found], summary)
 
@@ -122,13 +122,17 @@ def _events_of(worlds: Sequence[World]) -> Iterator[Mapping[str, Any]]:
         yield from world.events
 
 
-def _require_no_forms(path: Path, sources: Sources) -> None:
+def _require_no_forms(path: Path, sources: Sources, *, is_spent: bool) -> None:
     """Playing has checked nothing. That is right only for a mod with no forms."""
     if any(map(has_elements, sources.files)):
-        raise FormspecError(
-            f"{path} has forms, but playing it opened none, so --play has checked nothing. "
-            "If it needs a game, another mod or a setting, add --game, --mod or --setting; "
+        advice = (
+            "The steps ran out first: give a larger --steps"
+            if is_spent
+            else "If it needs a game, another mod or a setting, add --game, --mod or --setting; "
             "or write a story that opens a form, and check that"
+        )
+        raise FormspecError(
+            f"{path} has forms, but playing it opened none, so --play has checked nothing. {advice}"
         )
 
 
@@ -148,10 +152,10 @@ def _spelled(fault: Diagnostic, path: Path) -> Diagnostic:
 
 
 def _summary(
-    path: Path, coverage: Coverage, is_spent: bool, pages_left: int, left_out: Sequence[Diagnostic]
+    path: Path, coverage: Coverage, is_spent: bool, probed: Probed, left_out: Sequence[Diagnostic]
 ) -> str:
     forms, controls = counted(coverage.forms, "form"), counted(coverage.controls, "control")
-    text = f"played {path}: {forms} and {controls}."
+    text, pages_left = f"played {path}: {forms} and {controls}.", probed.pages_left
     left = [counted(coverage.controls_left, "control")] * bool(coverage.controls_left)
     left += [f"{counted(coverage.attempts_left, 'input')} to try"] * bool(coverage.attempts_left)
     left += [f"{coverage.entrances_left} nodes, items and commands"] * bool(coverage.entrances_left)
@@ -159,6 +163,8 @@ def _summary(
     text += f" Left: {', '.join(left)}." * bool(left)
     if left and (is_spent or pages_left or coverage.entrances_left):
         text += " A larger --steps goes further."
+    if probed.pages_failed:
+        text += f" Could not try {counted(probed.pages_failed, 'form')} as other players."
     if left_out:
         listed = "; ".join(f"{each.code} at {each.file}:{each.line}" for each in left_out)
         text += f" Left out, since no story could show it again: {listed}."

@@ -23,13 +23,14 @@ class Probed(NamedTuple):
     found: list[Suspicion]
     unproven: list[Suspicion]
     pages_left: int
+    pages_failed: int
 
 
 def probe(
     prober: Prober, pages: Iterable[FoundPage], steps: int, is_wanted: Callable[[Suspicion], bool]
 ) -> Probed:
     with closing(bench := prober.bench):
-        left = _try_pages(prober, _in_order(pages), steps)
+        left, failed = _try_pages(prober, _in_order(pages), steps)
         until = max(bench.steps, steps) + steps * _FOR_PROOFS
         found, unproven = dict[object, Suspicion](), list[Suspicion]()
         for suspicions in sorted(prober.suspicions.values(), key=lambda each: each[0].rank[0]):
@@ -39,7 +40,7 @@ def probe(
                 found.setdefault(proven.cause, proven)
             else:
                 unproven.append(suspicions[0])
-    return Probed([*filter(is_wanted, found.values())], unproven, left)
+    return Probed([*filter(is_wanted, found.values())], unproven, left, failed)
 
 
 def _in_order(pages: Iterable[FoundPage]) -> list[FoundPage]:
@@ -49,22 +50,36 @@ def _in_order(pages: Iterable[FoundPage]) -> list[FoundPage]:
     return sorted(usable, key=lambda page: len(page.route))
 
 
-def _try_pages(prober: Prober, pages: Collection[FoundPage], steps: int) -> int:
-    """Returns for how many pages the budget did not last. The quick probes see each page first."""
-    bench, sites = prober.bench, list[Site]()
+def _try_pages(prober: Prober, pages: Collection[FoundPage], steps: int) -> tuple[int, int]:
+    """Returns for how many pages the budget did not last, and how many could not be tried.
+
+    The quick probes see each page first.
+    """
+    bench, sites, finished = prober.bench, list[Site](), list[Site]()
+    if pages and steps:
+        _ = bench.runner  # a server that will not start is an error, and no page's fault
     for done, page in enumerate(pages):
-        if bench.steps >= steps:
-            return len(pages) - done + len(sites)  # no stranger has been to these either
+        if bench.steps >= steps:  # no stranger has been to `sites` either
+            return len(pages) - done + len(sites), done - len(sites)
         with suppress(FormspecError):
             site = look(bench, tuple(action.step for action in page.route), page.entrance)
             if site and site.shape.owner == page.shape.owner:
                 sites.append(site := with_unshown_uses(prober, site))
                 for each in find_passwords, find_dead_buttons, forge, move_the_world:
                     each(prober, site)
+                finished.append(site)
+    failed = len(pages) - len(finished)
     for done, site in enumerate(sites):
         if bench.steps >= steps:
-            return len(sites) - done
-        for each in visit, handle_things:
-            with suppress(FormspecError):
-                each(prober, site)
-    return 0
+            return len(sites) - done, failed
+        ended_well = [_ends_well(each, prober, site) for each in (visit, handle_things)]
+        failed += not all(ended_well) and site in finished
+    return 0, failed
+
+
+def _ends_well(attempt: Callable[[Prober, Site], object], prober: Prober, site: Site) -> bool:
+    try:
+        attempt(prober, site)
+    except FormspecError:
+        return False
+    return True

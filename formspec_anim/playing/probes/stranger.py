@@ -22,8 +22,10 @@ _HIDDEN_ADVICE = (
 )
 _CRASH_ADVICE = "this player is not the one who placed the node"
 # What any visitor may change.
+_NAMES_GUEST = re.compile(rf"(?<![a-z]){GUEST}(?![a-z])")
 _HARMLESS = re.compile(
-    r"(?i)formspec|infotext|search|^filter$|query|page|scroll|select|^tab|_tab|^timer?$|^last"
+    r"(?i)formspec|infotext|search|^filter$|query|page|scroll|select|^timer?$|^last"
+    r"|(?:^|_)tab(?!le)"
 )
 
 
@@ -126,7 +128,7 @@ def _judge_change(
         if not each.holder.startswith("player:")
         and (each.holder, each.key) not in idle
         and not _HARMLESS.search(each.key)
-        and GUEST not in each.new + each.key
+        and not _NAMES_GUEST.search(f"{each.key} {each.new}")
     ]
     taken = [gain for gain in outcome.gains if gain.location == NODE and gain.amount < 0]
     paid = any(gain.location == f"player:{GUEST}" and gain.amount < 0 for gain in outcome.gains)
