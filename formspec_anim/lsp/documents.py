@@ -96,4 +96,7 @@ class Ranges:
 def path_of(uri: str) -> Path | None:
     """None for what is not a file, such as an old version that git shows."""
     name = uris.to_fs_path(uri)
-    return Path(name) if name and "\0" not in name else None
+    if not name or "\0" in name:
+        return None
+    # pygls lowers a drive's letter. Editors that compare URIs as text have it as Windows does.
+    return Path(name[0].upper() + name[1:] if Path(name).drive else name)
