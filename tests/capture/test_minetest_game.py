@@ -28,7 +28,8 @@ def assert_renders(cli, folder, name):
 @pytest.fixture(scope="module")
 def forms(cli, minetest_game, tmp_path_factory):
     out = tmp_path_factory.mktemp("forms")
-    assert cli("capture", "--game", minetest_game, "-o", out).stderr == ""
+    (said,) = cli("capture", "--game", minetest_game, "-o", out).stderr.splitlines()
+    assert said.startswith("note: Saw ")
     return out
 
 
