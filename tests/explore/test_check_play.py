@@ -114,7 +114,7 @@ def test_a_second_run_says_the_same(done, shop):
 
 
 def test_a_small_budget_says_what_is_left(shop):
-    assert "A larger --steps goes further" in check(shop, "--steps", 100).stderr
+    assert "A larger --steps goes further" in check(shop, "--steps", 160).stderr
 
 
 def test_a_budget_that_opens_no_form_is_no_pass(shop):

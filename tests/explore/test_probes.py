@@ -58,6 +58,15 @@ end)""",
 box("safe", "list[context;main;1,1;2,1;]list[context;spare;5,1;2,1;]", {"main", "spare"}, {
 	allow_metadata_inventory_move = function(_, _, _, _, _, n) return n end, -- warning missing-access-check
 })""",
+    "a node that its owner has opened to all": """
+local function open_to_all(pos, list, _, stack, player)
+	local is_public = list == "main" and not core.get_meta(pos):get_inventory():is_empty("key")
+	return is_public and stack:get_count() or guard(pos, player, stack:get_count())
+end
+box("mill", "list[context;main;1,1;2,1;]list[context;key;5,1;2,1;]", {"main", "key"}, {})
+core.override_item("toy:mill", {
+	allow_metadata_inventory_put = open_to_all, allow_metadata_inventory_take = open_to_all,
+})""",
     "a field that no form has": """
 box("dial", "button[1,1;3,1;ring;Ring]", {}, {on_receive_fields = function(_, _, fields)
 	if fields.ring then return end

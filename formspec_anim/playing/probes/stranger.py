@@ -45,6 +45,8 @@ def _visit_node(prober: Prober, site: Site) -> None:
     if not (uses or is_first):
         return
     stocked = (filled(prober, site) if is_first else None) or site
+    if stocked is not site and _guarded_lists(prober, site) > _guarded_lists(prober, stocked):
+        stocked = site  # what the owner put in has opened it to all, as a key or an upgrade may
     owners = look(bench, (*stocked.setup, OpenStep()), site.entrance) or stocked
     setup = (*stocked.setup, *_PROTECTED, OpenStep())
     theirs = look(bench, setup, site.entrance)
@@ -65,6 +67,19 @@ def _visit_node(prober: Prober, site: Site) -> None:
         theirs = look(bench, setup, site.entrance)
         hidden = [use for use in hidden if _is_hidden(use, owners, theirs)]
         _try_controls(prober, site, hidden, owners, theirs, setup, guards)
+
+
+def _guarded_lists(prober: Prober, site: Site) -> set[ListName]:
+    """The node's lists for which the mod asks who a stranger is."""
+    bench = prober.bench
+    if not bench.items or not bench.prepare((*site.setup, *_PROTECTED, OpenStep())):
+        return set()
+    return {
+        name
+        for name in site.lists
+        if name[0] == NODE
+        and bench.ask("asks_who", location=name[0], list=name[1], item=bench.items[0].name)
+    }
 
 
 def _visiting(setup: Steps, acts: Steps, judge: Judge) -> Trial:
@@ -99,7 +114,7 @@ def _try_controls(
         for it in ({}, *(use.fields for use in uses))
     ]
     outcomes = [outcome for _, outcome in prober.bench.scout(setup, plain)]
-    guards = guards or any(each.asks_who for each in outcomes)
+    guards_controls = guards or any(each.asks_who for each in outcomes)
     idle = {(each.holder, each.key) for outcome in outcomes[:1] for each in outcome.changes}
     for use, trial, outcome in zip(uses, plain[1:], outcomes[1:], strict=False):
         is_typed = any(
@@ -108,7 +123,9 @@ def _try_controls(
             for name in use.fields.keys() & site.boxes.keys()
         )
         is_hidden = _is_hidden(use, owners, theirs)
-        is_meant = is_hidden or guards or (is_typed and prober.sources.mentions("is_protected"))
+        # A button that empties an open chest gives no more than its slots do.
+        is_guarded = guards if outcome.gains and not outcome.changes else guards_controls
+        is_meant = is_hidden or is_guarded or (is_typed and prober.sources.mentions("is_protected"))
         judge = partial(_judge_change, use, idle, is_hidden, "warning" if is_meant else "note")
         prober.judge(_visiting(setup, trial.acts, judge), outcome)
 
@@ -161,9 +178,9 @@ def _try_lists(prober: Prober, site: Site, owners: Site, theirs: Site | None, se
     main = bench.ask("state", locations=[OWN])["lists"][OWN].get("main", [])
     if "" not in main:
         return False
-    pocket, guards, takes = slot((OWN, "main"), main.index("") + 1), False, []
+    pocket, takes = slot((OWN, "main"), main.index("") + 1), []
+    guards = bool(_guarded_lists(prober, site))
     for name in lists:
-        guards |= bench.ask("asks_who", location=name[0], list=name[1], item=bench.items[0].name)
         if number := next((at for at, it in enumerate(site.stacks[name], 1) if it), 0):
             acts = (MoveStep(slot(name, number), pocket),)
             if outcome := bench.attempt(setup, acts):
