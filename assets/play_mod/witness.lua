@@ -126,7 +126,7 @@ function witness.begin(mods)
 	watch_answers(player)
 	function accounts.on_asked()
 		log.protection_at = log.protection_at or checked_caller()
-		log.asks_who = log.asks_who or log.protection_at ~= nil
+		log.asks_who = true -- also where the mod leaves the check to a library
 	end
 	before(core, "get_player_privs", function()
 		if checked_caller() then
