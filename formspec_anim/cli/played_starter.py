@@ -20,12 +20,12 @@ MOST_STORIES = 20  # each starts a server whenever its picture is made
 _Advise = Callable[[str], None]
 
 
-class Played(NamedTuple):
+class PlayedStart(NamedTuple):
     keys: dict[str, str | list[str]]  # of the project file
     stories: dict[str, str]  # by the names of their forms
 
 
-def played_in(folder: Path, options: Options, steps: int | None, advise: _Advise) -> Played:
+def played_in(folder: Path, options: Options, steps: int | None, advise: _Advise) -> PlayedStart:
     """`folder` is a mod, a modpack or a game. With no `steps`, no stories are looked for."""
     finder = ModFinder(options)
     context = finder.context_of(folder)
@@ -43,7 +43,7 @@ def played_in(folder: Path, options: Options, steps: int | None, advise: _Advise
             )
         except FormspecError as error:
             advise(f"wrote no stories: {error}")
-    return Played(_keys(folder, context), stories)
+    return PlayedStart(_keys(folder, context), stories)
 
 
 def _others_can_get(context: ModContext, name: str) -> bool:

@@ -58,7 +58,7 @@ def starter_for(
     found, skipped = _found_in(folder)
     keys, stories = "", dict[Path, str]()
     if holds_mods(folder):
-        from formspec_anim.cli.played_starter import Played, played_in
+        from formspec_anim.cli.played_starter import PlayedStart, played_in
 
         has_story = any(filetypes.ending_of(each.source) == filetypes.STORY for each in found)
         try:
@@ -67,7 +67,7 @@ def starter_for(
             if not found or options.game or options.mods:
                 raise
             advise(f"listed no game and no mods, since {error}")
-            played = Played({}, {})
+            played = PlayedStart({}, {})
         keys = f"\n{_ABOUT_MODS}{_lines(played.keys)}" * bool(played.keys)
         for name, text in sorted(played.stories.items()):
             if not os.path.lexists(story := folder / "docs" / f"{name}.story"):

@@ -11,7 +11,7 @@ from formspec_anim.base.diagnostics import Diagnostic, visible
 from formspec_anim.base.findings import Edit, Span
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lsp.documents import OpenDocuments, Ranges
-from formspec_anim.lsp.workspace import Verdict
+from formspec_anim.lsp.workspace import CheckResult
 
 SOURCE = "formspec-anim"
 _SEVERITIES = {
@@ -27,7 +27,7 @@ class EditorMark(NamedTuple):
     fix: Sequence[types.TextEdit] = ()
 
 
-def marks_of(verdict: Verdict, documents: OpenDocuments) -> dict[Path, list[EditorMark]]:
+def marks_of(verdict: CheckResult, documents: OpenDocuments) -> dict[Path, list[EditorMark]]:
     marks = {path: [*_marks(path, found, documents)] for path, found in verdict.found.items()}
     for path, failures in verdict.failures.items():
         start = documents.positions(documents[path]).range_of(0, 0)

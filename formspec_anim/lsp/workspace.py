@@ -26,7 +26,7 @@ from formspec_anim.project.environment import environment_for
 _MOST_EDITS = 50
 
 
-class Verdict(NamedTuple):
+class CheckResult(NamedTuple):
     """On a mod, or on a file that is in none."""
 
     found: dict[Path, list[Diagnostic]]
@@ -98,9 +98,9 @@ class EditorWorkspace:
         environment.client.budget.renew()
         return environment
 
-    def verdict_on(self, home: Path) -> Verdict:
+    def verdict_on(self, home: Path) -> CheckResult:
         if not (documents := self._documents_in(home)):
-            return Verdict({}, {})
+            return CheckResult({}, {})
         try:
             batch = self._checked(documents[0])
             found, failures = batch.found, [*batch.failures]
@@ -113,7 +113,7 @@ class EditorWorkspace:
             if each.code != "lua-syntax" or _has_forms(path, each._text):
                 by_file.setdefault(path, []).append(each)
         told = (each for each in documents if not each.is_lua or _has_forms(each.path, each.text))
-        return Verdict(by_file, {each.path: failures for each in told} if failures else {})
+        return CheckResult(by_file, {each.path: failures for each in told} if failures else {})
 
     def _checked(self, document: OpenDocument) -> Batch:
         if document.is_lua:

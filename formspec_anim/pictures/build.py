@@ -8,7 +8,7 @@ from typing import Any
 from formspec_anim.base import guard
 from formspec_anim.base.errors import FormspecError
 from formspec_anim.pictures.fingerprints import Stamps
-from formspec_anim.pictures.outcome import Job, Outcome
+from formspec_anim.pictures.outcome import BuildOutcome, Job
 from formspec_anim.project.project import Project
 
 
@@ -21,7 +21,7 @@ def build(
     workers: int | None,
     note: Callable[[str], None],
     diffs: Path | None = None,
-) -> Iterator[Outcome]:
+) -> Iterator[BuildOutcome]:
     """An outcome for each picture: first those that are known to be up to date."""
     _require_distinct_outputs(project)
     stamps, jobs = Stamps(project.path.parent), []
@@ -34,7 +34,7 @@ def build(
         recipe = stamps.recipe_for(output, source, options)
         if not force and (stamp := stamps.holding(output, recipe, options)):
             stamps.keep(output, stamp)
-            yield Outcome(output, stamp)
+            yield BuildOutcome(output, stamp)
         else:
             jobs.append(Job(source, output, options, recipe, write, project.path.parent, diffs))
     try:
@@ -65,25 +65,25 @@ def _cores() -> int:
     return min(len(affinity(0)) if affinity else os.cpu_count() or 1, 61)
 
 
-def _attempt(job: Job) -> Outcome:
+def _attempt(job: Job) -> BuildOutcome:
     from formspec_anim.pictures.making import make
 
     try:
         return make(job)
     except FormspecError as error:
-        return Outcome(job.output, error=str(error))
+        return BuildOutcome(job.output, error=str(error))
     except Exception as error:  # a fault of ours must not stop the other pictures either
-        return Outcome(job.output, error=f"unexpected {type(error).__name__}: {error}")
+        return BuildOutcome(job.output, error=f"unexpected {type(error).__name__}: {error}")
 
 
-def _attempt_in_worker(job: Job) -> Outcome:
+def _attempt_in_worker(job: Job) -> BuildOutcome:
     try:
         return _attempt(job)
     except (SystemExit, KeyboardInterrupt):  # its drafts are gone; the pool would give it more work
         os._exit(1)
 
 
-def _run(jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
+def _run(jobs: Sequence[Job], workers: int) -> Iterator[BuildOutcome]:
     if workers < 2:
         yield from map(_attempt, jobs)
         return
@@ -98,7 +98,7 @@ def _run(jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
             try:
                 yield future.result()
             except BrokenExecutor:
-                yield Outcome(job.output, error="a worker was killed; try fewer --jobs")
+                yield BuildOutcome(job.output, error="a worker was killed; try fewer --jobs")
     except BaseException:
         for worker in active_children():
             worker.terminate()

@@ -15,7 +15,7 @@ from formspec_anim.paint.export.output import copy, output_kind
 from formspec_anim.paint.export.sequence import MANIFEST, read_manifest
 from formspec_anim.pictures.compare import difference, readable
 from formspec_anim.pictures.fingerprints import stamp_of
-from formspec_anim.pictures.outcome import Job, Outcome
+from formspec_anim.pictures.outcome import BuildOutcome, Job
 from formspec_anim.pictures.sheets import save_sheet, sheet_name
 from formspec_anim.project.permissions import require_inside, require_no_link_out
 
@@ -28,7 +28,7 @@ class _Written(NamedTuple):
     notes: list[str]
 
 
-def make(job: Job) -> Outcome:
+def make(job: Job) -> BuildOutcome:
     source, output, options, recipe, *_ = job
     output_kind(output)  # refuse an unknown type before any work
     with guard.run(apart=True), files.noting_reads() as read:
@@ -45,7 +45,7 @@ def make(job: Job) -> Outcome:
     stamp = stamp_of(recipe, set(read), film.client.media, options, made)
     stale = tuple((target, each.stale) for target, each in written.items() if each.stale)
     notes = tuple(written[output].notes)
-    return Outcome(output, stamp._replace(messages=messages, faulty=faulty), stale, notes)
+    return BuildOutcome(output, stamp._replace(messages=messages, faulty=faulty), stale, notes)
 
 
 def _write(film: Film, output: Path, job: Job) -> _Written:

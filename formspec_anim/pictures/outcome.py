@@ -17,7 +17,7 @@ class Job(NamedTuple):
     diffs: Path | None = None  # the folder for sheets of changes
 
 
-class Outcome(NamedTuple):
+class BuildOutcome(NamedTuple):
     output: Path
     stamp: Stamp | None = None  # None if the picture could not be made
     # The output, and a story's snapshots: those that differed from their files, and how.

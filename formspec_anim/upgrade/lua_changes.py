@@ -25,7 +25,7 @@ from formspec_anim.upgrade.plan import (
     REAL,
     UNSPLIT_LABEL,
     VERSION,
-    Plan,
+    UpgradePlan,
     line_breaks,
     plan_of,
 )
@@ -199,7 +199,7 @@ class FormRewriter:
         if element.name and (element.text[-1] != "]" or not self._mod.own_pieces.isdisjoint(holes)):
             raise CannotUpgradeError(f"a computed text ends this {element.name}[]")
 
-    def _header(self, plan: Plan) -> Iterator[Change]:
+    def _header(self, plan: UpgradePlan) -> Iterator[Change]:
         first, last = self._elements[0], self._elements[plan.last_of_header]
         if plan.needs_version and _starts_line(first.start):
             yield NewElements(first.start, (VERSION,), before=True)
@@ -224,7 +224,7 @@ class FormRewriter:
                 return element if element.name == "list" else None
         return None
 
-    def _wrappers(self, plan: Plan, tails: Collection[Key]) -> Iterator[tuple[Key, Change]]:
+    def _wrappers(self, plan: UpgradePlan, tails: Collection[Key]) -> Iterator[tuple[Key, Change]]:
         for self._index in plan.staying:
             element = self._elements[self._index]
             if not self._are_joined(self._index - 1, plan):
@@ -232,7 +232,7 @@ class FormRewriter:
             if not self._are_joined(self._index, plan) and element.start[:2] not in tails:
                 yield (element.end.file, element.end.end - 1), NewElements(element.end, (REAL,))
 
-    def _are_joined(self, index: int, plan: Plan) -> bool:
+    def _are_joined(self, index: int, plan: UpgradePlan) -> bool:
         """Whether this element and the next are written together, so that one switch serves."""
         if not {index, index + 1} <= {*plan.staying}:
             return False
@@ -240,7 +240,7 @@ class FormRewriter:
         is_after = one.file is other.file and one.end <= other.start
         return is_after and _JOINT.fullmatch(one.file.text, one.end, other.start) is not None
 
-    def _numbers(self, plan: Plan) -> Iterator[tuple[Key, Change]]:
+    def _numbers(self, plan: UpgradePlan) -> Iterator[tuple[Key, Change]]:
         for element in self._each():
             others = {} if element.is_gap else element.number_places()
             for number in plan.numbers.get(self._index, ()):
@@ -290,7 +290,7 @@ class FormRewriter:
             return None
         return NewNumber(node.spot, formula_for(node, scale))
 
-    def _expected(self, plan: Plan) -> Iterator[tuple[TracedElement, list[float]]]:
+    def _expected(self, plan: UpgradePlan) -> Iterator[tuple[TracedElement, list[float]]]:
         for index, numbers in plan.numbers.items():
             element = self._elements[index]
             leaves = [element.leaf_at(each.span.start)[0] for each in numbers]

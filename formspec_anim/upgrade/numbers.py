@@ -29,16 +29,16 @@ class CannotUpgradeError(Exception):
     index = 0  # of the element, among those of the form
 
 
-class Written(NamedTuple):
+class ElementPart(NamedTuple):
     """A stretch of an element's text."""
 
     start: int
     raw: str
 
-    def split(self, separator: str) -> list["Written"]:
+    def split(self, separator: str) -> list["ElementPart"]:
         raws = split(self.raw, separator)
         starts = accumulate((len(raw) + 1 for raw in raws), initial=self.start)
-        return list(map(Written, starts, raws))
+        return list(map(ElementPart, starts, raws))
 
 
 class Coordinate(NamedTuple):
@@ -57,7 +57,7 @@ class ElementText:
     def __init__(self, text: str) -> None:
         head, bracket, body = text.partition("[")
         self.text, self.name = text, head.strip(WHITESPACE) if bracket else ""
-        self.body = Written(len(head) + 1, body.removesuffix("]"))
+        self.body = ElementPart(len(head) + 1, body.removesuffix("]"))
         self.parameters = self.body.split(";")
 
     def shape(self) -> type[BaseElement] | None:
@@ -81,7 +81,7 @@ class ElementText:
         if any(inner[1] in PLACED for inner in _INNER_ELEMENT.finditer(self.text)):
             raise CannotUpgradeError(f"a computed text ends this {self.name}[]")
 
-    def pairs(self) -> dict[str, Written]:
+    def pairs(self) -> dict[str, ElementPart]:
         """Its parameters that are in legacy coordinates, by name."""
         if self.name in _UNCUT:
             return {"pos": self.body}
@@ -147,19 +147,19 @@ class ElementText:
             digits = scales.digits_for(pixels, pixels / units.slot, units.slot)
             yield Rescaled(span, Scale(0, pixels / units.slot, digits))
 
-    def _pair(self, written: Written, name: str = "") -> list[Coordinate]:
+    def _pair(self, written: ElementPart, name: str = "") -> list[Coordinate]:
         parts = written.split(",")
         if self.name == "dropdown" and name == "size":
             if len(parts) > 2 or (len(parts) == 1 and written.raw.strip() == HOLE):
                 raise CannotUpgradeError("the size of this dropdown[] is not W or W,H")
-            parts.append(Written(written.start + len(written.raw), ""))
+            parts.append(ElementPart(written.start + len(written.raw), ""))
         elif len(parts) != 2 and not (len(parts) > 2 and self.name in _UNCUT):
             if HOLE in written.raw:
                 raise CannotUpgradeError(f"one value holds two numbers of this {self.name}[]")
             return []
         return list(map(self._coordinate, parts[:2]))
 
-    def _coordinate(self, written: Written) -> Coordinate:
+    def _coordinate(self, written: ElementPart) -> Coordinate:
         raw = written.raw.partition(";")[0].strip(WHITESPACE)
         start = written.start + written.raw.index(raw)
         if raw == HOLE:

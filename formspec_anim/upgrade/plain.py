@@ -11,7 +11,7 @@ from formspec_anim.syntax.tree import Node
 from formspec_anim.upgrade.comparing import first_difference
 from formspec_anim.upgrade.numbers import CannotUpgradeError, ElementText
 from formspec_anim.upgrade.outcome import Left, LegacyPiece
-from formspec_anim.upgrade.plan import LEGACY, REAL, VERSION, Plan, is_legacy, plan_of
+from formspec_anim.upgrade.plan import LEGACY, REAL, VERSION, UpgradePlan, is_legacy, plan_of
 
 
 class UpgradedText(NamedTuple):
@@ -38,7 +38,7 @@ def upgrade_text(source: Source, environment: Environment) -> UpgradedText:
     return _checked(before, nodes, plan)
 
 
-def _checked(before: LaidOutForm, nodes: Sequence[Node], plan: Plan) -> UpgradedText:
+def _checked(before: LaidOutForm, nodes: Sequence[Node], plan: UpgradePlan) -> UpgradedText:
     source, moved = before.source, None
     # A prepend or a style may space the lists already.
     for has_style in (False, True)[: 1 + plan.needs_list_style]:
@@ -59,7 +59,7 @@ def _left(source: Source, span: Span, cause: str) -> UpgradedText:
     return UpgradedText(source.text, source.text, [], Left(source.own_place(0), place, cause))
 
 
-def _edits(nodes: Sequence[Node], plan: Plan, has_style: bool) -> Iterator[Edit]:
+def _edits(nodes: Sequence[Node], plan: UpgradePlan, has_style: bool) -> Iterator[Edit]:
     def gap(index: int) -> str:
         """The white space that parts an element from the next one."""
         return nodes[min(index + 1, len(nodes) - 1)].indent

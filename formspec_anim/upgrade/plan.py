@@ -24,7 +24,7 @@ _COLORS = re.compile(r"\x1b\([cb]@")
 _STARTS, _ENDS = re.compile(r"\x1b(?:\(T|[TF])"), re.compile(r"\x1bE")
 
 
-class Plan(NamedTuple):
+class UpgradePlan(NamedTuple):
     """The keys are indexes of elements, and the spans count in their own texts."""
 
     units: Units
@@ -69,7 +69,9 @@ def line_breaks(label: ElementText) -> list[int] | None:
     return breaks
 
 
-def plan_of(elements: Sequence[ElementText], client: Client, staying: Mapping[int, str]) -> Plan:
+def plan_of(
+    elements: Sequence[ElementText], client: Client, staying: Mapping[int, str]
+) -> UpgradePlan:
     """Plans a form for which `is_legacy` holds. The `staying` elements are not converted."""
     planner = _Planner(elements, client, staying)
     try:
@@ -100,7 +102,7 @@ class _Planner:
         self._is_real = False
         self._has_grids = False
 
-    def plan(self) -> Plan:
+    def plan(self) -> UpgradePlan:
         elements, length = self._elements, header_length(self._elements)
         is_same_scale = self._read_header(length)
         for self.index in range(length, len(elements)):
@@ -113,7 +115,7 @@ class _Planner:
             raise _too_large()
         slot, spacing = self._units.slot, self._units.spacing
         gaps = ",".join(scales.spelled(each / slot - 1, 3) for each in spacing)
-        return Plan(
+        return UpgradePlan(
             self._units,
             self._numbers,
             self._edits,

@@ -19,7 +19,7 @@ from formspec_anim.lint.lua.rule_runner import CheckedTexts
 from formspec_anim.lint.report import fix_of
 from formspec_anim.lint.run import LintOptions
 from formspec_anim.lua.file import LuaFile
-from formspec_anim.lua.reader.libraries import Library
+from formspec_anim.lua.reader.libraries import LibraryMod
 from formspec_anim.lua.reader.mod import read_mod
 from formspec_anim.media.library import default_folders
 from formspec_anim.media.scene.scene import Scene
@@ -87,7 +87,7 @@ class ReadMod:
         lint: LintOptions,
         needs: dict[str, set[str]],
         file_at: Callable[[Path], LuaFile],
-        libraries: Callable[[], list[Library]],
+        libraries: Callable[[], list[LibraryMod]],
         kept: CheckedTexts,
     ) -> None:
         self.failures: list[FormspecError] = []

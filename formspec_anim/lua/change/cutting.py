@@ -39,7 +39,7 @@ class _Part(NamedTuple):
     span: Span | None = None
 
 
-class WrittenElement:
+class ElementCode:
     """An element in a draft, until that changes."""
 
     def __init__(self, draft: LuaDraft, element: LuaElement, is_formatted: bool) -> None:

@@ -19,7 +19,7 @@ from formspec_anim.lua.change.changes import (
     spot_of,
 )
 from formspec_anim.lua.change.code import descendants, holds, parent
-from formspec_anim.lua.change.cutting import WrittenElement
+from formspec_anim.lua.change.cutting import ElementCode
 from formspec_anim.lua.change.draft import LuaDraft
 from formspec_anim.lua.change.outline import is_in, plain_number
 from formspec_anim.lua.change.placing import Placing
@@ -123,13 +123,13 @@ def _require_known_patterns(source: ModSource, spot: Spot) -> None:
         raise UnprovedError("`%` has a meaning where this text is used", *patterns[0][:2])
 
 
-def _written(source: ModSource, draft: LuaDraft, element: LuaElement) -> WrittenElement:
+def _written(source: ModSource, draft: LuaDraft, element: LuaElement) -> ElementCode:
     first, last, call = element
     if (call or first).file is not draft.original or not (call or last.file is first.file):
         raise UnprovedError("this element is written in another file", first.file, first.start)
     if not call and "%" in first.file.text[first.start : last.end]:
         _require_known_patterns(source, first)
-    return WrittenElement(draft, element, not call and _is_formatted(source, first))
+    return ElementCode(draft, element, not call and _is_formatted(source, first))
 
 
 def _snippet(source: ModSource, draft: LuaDraft, new: str | Copy, goal: Node) -> Snippet:

@@ -8,7 +8,7 @@ from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.nodes import CallNode, LuaNode
 from formspec_anim.lua.reader.builtins import tells_nothing
 from formspec_anim.lua.reader.expressions import COMMAND, HANDLERS
-from formspec_anim.lua.reader.libraries import Library, exported
+from formspec_anim.lua.reader.libraries import LibraryMod, exported
 from formspec_anim.lua.reader.memory import is_fields, unknown_like
 from formspec_anim.lua.reader.statements import Statements
 from formspec_anim.lua.reader.values import (
@@ -55,7 +55,7 @@ class Reader(Statements):
         self._times_read: dict[Spot, int] = {}
         self._library_files: set[LuaFile] = set()
 
-    def load_library(self, library: Library, files: Sequence[LuaFile]) -> None:
+    def load_library(self, library: LibraryMod, files: Sequence[LuaFile]) -> None:
         """Makes known what some files use of another mod. Call it before `read`."""
         if not (trees := library.trees_for(keys := library.keys_used(files))):
             return

@@ -17,7 +17,7 @@ from formspec_anim.lua.tree import Tree, tree_of
 _DEFINITION = re.compile(r"^[ \t]?(?:function[ \t]+\w+[.:](\w+)|\w+\.(\w+)[ \t]*=[ \t]*(.))", re.M)
 
 
-class Library:
+class LibraryMod:
     """A mod that is read only where another uses it. Keep it for all mods of a run."""
 
     def __init__(self, name: str, folder: Path) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from formspec_anim.lua.file import LuaFile
 from formspec_anim.lua.reader.calls import Reader
 from formspec_anim.lua.reader.facts import ModFacts, Shown
-from formspec_anim.lua.reader.libraries import Library
+from formspec_anim.lua.reader.libraries import LibraryMod
 from formspec_anim.lua.reader.survey import has_elements
 from formspec_anim.lua.template import Choice, Hole, Known, Loop, Part, Template, leaves_of
 from formspec_anim.lua.tree import Tree, tree_of
@@ -36,7 +36,7 @@ def read_mod(
     name: str,
     verified: Iterable[LuaFile] = (),
     *,
-    libraries: Callable[[], Iterable[Library]] = tuple,
+    libraries: Callable[[], Iterable[LibraryMod]] = tuple,
     reader: Reader | None = None,
 ) -> Reading:
     """Reads a mod. The `verified` files are parsed even if they show no sign of a form.
