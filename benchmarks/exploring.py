@@ -13,7 +13,7 @@ def rows(folder: Path) -> Iterator[Row]:
     (story := folder / "start.story").write_text("inventory\n")
     start = process_time(COMMAND, "check", story, *GAME, runs=3)
     works = {"capture: Minetest Game": (0, "capture", "-o", folder / "forms")}
-    for name, status in ("unified_inventory", 0), ("protector", 1):
+    for name, status in ("unified_inventory", 1), ("protector", 1):
         works[f"`check --play` on {name}"] = status, "check", "--play", MODS / name
     for work, (status, *words) in works.items():
         ours = process_time(COMMAND, *words, *GAME, runs=1, status=status)
