@@ -21,6 +21,13 @@ let wheeled = 0;
 let waiting = []; // what each key or paste will then do
 let holds = 0;
 
+/** The pointer must not overtake keys that wait, or a click would send a field without them. */
+function inTurn(act) {
+  if (waiting?.length) waiting.push(() => inTurn(act));
+  else act();
+}
+const sendInTurn = (event) => inTurn(() => send(event));
+
 /** In the coordinates of the element that is there, which need not be those of its neighbours. */
 function showCoordinates(x, y) {
   const number = elementAt(x, y);
@@ -38,13 +45,15 @@ function moveTo(x, y, picking = mode.editing) {
   hint(picking && !known.draft ? elementAt(x, y) : null);
   clearTimeout(restTimer);
   if (picking) return;
-  send({ type: "move", x, y });
+  sendInTurn({ type: "move", x, y });
   restTimer = setTimeout(() => send({ type: "rest" }), TOOLTIP_DELAY);
 }
 
 function release(button = "left") {
-  waiting ??= [];
-  send({ type: "release", button });
+  inTurn(() => {
+    waiting ??= [];
+    send({ type: "release", button });
+  });
 }
 
 /** The keyboard's pointer starts in the middle of the selection, or of the form. */
@@ -62,7 +71,7 @@ export function movePointer(across, down) {
 export function clickAtPointer(button = "left") {
   if ($("cross").hidden) return;
   if (mode.editing) return select(elementAt(...pointer));
-  send({ type: "press", button });
+  sendInTurn({ type: "press", button });
   release(button);
 }
 
@@ -82,7 +91,7 @@ export function clickOn(number) {
   const [left, top, right, bottom] = known.boxes[number]?.[1] ?? [0, 0, 0, 0];
   if (right <= left) return;
   moveTo((left + right) >> 1, (top + bottom) >> 1);
-  send({ type: "press" });
+  sendInTurn({ type: "press" });
   release();
   if (["field", "pwdfield", "textarea"].includes(known.form.elements[number].type)) stage.focus();
 }
@@ -110,7 +119,7 @@ picture.onmousedown = (event) => {
   const near = lastPress && Math.hypot(event.x - lastPress.x, event.y - lastPress.y) < DOUBLE_CLICK.reach;
   const double = !!near && !event.button && event.timeStamp - lastPress.timeStamp < DOUBLE_CLICK.time;
   lastPress = double || event.button ? null : event;
-  send({ type: "press", button: BUTTONS[event.button], shift: event.shiftKey, double });
+  sendInTurn({ type: "press", button: BUTTONS[event.button], shift: event.shiftKey, double });
 };
 picture.onmouseup = (event) => isPicking(event) || !BUTTONS[event.button] || release(BUTTONS[event.button]);
 picture.onpointerdown = (event) => isPicking(event) || picture.setPointerCapture(event.pointerId);
@@ -119,7 +128,7 @@ picture.onpointermove = point;
 picture.onpointerleave = () => {
   if (!$("cross").hidden) return;
   hint(null);
-  if (!mode.editing) send({ type: "leave" });
+  if (!mode.editing) sendInTurn({ type: "leave" });
 };
 
 function turnWheel(event) {
